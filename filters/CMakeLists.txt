@@ -1,0 +1,11 @@
+trocar_add_core(base
+  SOURCES buffer.c camera.c cpu.c geometry.c image.c parallel.c status.c volume.c)
+
+trocar_add_core(lighting
+  SOURCES lighting.c
+  DEPENDS base)
+
+trocar_add_core(shearwarp
+  SOURCES bricks.c curve.c factorize.c polygon.c shearwarp.c transfer.c voxels.c walls.c
+  KERNELS composite.c warp.c
+  DEPENDS base lighting)

@@ -1,0 +1,20 @@
+/* An exponent, prepared once so that kernels can raise many numbers to it. */
+#ifndef TRC_BASE_EXPONENT_H
+#define TRC_BASE_EXPONENT_H
+
+#include <math.h>
+
+typedef struct trc_exponent {
+    float value;
+    unsigned whole; /* the same if that is a whole number from 1 to 128, else zero */
+    float cutoff;   /* bases below this give less than 2^-60 */
+} trc_exponent;
+
+/* For a `value` that is finite and not negative. */
+static inline trc_exponent trc_exponent_prepare(double value)
+{
+    unsigned whole = value <= 128 && value == floor(value) ? (unsigned)value : 0;
+    return (trc_exponent){(float)fmin(value, 1e30), whole, (float)exp2(-60 / fmax(value, 0.5))};
+}
+
+#endif

@@ -1,0 +1,20 @@
+#include "base/parallel.h"
+
+#include <omp.h>
+#include <stdatomic.h>
+
+trc_status trc_for_each(int count, void (*work)(const void *job, int item), const void *job,
+                        trc_progress progress, trc_error *error)
+{
+    atomic_bool aborted = progress.report && !progress.report(progress.context, 0);
+#pragma omp parallel for schedule(dynamic) if (count > 1)
+    for (int item = 0; item < count; item++) {
+        if (atomic_load_explicit(&aborted, memory_order_relaxed))
+            continue;
+        work(job, item);
+        if (progress.report && omp_get_thread_num() == 0 &&
+            !progress.report(progress.context, (item + 1.0) / count))
+            aborted = true;
+    }
+    return aborted ? trc_fail(error, TRC_ABORTED, "Aborted.") : TRC_OK;
+}

@@ -1,0 +1,27 @@
+/* Shares work among OpenMP threads, with progress reports and aborting. */
+#ifndef TRC_BASE_PARALLEL_H
+#define TRC_BASE_PARALLEL_H
+
+#include "base/status.h"
+
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* `report` runs on the calling thread only, gets the fraction done, and returns false to abort.
+ * It may be NULL. */
+typedef struct trc_progress {
+    bool (*report)(void *context, double fraction);
+    void *context;
+} trc_progress;
+
+/* Calls `work` once for each item in [0, count), on any thread and in any order. */
+trc_status trc_for_each(int count, void (*work)(const void *job, int item), const void *job,
+                        trc_progress progress, trc_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

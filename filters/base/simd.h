@@ -1,0 +1,177 @@
+/* The vector types that kernels are written on, as wide as the build's instruction set allows.
+ *
+ * Arithmetic is the compiler's own. What wants an intrinsic is declared here and defined once for
+ * each instruction set. A *quad* is four neighbouring lanes: shuffles inside a quad are cheap on
+ * every CPU, which is not true of gathers, so nothing here uses a gather instruction. */
+#ifndef TRC_BASE_SIMD_H
+#define TRC_BASE_SIMD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__AVX512BW__) && defined(__AVX512DQ__)
+#define TRC_LANES 16
+#define TRC_SIMD_DEFINITIONS "base/simd_avx512.h"
+#elif defined(__AVX2__)
+#define TRC_LANES 8
+#define TRC_SIMD_DEFINITIONS "base/simd_avx2.h"
+#else
+#define TRC_LANES 4
+#define TRC_SIMD_DEFINITIONS "base/simd_baseline.h"
+#endif
+#define TRC_QUADS (TRC_LANES / 4)
+
+#define TRC_INLINE static inline __attribute__((always_inline))
+
+typedef float trc_floats __attribute__((vector_size(4 * TRC_LANES)));
+typedef int32_t trc_ints __attribute__((vector_size(4 * TRC_LANES)));
+typedef uint32_t trc_words __attribute__((vector_size(4 * TRC_LANES)));
+
+/* Combine masks with & and |. */
+#if TRC_LANES == 16
+typedef uint16_t trc_mask;
+#else
+typedef trc_ints trc_mask;
+#endif
+
+/* False where either is NaN. */
+TRC_INLINE trc_mask trc_less(trc_floats a, trc_floats b);
+TRC_INLINE trc_mask trc_equal(trc_floats a, trc_floats b);
+TRC_INLINE trc_floats trc_select(trc_mask mask, trc_floats chosen, trc_floats otherwise);
+/* Bit i is lane i. */
+TRC_INLINE uint32_t trc_bits(trc_mask mask);
+/* `b` where either is NaN. */
+TRC_INLINE trc_floats trc_min(trc_floats a, trc_floats b);
+TRC_INLINE trc_floats trc_max(trc_floats a, trc_floats b);
+/* To 11 bits or better. */
+TRC_INLINE trc_floats trc_reciprocal(trc_floats x);
+TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x);
+
+/* Quad q is the 16 bytes at `addresses[q] + offset`, which need no alignment. */
+TRC_INLINE trc_ints trc_load_quads(const char *const addresses[TRC_QUADS], ptrdiff_t offset);
+/* Every quad is the four words at `source`. */
+TRC_INLINE trc_ints trc_repeat_quad(const void *source);
+/* Every lane of quad q is `source[q]`. */
+TRC_INLINE trc_floats trc_spread_over_quads(const float source[TRC_QUADS]);
+/* Every lane is the lesser of the first and last lanes of its quad. */
+TRC_INLINE trc_floats trc_lesser_end(trc_floats x);
+/* Each lane takes four consecutive bytes of its own quad, as named by trc_byte_picks(). */
+TRC_INLINE trc_ints trc_pick_bytes(trc_ints quads, trc_ints picks);
+/* Each lane takes float 0 to 7 of its own quad of `low` followed by that of `high`. */
+TRC_INLINE trc_floats trc_pick_floats(trc_floats low, trc_floats high, trc_ints index);
+/* Treats each lane as two signed 16-bit numbers and gives their dot product. */
+TRC_INLINE trc_ints trc_dot_pairs(trc_ints a, trc_ints b);
+/* Lanes a0 b0 a1 b1 of each quad, or with `high`, a2 b2 a3 b3. */
+TRC_INLINE trc_ints trc_interleave(trc_ints a, trc_ints b, bool high);
+/* Lanes a0 a1 b0 b1 of each quad, or with `high`, a2 a3 b2 b3. */
+TRC_INLINE trc_ints trc_interleave_pairs(trc_ints a, trc_ints b, bool high);
+
+#include TRC_SIMD_DEFINITIONS
+
+TRC_INLINE trc_floats trc_splat(float x)
+{
+    return x - (trc_floats){0};
+}
+
+TRC_INLINE trc_floats trc_to_floats(trc_ints x)
+{
+    return __builtin_convertvector(x, trc_floats);
+}
+
+/* Rounds towards zero. */
+TRC_INLINE trc_ints trc_to_ints(trc_floats x)
+{
+    return __builtin_convertvector(x, trc_ints);
+}
+
+TRC_INLINE trc_floats trc_load(const void *source)
+{
+    trc_floats result;
+    memcpy(&result, source, sizeof result);
+    return result;
+}
+
+TRC_INLINE void trc_store(void *target, trc_ints x)
+{
+    memcpy(target, &x, sizeof x);
+}
+
+/* 0, 1, 2 and so on. */
+TRC_INLINE trc_ints trc_lane_numbers(void)
+{
+    static const float numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return trc_to_ints(trc_load(numbers));
+}
+
+TRC_INLINE bool trc_any(trc_mask mask)
+{
+    return trc_bits(mask) != 0;
+}
+
+/* `x` where the mask is set, else zero. */
+TRC_INLINE trc_floats trc_keep(trc_mask mask, trc_floats x)
+{
+    return trc_select(mask, x, trc_splat(0));
+}
+
+/* NaN becomes `low`. */
+TRC_INLINE trc_floats trc_clamp(trc_floats x, float low, float high)
+{
+    return trc_min(trc_max(x, trc_splat(low)), trc_splat(high));
+}
+
+TRC_INLINE trc_floats trc_abs(trc_floats x)
+{
+    return (trc_floats)((trc_ints)x & INT32_MAX);
+}
+
+TRC_INLINE trc_floats trc_lerp(trc_floats a, trc_floats b, trc_floats fraction)
+{
+    return a + (b - a) * fraction;
+}
+
+/* Picks for trc_pick_bytes() that start at `first_byte`, from 0 to 12. */
+TRC_INLINE trc_ints trc_byte_picks(trc_ints first_byte)
+{
+    return first_byte * 0x01010101 + 0x03020100;
+}
+
+/* A record is the 16 bytes at `table + stride * index`. Quad q of `records[i]` gets the record for
+ * lane i of that quad. */
+TRC_INLINE void trc_load_records(const void *table, size_t stride, trc_ints index,
+                                 trc_ints records[4])
+{
+    uint32_t indices[TRC_LANES];
+    memcpy(indices, &index, sizeof indices);
+    /* Reloading the lanes is cheaper than the extractions that the compiler would prefer. */
+    __asm__("" : "+m"(indices));
+    for (int lane = 0; lane < 4; lane++) {
+        const char *addresses[TRC_QUADS];
+        for (int quad = 0; quad < TRC_QUADS; quad++)
+            addresses[quad] = (const char *)table + stride * indices[4 * quad + lane];
+        records[lane] = trc_load_quads(addresses, 0);
+    }
+}
+
+/* `fields[i]` gets word i of each lane's record. */
+TRC_INLINE void trc_split_records(const trc_ints records[4], trc_ints fields[4])
+{
+    for (size_t half = 0; half < 2; half++) {
+        trc_ints first = trc_interleave(records[0], records[1], half);
+        trc_ints second = trc_interleave(records[2], records[3], half);
+        fields[2 * half] = trc_interleave_pairs(first, second, false);
+        fields[2 * half + 1] = trc_interleave_pairs(first, second, true);
+    }
+}
+
+TRC_INLINE void trc_gather_records(const void *table, size_t stride, trc_ints index,
+                                   trc_ints fields[4])
+{
+    trc_ints records[4];
+    trc_load_records(table, stride, index, records);
+    trc_split_records(records, fields);
+}
+
+#endif

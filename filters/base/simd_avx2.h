@@ -1,0 +1,96 @@
+/* The AVX2 definitions of the operations that simd.h declares. */
+#ifndef TRC_BASE_SIMD_AVX2_H
+#define TRC_BASE_SIMD_AVX2_H
+
+#include <immintrin.h>
+
+TRC_INLINE trc_mask trc_less(trc_floats a, trc_floats b)
+{
+    return a < b;
+}
+
+TRC_INLINE trc_mask trc_equal(trc_floats a, trc_floats b)
+{
+    return a == b;
+}
+
+TRC_INLINE trc_floats trc_select(trc_mask mask, trc_floats chosen, trc_floats otherwise)
+{
+    return _mm256_blendv_ps(otherwise, chosen, (__m256)mask);
+}
+
+TRC_INLINE uint32_t trc_bits(trc_mask mask)
+{
+    return (uint32_t)_mm256_movemask_ps((__m256)mask);
+}
+
+TRC_INLINE trc_floats trc_min(trc_floats a, trc_floats b)
+{
+    return _mm256_min_ps(a, b);
+}
+
+TRC_INLINE trc_floats trc_max(trc_floats a, trc_floats b)
+{
+    return _mm256_max_ps(a, b);
+}
+
+TRC_INLINE trc_floats trc_reciprocal(trc_floats x)
+{
+    return _mm256_rcp_ps(x);
+}
+
+TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x)
+{
+    return _mm256_rsqrt_ps(x);
+}
+
+TRC_INLINE trc_ints trc_load_quads(const char *const addresses[TRC_QUADS], ptrdiff_t offset)
+{
+    return (trc_ints)_mm256_loadu2_m128i((const void *)(addresses[1] + offset),
+                                         (const void *)(addresses[0] + offset));
+}
+
+TRC_INLINE trc_ints trc_repeat_quad(const void *source)
+{
+    return (trc_ints)_mm256_broadcastsi128_si256(_mm_loadu_si128(source));
+}
+
+TRC_INLINE trc_floats trc_spread_over_quads(const float source[TRC_QUADS])
+{
+    return _mm256_blend_ps(_mm256_set1_ps(source[0]), _mm256_set1_ps(source[1]), 0xf0);
+}
+
+TRC_INLINE trc_floats trc_lesser_end(trc_floats x)
+{
+    return trc_min(_mm256_shuffle_ps(x, x, 0), _mm256_shuffle_ps(x, x, 0xff));
+}
+
+TRC_INLINE trc_ints trc_pick_bytes(trc_ints quads, trc_ints picks)
+{
+    return (trc_ints)_mm256_shuffle_epi8((__m256i)quads, (__m256i)picks);
+}
+
+TRC_INLINE trc_floats trc_pick_floats(trc_floats low, trc_floats high, trc_ints index)
+{
+    return trc_select(index > 3, _mm256_permutevar_ps(high, (__m256i)index),
+                      _mm256_permutevar_ps(low, (__m256i)index));
+}
+
+TRC_INLINE trc_ints trc_dot_pairs(trc_ints a, trc_ints b)
+{
+    return (trc_ints)_mm256_madd_epi16((__m256i)a, (__m256i)b);
+}
+
+TRC_INLINE trc_ints trc_interleave(trc_ints a, trc_ints b, bool high)
+{
+    return (trc_ints)(high ? _mm256_unpackhi_epi32((__m256i)a, (__m256i)b)
+                           : _mm256_unpacklo_epi32((__m256i)a, (__m256i)b));
+}
+
+TRC_INLINE trc_ints trc_interleave_pairs(trc_ints a, trc_ints b, bool high)
+{
+    return (trc_ints)(high ? _mm256_unpackhi_epi64((__m256i)a, (__m256i)b)
+                           : _mm256_unpacklo_epi64((__m256i)a, (__m256i)b));
+}
+
+#endif

@@ -1,0 +1,37 @@
+/* How every core reports failure: a status to test and a message to show. */
+#ifndef TRC_BASE_STATUS_H
+#define TRC_BASE_STATUS_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum trc_status {
+    TRC_OK,
+    TRC_INVALID,   /* an argument makes no sense */
+    TRC_TOO_LARGE, /* past a stated limit */
+    TRC_NO_MEMORY,
+    TRC_ABORTED /* the progress callback asked to stop */
+} trc_status;
+
+/* Names the cause and the remedy. Written on failure only; callers may pass NULL instead. */
+typedef struct trc_error {
+    char message[256];
+} trc_error;
+
+/* Formats a message into `error` and returns `status`. */
+trc_status trc_fail(trc_error *error, trc_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Returns from the calling function if `call` fails. */
+#define TRC_TRY(call)                                                                              \
+    do {                                                                                           \
+        trc_status tried = (call);                                                                 \
+        if (tried != TRC_OK)                                                                       \
+            return tried;                                                                          \
+    } while (0)
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,131 @@
+#include "base/volume.h"
+
+#include <math.h>
+#include <stdint.h>
+
+trc_volume trc_volume_default(const void *voxels, trc_scalar_type type, const int size[3])
+{
+    return (trc_volume){.voxels = voxels,
+                        .type = type,
+                        .components = 1,
+                        .size = {size[0], size[1], size[2]},
+                        .index_to_world = trc_matrix_identity()};
+}
+
+trc_status trc_volume_check(const trc_volume *volume, trc_error *error)
+{
+    const int *size = volume->size;
+    if (!volume->voxels || size[0] < 1 || size[1] < 1 || size[2] < 1)
+        return trc_fail(error, TRC_INVALID, "The volume has no voxels. Check its extent.");
+    for (int axis = 0; axis < 3; axis++)
+        if (size[axis] > TRC_MAX_VOLUME_SIDE)
+            return trc_fail(error, TRC_TOO_LARGE,
+                            "The volume is %d x %d x %d voxels, and the limit is %d a side. "
+                            "Extract a subset or resample it.",
+                            size[0], size[1], size[2], TRC_MAX_VOLUME_SIDE);
+    if ((unsigned)volume->type > TRC_FLOAT64)
+        return trc_fail(error, TRC_INVALID, "Unknown scalar type %d.", (int)volume->type);
+    if (volume->components < 1 || volume->component < TRC_MAGNITUDE ||
+        volume->component >= volume->components)
+        return trc_fail(error, TRC_INVALID,
+                        "There is no component %d: the array has %d, counted from 0.",
+                        volume->component, volume->components);
+    trc_matrix inverse;
+    if (!trc_matrix_invert(&volume->index_to_world, &inverse))
+        return trc_fail(error, TRC_INVALID,
+                        "The volume's geometry is flat or not finite. Check its spacing, origin "
+                        "and direction.");
+    return TRC_OK;
+}
+
+static void read_values(const trc_volume *volume, size_t first, size_t stride, int count,
+                        double *values)
+{
+#define READ(tag, type)                                                                            \
+    case tag: {                                                                                    \
+        const type *source = (const type *)volume->voxels + first;                                 \
+        if (stride == 1) /* its own loop, so that it vectorises */                                 \
+            for (int x = 0; x < count; x++)                                                        \
+                values[x] = (double)source[x];                                                     \
+        else                                                                                       \
+            for (int x = 0; x < count; x++)                                                        \
+                values[x] = (double)source[x * stride];                                            \
+        break;                                                                                     \
+    }
+    switch (volume->type) {
+        READ(TRC_INT8, int8_t)
+        READ(TRC_UINT8, uint8_t)
+        READ(TRC_INT16, int16_t)
+        READ(TRC_UINT16, uint16_t)
+        READ(TRC_INT32, int32_t)
+        READ(TRC_UINT32, uint32_t)
+        READ(TRC_INT64, int64_t)
+        READ(TRC_UINT64, uint64_t)
+        READ(TRC_FLOAT32, float)
+        READ(TRC_FLOAT64, double)
+    }
+#undef READ
+}
+
+void trc_volume_read_row(const trc_volume *volume, int y, int z, double *values)
+{
+    int width = volume->size[0];
+    size_t stride = (size_t)volume->components;
+    size_t first = ((size_t)z * volume->size[1] + y) * width * stride;
+    if (volume->component != TRC_MAGNITUDE) {
+        read_values(volume, first + volume->component, stride, width, values);
+        return;
+    }
+    for (int x = 0; x < width; x++) {
+        double squares = 0;
+        for (size_t component = 0; component < stride; component++) {
+            double value = 0;
+            read_values(volume, first + x * stride + component, 1, 1, &value);
+            squares += value * value;
+        }
+        values[x] = sqrt(squares);
+    }
+}
+
+trc_value_range trc_volume_range(const trc_volume *volume)
+{
+    double lowest = INFINITY, highest = -INFINITY;
+    bool whole = true;
+    int rows = volume->size[1] * volume->size[2];
+#pragma omp parallel for reduction(min : lowest) reduction(max : highest) reduction(& : whole)
+    for (int row = 0; row < rows; row++) {
+        double values[TRC_MAX_VOLUME_SIDE];
+        trc_volume_read_row(volume, row % volume->size[1], row / volume->size[1], values);
+        double fractions = 0;
+#pragma omp simd reduction(min : lowest) reduction(max : highest) reduction(+ : fractions)
+        for (int x = 0; x < volume->size[0]; x++) {
+            /* Adding the product turns infinity into NaN, which no comparison picks. */
+            double value = values[x] + values[x] * 0, rounded = value + 0x1.8p52 - 0x1.8p52;
+            lowest = value < lowest ? value : lowest;
+            highest = value > highest ? value : highest;
+            fractions += fabs(value - rounded);
+        }
+        whole &= fractions == 0;
+    }
+    return (trc_value_range){lowest, highest, whole};
+}
+
+double trc_volume_edge(const trc_volume *volume, int axis, int side)
+{
+    double margin = volume->cell_data || volume->size[axis] == 1 ? 0.5 : 0;
+    return side ? volume->size[axis] - 1 + margin : -margin;
+}
+
+void trc_volume_bounds(const trc_volume *volume, double bounds[6])
+{
+    for (size_t row = 0; row < 3; row++) {
+        const double *to_world = volume->index_to_world.m[row];
+        bounds[2 * row] = bounds[2 * row + 1] = to_world[3];
+        for (int axis = 0; axis < 3; axis++) {
+            double low = to_world[axis] * trc_volume_edge(volume, axis, 0);
+            double high = to_world[axis] * trc_volume_edge(volume, axis, 1);
+            bounds[2 * row] += fmin(low, high);
+            bounds[2 * row + 1] += fmax(low, high);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+/* A view of somebody else's voxels, of any scalar type and with any orientation. */
+#ifndef TRC_BASE_VOLUME_H
+#define TRC_BASE_VOLUME_H
+
+#include "base/geometry.h"
+#include "base/status.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum trc_scalar_type {
+    TRC_INT8,
+    TRC_UINT8,
+    TRC_INT16,
+    TRC_UINT16,
+    TRC_INT32,
+    TRC_UINT32,
+    TRC_INT64,
+    TRC_UINT64,
+    TRC_FLOAT32,
+    TRC_FLOAT64
+} trc_scalar_type;
+
+enum { TRC_MAGNITUDE = -1, TRC_MAX_VOLUME_SIDE = 16384 };
+
+typedef struct trc_volume {
+    const void *voxels; /* interleaved components, then x, y and z, with no gaps */
+    trc_scalar_type type;
+    int components;
+    int component; /* the one to use, or TRC_MAGNITUDE for the length of the tuple */
+    int size[3];   /* each from 1 to TRC_MAX_VOLUME_SIDE */
+    /* Affine; takes voxel (i, j, k), counted from zero, to its centre. */
+    trc_matrix index_to_world;
+    /* Cell data reach half a voxel past the outer centres. Point data end there, except that an
+     * axis with a single voxel is one voxel thick. */
+    bool cell_data;
+} trc_volume;
+
+/* Of the finite values; `lowest` > `highest` if there are none. */
+typedef struct trc_value_range {
+    double lowest, highest;
+    bool whole_numbers; /* every value is a finite whole number */
+} trc_value_range;
+
+/* One component of point data on the unit grid. */
+trc_volume trc_volume_default(const void *voxels, trc_scalar_type type, const int size[3]);
+
+/* The functions below this one need a volume that passes it. */
+trc_status trc_volume_check(const trc_volume *volume, trc_error *error);
+
+/* Converts the `size[0]` values of one row. */
+void trc_volume_read_row(const trc_volume *volume, int y, int z, double *values);
+
+trc_value_range trc_volume_range(const trc_volume *volume);
+
+/* The index coordinate at which the volume ends along `axis`, on side 0 (low) or 1 (high). */
+double trc_volume_edge(const trc_volume *volume, int axis, int side);
+
+/* Low and high world x, then y, then z. */
+void trc_volume_bounds(const trc_volume *volume, double bounds[6]);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,32 @@
+/* What the two kernels need to draw one face of one picture. */
+#ifndef TRC_SHEARWARP_FRAME_H
+#define TRC_SHEARWARP_FRAME_H
+
+#include "base/cpu.h"
+#include "lighting/prepared.h"
+#include "shearwarp/factorize.h"
+
+enum { TRC_WARP_BAND = 16 };
+
+typedef struct trc_frame {
+    const trc_shearwarp_view *view;
+    const trc_voxels *voxels;
+    const trc_bricks *bricks;
+    const trc_transfer *transfer;
+    const trc_lighting *lighting;
+    const trc_face *face;
+    const trc_image *image;
+    /* The intermediate image: premultiplied RGBA in 16 bits each. */
+    void *colors;
+    /* Only if the view has depths: where each ray's opacity starts and ends, as two floats of
+     * (1 - depth) times that opacity. */
+    void *extents;
+} trc_frame;
+
+/* Composites one tile of the intermediate image; tiles are counted row by row. */
+TRC_DECLARE_KERNEL(trc_composite_tile);
+
+/* Warps the intermediate image into one band of TRC_WARP_BAND rows of the picture. */
+TRC_DECLARE_KERNEL(trc_warp_band);
+
+#endif

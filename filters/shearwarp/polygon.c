@@ -1,0 +1,42 @@
+#include "shearwarp/polygon.h"
+
+#include <math.h>
+
+static void add_corner(trc_polygon *polygon, const double from[2], const double to[2],
+                       double fraction)
+{
+    if (polygon->count == TRC_MOST_CORNERS)
+        return;
+    for (int axis = 0; axis < 2; axis++)
+        polygon->corners[polygon->count][axis] = from[axis] + (to[axis] - from[axis]) * fraction;
+    polygon->count++;
+}
+
+void trc_polygon_clip(trc_polygon *polygon, const double line[3])
+{
+    trc_polygon whole = *polygon;
+    polygon->count = 0;
+    for (int i = 0; i < whole.count; i++) {
+        const double *from = whole.corners[i], *to = whole.corners[(i + 1) % whole.count];
+        double here = line[0] * from[0] + line[1] * from[1] + line[2];
+        double there = line[0] * to[0] + line[1] * to[1] + line[2];
+        if (here >= 0)
+            add_corner(polygon, from, to, 0);
+        if ((here > 0 && there < 0) || (here < 0 && there > 0))
+            add_corner(polygon, from, to, here / (here - there));
+    }
+}
+
+bool trc_polygon_span(const trc_polygon *polygon, double low_y, double high_y, double span[2])
+{
+    trc_polygon band = *polygon;
+    trc_polygon_clip(&band, (double[]){0, 1, -low_y});
+    trc_polygon_clip(&band, (double[]){0, -1, high_y});
+    span[0] = INFINITY;
+    span[1] = -INFINITY;
+    for (int i = 0; i < band.count; i++) {
+        span[0] = fmin(span[0], band.corners[i][0]);
+        span[1] = fmax(span[1], band.corners[i][0]);
+    }
+    return band.count > 0;
+}

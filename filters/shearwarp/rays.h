@@ -1,0 +1,146 @@
+/* How the rays of a packet begin, and how they end up in the intermediate image. */
+#ifndef TRC_SHEARWARP_RAYS_H
+#define TRC_SHEARWARP_RAYS_H
+
+#include "shearwarp/tile.h"
+
+/* Rays stop once they let through less than this. */
+TRC_INLINE float opaque_limit(const trc_shearwarp_view *view)
+{
+    return view->quality == TRC_QUALITY_STILL ? 0.01F : 0.02F;
+}
+
+/* Keeps the part of each ray where `wall` is not negative. */
+TRC_INLINE void stop_at_wall(packet *packet, ray_function wall)
+{
+    trc_floats zero = trc_splat(0), crossing = -wall.at_zero / wall.rate;
+    trc_mask rising = trc_less(zero, wall.rate), falling = trc_less(wall.rate, zero);
+    trc_mask outside = trc_equal(wall.rate, zero) & trc_less(wall.at_zero, zero);
+    packet->enter = trc_select(rising, trc_max(packet->enter, crossing), packet->enter);
+    packet->exit = trc_select(falling, trc_min(packet->exit, crossing), packet->exit);
+    packet->exit = trc_select(outside, packet->enter, packet->exit);
+}
+
+/* The greatest depth among the pixels that each ray contributes to. The warp then takes away what
+ * lies behind a nearer pixel, so outlines stay as sharp as the picture whatever the rays are. */
+TRC_INLINE trc_floats deepest_pixels(const trc_frame *frame, const ray_bundle *rays)
+{
+    const trc_image *image = frame->image;
+    trc_floats deepest = trc_splat(0);
+    static const float taps[5][2] = {
+        {0, 0}, {-0.9F, -0.9F}, {0.9F, -0.9F}, {-0.9F, 0.9F}, {0.9F, 0.9F}};
+    for (int tap = 0; tap < 5; tap++) {
+        trc_vectors pixel =
+            trc_vectors_transform(frame->face->ray_to_pixel,
+                                  (trc_vectors){rays->numbers[0] + taps[tap][0],
+                                                rays->numbers[1] + taps[tap][1], trc_splat(1)});
+        trc_floats inverse = 1 / pixel.z, depths;
+        trc_ints x = trc_to_ints(trc_clamp(pixel.x * inverse, 0, (float)image->width - 1));
+        trc_ints y = trc_to_ints(trc_clamp(pixel.y * inverse, 0, (float)image->height - 1));
+        trc_ints index = y * image->width + x;
+        for (int lane = 0; lane < TRC_LANES; lane++)
+            depths[lane] = frame->view->depth[index[lane]];
+        deepest = trc_max(depths, deepest);
+    }
+    return trc_min(deepest, trc_splat(1));
+}
+
+static void start_packet(const trc_frame *frame, tile *tile, unsigned index)
+{
+    const trc_face *face = frame->face;
+    const trc_shearwarp_view *view = frame->view;
+    packet *packet = &tile->packets[index];
+    ray_bundle rays = packet_rays(face, tile, index);
+    packet->enter = trc_splat((float)face->first_slab);
+    packet->exit = trc_splat((float)face->end_slab);
+    for (int i = 0; i < face->wall_count; i++)
+        stop_at_wall(packet, along_rays(face->walls[i], &rays));
+    ray_function far = along_rays(face->far_wall, &rays);
+    if (view->depth) {
+        ray_function distance = along_rays(face->eye_distance, &rays);
+        trc_floats nearness = 1 - deepest_pixels(frame, &rays);
+        far = (ray_function){far.at_zero - nearness * distance.at_zero,
+                             far.rate - nearness * distance.rate};
+        packet->first_seen = trc_splat(0);
+        packet->last_seen = packet->enter;
+    }
+    stop_at_wall(packet, far);
+    packet->exit =
+        trc_select(trc_less(packet->enter, packet->exit), packet->exit, trc_splat(-INFINITY));
+
+    trc_floats length = trc_vectors_length(trc_vectors_transform(face->to_volume, rays.direction));
+    /* Past a million, everything that is visible at all is opaque. */
+    trc_floats thickness =
+        trc_min(length * (float)(1 / (view->opacity_unit_distance * face->steps)), trc_splat(1e6F));
+    packet->step_weight = thickness * (float)frame->transfer->weight_unit;
+    trc_vectors away = trc_vectors_transform(face->to_world, rays.direction);
+    packet->to_eye = trc_vectors_scale(away, -trc_inverse_length(trc_vectors_dot(away, away)));
+    packet->transparency = trc_splat(1);
+    packet->color = (trc_vectors){trc_splat(view->blend == TRC_BLEND_MAXIMUM   ? -INFINITY
+                                            : view->blend == TRC_BLEND_MINIMUM ? INFINITY
+                                                                               : 0),
+                                  trc_splat(0), trc_splat(0)};
+    tile->gradient_slice[index] = face->first_slab - 1;
+}
+
+/* Writes two words for each ray of a packet. */
+TRC_INLINE void store_pairs(const trc_face *face, const tile *tile, unsigned index, trc_ints first,
+                            trc_ints second, void *image)
+{
+    size_t column = tile->first_ray[0] + index % PACKET_COLUMNS * 4;
+    size_t row = tile->first_ray[1] + index / PACKET_COLUMNS * TRC_QUADS;
+    for (size_t half = 0; half < 2; half++) {
+        trc_ints pairs = trc_interleave(first, second, half);
+        for (size_t quad = 0; quad < TRC_QUADS; quad++)
+            memcpy((uint64_t *)image + (row + quad) * face->size[0] + column + 2 * half,
+                   (const char *)&pairs + 16 * quad, 16);
+    }
+}
+
+TRC_INLINE trc_ints pack_channels(trc_floats low, trc_floats high)
+{
+    trc_words halves[2] = {(trc_words)trc_to_ints(trc_clamp(low, 0, 1) * UINT16_MAX + 0.5F),
+                           (trc_words)trc_to_ints(trc_clamp(high, 0, 1) * UINT16_MAX + 0.5F)};
+    return (trc_ints)(halves[0] | halves[1] << 16);
+}
+
+TRC_INLINE void store_extents(const trc_frame *frame, const tile *tile, unsigned index,
+                              trc_floats opacity)
+{
+    const packet *packet = &tile->packets[index];
+    ray_bundle rays = packet_rays(frame->face, tile, index);
+    ray_function far = along_rays(frame->face->far_wall, &rays);
+    ray_function distance = along_rays(frame->face->eye_distance, &rays);
+    trc_floats ends[2] = {packet->first_seen, packet->last_seen};
+    for (int end = 0; end < 2; end++)
+        ends[end] = opacity * trc_clamp((far.at_zero + far.rate * ends[end]) /
+                                            (distance.at_zero + distance.rate * ends[end]),
+                                        0, 1);
+    store_pairs(frame->face, tile, index, (trc_ints)ends[0], (trc_ints)ends[1], frame->extents);
+}
+
+TRC_INLINE void finish_packet(const trc_frame *frame, const tile *tile, unsigned index)
+{
+    const packet *packet = &tile->packets[index];
+    /* A ray that stopped early is taken to have gone on as it began. */
+    trc_floats opacity = 1 - packet->transparency;
+    trc_mask stopped = trc_less(packet->transparency, trc_splat(opaque_limit(frame->view)));
+    trc_floats gain = frame->view->blend == TRC_BLEND_COMPOSITE
+                          ? trc_select(stopped, 1 / opacity, trc_splat(1))
+                          : trc_splat(1);
+    trc_vectors color = trc_vectors_scale(packet->color, gain);
+    opacity *= gain;
+    store_pairs(frame->face, tile, index, pack_channels(color.x, color.y),
+                pack_channels(color.z, opacity), frame->colors);
+    if (frame->view->depth)
+        store_extents(frame, tile, index, opacity);
+}
+
+TRC_INLINE void clear_packet(const trc_frame *frame, const tile *tile, unsigned index)
+{
+    store_pairs(frame->face, tile, index, (trc_ints){0}, (trc_ints){0}, frame->colors);
+    if (frame->view->depth)
+        store_pairs(frame->face, tile, index, (trc_ints){0}, (trc_ints){0}, frame->extents);
+}
+
+#endif

@@ -1,0 +1,88 @@
+/* Renders scalar volumes by shear-warp factorisation (Lacroute and Levoy, 1994), with
+ * pre-integrated classification (Engel, Kraus and Ertl, 2001). */
+#ifndef TRC_SHEARWARP_SHEARWARP_H
+#define TRC_SHEARWARP_SHEARWARP_H
+
+#include "base/image.h"
+#include "base/parallel.h"
+#include "base/volume.h"
+#include "lighting/lighting.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* One thread at a time may use a renderer. */
+typedef struct trc_shearwarp trc_shearwarp;
+
+/* The last three reduce each ray to one value, and give that its colour and opacity, unshaded. */
+typedef enum trc_blend {
+    TRC_BLEND_COMPOSITE,
+    TRC_BLEND_MAXIMUM,
+    TRC_BLEND_MINIMUM,
+    TRC_BLEND_AVERAGE
+} trc_blend;
+
+typedef enum trc_quality {
+    TRC_QUALITY_STILL,      /* a ray for each pixel, and samples between the slices */
+    TRC_QUALITY_INTERACTIVE /* about a ray for each voxel, and samples on the slices */
+} trc_quality;
+
+enum { TRC_MAX_MAP_POINTS = 65536 };
+
+/* A map from values to amounts between 0 and 1: straight between its points, and level beyond the
+ * outer ones. Rows may come in any order; two at one value make a step. */
+typedef struct trc_map {
+    const double *rows; /* each a value, then its amounts */
+    int count;
+} trc_map;
+
+typedef struct trc_shearwarp_view {
+    trc_matrix world_to_clip; /* as OpenGL's, near and far planes included */
+    trc_matrix placement;     /* affine; moves the volume in the world without changing its look */
+
+    trc_map opacity; /* rows of value, opacity */
+    trc_map color;   /* rows of value, red, green, blue */
+    /* Rows of gradient magnitude (in values per unit of length) and a factor for how dense the
+     * volume is there. May be empty. */
+    trc_map gradient_opacity;
+    double opacity_unit_distance; /* the thickness that has the map's opacity */
+
+    trc_blend blend;
+    trc_quality quality;
+    bool nearest; /* never mixes the values of neighbouring voxels, for label maps */
+
+    bool shade;
+    trc_material material;
+    const trc_light *lights;
+    int light_count;
+
+    bool cropping;
+    double crop[6]; /* low and high x, then y, then z, before `placement` */
+
+    /* NULL, or a depth from 0 to 1 for each pixel, as in OpenGL, past which nothing shows. */
+    const float *depth;
+    double background[4]; /* RGBA, not premultiplied */
+    trc_progress progress;
+} trc_shearwarp_view;
+
+/* The caller still has to set `world_to_clip`, `opacity` and `color`. */
+trc_shearwarp_view trc_shearwarp_view_default(void);
+
+/* Copies what it needs of `volume`: 4 bytes a voxel for whole numbers that span at most 65,536
+ * values, otherwise 8. NaN is transparent, and infinity counts as the greatest or least value. */
+trc_status trc_shearwarp_create(const trc_volume *volume, trc_shearwarp **renderer,
+                                trc_error *error);
+
+/* Fills `image`, which is undefined after a failure. Reuses the classification of the last call if
+ * `view` has the same maps. The result does not depend on the number of threads. */
+trc_status trc_shearwarp_render(trc_shearwarp *renderer, const trc_shearwarp_view *view,
+                                trc_image *image, trc_error *error);
+
+/* Accepts NULL. */
+void trc_shearwarp_destroy(trc_shearwarp *renderer);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,85 @@
+/* Finds the packets of a tile that pass an occupied brick between two slices. */
+#ifndef TRC_SHEARWARP_SKIPPING_H
+#define TRC_SHEARWARP_SKIPPING_H
+
+#include "shearwarp/sampling.h"
+
+#include <limits.h>
+
+/* The bricks along one axis that rays `numbers` to `numbers` + `more` pass from slice `from` to
+ * `to`. `last` is negative if they miss all that is visible. */
+TRC_INLINE void span_bricks(const trc_shear *shear, int size, trc_floats numbers, int more,
+                            int from, int to, trc_ints *first, trc_ints *last)
+{
+    trc_floats low = trc_splat(INFINITY), high = -low;
+    for (int corner = 0; corner < 4; corner++) {
+        trc_floats place = cross_slice(shear, numbers + (float)(corner & 1 ? more : 0),
+                                       (float)(corner & 2 ? to : from));
+        low = trc_min(low, place);
+        high = trc_max(high, place);
+    }
+    trc_mask outside =
+        trc_less(high, trc_splat(shear->low)) | trc_less(trc_splat(shear->high), low);
+    *first = trc_to_ints(trc_clamp(low, 1, (float)size) * (1.0F / TRC_BRICK));
+    *last = trc_to_ints(
+        trc_select(outside, trc_splat(-1), trc_clamp(high, 1, (float)size) * (1.0F / TRC_BRICK)));
+}
+
+/* The bricks that each column or row of packets passes. */
+typedef struct brick_spans {
+    int32_t first[16], last[16];
+} __attribute__((aligned(64))) brick_spans;
+
+TRC_INLINE void span_packets(const trc_face *face, const slices *slices, const tile *tile, int axis,
+                             int from, int to, brick_spans *spans)
+{
+    int count = axis ? PACKET_ROWS : PACKET_COLUMNS, rays = axis ? TRC_QUADS : 4;
+    for (int i = 0; i < count; i += TRC_LANES) {
+        trc_ints numbers = (trc_lane_numbers() + i) * rays + tile->first_ray[axis], first, last;
+        span_bricks(&face->shear[axis], slices->size[axis], trc_to_floats(numbers), rays - 1, from,
+                    to, &first, &last);
+        trc_store(&spans->first[i], first);
+        trc_store(&spans->last[i], last);
+    }
+}
+
+/* The slices must lie in one layer of bricks. Sets a bit for each packet found. */
+TRC_INLINE void find_occupied(const trc_frame *frame, const slices *slices, const tile *tile,
+                              int from, int to, uint32_t found[PACKET_ROWS])
+{
+    const trc_face *face = frame->face;
+    brick_spans columns, rows;
+    span_packets(face, slices, tile, 0, from, to, &columns);
+    span_packets(face, slices, tile, 1, from, to, &rows);
+    int base = columns.first[0] < columns.first[PACKET_COLUMNS - 1]
+                   ? columns.first[0]
+                   : columns.first[PACKET_COLUMNS - 1];
+    uint32_t column_bits[PACKET_COLUMNS > TRC_LANES ? PACKET_COLUMNS : TRC_LANES] = {0};
+    for (int i = 0; i < PACKET_COLUMNS; i++)
+        column_bits[i] = columns.last[i] < 0 ? 0
+                                             : (2U << ((columns.last[i] - base) & 31)) -
+                                                   (1U << ((columns.first[i] - base) & 31));
+
+    const trc_occupancy *occupancy = &frame->bricks->occupancy[face->axes[0]];
+    int layer = (2 * face->far_slice + face->direction * (from + to)) / (2 * TRC_BRICK);
+    const char *bits = (const char *)occupancy->bits.data +
+                       layer * occupancy->strides[face->axes[2]] + base / CHAR_BIT;
+    ptrdiff_t stride = occupancy->strides[face->axes[1]];
+    for (int row = 0; row < PACKET_ROWS; row++) {
+        uint64_t occupied = 0;
+        for (int brick = rows.first[row]; brick <= rows.last[row]; brick++) {
+            uint64_t word;
+            memcpy(&word, bits + brick * stride, sizeof word);
+            occupied |= word;
+        }
+        int32_t window = (int32_t)(occupied >> base % CHAR_BIT & INT32_MAX);
+        uint32_t hits = 0;
+        for (int i = 0; i < PACKET_COLUMNS; i += TRC_LANES) {
+            trc_floats overlap = trc_to_floats((trc_ints)trc_load(&column_bits[i]) & window);
+            hits |= trc_bits(trc_less(trc_splat(0), overlap)) << i;
+        }
+        found[row] = hits & tile->alive[row];
+    }
+}
+
+#endif

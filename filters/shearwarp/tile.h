@@ -1,0 +1,83 @@
+/* The state of one tile of the intermediate image while slices are composited into it.
+ *
+ * A *packet* is the rays in one vector: four along a row, and a row for each quad. */
+#ifndef TRC_SHEARWARP_TILE_H
+#define TRC_SHEARWARP_TILE_H
+
+#include "base/simd_math.h"
+#include "shearwarp/frame.h"
+
+enum {
+    PACKET_COLUMNS = TRC_TILE_WIDTH / 4,
+    PACKET_ROWS = TRC_TILE_HEIGHT / TRC_QUADS,
+    PACKETS = PACKET_COLUMNS * PACKET_ROWS
+};
+
+typedef struct packet {
+    trc_floats enter, exit; /* the t between which the ray counts; `exit` drops once it is opaque */
+    trc_floats value;       /* on the last slice sampled, in bins */
+    trc_floats step_weight; /* turns a mean of the transfer sums into optical depth */
+    trc_floats transparency;
+    trc_vectors color; /* a projection keeps its value in x, and the length covered in y */
+    trc_vectors to_eye;
+    trc_vectors gradients[2];         /* on the last even and odd slices */
+    trc_floats first_seen, last_seen; /* the t between which it gained opacity */
+} packet;
+
+/* Indices of packets. Each stage runs over a whole list, so that the CPU overlaps their work and
+ * meets no branch that depends on the data. */
+typedef struct packet_list {
+    int count;
+    uint8_t items[PACKETS + 1];
+} packet_list;
+
+TRC_INLINE void append_if(packet_list *list, int *count, unsigned item, bool wanted)
+{
+    list->items[*count] = (uint8_t)item;
+    *count += wanted;
+}
+
+typedef struct tile {
+    packet packets[PACKETS];
+    int first_ray[2];
+    /* A bit for each packet of a row. */
+    uint32_t alive[PACKET_ROWS], started[PACKET_ROWS], sampled[PACKET_ROWS];
+    int gradient_slice[PACKETS]; /* the last on which each packet took its gradient */
+} tile;
+
+/* Where the rays `numbers` along one axis cross slice `t`. */
+TRC_INLINE trc_floats cross_slice(const trc_shear *shear, trc_floats numbers, float t)
+{
+    return (shear->start + t * shear->slope) + numbers * (shear->spacing + t * shear->fanning);
+}
+
+/* The rays of a packet, in face coordinates. */
+typedef struct ray_bundle {
+    trc_floats numbers[2];
+    trc_vectors origin, direction; /* at t = 0, and for each slab */
+} ray_bundle;
+
+TRC_INLINE ray_bundle packet_rays(const trc_face *face, const tile *tile, unsigned index)
+{
+    trc_ints lanes = trc_lane_numbers();
+    int column = tile->first_ray[0] + (int)(index % PACKET_COLUMNS * 4);
+    int row = tile->first_ray[1] + (int)(index / PACKET_COLUMNS * TRC_QUADS);
+    trc_floats i = trc_to_floats(column + (lanes & 3)), j = trc_to_floats(row + (lanes >> 2));
+    const trc_shear *u = &face->shear[0], *v = &face->shear[1];
+    return (ray_bundle){{i, j},
+                        {cross_slice(u, i, 0), cross_slice(v, j, 0), trc_splat(0)},
+                        {u->slope + i * u->fanning, v->slope + j * v->fanning, trc_splat(1)}};
+}
+
+/* A linear function along each ray. */
+typedef struct ray_function {
+    trc_floats at_zero, rate;
+} ray_function;
+
+TRC_INLINE ray_function along_rays(trc_linear f, const ray_bundle *rays)
+{
+    return (ray_function){f.u * rays->origin.x + (f.v * rays->origin.y + f.constant),
+                          f.u * rays->direction.x + (f.v * rays->direction.y + f.t)};
+}
+
+#endif

@@ -1,0 +1,31 @@
+/* The renderer's own copies of a volume, laid out so that every slice has contiguous rows.
+ *
+ * Edge voxels are repeated, once before and twice after, so that interpolation and gradients need
+ * no bounds checks. *Grid* coordinates count that padding: they are voxel indices plus one. */
+#ifndef TRC_SHEARWARP_VOXELS_H
+#define TRC_SHEARWARP_VOXELS_H
+
+#include "base/buffer.h"
+#include "base/volume.h"
+
+enum { TRC_PADDING = 3 };
+
+typedef struct trc_voxel_copy {
+    trc_buffer buffer;
+    ptrdiff_t strides[3]; /* in bytes, along x, y and z */
+} trc_voxel_copy;
+
+typedef struct trc_voxels {
+    trc_voxel_copy copies[2]; /* with rows along x, and along y */
+    int size[3];              /* without the padding */
+    bool floats;              /* otherwise int16_t */
+    double offset, scale;     /* value = offset + scale * what is stored */
+    trc_value_range range;    /* never empty */
+} trc_voxels;
+
+/* `voxels` starts zeroed, and has to be freed after a failure too. */
+trc_status trc_voxels_create(trc_voxels *voxels, const trc_volume *volume, trc_error *error);
+
+void trc_voxels_free(trc_voxels *voxels);
+
+#endif

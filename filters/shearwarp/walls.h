@@ -1,0 +1,18 @@
+/* Where rays begin and end: at the volume's sides, the cropping box and the clipping planes. */
+#ifndef TRC_SHEARWARP_WALLS_H
+#define TRC_SHEARWARP_WALLS_H
+
+#include "shearwarp/factorize.h"
+
+typedef struct trc_box {
+    double low[3], high[3];
+} trc_box;
+
+/* In grid coordinates, around all that may be visible. False if nothing is. */
+bool trc_visible_box(const trc_scene *scene, trc_box *box);
+
+/* The matrices are from the coordinates of `face`. */
+void trc_build_walls(const trc_scene *scene, const trc_matrix *to_index,
+                     const trc_matrix *to_volume, const trc_matrix *to_clip, trc_face *face);
+
+#endif

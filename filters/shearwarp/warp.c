@@ -1,0 +1,119 @@
+/* The warp: resamples the intermediate image into the picture, over its background. */
+#include "base/simd_math.h"
+#include "shearwarp/frame.h"
+
+/* The four rays around each pixel. */
+typedef struct neighbourhood {
+    trc_ints lower_left;
+    int width;
+    trc_floats weights[4];
+} neighbourhood;
+
+TRC_INLINE neighbourhood find_rays(const trc_face *face, int x, int y)
+{
+    trc_vectors pixel = {trc_to_floats(trc_lane_numbers() + x) + 0.5F, trc_splat((float)y + 0.5F),
+                         trc_splat(1)};
+    trc_vectors ray = trc_vectors_transform(face->pixel_to_ray, pixel);
+    trc_floats inverse = 1 / ray.z;
+    trc_floats i = trc_clamp(ray.x * inverse, 0, (float)face->size[0] - 2);
+    trc_floats j = trc_clamp(ray.y * inverse, 0, (float)face->size[1] - 2);
+    trc_ints column = trc_to_ints(i), row = trc_to_ints(j);
+    trc_floats right = i - trc_to_floats(column), up = j - trc_to_floats(row), both = right * up;
+    return (neighbourhood){row * face->size[0] + column,
+                           face->size[0],
+                           {1 - right - up + both, right - both, up - both, both}};
+}
+
+/* `words[2 * ray + i]` gets word i of each of the four rays. */
+TRC_INLINE void gather_rays(const void *image, const neighbourhood *around, trc_ints words[8])
+{
+    trc_gather_records(image, sizeof(uint64_t), around->lower_left, words);
+    trc_gather_records((const uint64_t *)image + around->width, sizeof(uint64_t),
+                       around->lower_left, words + 4);
+}
+
+/* The share of the rays' opacity that lies in front of each pixel's depth. */
+TRC_INLINE trc_floats share_in_front(const trc_frame *frame, const neighbourhood *around,
+                                     trc_floats opacity, trc_floats depth)
+{
+    trc_ints words[8];
+    gather_rays(frame->extents, around, words);
+    trc_floats front = {0}, back = {0};
+    for (size_t ray = 0; ray < 4; ray++) {
+        front += around->weights[ray] * (trc_floats)words[2 * ray];
+        back += around->weights[ray] * (trc_floats)words[2 * ray + 1];
+    }
+    trc_floats share = (front - (1 - depth) * opacity) / trc_max(front - back, trc_splat(1e-30F));
+    return trc_select(trc_less(depth, trc_splat(1)), trc_clamp(share, 0, 1), trc_splat(1));
+}
+
+TRC_INLINE trc_words to_bytes(trc_floats rgba[4], bool straight_alpha)
+{
+    trc_floats scale = straight_alpha ? 255 / trc_max(rgba[3], trc_splat(1e-9F)) : trc_splat(255);
+    trc_words bytes = (trc_words)trc_to_ints(rgba[3] * 255 + 0.5F) << 24;
+    for (int channel = 0; channel < 3; channel++)
+        bytes |= (trc_words)trc_to_ints(trc_min(rgba[channel] * scale + 0.5F, trc_splat(255)))
+                 << 8 * channel;
+    return bytes;
+}
+
+/* `count` is at most the number of lanes. */
+TRC_INLINE void warp_pixels(const trc_frame *frame, const float background[4], int x, int y,
+                            int count)
+{
+    size_t first = (size_t)y * frame->image->width + x;
+    neighbourhood around = find_rays(frame->face, x, y);
+    trc_ints words[8];
+    gather_rays(frame->colors, &around, words);
+    trc_floats rgba[4] = {0};
+    for (int ray = 0; ray < 4; ray++)
+        for (int channel = 0; channel < 4; channel++) {
+            trc_words word = (trc_words)words[2 * ray + channel / 2];
+            rgba[channel] +=
+                around.weights[ray] *
+                trc_to_floats((trc_ints)(channel % 2 ? word >> 16 : word & UINT16_MAX));
+        }
+    trc_floats scale = trc_splat(1.0F / UINT16_MAX);
+    if (frame->view->depth) {
+        trc_floats depth = trc_splat(1);
+        memcpy(&depth, frame->view->depth + first, count * sizeof(float));
+        if (trc_any(trc_less(depth, trc_splat(1))))
+            scale *= share_in_front(frame, &around, rgba[3] * scale, depth);
+    }
+    trc_floats transparency = 1 - rgba[3] * scale;
+    for (int channel = 0; channel < 4; channel++)
+        rgba[channel] = rgba[channel] * scale + transparency * background[channel];
+    trc_words bytes = to_bytes(rgba, frame->image->straight_alpha);
+    memcpy(frame->image->rgba + 4 * first, &bytes, (size_t)4 * count);
+}
+
+/* The pixels of row `y` whose centres are in the face. Neighbouring faces overlap by a hair, so
+ * that rounding leaves no gap. */
+static void find_span(const trc_frame *frame, int y, int *first, int *end)
+{
+    const double hair = 1e-6;
+    double span[2];
+    *first = *end = 0;
+    if (!trc_polygon_span(&frame->face->pixels, y + 0.5 - hair, y + 0.5 + hair, span))
+        return;
+    *first = (int)fmax(ceil(span[0] - 0.5 - hair), 0);
+    *end = (int)fmin(floor(span[1] + 0.5 + hair), frame->image->width);
+}
+
+void TRC_KERNEL(trc_warp_band)(const void *job, int item)
+{
+    const trc_frame *frame = job;
+    float background[4];
+    for (int channel = 0; channel < 4; channel++)
+        background[channel] = (float)(frame->view->background[channel] *
+                                      (channel < 3 ? frame->view->background[3] : 1));
+    for (int y = item * TRC_WARP_BAND; y < (item + 1) * TRC_WARP_BAND && y < frame->image->height;
+         y++) {
+        int x, end;
+        find_span(frame, y, &x, &end);
+        for (; x + TRC_LANES <= end; x += TRC_LANES)
+            warp_pixels(frame, background, x, y, TRC_LANES);
+        if (x < end)
+            warp_pixels(frame, background, x, y, end - x);
+    }
+}
