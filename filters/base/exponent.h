@@ -6,15 +6,20 @@
 
 typedef struct trc_exponent {
     float value;
-    unsigned whole; /* the same if that is a whole number from 1 to 128, else zero */
-    float cutoff;   /* bases below this give less than 2^-60 */
+    /* For a whole number from 1 to 128, its bits after the first in reverse order, followed by a
+     * 1. Otherwise zero. */
+    unsigned recipe;
+    float cutoff; /* bases below this give less than 2^-60 */
 } trc_exponent;
 
 /* For a `value` that is finite and not negative. */
 static inline trc_exponent trc_exponent_prepare(double value)
 {
-    unsigned whole = value <= 128 && value == floor(value) ? (unsigned)value : 0;
-    return (trc_exponent){(float)fmin(value, 1e30), whole, (float)exp2(-60 / fmax(value, 0.5))};
+    unsigned whole = value <= 128 && value == floor(value) ? (unsigned)value : 0,
+             recipe = whole > 0;
+    for (; whole > 1; whole >>= 1)
+        recipe = recipe << 1 | (whole & 1);
+    return (trc_exponent){(float)fmin(value, 1e30), recipe, (float)exp2(-60 / fmax(value, 0.5))};
 }
 
 #endif

@@ -47,6 +47,7 @@ TRC_INLINE trc_floats trc_min(trc_floats a, trc_floats b);
 TRC_INLINE trc_floats trc_max(trc_floats a, trc_floats b);
 /* To 11 bits or better. */
 TRC_INLINE trc_floats trc_reciprocal(trc_floats x);
+/* To 14 bits or better. */
 TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x);
 
 /* Quad q is the 16 bytes at `addresses[q] + offset`, which need no alignment. */
@@ -140,13 +141,10 @@ TRC_INLINE trc_ints trc_byte_picks(trc_ints first_byte)
 
 /* A record is the 16 bytes at `table + stride * index`. Quad q of `records[i]` gets the record for
  * lane i of that quad. */
-TRC_INLINE void trc_load_records(const void *table, size_t stride, trc_ints index,
+TRC_INLINE void trc_load_records(const void *table, size_t stride, const trc_ints *index,
                                  trc_ints records[4])
 {
-    uint32_t indices[TRC_LANES];
-    memcpy(indices, &index, sizeof indices);
-    /* Reloading the lanes is cheaper than the extractions that the compiler would prefer. */
-    __asm__("" : "+m"(indices));
+    const uint32_t *indices = (const uint32_t *)index;
     for (int lane = 0; lane < 4; lane++) {
         const char *addresses[TRC_QUADS];
         for (int quad = 0; quad < TRC_QUADS; quad++)
@@ -170,7 +168,9 @@ TRC_INLINE void trc_gather_records(const void *table, size_t stride, trc_ints in
                                    trc_ints fields[4])
 {
     trc_ints records[4];
-    trc_load_records(table, stride, index, records);
+    /* Reloading the lanes is cheaper than the extractions that the compiler would prefer. */
+    __asm__("" : "+m"(index));
+    trc_load_records(table, stride, &index, records);
     trc_split_records(records, fields);
 }
 

@@ -41,7 +41,7 @@ TRC_INLINE trc_floats trc_reciprocal(trc_floats x)
 
 TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x)
 {
-    return _mm256_rsqrt_ps(x);
+    return 1 / (trc_floats)_mm256_sqrt_ps(x);
 }
 
 TRC_INLINE trc_ints trc_load_quads(const char *const addresses[TRC_QUADS], ptrdiff_t offset)

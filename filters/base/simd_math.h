@@ -33,12 +33,12 @@ TRC_INLINE trc_floats trc_exp2(trc_floats x)
 TRC_INLINE trc_floats trc_power(trc_floats x, const trc_exponent *exponent)
 {
     x = trc_max(x, trc_splat(exponent->cutoff));
-    if (!exponent->whole)
+    if (!exponent->recipe)
         return trc_exp2(exponent->value * trc_log2(x));
     trc_floats power = x;
-    for (int bit = 30 - __builtin_clz(exponent->whole); bit >= 0; bit--) {
+    for (unsigned bits = exponent->recipe; bits > 1; bits >>= 1) {
         power *= power;
-        if (exponent->whole >> bit & 1)
+        if (bits & 1)
             power *= x;
     }
     return power;
@@ -61,6 +61,16 @@ TRC_INLINE trc_floats trc_vectors_dot(trc_vectors a, trc_vectors b)
 TRC_INLINE trc_vectors trc_vectors_scale(trc_vectors a, trc_floats factor)
 {
     return (trc_vectors){a.x * factor, a.y * factor, a.z * factor};
+}
+
+TRC_INLINE trc_vectors trc_vectors_add(trc_vectors a, trc_vectors b)
+{
+    return (trc_vectors){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+TRC_INLINE trc_vectors trc_vectors_multiply(trc_vectors a, trc_vectors b)
+{
+    return (trc_vectors){a.x * b.x, a.y * b.y, a.z * b.z};
 }
 
 /* a + b * factor */
@@ -92,8 +102,7 @@ TRC_INLINE trc_vectors trc_vectors_transform(const float rows[3][3], trc_vectors
 /* One over the square root, to 14 bits or better, and finite at zero and NaN. */
 TRC_INLINE trc_floats trc_inverse_length(trc_floats squared_length)
 {
-    trc_floats x = trc_max(squared_length, trc_splat(1e-36F)), estimate = trc_reciprocal_root(x);
-    return TRC_LANES == 8 ? estimate * (1.5F - 0.5F * x * estimate * estimate) : estimate;
+    return trc_reciprocal_root(trc_max(squared_length, trc_splat(1e-36F)));
 }
 
 TRC_INLINE trc_floats trc_vectors_length(trc_vectors a)

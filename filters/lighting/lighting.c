@@ -21,7 +21,7 @@ trc_material trc_material_default(void)
 static bool all_amounts(const double *values, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (!(values[i] >= 0 && values[i] <= 1e15))
+        if (!(values[i] >= 0 && values[i] <= 1e10))
             return false;
     return true;
 }
@@ -43,9 +43,11 @@ static const char *find_fault(const trc_light *light)
     return NULL;
 }
 
-static trc_prepared_light prepare_light(const trc_light *light, const double origin[3])
+static trc_prepared_light prepare_light(const trc_light *light, const trc_material *material,
+                                        const double origin[3])
 {
-    trc_prepared_light prepared = {.positional = light->positional,
+    trc_prepared_light prepared = {.shininess = trc_exponent_prepare(material->shininess),
+                                   .positional = light->positional,
                                    .spot = light->positional && light->cone_angle < 90};
     if (prepared.spot) {
         prepared.cone_cosine = (float)cos(light->cone_angle * TRC_RADIANS_PER_DEGREE);
@@ -58,7 +60,8 @@ static trc_prepared_light prepare_light(const trc_light *light, const double ori
     for (int i = 0; i < 3; i++) {
         prepared.position[i] = (float)(light->position[i] - origin[i]);
         prepared.backward[i] = (float)backward[i];
-        prepared.color[i] = (float)(light->color[i] * light->intensity);
+        prepared.diffuse[i] = (float)(light->color[i] * light->intensity * material->diffuse);
+        prepared.specular[i] = (float)(light->color[i] * light->intensity * material->specular);
         prepared.attenuation[i] = (float)light->attenuation[i];
     }
     return prepared;
@@ -78,19 +81,15 @@ trc_status trc_lighting_prepare(trc_lighting *lighting, const trc_light *lights,
         return trc_fail(error, TRC_INVALID, "The list of %d lights is missing.", count);
     TRC_TRY(trc_buffer_reserve(&lighting->lights, count, sizeof(trc_prepared_light), "the lights",
                                error));
-    *lighting = (trc_lighting){.lights = lighting->lights,
-                               .count = count,
-                               .ambient = (float)material->ambient,
-                               .diffuse = (float)material->diffuse,
-                               .specular = (float)material->specular,
-                               .shininess = trc_exponent_prepare(material->shininess)};
+    lighting->count = count;
+    lighting->ambient = (float)material->ambient;
+    lighting->specular = material->specular > 0;
     trc_prepared_light *prepared = lighting->lights.data;
     for (int i = 0; i < count; i++) {
         const char *fault = find_fault(&lights[i]);
         if (fault)
             return trc_fail(error, TRC_INVALID, "Light %d cannot be used: %s.", i + 1, fault);
-        prepared[i] = prepare_light(&lights[i], origin);
-        lighting->needs_positions |= lights[i].positional;
+        prepared[i] = prepare_light(&lights[i], material, origin);
     }
     return TRC_OK;
 }

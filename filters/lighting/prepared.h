@@ -8,11 +8,11 @@
 
 typedef struct trc_prepared_light {
     float position[3];
-    float backward[3]; /* unit vector from the focal point to the light */
-    float color[3];    /* times the intensity */
+    float backward[3];             /* unit vector from the focal point to the light */
+    float diffuse[3], specular[3]; /* its colour and intensity times the material's share */
     float attenuation[3];
     float cone_cosine;
-    trc_exponent exponent;
+    trc_exponent exponent, shininess;
     bool positional, spot;
 } trc_prepared_light;
 
@@ -20,9 +20,8 @@ typedef struct trc_prepared_light {
 typedef struct trc_lighting {
     trc_buffer lights; /* of trc_prepared_light */
     int count;
-    bool needs_positions;
-    float ambient, diffuse, specular;
-    trc_exponent shininess;
+    float ambient;
+    bool specular;
 } trc_lighting;
 
 /* Kernels then give positions relative to `origin`, which keeps single precision enough. */

@@ -7,14 +7,11 @@
 #include "lighting/prepared.h"
 
 typedef struct trc_surface {
-    trc_vectors position;       /* unused unless the lighting `needs_positions` */
+    trc_vectors position;       /* for positional lights only */
     trc_vectors normal, to_eye; /* of unit length */
+    trc_vectors color;
+    trc_floats gloss; /* scales the highlights */
 } trc_surface;
-
-/* A surface of colour c shows c * `tinted` + `highlight`. */
-typedef struct trc_reflection {
-    trc_vectors tinted, highlight;
-} trc_reflection;
 
 /* The share of a positional light that arrives at `position`, and from where. */
 TRC_INLINE trc_floats trc_light_arriving(const trc_prepared_light *light, trc_vectors position,
@@ -34,30 +31,26 @@ TRC_INLINE trc_floats trc_light_arriving(const trc_prepared_light *light, trc_ve
                     share * trc_power(cosine, &light->exponent));
 }
 
-/* Each light falls on whichever side of the surface faces it. */
-TRC_INLINE trc_reflection trc_shade(const trc_lighting *lighting, const trc_surface *surface)
+/* Adds to `sum` what the surface reflects of one light, which falls on whichever side faces it.
+ * Callers loop over lights outside and points inside, with `positional` and `specular` constant,
+ * so that a light stays in registers. */
+TRC_INLINE trc_vectors trc_add_light(const trc_prepared_light *light, bool positional,
+                                     bool specular, const trc_surface *surface, trc_vectors sum)
 {
-    trc_floats ambient = trc_splat(lighting->ambient);
-    trc_reflection sum = {.tinted = {ambient, ambient, ambient}};
-    trc_floats twice_facing = 2 * trc_vectors_dot(surface->normal, surface->to_eye);
-    const trc_prepared_light *light = lighting->lights.data;
-    for (int left = lighting->count; left > 0; left--, light++) {
-        trc_vectors to_light = trc_vectors_splat(light->backward);
-        trc_vectors color = trc_vectors_splat(light->color);
-        if (light->positional)
-            color =
-                trc_vectors_scale(color, trc_light_arriving(light, surface->position, &to_light));
-        trc_floats incidence = trc_vectors_dot(surface->normal, to_light);
-        sum.tinted =
-            trc_vectors_add_scaled(sum.tinted, color, lighting->diffuse * trc_abs(incidence));
-        if (lighting->specular == 0)
-            continue;
-        trc_floats mirrored = incidence * twice_facing - trc_vectors_dot(to_light, surface->to_eye);
-        trc_floats highlight = trc_power(trc_min(mirrored, trc_splat(1)), &lighting->shininess);
-        sum.highlight =
-            trc_vectors_add_scaled(sum.highlight, color, lighting->specular * highlight);
-    }
-    return sum;
+    trc_vectors to_light = trc_vectors_splat(light->backward);
+    trc_floats share =
+        positional ? trc_light_arriving(light, surface->position, &to_light) : trc_splat(1);
+    trc_floats incidence = trc_vectors_dot(surface->normal, to_light);
+    trc_vectors diffuse = trc_vectors_multiply(surface->color, trc_vectors_splat(light->diffuse));
+    sum = trc_vectors_add_scaled(sum, diffuse, share * trc_abs(incidence));
+    if (!specular)
+        return sum;
+    trc_floats mirrored =
+        (incidence + incidence) * trc_vectors_dot(surface->normal, surface->to_eye) -
+        trc_vectors_dot(to_light, surface->to_eye);
+    trc_floats highlight = trc_power(trc_min(mirrored, trc_splat(1)), &light->shininess);
+    return trc_vectors_add_scaled(sum, trc_vectors_splat(light->specular),
+                                  share * surface->gloss * highlight);
 }
 
 #endif

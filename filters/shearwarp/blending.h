@@ -1,60 +1,136 @@
-/* Turns the values that a packet sampled in a slab into colour and opacity. */
+/* The stages that turn the values sampled in a slab into colour and opacity.
+ *
+ * Each stage is a short loop over a batch of packets. Done for one packet at a time, the whole
+ * would be a chain of dependent instructions too long for a CPU to overlap with the next. */
 #ifndef TRC_SHEARWARP_BLENDING_H
 #define TRC_SHEARWARP_BLENDING_H
 
 #include "lighting/shade.h"
 #include "shearwarp/rays.h"
 
-/* Copied from the frame, so that the compiler knows that no store changes it. */
-typedef struct blender {
-    const trc_transfer_sums *sums;
-    float last_bin, opaque_limit;
-    float gradient_to_bins; /* per unit of length */
-} blender;
+enum { BATCH = 16 };
 
-/* The values at the ends of a packet's steps through a slab. */
-typedef struct slab_values {
-    trc_floats ends[TRC_MOST_STEPS + 1];
-} slab_values;
+/* A stretch of all rays: a whole slab, or one step through it. */
+typedef struct stretch {
+    float start, length; /* in t */
+    int front, back;     /* which of a packet's values lie at its ends */
+} stretch;
 
-/* The part of one step that lies between a ray's ends. */
+/* The part of a stretch that lies between a ray's ends. */
 typedef struct segment {
-    trc_floats front, back;
-    trc_floats length; /* as a share of the step */
+    trc_floats low, high; /* the values at its ends */
+    trc_floats length;
 } segment;
 
-TRC_INLINE segment clip_step(const packet *packet, const slab_values *values, int slab, int step,
-                             int steps, bool nearest, bool floats)
+TRC_INLINE segment clip_stretch(const packet *packet, stretch stretch, bool floats)
 {
-    float begin = (float)(slab * steps + step);
-    trc_floats from = trc_clamp(packet->enter * (float)steps - begin, 0, 1);
-    trc_floats to = trc_clamp(packet->exit * (float)steps - begin, 0, 1);
-    trc_floats back = values->ends[step + 1], front = nearest ? back : values->ends[step];
-    segment clipped = {trc_lerp(front, back, from), trc_lerp(front, back, to), to - from};
-    if (floats)
-        clipped.length = trc_keep(trc_equal(clipped.front, clipped.front), clipped.length);
-    return clipped;
+    float inverse = 1 / stretch.length, start = stretch.start * inverse;
+    trc_floats from = trc_clamp(packet->enter * inverse - start, 0, 1);
+    trc_floats to = trc_clamp(packet->exit * inverse - start, 0, 1);
+    trc_floats front = packet->values[stretch.front], rise = packet->values[stretch.back] - front;
+    trc_floats first = front + rise * from, last = front + rise * to;
+    trc_floats length = (to - from) * stretch.length;
+    return (segment){trc_min(first, last), trc_max(first, last),
+                     floats ? trc_keep(trc_equal(rise, rise), length) : length};
 }
 
-/* Sums of the transfer table over the bins from `low` to `high`, and how many those are. */
-typedef struct integral {
-    trc_vectors color;
-    trc_floats weight, bins;
-} integral;
+/* The bins that a segment's values pass through: never none. */
+typedef struct bin_range {
+    trc_ints first, end;
+} bin_range;
 
-TRC_INLINE integral integrate(const blender *blender, trc_floats low, trc_floats high)
+TRC_INLINE bin_range find_bins(trc_floats low, trc_floats high, float last_bin)
 {
-    low = trc_clamp(low, 0, blender->last_bin);
-    high = trc_max(trc_min(high, trc_splat(blender->last_bin)), low + 1);
-    trc_ints first = trc_to_ints(low), end = trc_to_ints(high), before[4], after[4], sums[4];
-    trc_load_records(blender->sums, sizeof *blender->sums, first, before);
-    trc_load_records(blender->sums, sizeof *blender->sums, end, after);
+    low = trc_clamp(low, 0, last_bin);
+    return (bin_range){trc_to_ints(low),
+                       trc_to_ints(trc_max(trc_min(high, trc_splat(last_bin)), low + 1))};
+}
+
+/* One packet's share of a stretch on its way through the stages. */
+typedef struct sample {
+    bin_range bins;
+    trc_floats scale; /* from sums over those bins to optical depth */
+    trc_vectors color;
+    trc_floats opacity;
+    trc_vectors normal;
+} sample;
+
+typedef struct batch {
+    const trc_frame *frame;
+    tile *tile;
+    const uint8_t *items;
+    int count;
+    stretch stretch;
+    sample *samples;
+} batch;
+
+TRC_INLINE packet *batch_packet(batch batch, int i)
+{
+    return &batch.tile->packets[batch.items[i]];
+}
+
+TRC_INLINE float last_bin(const trc_transfer *transfer)
+{
+    return (float)transfer->bins - 0.5F;
+}
+
+TRC_INLINE void measure_segments(batch batch, bool floats)
+{
+    float last = last_bin(batch.frame->transfer);
+    for (int i = 0; i < batch.count; i++) {
+        const packet *packet = batch_packet(batch, i);
+        segment segment = clip_stretch(packet, batch.stretch, floats);
+        bin_range bins = batch.samples[i].bins = find_bins(segment.low, segment.high, last);
+        batch.samples[i].scale = packet->slab_weight * segment.length *
+                                 trc_reciprocal(trc_to_floats(bins.end - bins.first));
+    }
+}
+
+/* Sets the colour and opacity of `sample` to the sums over its bins. */
+TRC_INLINE void sum_bins(const trc_transfer_sums *table, sample *sample)
+{
+    trc_ints before[4], after[4], sums[4];
+    trc_load_records(table, sizeof *table, &sample->bins.first, before);
+    trc_load_records(table, sizeof *table, &sample->bins.end, after);
     for (int i = 0; i < 4; i++)
         after[i] -= before[i];
     trc_split_records(after, sums);
-    return (integral){{trc_to_floats(sums[0]), trc_to_floats(sums[1]), trc_to_floats(sums[2])},
-                      trc_to_floats(sums[3]),
-                      trc_to_floats(end - first)};
+    sample->color =
+        (trc_vectors){trc_to_floats(sums[0]), trc_to_floats(sums[1]), trc_to_floats(sums[2])};
+    sample->opacity = trc_to_floats(sums[3]);
+}
+
+TRC_INLINE void look_up_segments(batch batch)
+{
+    const trc_transfer_sums *table = batch.frame->transfer->sums.data;
+    for (int i = 0; i < batch.count; i++)
+        sum_bins(table, &batch.samples[i]);
+}
+
+/* Across a thin sheet the gradient turns round, and the plain mean would be noise. Lighting is the
+ * same from both sides, so the two ends are made to agree first. */
+TRC_INLINE trc_vectors twice_mean_gradient(const packet *packet)
+{
+    const trc_vectors *ends = packet->gradients;
+    trc_words sign = (trc_words)trc_vectors_dot(ends[0], ends[1]) & 0x80000000U;
+    return trc_vectors_add_scaled(ends[0], ends[1], (trc_floats)(sign | (trc_words)trc_splat(1)));
+}
+
+TRC_INLINE void weigh_by_gradient(batch batch)
+{
+    const trc_transfer *transfer = batch.frame->transfer;
+    for (int i = 0; i < batch.count; i++) {
+        sample *sample = &batch.samples[i];
+        trc_vectors gradient = trc_vectors_transform(batch.frame->face->gradient_to_volume,
+                                                     twice_mean_gradient(batch_packet(batch, i)));
+        trc_floats place =
+            trc_min(trc_vectors_length(gradient) * (float)(transfer->gradient_scale / 2),
+                    trc_splat(TRC_GRADIENT_BINS));
+        trc_ints entry = trc_to_ints(place), factors[4];
+        trc_gather_records(transfer->gradient_factors, sizeof(float), entry, factors);
+        sample->scale *=
+            trc_lerp((trc_floats)factors[0], (trc_floats)factors[1], place - trc_to_floats(entry));
+    }
 }
 
 /* (1 - exp(-x)) / x to 0.3%. A rational function needs no range reduction, and none of its terms
@@ -65,106 +141,136 @@ TRC_INLINE trc_floats opacity_per_optical_depth(trc_floats x)
     return series * trc_reciprocal(1 + x * series);
 }
 
-TRC_INLINE trc_vectors gradient_in_slab(const packet *packet, int slab, trc_floats fraction)
+TRC_INLINE void note_extent(packet *packet, trc_mask seen, stretch stretch)
 {
-    return trc_vectors_lerp(packet->gradients[slab & 1], packet->gradients[~slab & 1], fraction);
-}
-
-TRC_INLINE trc_floats gradient_factor(const trc_frame *frame, const blender *blender,
-                                      trc_vectors differences)
-{
-    trc_vectors gradient =
-        trc_vectors_transform(frame->face->gradient_to_volume,
-                              trc_vectors_scale(differences, trc_splat(blender->gradient_to_bins)));
-    trc_floats place = trc_vectors_length(gradient) * (float)frame->transfer->gradient_scale;
-    place = trc_max(trc_min(place, trc_splat(TRC_GRADIENT_BINS)), trc_splat(0));
-    trc_ints entry = trc_to_ints(place), factors[4];
-    trc_gather_records(frame->transfer->gradient_factors, sizeof(float), entry, factors);
-    return trc_lerp((trc_floats)factors[0], (trc_floats)factors[1], place - trc_to_floats(entry));
-}
-
-/* What a slab adds to a packet, before shading. */
-typedef struct contribution {
-    trc_vectors color;
-    trc_floats opacity;
-    trc_floats moment; /* the opacity times how far through the slab it lies */
-} contribution;
-
-TRC_INLINE void absorb(const blender *blender, segment segment, trc_floats density, float middle,
-                       trc_floats *transparency, contribution *added)
-{
-    integral sums = integrate(blender, trc_min(segment.front, segment.back),
-                              trc_max(segment.front, segment.back));
-    trc_floats scale = density * segment.length * trc_reciprocal(sums.bins);
-    trc_floats gain = *transparency * scale * opacity_per_optical_depth(sums.weight * scale);
-    trc_floats opacity = sums.weight * gain;
-    added->color = trc_vectors_add_scaled(added->color, sums.color, gain);
-    added->opacity += opacity;
-    added->moment += opacity * middle;
-    *transparency -= opacity;
-}
-
-TRC_INLINE void note_extent(packet *packet, trc_mask seen, int slab)
-{
-    trc_floats from = trc_max(packet->enter, trc_splat((float)slab));
-    trc_floats to = trc_min(packet->exit, trc_splat((float)slab + 1));
+    trc_floats from = trc_max(packet->enter, trc_splat(stretch.start));
+    trc_floats to = trc_min(packet->exit, trc_splat(stretch.start + stretch.length));
     packet->first_seen = trc_select(seen, trc_min(from, packet->first_seen), packet->first_seen);
     packet->last_seen = trc_select(seen, to, packet->last_seen);
 }
 
-/* Lights a whole slab once, at the centre of its opacity. */
-TRC_INLINE trc_vectors shade_slab(const trc_frame *frame, const blender *blender, const tile *tile,
-                                  unsigned index, int slab, int steps, const contribution *added)
+/* Leaves in each sample what reaches the eye under full light, and adds its ambient share. */
+TRC_INLINE void absorb(batch batch)
 {
-    const trc_face *face = frame->face;
-    const packet *packet = &tile->packets[index];
-    trc_floats centre =
-        steps == 1 ? trc_splat(0.5F) : added->moment * trc_reciprocal(added->opacity + 1e-20F);
-    trc_vectors differences = trc_vectors_scale(gradient_in_slab(packet, slab, centre),
-                                                trc_splat(blender->gradient_to_bins));
-    trc_vectors gradient = trc_vectors_transform(face->gradient_to_world, differences);
-    trc_floats squared = trc_vectors_dot(gradient, gradient);
-    trc_mask usable = trc_less(trc_splat(1e-30F), squared) & trc_less(squared, trc_splat(INFINITY));
-    trc_surface surface = {.to_eye = packet->to_eye};
-    surface.normal = trc_vectors_select(
-        usable, trc_vectors_scale(gradient, trc_inverse_length(squared)), packet->to_eye);
-    if (frame->lighting->needs_positions) {
-        ray_bundle rays = packet_rays(face, tile, index);
-        trc_vectors place =
-            trc_vectors_add_scaled(rays.origin, rays.direction, centre + (float)slab);
-        surface.position =
-            trc_vectors_add_scaled(trc_vectors_splat(face->world_origin),
-                                   trc_vectors_transform(face->to_world, place), trc_splat(1));
+    trc_floats limit = trc_splat(opaque_limit(batch.frame->view));
+    bool depth = batch.frame->view->depth;
+    trc_floats ambient = trc_splat(batch.frame->view->shade ? batch.frame->lighting->ambient : 1);
+    for (int i = 0; i < batch.count; i++) {
+        packet *packet = batch_packet(batch, i);
+        sample *sample = &batch.samples[i];
+        trc_floats gain = packet->transparency * sample->scale *
+                          opacity_per_optical_depth(sample->opacity * sample->scale);
+        trc_vectors color = sample->color = trc_vectors_scale(sample->color, gain);
+        trc_floats opacity = sample->opacity *= gain;
+        packet->color = trc_vectors_add_scaled(packet->color, color, ambient);
+        if (depth)
+            note_extent(packet, trc_less(trc_splat(0), opacity), batch.stretch);
+        trc_floats transparency = packet->transparency -= opacity;
+        packet->exit =
+            trc_select(trc_less(transparency, limit), trc_splat(-INFINITY), packet->exit);
     }
-    trc_reflection light = trc_shade(frame->lighting, &surface);
-    trc_vectors tinted = {added->color.x * light.tinted.x, added->color.y * light.tinted.y,
-                          added->color.z * light.tinted.z};
-    return trc_vectors_add_scaled(tinted, light.highlight, added->opacity);
 }
 
-TRC_INLINE void project_segment(trc_blend blend, segment segment, packet *packet)
+TRC_INLINE void find_normals(batch batch)
 {
-    trc_floats value = packet->color.x;
-    if (blend == TRC_BLEND_MAXIMUM)
-        value = trc_max(trc_max(segment.front, segment.back), value);
-    else if (blend == TRC_BLEND_MINIMUM)
-        value = trc_min(trc_min(segment.front, segment.back), value);
-    else
-        value += (segment.front + segment.back) * segment.length * 0.5F;
-    packet->color.x = trc_select(trc_less(trc_splat(0), segment.length), value, packet->color.x);
-    packet->color.y += segment.length;
+    float to_world[3][3];
+    memcpy(to_world, batch.frame->face->gradient_to_world, sizeof to_world);
+    for (int i = 0; i < batch.count; i++) {
+        const packet *packet = batch_packet(batch, i);
+        /* The nudge makes the volume face the eye where it is level. */
+        trc_vectors gradient =
+            trc_vectors_add_scaled(trc_vectors_transform(to_world, twice_mean_gradient(packet)),
+                                   packet->to_eye, trc_splat(1e-12F));
+        batch.samples[i].normal =
+            trc_vectors_scale(gradient, trc_reciprocal_root(trc_vectors_dot(gradient, gradient)));
+    }
 }
 
-TRC_INLINE void classify_projection(const trc_frame *frame, const blender *blender, packet *packet)
+TRC_INLINE trc_vectors middle_in_world(batch batch, int i)
+{
+    const trc_face *face = batch.frame->face;
+    ray_bundle rays = packet_rays(face, batch.tile, batch.items[i]);
+    trc_vectors place = trc_vectors_add_scaled(
+        rays.origin, rays.direction, trc_splat(batch.stretch.start + batch.stretch.length / 2));
+    return trc_vectors_add(trc_vectors_splat(face->world_origin),
+                           trc_vectors_transform(face->to_world, place));
+}
+
+TRC_INLINE void add_light(batch batch, trc_prepared_light light, bool positional, bool specular)
+{
+    for (int i = 0; i < batch.count; i++) {
+        packet *packet = batch_packet(batch, i);
+        const sample *sample = &batch.samples[i];
+        trc_surface surface = {.normal = sample->normal,
+                               .to_eye = packet->to_eye,
+                               .color = sample->color,
+                               .gloss = sample->opacity};
+        if (positional)
+            surface.position = middle_in_world(batch, i);
+        packet->color = trc_add_light(&light, positional, specular, &surface, packet->color);
+    }
+}
+
+TRC_INLINE void add_lights(batch batch)
+{
+    const trc_lighting *lighting = batch.frame->lighting;
+    const trc_prepared_light *light = lighting->lights.data;
+    for (int left = lighting->count; left > 0; left--, light++) {
+        if (light->positional)
+            add_light(batch, *light, true, lighting->specular);
+        else if (lighting->specular)
+            add_light(batch, *light, false, true);
+        else
+            add_light(batch, *light, false, false);
+    }
+}
+
+TRC_INLINE void composite(batch batch, bool floats)
+{
+    measure_segments(batch, floats);
+    look_up_segments(batch);
+    if (batch.frame->transfer->gradient_opacity.count > 0)
+        weigh_by_gradient(batch);
+    absorb(batch);
+    if (batch.frame->view->shade) {
+        find_normals(batch);
+        add_lights(batch);
+    }
+}
+
+TRC_INLINE void project(batch batch, bool floats)
+{
+    const trc_shearwarp_view *view = batch.frame->view;
+    for (int i = 0; i < batch.count; i++) {
+        packet *packet = batch_packet(batch, i);
+        segment segment = clip_stretch(packet, batch.stretch, floats);
+        trc_floats value = packet->color.x;
+        if (view->blend == TRC_BLEND_MAXIMUM)
+            value = trc_max(segment.high, value);
+        else if (view->blend == TRC_BLEND_MINIMUM)
+            value = trc_min(segment.low, value);
+        else
+            value += (segment.low + segment.high) * segment.length * 0.5F;
+        trc_mask inside = trc_less(trc_splat(0), segment.length);
+        packet->color.x = trc_select(inside, value, packet->color.x);
+        packet->color.y += segment.length;
+        if (view->depth)
+            note_extent(packet, inside, batch.stretch);
+    }
+}
+
+TRC_INLINE void classify_projection(const trc_frame *frame, packet *packet)
 {
     trc_floats value = packet->color.x, length = packet->color.y;
     if (frame->view->blend == TRC_BLEND_AVERAGE)
         value /= length;
-    integral sums = integrate(blender, value, value);
+    sample sample = {.bins = find_bins(value, value, last_bin(frame->transfer))};
+    sum_bins(frame->transfer->sums.data, &sample);
     trc_floats unit =
-        trc_keep(trc_less(trc_splat(0), length), (float)frame->transfer->weight_unit / sums.bins);
-    packet->color = trc_vectors_scale(sums.color, unit);
-    packet->transparency = 1 - sums.weight * unit;
+        (float)frame->transfer->weight_unit / trc_to_floats(sample.bins.end - sample.bins.first);
+    unit = trc_keep(trc_less(trc_splat(0), length), unit);
+    packet->color = trc_vectors_scale(sample.color, unit);
+    packet->transparency = 1 - sample.opacity * unit;
 }
 
 #endif

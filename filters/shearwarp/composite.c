@@ -10,25 +10,24 @@ typedef struct variant {
 
 typedef struct compositor {
     tile tile;
-    plane slice_planes[2]; /* on the last even and odd slices */
-    plane step_planes[TRC_MOST_STEPS];
-    slab_values values[PACKETS + 1];         /* in the order of `visible` */
-    contribution contributions[PACKETS + 1]; /* in the order of `lit` */
-    packet_list active;                      /* passing occupied bricks */
-    packet_list visible; /* of those, with values that the maps may show in this slab */
-    packet_list lit;     /* of those, with opacity */
+    plane planes[TRC_MOST_STEPS]; /* where each step of the slab samples */
+    packet_list active;           /* passing occupied bricks */
+    /* Of those, the ones with values that the maps show in this slab. Only the dense need it split
+     * into steps. */
+    packet_list faint, dense;
     const trc_frame *frame;
     slices slices;
-    blender blender;
+    int prefetched; /* the last slice */
 } compositor;
 
 TRC_INLINE void sample_first_slice(compositor *c, const packet_list *list, int t, variant variant)
 {
     const slices slices = c->slices;
     ptrdiff_t slice = slice_offset(&slices, t);
+    locate_plane(c->frame->face, &slices, &c->tile, (float)t, false, variant.floats, c->planes);
     for (int i = 0, count = list->count; i < count; i++) {
-        footprint at = find_footprint(&slices, &c->slice_planes[t & 1], list->items[i]);
-        c->tile.packets[list->items[i]].value =
+        footprint at = find_footprint(&slices, c->planes, list->items[i]);
+        c->tile.packets[list->items[i]].values[variant.steps] =
             to_bins(&slices, sample_slice(&slices, &at, slice, variant.floats));
     }
 }
@@ -39,221 +38,216 @@ TRC_INLINE float step_fraction(int step, variant variant)
     return ((float)step + (variant.nearest ? 0.5F : 1)) / (float)variant.steps;
 }
 
-TRC_INLINE trc_floats sample_step(const compositor *c, const slices *slices, unsigned index,
-                                  int slab, const ptrdiff_t sides[2], int step, variant variant)
+TRC_INLINE trc_floats sample_step(const slices *slices, const footprint *at,
+                                  const ptrdiff_t sides[2], int step, variant variant)
 {
-    bool on_slice = !variant.nearest && step == variant.steps - 1;
-    const plane *plane = on_slice ? &c->slice_planes[~slab & 1] : &c->step_planes[step];
-    footprint at = find_footprint(slices, plane, index);
     float fraction = step_fraction(step, variant);
-    if (on_slice || variant.nearest)
-        return sample_slice(slices, &at, sides[fraction > 0.5F], variant.floats);
-    return trc_lerp(sample_slice(slices, &at, sides[0], variant.floats),
-                    sample_slice(slices, &at, sides[1], variant.floats), trc_splat(fraction));
+    if (variant.nearest || step == variant.steps - 1)
+        return sample_slice(slices, at, sides[fraction > 0.5F], variant.floats);
+    return trc_lerp(sample_slice(slices, at, sides[0], variant.floats),
+                    sample_slice(slices, at, sides[1], variant.floats), trc_splat(fraction));
 }
 
-/* Also drops the packets whose rays have all ended. */
 TRC_INLINE void sample_slab(compositor *c, int slab, variant variant)
 {
     const slices slices = c->slices;
-    const trc_face *face = c->frame->face;
-    locate_plane(face, &slices, &c->tile, (float)slab + 1, false, variant.floats,
-                 &c->slice_planes[~slab & 1]);
-    for (int step = 0; step < variant.steps - !variant.nearest; step++)
-        locate_plane(face, &slices, &c->tile, (float)slab + step_fraction(step, variant),
-                     variant.nearest, variant.floats, &c->step_planes[step]);
-
+    for (int step = 0; step < variant.steps; step++)
+        locate_plane(c->frame->face, &slices, &c->tile, (float)slab + step_fraction(step, variant),
+                     variant.nearest, variant.floats, &c->planes[step]);
     ptrdiff_t sides[2] = {slice_offset(&slices, slab), slice_offset(&slices, slab + 1)};
-    trc_floats lowest_visible = trc_splat(c->frame->transfer->lowest_visible);
-    trc_floats highest_visible = trc_splat(c->frame->transfer->highest_visible);
-    int active = 0, visible = 0;
     for (int i = 0, count = c->active.count; i < count; i++) {
         unsigned index = c->active.items[i];
-        packet *packet = &c->tile.packets[index];
-        slab_values *values = &c->values[visible];
-        trc_floats value = values->ends[0] = packet->value, low = trc_splat(INFINITY), high = -low;
-        if (!variant.nearest) {
-            low = variant.floats ? trc_min(value, low) : value;
-            high = variant.floats ? trc_max(value, high) : value;
-        }
+        trc_floats *values = c->tile.packets[index].values;
+        values[0] = values[variant.steps];
         for (int step = 0; step < variant.steps; step++) {
-            value = to_bins(&slices, sample_step(c, &slices, index, slab, sides, step, variant));
-            values->ends[step + 1] = value;
-            low = trc_min(value, low);
-            high = trc_max(value, high);
+            footprint at = find_footprint(&slices, &c->planes[step], index);
+            values[step + 1] = to_bins(&slices, sample_step(&slices, &at, sides, step, variant));
         }
-        packet->value = value;
-        trc_mask running = trc_less(trc_splat((float)slab), packet->exit);
-        append_if(
-            &c->visible, &visible, index,
-            trc_any(running & trc_less(low, highest_visible) & trc_less(lowest_visible, high)));
-        append_if(&c->active, &active, index, trc_any(running));
     }
-    c->active.count = active;
-    c->visible.count = visible;
 }
 
-/* Takes the gradient on slice `t` for the packets that lack it. */
-TRC_INLINE void sample_gradients(compositor *c, const packet_list *list, int t, variant variant)
+TRC_INLINE trc_mask overlaps(trc_floats low, trc_floats high, trc_bin_interval interval)
+{
+    return trc_less(low, trc_splat(interval.high)) & trc_less(trc_splat(interval.low), high);
+}
+
+/* Also drops the packets whose rays have all ended. */
+TRC_INLINE void sort_packets(compositor *c, int slab, variant variant)
+{
+    trc_bin_interval shown = c->frame->transfer->visible, thick = c->frame->transfer->dense;
+    int active = 0, faint = 0, dense = 0;
+    for (int i = 0, count = c->active.count; i < count; i++) {
+        unsigned index = c->active.items[i];
+        const packet *packet = &c->tile.packets[index];
+        trc_floats low = variant.floats ? trc_splat(INFINITY) : packet->values[variant.steps];
+        trc_floats high = variant.floats ? -low : low;
+        for (int end = variant.nearest; end < variant.steps + variant.floats; end++) {
+            low = trc_min(packet->values[end], low);
+            high = trc_max(packet->values[end], high);
+        }
+        trc_mask running = trc_less(trc_splat((float)slab), packet->exit);
+        bool visible = trc_any(running & overlaps(low, high, shown));
+        bool split = variant.nearest
+                         ? visible
+                         : variant.steps > 1 && trc_any(running & overlaps(low, high, thick));
+        append_if(&c->active, &active, index, trc_any(running));
+        append_if(&c->faint, &faint, index, visible > split);
+        append_if(&c->dense, &dense, index, split);
+    }
+    c->active.count = active;
+    c->faint.count = faint;
+    c->dense.count = dense;
+}
+
+/* Zero next to NaN, and short enough to be squared next to an outlier. */
+TRC_INLINE trc_vectors tamed(trc_vectors gradient)
+{
+    trc_floats size = trc_abs(gradient.x) + trc_abs(gradient.y) + trc_abs(gradient.z);
+    trc_floats scale = trc_min(1e12F * trc_reciprocal(size), trc_splat(1));
+    return trc_vectors_select(trc_less(size, trc_splat(INFINITY)),
+                              trc_vectors_scale(gradient, scale), (trc_vectors){0});
+}
+
+/* `fraction` says how far through the slab `plane` lies. */
+TRC_INLINE void sample_gradients(compositor *c, const packet_list *list, const plane *plane,
+                                 int slab, float fraction, bool on_slice, bool floats)
+{
+    const slices slices = c->slices;
+    ptrdiff_t around[4];
+    for (int i = 0; i < 4; i++)
+        around[i] = slice_offset(&slices, slab - 1 + i + (fraction == 1));
+    float next = on_slice ? 0 : fraction;
+    for (int i = 0, count = list->count; i < count; i++) {
+        footprint at = find_footprint(&slices, plane, list->items[i]);
+        trc_vectors sum = {-trc_splat(0), -trc_splat(0), -trc_splat(0)};
+        sum = add_differences(&slices, &at, around, (1 - next) * slices.bin_scale, floats, sum);
+        if (!on_slice)
+            sum = add_differences(&slices, &at, around + 1, next * slices.bin_scale, floats, sum);
+        trc_vectors *gradients = c->tile.packets[list->items[i]].gradients;
+        gradients[0] = gradients[1];
+        gradients[1] = floats ? tamed(sum) : sum;
+    }
+}
+
+/* Leaves each packet with the gradients at the start of step `first` and of step `end`. Most have
+ * the former from the stretch before. */
+TRC_INLINE void update_gradients(compositor *c, const packet_list *list, int slab, int first,
+                                 int end, variant variant)
 {
     packet_list lacking;
     int count = 0;
-    for (int i = 0; i < list->count; i++)
-        append_if(&lacking, &count, list->items[i], c->tile.gradient_slice[list->items[i]] < t);
-    const slices slices = c->slices;
-    ptrdiff_t around[3] = {slice_offset(&slices, t - 1), slice_offset(&slices, t),
-                           slice_offset(&slices, t + 1)};
-    for (int i = 0; i < count; i++) {
-        unsigned index = lacking.items[i];
-        footprint at = find_footprint(&slices, &c->slice_planes[t & 1], index);
-        c->tile.packets[index].gradients[t & 1] =
-            sample_gradient(&slices, &at, around, variant.floats);
-        c->tile.gradient_slice[index] = t;
+    for (int i = 0; i < list->count; i++) {
+        int *last = &c->tile.gradient_step[list->items[i]];
+        append_if(&lacking, &count, list->items[i], *last != slab * variant.steps + first);
+        *last = slab * variant.steps + end;
+    }
+    lacking.count = count;
+#pragma GCC unroll 1
+    for (int back = count == 0; back < 2; back++) {
+        int step = back ? end : first;
+        float fraction = (float)step / (float)variant.steps;
+        plane located;
+        const plane *plane = &located;
+        if (step == 0 || variant.nearest)
+            locate_plane(c->frame->face, &c->slices, &c->tile, (float)slab + fraction, false,
+                         variant.floats, &located);
+        else
+            plane = &c->planes[step - 1];
+        if (variant.steps == 1 || step == 0 || step == variant.steps)
+            sample_gradients(c, back ? list : &lacking, plane, slab, fraction, true,
+                             variant.floats);
+        else
+            sample_gradients(c, back ? list : &lacking, plane, slab, fraction, false,
+                             variant.floats);
     }
 }
 
-TRC_INLINE void classify_slab(compositor *c, int slab, variant variant)
-{
-    const blender blender = c->blender;
-    bool by_gradient = c->frame->transfer->gradient_opacity.count > 0,
-         depth = c->frame->view->depth;
-    int lit = 0;
-    for (int i = 0, count = c->visible.count; i < count; i++) {
-        unsigned index = c->visible.items[i];
-        packet *packet = &c->tile.packets[index];
-        trc_floats transparency = packet->transparency;
-        contribution added = {0};
-        for (int step = 0; step < variant.steps; step++) {
-            float middle = ((float)step + 0.5F) / (float)variant.steps;
-            trc_floats density = packet->step_weight;
-            if (by_gradient)
-                density *= gradient_factor(c->frame, &blender,
-                                           gradient_in_slab(packet, slab, trc_splat(middle)));
-            segment segment = clip_step(packet, &c->values[i], slab, step, variant.steps,
-                                        variant.nearest, variant.floats);
-            absorb(&blender, segment, density, middle, &transparency, &added);
-        }
-        trc_mask seen = trc_less(trc_splat(0), added.opacity);
-        if (depth)
-            note_extent(packet, seen, slab);
-        packet->transparency = transparency;
-        packet->exit = trc_select(trc_less(transparency, trc_splat(blender.opaque_limit)),
-                                  trc_splat(-INFINITY), packet->exit);
-        c->contributions[lit] = added;
-        append_if(&c->lit, &lit, index, trc_any(seen));
-    }
-    c->lit.count = lit;
-}
-
-TRC_INLINE void composite_slab(compositor *c, int slab, variant variant)
+/* Blends the steps from `first` up to `end` as one. */
+TRC_INLINE void blend_steps(compositor *c, const packet_list *list, int slab, int first, int end,
+                            variant variant)
 {
     const trc_frame *frame = c->frame;
-    if (frame->transfer->gradient_opacity.count > 0)
-        for (int t = slab; t <= slab + 1; t++)
-            sample_gradients(c, &c->visible, t, variant);
-    classify_slab(c, slab, variant);
-    bool shade = frame->view->shade;
-    if (shade)
-        for (int t = slab; t <= slab + 1; t++)
-            sample_gradients(c, &c->lit, t, variant);
-    const blender blender = c->blender;
-    for (int i = 0, count = c->lit.count; i < count; i++) {
-        unsigned index = c->lit.items[i];
-        const contribution *added = &c->contributions[i];
-        trc_vectors color =
-            shade ? shade_slab(frame, &blender, &c->tile, index, slab, variant.steps, added)
-                  : added->color;
-        packet *packet = &c->tile.packets[index];
-        packet->color = trc_vectors_add_scaled(packet->color, color, trc_splat(1));
+    float length = 1 / (float)variant.steps;
+    stretch stretch = {(float)slab + (float)first * length, (float)(end - first) * length,
+                       variant.nearest ? end : first, end};
+    sample samples[BATCH];
+    batch batch = {frame, &c->tile, list->items, list->count, stretch, samples};
+    if (frame->view->blend != TRC_BLEND_COMPOSITE) {
+        project(batch, variant.floats);
+        return;
+    }
+    if (frame->view->shade || frame->transfer->gradient_opacity.count > 0)
+        update_gradients(c, list, slab, first, end, variant);
+    for (int left = list->count; left > 0; left -= BATCH, batch.items += BATCH) {
+        batch.count = left < BATCH ? left : BATCH;
+        composite(batch, variant.floats);
     }
 }
 
-TRC_INLINE void project_slab(compositor *c, int slab, variant variant)
+TRC_INLINE void blend_slab(compositor *c, int slab, variant variant)
 {
-    const trc_shearwarp_view *view = c->frame->view;
-    for (int i = 0; i < c->visible.count; i++) {
-        packet *packet = &c->tile.packets[c->visible.items[i]];
-        trc_floats covered = packet->color.y;
-        for (int step = 0; step < variant.steps; step++)
-            project_segment(view->blend,
-                            clip_step(packet, &c->values[i], slab, step, variant.steps,
-                                      variant.nearest, variant.floats),
-                            packet);
-        if (view->depth)
-            note_extent(packet, trc_less(covered, packet->color.y), slab);
+    /* Step -1 is the whole slab. One call in a loop keeps the code small enough for the cache. */
+    for (int step = -1; step < (variant.steps > 1 ? variant.steps : 0); step++) {
+        const packet_list *list = step < 0 ? &c->faint : &c->dense;
+        if (list->count > 0)
+            blend_steps(c, list, slab, step < 0 ? 0 : step, step < 0 ? variant.steps : step + 1,
+                        variant);
     }
 }
 
-TRC_INLINE void list_packets(const uint32_t chosen[PACKET_ROWS], packet_list *list)
+TRC_INLINE void prefetch_ahead(compositor *c, int slab, variant variant)
 {
-    int count = 0;
-    for (unsigned row = 0; row < PACKET_ROWS; row++)
-        if (chosen[row])
-            for (unsigned column = 0; column < PACKET_COLUMNS; column++)
-                append_if(list, &count, row * PACKET_COLUMNS + column, chosen[row] >> column & 1);
-    list->count = count;
+    enum { AHEAD = 4 };
+    unsigned first = c->active.items[0], last = c->active.items[c->active.count - 1];
+    for (int t = c->prefetched < slab ? slab : c->prefetched + 1; t <= slab + AHEAD; t++)
+        prefetch_slice(c->frame->face, &c->slices, &c->tile, first / PACKET_COLUMNS,
+                       last / PACKET_COLUMNS, t, variant.floats);
+    c->prefetched = slab + AHEAD;
 }
 
 /* Lists the packets that have work from slice `from` to `to`, and brings them up to the first. */
 TRC_INLINE void enter_layer(compositor *c, int from, int to, variant variant)
 {
     tile *tile = &c->tile;
-    uint32_t found[PACKET_ROWS], behind[PACKET_ROWS];
-    find_occupied(c->frame, &c->slices, tile, from, to, found);
-    for (unsigned row = 0; row < PACKET_ROWS; row++) {
-        behind[row] = found[row] & ~tile->sampled[row];
-        tile->sampled[row] = found[row];
-    }
+    packet_set found = find_occupied(c->frame, &c->slices, tile, from, to);
+    packet_set behind = found & ~tile->sampled;
+    tile->sampled = found;
     list_packets(found, &c->active);
+    if (!behind)
+        return;
+    prefetch_ahead(c, from, variant);
+    for (packet_set fresh = found & ~tile->started; fresh; fresh &= fresh - 1)
+        start_packet(c->frame, tile, __builtin_ctzll(fresh));
+    tile->started |= found;
     packet_list joining;
     list_packets(behind, &joining);
-    if (joining.count == 0)
-        return;
-    for (int i = 0; i < joining.count; i++) {
-        unsigned index = joining.items[i], bit = 1U << index % PACKET_COLUMNS;
-        if (!(tile->started[index / PACKET_COLUMNS] & bit))
-            start_packet(c->frame, tile, index);
-        tile->started[index / PACKET_COLUMNS] |= bit;
-    }
-    locate_plane(c->frame->face, &c->slices, tile, (float)from, false, variant.floats,
-                 &c->slice_planes[from & 1]);
     sample_first_slice(c, &joining, from, variant);
 }
 
-/* Marks the packets that were dropped in this layer, and says whether any others remain. */
-TRC_INLINE bool leave_layer(compositor *c)
+/* Packets that were dropped from the list are done with. */
+TRC_INLINE void leave_layer(compositor *c)
 {
-    tile *tile = &c->tile;
-    uint32_t any = 0;
-    for (int row = 0; row < PACKET_ROWS; row++)
-        tile->alive[row] &= ~tile->sampled[row];
+    packet_set alive = c->tile.alive & ~c->tile.sampled;
     for (int i = 0; i < c->active.count; i++)
-        tile->alive[c->active.items[i] / PACKET_COLUMNS] |= 1U
-                                                            << c->active.items[i] % PACKET_COLUMNS;
-    for (int row = 0; row < PACKET_ROWS; row++)
-        any |= tile->alive[row];
-    return any;
+        alive |= (packet_set)1 << c->active.items[i];
+    c->tile.alive = alive;
 }
 
 TRC_INLINE void march(compositor *c, variant variant)
 {
     const trc_face *face = c->frame->face;
-    for (int slab = face->first_slab; slab < face->end_slab;) {
+    for (int slab = face->first_slab; slab < face->end_slab && c->tile.alive;) {
         int layer_end =
             slab + TRC_BRICK - ((slab + face->direction * face->far_slice) & (TRC_BRICK - 1));
         layer_end = layer_end < face->end_slab ? layer_end : face->end_slab;
         enter_layer(c, slab, layer_end, variant);
         for (; slab < layer_end && c->active.count > 0; slab++) {
+            prefetch_ahead(c, slab, variant);
             sample_slab(c, slab, variant);
-            if (c->visible.count == 0)
-                continue;
-            if (c->frame->view->blend == TRC_BLEND_COMPOSITE)
-                composite_slab(c, slab, variant);
-            else
-                project_slab(c, slab, variant);
+            sort_packets(c, slab, variant);
+            blend_slab(c, slab, variant);
         }
-        if (!leave_layer(c))
-            return;
+        leave_layer(c);
         slab = layer_end;
     }
 }
@@ -267,54 +261,60 @@ TRC_INLINE void march_voxels(compositor *c, bool floats)
         march(c, (variant){floats, false, 1});
     else if (steps == 2)
         march(c, (variant){floats, false, 2});
+    else if (steps == 3)
+        march(c, (variant){floats, false, 3});
     else
-        march(c, (variant){floats, false, steps});
+        march(c, (variant){floats, false, TRC_MOST_STEPS});
 }
 
-/* Only the packets that the warp will read come to life. */
-static bool open_tile(const trc_face *face, int item, tile *tile)
+/* The packets that the warp will read. */
+static packet_set find_needed(const trc_face *face, const int first_ray[2])
 {
-    int across = face->size[0] / TRC_TILE_WIDTH;
-    tile->first_ray[0] = item % across * TRC_TILE_WIDTH;
-    tile->first_ray[1] = item / across * TRC_TILE_HEIGHT;
     const double reach = 1.5;
     double span[2];
-    uint32_t needed = 0;
-    if (trc_polygon_span(&face->rays, tile->first_ray[1] - reach,
-                         tile->first_ray[1] + TRC_TILE_HEIGHT - 1 + reach, span))
-        for (int column = 0; column < PACKET_COLUMNS; column++) {
-            int first = tile->first_ray[0] + 4 * column;
-            needed |= (uint32_t)(first + 3 + reach >= span[0] && first - reach <= span[1])
-                      << column;
-        }
-    for (int row = 0; row < PACKET_ROWS; row++) {
-        tile->alive[row] = needed;
-        tile->started[row] = tile->sampled[row] = 0;
+    if (!trc_polygon_span(&face->rays, first_ray[1] - reach, first_ray[1] + TILE_HEIGHT - 1 + reach,
+                          span))
+        return 0;
+    packet_set needed = 0;
+    for (int column = 0; column < PACKET_COLUMNS; column++) {
+        int first = first_ray[0] + 4 * column;
+        needed |= (packet_set)(first + 3 + reach >= span[0] && first - reach <= span[1]) << column;
     }
+    for (int row = 1; row < PACKET_ROWS; row++)
+        needed |= needed << PACKET_COLUMNS;
     return needed;
+}
+
+static void composite_rays(const trc_frame *frame, int column, int row)
+{
+    compositor c;
+    c.frame = frame;
+    c.slices = open_slices(frame);
+    c.prefetched = INT_MIN;
+    c.tile.first_ray[0] = column;
+    c.tile.first_ray[1] = row;
+    c.tile.alive = find_needed(frame->face, c.tile.first_ray);
+    c.tile.started = c.tile.sampled = 0;
+    if (frame->voxels->floats)
+        march_voxels(&c, true);
+    else
+        march_voxels(&c, false);
+    for (unsigned index = 0; index < PACKETS; index++) {
+        if (!(c.tile.started >> index & 1)) {
+            clear_packet(frame, &c.tile, index);
+            continue;
+        }
+        if (frame->view->blend != TRC_BLEND_COMPOSITE)
+            classify_projection(frame, &c.tile.packets[index]);
+        finish_packet(frame, &c.tile, index);
+    }
 }
 
 void TRC_KERNEL(trc_composite_tile)(const void *job, int item)
 {
     const trc_frame *frame = job;
-    compositor c;
-    c.frame = frame;
-    c.slices = open_slices(frame);
-    c.blender = (blender){frame->transfer->sums.data, (float)frame->transfer->bins - 0.5F,
-                          opaque_limit(frame->view), c.slices.bin_scale};
-    if (open_tile(frame->face, item, &c.tile)) {
-        if (frame->voxels->floats)
-            march_voxels(&c, true);
-        else
-            march_voxels(&c, false);
-    }
-    for (unsigned index = 0; index < PACKETS; index++) {
-        if (!(c.tile.started[index / PACKET_COLUMNS] >> index % PACKET_COLUMNS & 1)) {
-            clear_packet(frame, &c.tile, index);
-            continue;
-        }
-        if (frame->view->blend != TRC_BLEND_COMPOSITE)
-            classify_projection(frame, &c.blender, &c.tile.packets[index]);
-        finish_packet(frame, &c.tile, index);
-    }
+    int across = frame->face->size[0] / TRC_TILE_WIDTH;
+    for (int row = 0; row < TRC_TILE_HEIGHT; row += TILE_HEIGHT)
+        composite_rays(frame, item % across * TRC_TILE_WIDTH,
+                       item / across * TRC_TILE_HEIGHT + row);
 }

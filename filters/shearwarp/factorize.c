@@ -117,21 +117,34 @@ static magnification magnify(const projection *p, const trc_polygon *pixels, int
     return result;
 }
 
+/* In voxels of the far slice. */
 static double choose_spacing(const trc_shearwarp_view *view, const projection *p,
                              magnification zoom)
 {
-    bool still = view->quality == TRC_QUALITY_STILL;
-    double pixels = still ? 1 : 2.5, voxels = still ? 1 : 1.3;
-    double spacing = fmin(voxels, pixels / fmax(zoom.mean, zoom.greatest / 1.3));
+    double pixels_per_voxel = fmax(zoom.mean, zoom.greatest / 1.3), spacing = 0;
+    if (view->quality == TRC_QUALITY_STILL)
+        /* Classifying makes detail as fine as the voxels, and it takes three rays to follow that.
+         * Zoomed far in or out, the pixels set the pace instead. */
+        spacing = fmin(1, fmin(fmax(pixels_per_voxel / 3.2, 0.65), 1.4) / pixels_per_voxel);
+    else
+        spacing = fmin(1.3, 2.5 / pixels_per_voxel);
     /* The rays of a tile must stay together even if the picture has only a few pixels. */
     return fmin(spacing, -p->eye / TRC_TILE_WIDTH);
 }
 
-static int choose_steps(const trc_shearwarp_view *view, double pixels_per_voxel)
+static int choose_steps(const trc_shearwarp_view *view, const trc_face *face,
+                        double pixels_per_voxel)
 {
+    double squared_length = 1; /* in voxels, of the middle ray's way through a slab */
+    for (int axis = 0; axis < 2; axis++)
+        squared_length +=
+            pow(face->shear[axis].slope + face->shear[axis].fanning * face->size[axis] / 2.0, 2);
+    bool diagonal = squared_length > (view->quality == TRC_QUALITY_STILL ? 1.45 : 1.75);
     if (view->quality == TRC_QUALITY_INTERACTIVE)
-        return view->nearest ? 2 : 1;
-    return view->nearest || pixels_per_voxel > 10 ? TRC_MOST_STEPS : pixels_per_voxel > 5 ? 3 : 2;
+        return view->nearest || diagonal ? 2 : 1;
+    if (view->nearest || pixels_per_voxel > 10)
+        return TRC_MOST_STEPS;
+    return diagonal || pixels_per_voxel > 6 ? 3 : 2;
 }
 
 /* A pixel centre in the middle of the face. A ray goes through it, so that a view along an axis
@@ -205,7 +218,7 @@ static trc_status lay_out_rays(const trc_scene *scene, const projection *p, trc_
         shear->slope = (float)((m[axis][2] - start[axis] * m[3][2]) / m[2][2]);
         shear->fanning = (float)(-spacing[axis] / p->eye);
     }
-    face->steps = choose_steps(scene->view, zoom);
+    face->steps = choose_steps(scene->view, face, zoom);
     set_warp(p, start, spacing, face);
     return TRC_OK;
 }
@@ -277,6 +290,10 @@ static trc_status set_up_face(const trc_scene *scene, const trc_box *box, trc_fa
     trc_build_walls(scene, &placed.to_index, &placed.to_volume, &placed.projection.to_clip, face);
     set_vector_transforms(&placed.to_volume, face->to_volume, face->gradient_to_volume);
     set_vector_transforms(&placed.to_world, face->to_world, face->gradient_to_world);
+    /* Only the directions of normals matter, and near unit scale their squares cannot overflow. */
+    float side = hypotf(hypotf(face->to_world[0][0], face->to_world[1][0]), face->to_world[2][0]);
+    for (int i = 0; i < 9; i++)
+        face->gradient_to_world[i / 3][i % 3] *= side;
     for (int row = 0; row < 3; row++)
         face->world_origin[row] =
             face->to_world[row][2] * (float)(face->direction * (face->far_slice - 1)) -

@@ -4,6 +4,8 @@
 
 #include "shearwarp/tile.h"
 
+#include <limits.h>
+
 /* Rays stop once they let through less than this. */
 TRC_INLINE float opaque_limit(const trc_shearwarp_view *view)
 {
@@ -71,8 +73,8 @@ static void start_packet(const trc_frame *frame, tile *tile, unsigned index)
     trc_floats length = trc_vectors_length(trc_vectors_transform(face->to_volume, rays.direction));
     /* Past a million, everything that is visible at all is opaque. */
     trc_floats thickness =
-        trc_min(length * (float)(1 / (view->opacity_unit_distance * face->steps)), trc_splat(1e6F));
-    packet->step_weight = thickness * (float)frame->transfer->weight_unit;
+        trc_min(length * (float)(1 / view->opacity_unit_distance), trc_splat(1e6F));
+    packet->slab_weight = thickness * (float)frame->transfer->weight_unit;
     trc_vectors away = trc_vectors_transform(face->to_world, rays.direction);
     packet->to_eye = trc_vectors_scale(away, -trc_inverse_length(trc_vectors_dot(away, away)));
     packet->transparency = trc_splat(1);
@@ -80,7 +82,8 @@ static void start_packet(const trc_frame *frame, tile *tile, unsigned index)
                                             : view->blend == TRC_BLEND_MINIMUM ? INFINITY
                                                                                : 0),
                                   trc_splat(0), trc_splat(0)};
-    tile->gradient_slice[index] = face->first_slab - 1;
+    packet->gradients[1] = (trc_vectors){0};
+    tile->gradient_step[index] = INT_MIN;
 }
 
 /* Writes two words for each ray of a packet. */

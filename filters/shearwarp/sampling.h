@@ -42,8 +42,8 @@ TRC_INLINE ptrdiff_t slice_offset(const slices *slices, int t)
 typedef struct plane {
     int32_t windows[TRC_TILE_WIDTH]; /* the offset in bytes of the eight voxels for its quad */
     int32_t picks[TRC_TILE_WIDTH], weights[TRC_TILE_WIDTH];
-    int32_t rows[TRC_TILE_HEIGHT];
-    float row_weights[TRC_TILE_HEIGHT];
+    int32_t rows[TILE_HEIGHT];
+    float row_weights[TILE_HEIGHT];
 } __attribute__((aligned(64))) plane;
 
 TRC_INLINE trc_ints to_fixed_point(trc_floats place, bool nearest)
@@ -72,7 +72,7 @@ TRC_INLINE void locate_plane(const trc_face *face, const slices *slices, const t
         trc_store(&plane->weights[i], floats ? (trc_ints)(trc_to_floats(fraction) * (1.0F / WHOLE))
                                              : fraction << 16 | (WHOLE - fraction));
     }
-    for (int j = 0; j < TRC_TILE_HEIGHT; j += TRC_LANES) {
+    for (int j = 0; j < TILE_HEIGHT; j += TRC_LANES) {
         trc_ints fixed = to_fixed_point(clamped_places(face, slices, tile, 1, j, t), nearest);
         trc_store(&plane->rows[j], fixed >> FRACTION_BITS);
         trc_store(&plane->row_weights[j],
@@ -128,27 +128,56 @@ TRC_INLINE trc_floats to_bins(const slices *slices, trc_floats sample)
     return sample * slices->bin_scale + slices->bin_offset;
 }
 
-/* The sample at `after`, `shift` voxels along, less that at `before`, as far the other way. */
-TRC_INLINE trc_floats central_difference(const slices *slices, const footprint *at,
-                                         ptrdiff_t before, ptrdiff_t after, int shift, bool floats)
+/* The rows at `after`, `shift` voxels along, less those at `before`, as far the other way. */
+TRC_INLINE trc_floats difference(const footprint *at, ptrdiff_t before, ptrdiff_t after, int shift,
+                                 bool floats)
 {
-    trc_floats rows[2];
-    for (int row = 0; row < 2; row++) {
-        trc_ints low = along_rows(at, before + row * slices->row_stride, -shift, floats);
-        trc_ints high = along_rows(at, after + row * slices->row_stride, shift, floats);
-        rows[row] = floats ? (trc_floats)high - (trc_floats)low : trc_to_floats(high - low);
-    }
-    return trc_lerp(rows[0], rows[1], at->row_weights);
+    trc_ints low = along_rows(at, before, -shift, floats),
+             high = along_rows(at, after, shift, floats);
+    return floats ? (trc_floats)high - (trc_floats)low : trc_to_floats(high - low);
 }
 
-/* `around` has the offsets of the slice before, the slice itself and the one after. */
-TRC_INLINE trc_vectors sample_gradient(const slices *slices, const footprint *at,
-                                       const ptrdiff_t around[3], bool floats)
+/* Adds the central differences on the middle one of three slices, times `weight`. */
+TRC_INLINE trc_vectors add_differences(const slices *slices, const footprint *at,
+                                       const ptrdiff_t around[3], float weight, bool floats,
+                                       trc_vectors sum)
 {
-    ptrdiff_t slice = around[1], row = slices->row_stride;
-    return (trc_vectors){central_difference(slices, at, slice, slice, 1, floats),
-                         central_difference(slices, at, slice - row, slice + row, 0, floats),
-                         central_difference(slices, at, around[0], around[2], 0, floats)};
+    trc_floats upper = at->row_weights * weight, weights[2] = {weight - upper, upper};
+    ptrdiff_t next = slices->row_stride;
+    for (int i = 0; i < 2; i++) {
+        ptrdiff_t row = around[1] + i * next;
+        trc_vectors differences = {
+            difference(at, row, row, 1, floats), difference(at, row - next, row + next, 0, floats),
+            difference(at, around[0] + i * next, around[2] + i * next, 0, floats)};
+        sum = trc_vectors_add_scaled(sum, differences, weights[i]);
+    }
+    return sum;
+}
+
+/* Asks the cache for the rows of slice `t` that packet rows `first` to `last` will cross. Slices
+ * lie too far apart for the CPU to guess, and waiting for them would take longer than the work. */
+TRC_INLINE void prefetch_slice(const trc_face *face, const slices *slices, const tile *tile,
+                               unsigned first, unsigned last, int t, bool floats)
+{
+    int rays[2][2] = {{0, TRC_TILE_WIDTH - 1},
+                      {(int)first * TRC_QUADS, (int)(last + 1) * TRC_QUADS - 1}};
+    ptrdiff_t ends[2][2];
+    for (int axis = 0; axis < 2; axis++)
+        for (int end = 0; end < 2; end++) {
+            trc_floats place =
+                cross_slice(&face->shear[axis],
+                            trc_splat((float)(tile->first_ray[axis] + rays[axis][end])), (float)t);
+            ends[axis][end] =
+                trc_to_ints(trc_clamp(place, 1, (float)slices->size[axis]))[0] + (end ? 2 : -1);
+        }
+    ptrdiff_t voxel = floats ? 4 : 2, width = (ends[0][1] - ends[0][0]) * voxel;
+    const char *row = slices->origin + slice_offset(slices, t) + ends[0][0] * voxel +
+                      ends[1][0] * slices->row_stride;
+    for (ptrdiff_t left = ends[1][1] - ends[1][0]; left >= 0; left--, row += slices->row_stride) {
+        for (ptrdiff_t byte = 0; byte < width; byte += 64)
+            __builtin_prefetch(row + byte);
+        __builtin_prefetch(row + width);
+    }
 }
 
 #endif

@@ -43,9 +43,9 @@ TRC_INLINE void span_packets(const trc_face *face, const slices *slices, const t
     }
 }
 
-/* The slices must lie in one layer of bricks. Sets a bit for each packet found. */
-TRC_INLINE void find_occupied(const trc_frame *frame, const slices *slices, const tile *tile,
-                              int from, int to, uint32_t found[PACKET_ROWS])
+/* The slices must lie in one layer of bricks. */
+TRC_INLINE packet_set find_occupied(const trc_frame *frame, const slices *slices, const tile *tile,
+                                    int from, int to)
 {
     const trc_face *face = frame->face;
     brick_spans columns, rows;
@@ -65,6 +65,7 @@ TRC_INLINE void find_occupied(const trc_frame *frame, const slices *slices, cons
     const char *bits = (const char *)occupancy->bits.data +
                        layer * occupancy->strides[face->axes[2]] + base / CHAR_BIT;
     ptrdiff_t stride = occupancy->strides[face->axes[1]];
+    packet_set found = 0;
     for (int row = 0; row < PACKET_ROWS; row++) {
         uint64_t occupied = 0;
         for (int brick = rows.first[row]; brick <= rows.last[row]; brick++) {
@@ -78,8 +79,9 @@ TRC_INLINE void find_occupied(const trc_frame *frame, const slices *slices, cons
             trc_floats overlap = trc_to_floats((trc_ints)trc_load(&column_bits[i]) & window);
             hits |= trc_bits(trc_less(trc_splat(0), overlap)) << i;
         }
-        found[row] = hits & tile->alive[row];
+        found |= (packet_set)hits << row * PACKET_COLUMNS;
     }
+    return found & tile->alive;
 }
 
 #endif

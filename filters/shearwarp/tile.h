@@ -9,18 +9,22 @@
 
 enum {
     PACKET_COLUMNS = TRC_TILE_WIDTH / 4,
-    PACKET_ROWS = TRC_TILE_HEIGHT / TRC_QUADS,
-    PACKETS = PACKET_COLUMNS * PACKET_ROWS
+    PACKET_ROWS = TRC_QUADS == 4 ? 4 : 8,
+    PACKETS = PACKET_COLUMNS * PACKET_ROWS,
+    TILE_HEIGHT = PACKET_ROWS * TRC_QUADS /* narrow vectors take a tile in two halves */
 };
+
+/* A bit for each packet, row by row. */
+typedef uint64_t packet_set;
 
 typedef struct packet {
     trc_floats enter, exit; /* the t between which the ray counts; `exit` drops once it is opaque */
-    trc_floats value;       /* on the last slice sampled, in bins */
-    trc_floats step_weight; /* turns a mean of the transfer sums into optical depth */
+    trc_floats values[TRC_MOST_STEPS + 1]; /* in bins, at the ends of the steps through a slab */
+    trc_floats slab_weight; /* turns a mean of the transfer sums into a slab's optical depth */
     trc_floats transparency;
     trc_vectors color; /* a projection keeps its value in x, and the length covered in y */
     trc_vectors to_eye;
-    trc_vectors gradients[2];         /* on the last even and odd slices */
+    trc_vectors gradients[2];         /* the last two taken, in order */
     trc_floats first_seen, last_seen; /* the t between which it gained opacity */
 } packet;
 
@@ -37,12 +41,20 @@ TRC_INLINE void append_if(packet_list *list, int *count, unsigned item, bool wan
     *count += wanted;
 }
 
+TRC_INLINE void list_packets(packet_set set, packet_list *list)
+{
+    int count = 0;
+    for (; set; set &= set - 1)
+        list->items[count++] = (uint8_t)__builtin_ctzll(set);
+    list->count = count;
+}
+
 typedef struct tile {
     packet packets[PACKETS];
     int first_ray[2];
-    /* A bit for each packet of a row. */
-    uint32_t alive[PACKET_ROWS], started[PACKET_ROWS], sampled[PACKET_ROWS];
-    int gradient_slice[PACKETS]; /* the last on which each packet took its gradient */
+    packet_set alive, started;
+    packet_set sampled;         /* up to the slab in hand */
+    int gradient_step[PACKETS]; /* where each packet last took one: t times the steps to a slab */
 } tile;
 
 /* Where the rays `numbers` along one axis cross slice `t`. */

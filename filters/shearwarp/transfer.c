@@ -71,20 +71,31 @@ static double bin_weight(const trc_transfer *transfer, double value, int *cursor
     return -log1p(-fmin(opacity, 1 - 1e-6));
 }
 
-static void find_visible_bins(trc_transfer *transfer)
+static bool hides_lower_values(const trc_transfer *transfer)
+{
+    return transfer->blend == TRC_BLEND_MAXIMUM || transfer->blend == TRC_BLEND_AVERAGE;
+}
+
+static bool hides_higher_values(const trc_transfer *transfer)
+{
+    return transfer->blend == TRC_BLEND_MINIMUM || transfer->blend == TRC_BLEND_AVERAGE;
+}
+
+/* Around the bins that weigh more than `least`, and those whose values could hide them. */
+static trc_bin_interval find_heavy_bins(const trc_transfer *transfer, double least)
 {
     const trc_transfer_sums *sums = transfer->sums.data;
+    double limit = least / transfer->weight_unit;
     int first = 0, end = transfer->bins;
-    while (first < end && sums[first + 1].weight == 0)
+    while (first < end && sums[first + 1].weight - sums[first].weight <= limit)
         first++;
-    while (end > first && sums[end - 1].weight == sums[end].weight)
+    while (end > first && sums[end].weight - sums[end - 1].weight <= limit)
         end--;
-    /* A maximum can be hidden by a greater value that is transparent, and so on. */
-    trc_blend blend = transfer->blend;
-    bool from_start = first == 0 || blend == TRC_BLEND_MINIMUM || blend == TRC_BLEND_AVERAGE;
-    bool to_end = end == transfer->bins || blend == TRC_BLEND_MAXIMUM || blend == TRC_BLEND_AVERAGE;
-    transfer->lowest_visible = from_start ? -INFINITY : (float)first;
-    transfer->highest_visible = to_end ? INFINITY : (float)end;
+    if (first == end)
+        return (trc_bin_interval){INFINITY, -INFINITY};
+    return (trc_bin_interval){
+        first == 0 || hides_higher_values(transfer) ? -INFINITY : (float)first,
+        end == transfer->bins || hides_lower_values(transfer) ? INFINITY : (float)end};
 }
 
 static void fill_sums(trc_transfer *transfer, binning bins)
@@ -119,7 +130,8 @@ static trc_status rebuild_sums(trc_transfer *transfer, const trc_voxels *voxels,
     transfer->bin_scale = fmin(voxels->scale / bins.width, 1e30);
     transfer->bin_offset = voxels->offset / bins.width - bins.first / bins.width + 0.5;
     fill_sums(transfer, bins);
-    find_visible_bins(transfer);
+    transfer->visible = find_heavy_bins(transfer, 0);
+    transfer->dense = find_heavy_bins(transfer, transfer->dense_weight);
     return TRC_OK;
 }
 
@@ -136,8 +148,14 @@ static void rebuild_gradient_factors(trc_transfer *transfer, const trc_voxels *v
 trc_status trc_transfer_update(trc_transfer *transfer, const trc_voxels *voxels,
                                const trc_shearwarp_view *view, bool *rebuilt, trc_error *error)
 {
-    *rebuilt =
-        !transfer->current || transfer->blend != view->blend || transfer->nearest != view->nearest;
+    const double faint_optical_depth = 0.06;
+    double dense_weight =
+        view->blend == TRC_BLEND_COMPOSITE
+            ? faint_optical_depth * view->opacity_unit_distance / voxels->longest_side
+            : 0;
+    *rebuilt = !transfer->current || transfer->blend != view->blend ||
+               transfer->nearest != view->nearest || transfer->dense_weight != dense_weight;
+    transfer->dense_weight = dense_weight;
     transfer->current = false;
     transfer->blend = view->blend;
     transfer->nearest = view->nearest;
@@ -167,11 +185,8 @@ bool trc_transfer_shows(const trc_transfer *transfer, float lowest, float highes
     if (lowest > highest)
         return false;
     const trc_transfer_sums *sums = transfer->sums.data;
-    trc_blend blend = transfer->blend;
-    int first =
-        blend == TRC_BLEND_MAXIMUM || blend == TRC_BLEND_AVERAGE ? 0 : bin_of(transfer, lowest);
-    int last = blend == TRC_BLEND_MINIMUM || blend == TRC_BLEND_AVERAGE ? transfer->bins - 1
-                                                                        : bin_of(transfer, highest);
+    int first = hides_lower_values(transfer) ? 0 : bin_of(transfer, lowest);
+    int last = hides_higher_values(transfer) ? transfer->bins - 1 : bin_of(transfer, highest);
     return sums[last + 1].weight > sums[first].weight;
 }
 

@@ -17,11 +17,16 @@ typedef struct trc_transfer_sums {
     int32_t weighted_color[3], weight;
 } trc_transfer_sums;
 
+typedef struct trc_bin_interval {
+    float low, high;
+} trc_bin_interval;
+
 /* Starts zeroed. */
 typedef struct trc_transfer {
     trc_curve opacity, color, gradient_opacity;
     trc_blend blend;
     bool nearest, current;
+    double dense_weight;
 
     trc_buffer sums; /* `bins` + 2 of trc_transfer_sums */
     int bins;
@@ -29,7 +34,8 @@ typedef struct trc_transfer {
     /* A stored voxel s falls in bin floor(s * bin_scale + bin_offset), or else in the nearer end.
      */
     double bin_scale, bin_offset;
-    float lowest_visible, highest_visible; /* in bins; values outside do not affect the picture */
+    trc_bin_interval visible; /* values outside do not affect the picture */
+    trc_bin_interval dense;   /* values outside absorb little within one voxel */
 
     float gradient_factors[TRC_GRADIENT_BINS + 4];
     double gradient_scale; /* from a gradient in bins per unit of length to an entry above */

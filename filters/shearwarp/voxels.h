@@ -18,6 +18,7 @@ typedef struct trc_voxel_copy {
 typedef struct trc_voxels {
     trc_voxel_copy copies[2]; /* with rows along x, and along y */
     int size[3];              /* without the padding */
+    double longest_side;      /* of a voxel */
     bool floats;              /* otherwise int16_t */
     double offset, scale;     /* value = offset + scale * what is stored */
     trc_value_range range;    /* never empty */

@@ -1,4 +1,5 @@
-/* The warp: resamples the intermediate image into the picture, over its background. */
+/* The warp: resamples the intermediate image into the picture, which already holds its background.
+ */
 #include "base/simd_math.h"
 #include "shearwarp/frame.h"
 
@@ -58,19 +59,20 @@ TRC_INLINE trc_words to_bytes(trc_floats rgba[4], bool straight_alpha)
 }
 
 /* `count` is at most the number of lanes. */
-TRC_INLINE void warp_pixels(const trc_frame *frame, const float background[4], int x, int y,
-                            int count)
+TRC_INLINE void warp_pixels(const trc_frame *frame, const neighbourhood *around,
+                            const float background[4], size_t first, int count)
 {
-    size_t first = (size_t)y * frame->image->width + x;
-    neighbourhood around = find_rays(frame->face, x, y);
     trc_ints words[8];
-    gather_rays(frame->colors, &around, words);
+    gather_rays(frame->colors, around, words);
+    trc_words opacities = (trc_words)(words[1] | words[3] | words[5] | words[7]) >> 16;
+    if (!trc_any(trc_less(trc_splat(0), trc_to_floats((trc_ints)opacities))))
+        return;
     trc_floats rgba[4] = {0};
     for (int ray = 0; ray < 4; ray++)
         for (int channel = 0; channel < 4; channel++) {
             trc_words word = (trc_words)words[2 * ray + channel / 2];
             rgba[channel] +=
-                around.weights[ray] *
+                around->weights[ray] *
                 trc_to_floats((trc_ints)(channel % 2 ? word >> 16 : word & UINT16_MAX));
         }
     trc_floats scale = trc_splat(1.0F / UINT16_MAX);
@@ -78,13 +80,29 @@ TRC_INLINE void warp_pixels(const trc_frame *frame, const float background[4], i
         trc_floats depth = trc_splat(1);
         memcpy(&depth, frame->view->depth + first, count * sizeof(float));
         if (trc_any(trc_less(depth, trc_splat(1))))
-            scale *= share_in_front(frame, &around, rgba[3] * scale, depth);
+            scale *= share_in_front(frame, around, rgba[3] * scale, depth);
     }
     trc_floats transparency = 1 - rgba[3] * scale;
     for (int channel = 0; channel < 4; channel++)
         rgba[channel] = rgba[channel] * scale + transparency * background[channel];
     trc_words bytes = to_bytes(rgba, frame->image->straight_alpha);
     memcpy(frame->image->rgba + 4 * first, &bytes, (size_t)4 * count);
+}
+
+enum { RUN = 16 };
+
+/* Two loops, so that no load waits for the division that finds its address. */
+TRC_INLINE void warp_run(const trc_frame *frame, const float background[4], int x, int y, int count)
+{
+    neighbourhood around[RUN];
+    for (int i = 0; i < count; i += TRC_LANES)
+        around[i / TRC_LANES] = find_rays(frame->face, x + i, y);
+    size_t first = (size_t)y * frame->image->width + x;
+    int i = 0;
+    for (; i + TRC_LANES <= count; i += TRC_LANES)
+        warp_pixels(frame, &around[i / TRC_LANES], background, first + i, TRC_LANES);
+    if (i < count)
+        warp_pixels(frame, &around[i / TRC_LANES], background, first + i, count - i);
 }
 
 /* The pixels of row `y` whose centres are in the face. Neighbouring faces overlap by a hair, so
@@ -111,9 +129,8 @@ void TRC_KERNEL(trc_warp_band)(const void *job, int item)
          y++) {
         int x, end;
         find_span(frame, y, &x, &end);
-        for (; x + TRC_LANES <= end; x += TRC_LANES)
-            warp_pixels(frame, background, x, y, TRC_LANES);
-        if (x < end)
-            warp_pixels(frame, background, x, y, end - x);
+        for (; x < end; x += RUN * TRC_LANES)
+            warp_run(frame, background, x, y,
+                     end - x < RUN * TRC_LANES ? end - x : RUN * TRC_LANES);
     }
 }
