@@ -6,6 +6,6 @@ trocar_add_core(lighting
   DEPENDS base)
 
 trocar_add_core(shearwarp
-  SOURCES bricks.c curve.c factorize.c polygon.c shearwarp.c transfer.c voxels.c walls.c
+  SOURCES bricks.c curve.c factorize.c polygon.c presets.c shearwarp.c transfer.c voxels.c walls.c
   KERNELS composite.c warp.c
   DEPENDS base lighting)

@@ -6,6 +6,10 @@
 
 #include <stddef.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Starts zeroed. `data` is aligned for any vector type. */
 typedef struct trc_buffer {
     void *data;
@@ -19,4 +23,7 @@ trc_status trc_buffer_reserve(trc_buffer *buffer, size_t count, size_t size, con
 
 void trc_buffer_free(trc_buffer *buffer);
 
+#ifdef __cplusplus
+}
+#endif
 #endif

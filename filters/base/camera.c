@@ -45,6 +45,17 @@ static double half_angle_tangent(const trc_camera *camera)
     return tan(camera->view_angle * TRC_RADIANS_PER_DEGREE / 2);
 }
 
+void trc_camera_face(trc_camera *camera, const double bounds[6])
+{
+    double flat = (bounds[3] - bounds[2]) / 8;
+    int along = bounds[5] - bounds[4] < flat ? 2 : bounds[1] - bounds[0] < flat ? 0 : 1;
+    for (int axis = 0; axis < 3; axis++) {
+        camera->focal_point[axis] = 0;
+        camera->position[axis] = axis != along ? 0 : axis == 1 ? -1 : 1;
+        camera->view_up[axis] = axis == (along == 2 ? 1 : 2);
+    }
+}
+
 trc_status trc_camera_frame(trc_camera *camera, const double bounds[6], double aspect,
                             trc_error *error)
 {

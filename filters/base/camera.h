@@ -16,6 +16,10 @@ typedef struct trc_camera {
     double parallel_scale; /* half the image's height, in world units */
 } trc_camera;
 
+/* Turns `camera` to face a patient in LPS coordinates: from -y, with z up. If `bounds` are very
+ * flat in x or z, it looks along that axis instead. */
+void trc_camera_face(trc_camera *camera, const double bounds[6]);
+
 /* Moves `camera` along its line of sight, and sets its focal point and parallel scale, so that
  * `bounds` just fits an image whose width is `aspect` times its height. */
 trc_status trc_camera_frame(trc_camera *camera, const double bounds[6], double aspect,

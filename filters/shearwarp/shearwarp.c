@@ -134,14 +134,26 @@ static trc_status draw_face(trc_shearwarp *renderer, const trc_shearwarp_view *v
                         TRC_DISPATCH(trc_warp_band, simd), &frame, (trc_progress){0}, error);
 }
 
+static bool hides_anything(const float *depth, size_t count)
+{
+    int hidden = 0;
+    for (size_t i = 0; i < count; i++)
+        hidden |= depth[i] < 1;
+    return hidden;
+}
+
 trc_status trc_shearwarp_render(trc_shearwarp *renderer, const trc_shearwarp_view *view,
                                 trc_image *image, trc_error *error)
 {
-    trc_simd simd;
+    trc_simd simd = TRC_SIMD_BASELINE;
     TRC_TRY(trc_simd_choose(&simd, error));
     TRC_TRY(trc_image_check_size(image->width, image->height, error));
     TRC_TRY(check_view(view, error));
     TRC_TRY(prepare(renderer, view, error));
+    trc_shearwarp_view unhidden = *view;
+    unhidden.depth = NULL;
+    if (view->depth && !hides_anything(view->depth, (size_t)image->width * image->height))
+        view = &unhidden;
     trc_scene scene = {&renderer->geometry, &renderer->bricks, view, image->width, image->height};
     trc_face faces[TRC_FACES];
     int count = 0;

@@ -1,0 +1,103 @@
+#include "shearwarp/presets.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct design {
+    trc_preset_maps maps;
+    double windows[3][2]; /* for the maximum, the minimum and the average */
+} design;
+
+// clang-format off
+static const design designs[] = {
+    [TRC_PRESET_CT_BONE] = {
+        {{{170, 0}, {320, 0.35}, {700, 0.9}},
+         {{170, 0.72, 0.48, 0.34}, {380, 0.93, 0.84, 0.70}, {1100, 1, 0.98, 0.92}}, 3, 3},
+        {{100, 2000}, {-1000, 100}, {-1000, 300}}},
+    [TRC_PRESET_CT_SOFT_TISSUE] = {
+        {{{-30, 0}, {25, 0.12}, {110, 0.3}, {400, 0.9}},
+         {{-30, 0.90, 0.72, 0.42}, {40, 0.72, 0.25, 0.20}, {130, 0.85, 0.38, 0.30},
+          {350, 1, 0.95, 0.85}}, 4, 4},
+        {{-160, 600}, {-1000, 100}, {-700, 200}}},
+    [TRC_PRESET_CT_VESSELS] = {
+        {{{110, 0}, {200, 0.3}, {400, 0.75}, {900, 0.9}},
+         {{110, 0.50, 0.04, 0.04}, {230, 0.88, 0.20, 0.13}, {420, 1, 0.68, 0.45},
+          {750, 1, 0.98, 0.92}}, 4, 4},
+        {{50, 700}, {-1000, 100}, {-700, 300}}},
+    [TRC_PRESET_CT_LUNG] = {
+        {{{-930, 0}, {-800, 0.006}, {-600, 0.06}, {-450, 0.1}, {-300, 0}},
+         {{-930, 0.30, 0.50, 0.85}, {-700, 0.65, 0.78, 0.95}, {-450, 1, 0.78, 0.75}}, 5, 3},
+        {{-1000, 200}, {-1024, -600}, {-1000, 0}}},
+    [TRC_PRESET_MR] = { /* from 0 at the lowest value to 1 at the bright one */
+        {{{0.16, 0}, {0.3, 0.22}, {0.6, 0.6}, {1, 0.85}},
+         {{0.16, 0.60, 0.36, 0.28}, {0.4, 0.90, 0.70, 0.58}, {1, 1, 0.97, 0.92}}, 4, 3},
+        {{0, 1.3}, {0, 0.4}, {0, 0.45}}},
+    [TRC_PRESET_CT_SKIN] = {
+        {{{-600, 0}, {-400, 0.95}},
+         {{-20, 0.92, 0.72, 0.60}, {60, 0.72, 0.28, 0.24}, {150, 0.75, 0.30, 0.25},
+          {350, 1, 0.95, 0.85}}, 2, 4},
+        {{-600, 400}, {-1000, 100}, {-1000, 100}}},
+};
+// clang-format on
+
+static int compare_values(const void *first, const void *second)
+{
+    double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+trc_value_summary trc_summarize_values(const trc_volume *volume)
+{
+    enum { KEPT = 8192 };
+    trc_value_range range = trc_volume_range(volume);
+    if (range.lowest > range.highest)
+        return (trc_value_summary){0};
+    double row[TRC_MAX_VOLUME_SIDE], kept[KEPT];
+    int rows = volume->size[1] * volume->size[2], visits = rows < 1024 ? rows : 1024, count = 0;
+    int each = KEPT / visits < volume->size[0] ? KEPT / visits : volume->size[0];
+    /* Steps of the golden ratio never fall in with the size of a slice. */
+    const double golden = 0.6180339887498949;
+    for (int visit = 0; visit < visits; visit++) {
+        int chosen = (int)(fmod(visit * golden, 1) * rows);
+        trc_volume_read_row(volume, chosen % volume->size[1], chosen / volume->size[1], row);
+        for (int i = 0; i < each; i++) {
+            double value = row[(int)(fmod((visit * each + i) * golden, 1) * volume->size[0])];
+            if (value > range.lowest && value <= range.highest)
+                kept[count++] = value;
+        }
+    }
+    qsort(kept, count, sizeof *kept, compare_values);
+    return (trc_value_summary){range.lowest, range.highest,
+                               count ? kept[count * 99 / 100] : range.highest};
+}
+
+trc_status trc_preset_make(trc_preset preset, trc_blend blend, trc_value_summary values,
+                           trc_preset_maps *maps, trc_error *error)
+{
+    if ((unsigned)preset >= sizeof designs / sizeof *designs)
+        return trc_fail(error, TRC_INVALID, "There is no preset %d. Choose one from the list.",
+                        (int)preset);
+    if (preset == TRC_PRESET_AUTO)
+        preset =
+            values.lowest <= -500 && values.highest >= 300 ? TRC_PRESET_CT_BONE : TRC_PRESET_MR;
+    *maps = designs[preset].maps;
+    if (blend >= TRC_BLEND_MAXIMUM && blend <= TRC_BLEND_AVERAGE) {
+        const double *window = designs[preset].windows[blend - TRC_BLEND_MAXIMUM];
+        *maps =
+            (trc_preset_maps){{{window[0], 1}}, {{window[0], 0, 0, 0}, {window[1], 1, 1, 1}}, 1, 2};
+        /* Clear below the window, so that the air around a body costs nothing. */
+        if (blend == TRC_BLEND_MAXIMUM) {
+            maps->opacity[0][1] = 0;
+            maps->opacity[1][0] = window[0] + (window[1] - window[0]) / 8;
+            maps->opacity[1][1] = 1;
+            maps->opacity_count = 2;
+        }
+    }
+    if (preset == TRC_PRESET_MR)
+        for (int i = 0; i < TRC_PRESET_POINTS; i++) {
+            maps->opacity[i][0] =
+                values.lowest + maps->opacity[i][0] * (values.bright - values.lowest);
+            maps->color[i][0] = values.lowest + maps->color[i][0] * (values.bright - values.lowest);
+        }
+    return TRC_OK;
+}

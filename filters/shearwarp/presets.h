@@ -1,0 +1,46 @@
+/* Ready-made colour and opacity maps. Their opacities are for one millimetre. */
+#ifndef TRC_SHEARWARP_PRESETS_H
+#define TRC_SHEARWARP_PRESETS_H
+
+#include "shearwarp/shearwarp.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The CT presets are in Hounsfield units; MR follows the scan's own values. Auto is CT Bone for a
+ * scan that reaches from air to bone on that scale, and otherwise MR. */
+typedef enum trc_preset {
+    TRC_PRESET_AUTO,
+    TRC_PRESET_CT_BONE,
+    TRC_PRESET_CT_SOFT_TISSUE,
+    TRC_PRESET_CT_VESSELS,
+    TRC_PRESET_CT_LUNG,
+    TRC_PRESET_MR,
+    TRC_PRESET_CT_SKIN
+} trc_preset;
+
+/* From a sample of a volume's finite values. */
+typedef struct trc_value_summary {
+    double lowest, highest;
+    double bright; /* all but 1% of the values above the lowest are below this */
+} trc_value_summary;
+
+/* `volume` must pass trc_volume_check(). */
+trc_value_summary trc_summarize_values(const trc_volume *volume);
+
+enum { TRC_PRESET_POINTS = 8 };
+
+typedef struct trc_preset_maps {
+    double opacity[TRC_PRESET_POINTS][2], color[TRC_PRESET_POINTS][4];
+    int opacity_count, color_count;
+} trc_preset_maps;
+
+/* For blends other than compositing, the maps are a grey window. */
+trc_status trc_preset_make(trc_preset preset, trc_blend blend, trc_value_summary values,
+                           trc_preset_maps *maps, trc_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,18 @@
+set(CMAKE_CXX_STANDARD 17)
+find_package(ParaView 5.11 REQUIRED COMPONENTS RemotingViews RemotingServerManager RemotingCore protobuf)
+include(GNUInstallDirs)
+
+add_subdirectory(Common)
+
+# Every plugin lands in lib/trocar/<Name>/<Name>.so of the build folder, ready for PV_PLUGIN_PATH.
+set(BUILD_SHARED_LIBS ON)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+paraview_plugin_scan(
+  PLUGIN_FILES "${CMAKE_CURRENT_SOURCE_DIR}/ShearWarp/paraview.plugin"
+  PROVIDES_PLUGINS plugins
+  ENABLE_BY_DEFAULT ON)
+paraview_plugin_build(
+  PLUGINS ${plugins}
+  LIBRARY_DESTINATION lib
+  LIBRARY_SUBDIRECTORY trocar)
+add_custom_target(plugins DEPENDS ${plugins})

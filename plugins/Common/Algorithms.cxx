@@ -1,0 +1,83 @@
+#include "Common/Algorithms.h"
+
+#include <vtkAlgorithm.h>
+#include <vtkDoubleArray.h>
+#include <vtkFieldData.h>
+#include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkNew.h>
+#include <vtkPointData.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkStringArray.h>
+#include <vtkUnsignedCharArray.h>
+
+#include <cstdlib>
+
+namespace trocar
+{
+namespace
+{
+bool reportProgress(void *context, double fraction)
+{
+    auto *filter = static_cast<vtkAlgorithm *>(context);
+    if (fraction >= filter->GetProgress() + 0.05)
+        filter->UpdateProgress(fraction);
+    return !filter->GetAbortExecute();
+}
+
+template <typename Array, typename Value>
+void addSingle(vtkDataObject *output, const char *name, Value value)
+{
+    vtkNew<Array> array;
+    array->SetName(name);
+    array->InsertNextValue(value);
+    output->GetFieldData()->AddArray(array);
+}
+} // namespace
+
+trc_progress progressOf(vtkAlgorithm *filter)
+{
+    return {reportProgress, filter};
+}
+
+void describePicture(vtkInformation *output, const int size[2])
+{
+    bool valid = trc_image_check_size(size[0], size[1], nullptr) == TRC_OK;
+    const int extent[6] = {0, valid ? size[0] - 1 : 0, 0, valid ? size[1] - 1 : 0, 0, 0};
+    const double direction[9] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+    output->Set(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT(), extent, 6);
+    output->Set(vtkDataObject::ORIGIN(), 0.0, 0.0, 0.0);
+    output->Set(vtkDataObject::SPACING(), 1.0, 1.0, 1.0);
+    output->Set(vtkDataObject::DIRECTION(), direction, 9);
+    vtkDataObject::SetPointDataActiveScalarInfo(output, VTK_UNSIGNED_CHAR, 4);
+}
+
+trc_status allocatePicture(vtkImageData *output, const int size[2], trc_image *image,
+                           trc_error *error)
+{
+    TRC_TRY(trc_image_check_size(size[0], size[1], error));
+    vtkIdType bytes = vtkIdType{4} * size[0] * size[1];
+    // VTK's own allocation ends the program when it fails.
+    *image = {static_cast<uint8_t *>(std::malloc(bytes)), size[0], size[1], true};
+    if (!image->rgba)
+        return trc_fail(error, TRC_NO_MEMORY,
+                        "Not enough memory for the picture. Choose a smaller size.");
+    vtkNew<vtkUnsignedCharArray> pixels;
+    pixels->SetName("RGBA");
+    pixels->SetNumberOfComponents(4);
+    pixels->SetArray(image->rgba, bytes, 0);
+    output->SetExtent(0, size[0] - 1, 0, size[1] - 1, 0, 0);
+    output->GetPointData()->SetScalars(pixels);
+    return TRC_OK;
+}
+
+void addField(vtkDataObject *output, const char *name, double value)
+{
+    addSingle<vtkDoubleArray>(output, name, value);
+}
+
+void addField(vtkDataObject *output, const char *name, const char *value)
+{
+    addSingle<vtkStringArray>(output, name, value);
+}
+} // namespace trocar

@@ -1,0 +1,91 @@
+#include "Common/Maps.h"
+
+#include <vtkColorTransferFunction.h>
+#include <vtkPiecewiseFunction.h>
+#include <vtkVariant.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+namespace trocar
+{
+namespace
+{
+template <size_t Channels>
+void addRow(std::vector<double> &rows, double value, const double *amounts)
+{
+    rows.push_back(value);
+    for (size_t channel = 0; channel < Channels; channel++)
+        rows.push_back(std::clamp(amounts[channel], 0.0, 1.0));
+}
+
+// `straight` says that the map mixes its amounts linearly, unless a node bends it.
+template <size_t Channels, typename Map>
+std::vector<double> sample(Map *map, bool straight, bool logarithmic)
+{
+    // A value, its amounts, and the midpoint and sharpness of the way to the next.
+    std::vector<std::array<double, Channels + 3>> nodes(map->GetSize());
+    for (size_t i = 0; i < nodes.size(); i++)
+        map->GetNodeValue(static_cast<int>(i), nodes[i].data());
+    std::vector<double> rows;
+    if (nodes.empty())
+        return rows;
+    auto addSample = [&](double value) {
+        double amounts[Channels];
+        map->GetTable(value, value, 1, amounts);
+        addRow<Channels>(rows, value, amounts);
+    };
+    // Just outside, a map may have other amounts for what is out of its range.
+    double hair = 1e-4 * (nodes.back()[0] - nodes.front()[0]);
+    addSample(nodes.front()[0] - hair);
+    int parts = std::clamp(2048 / map->GetSize(), 1, 128);
+    for (size_t i = 0; i < nodes.size(); i++) {
+        double from = nodes[i][0];
+        addRow<Channels>(rows, from, &nodes[i][1]);
+        bool bent = nodes[i][Channels + 1] != 0.5 || nodes[i][Channels + 2] != 0;
+        for (int part = 1; i + 1 < nodes.size() && (bent || !straight) && part < parts; part++) {
+            double to = nodes[i + 1][0], fraction = static_cast<double>(part) / parts;
+            addSample(logarithmic && from > 0 ? from * std::pow(to / from, fraction)
+                                              : from + (to - from) * fraction);
+        }
+    }
+    addSample(nodes.back()[0] + hair);
+    return rows;
+}
+
+std::vector<double> listCategories(vtkColorTransferFunction *color)
+{
+    std::vector<double> rows;
+    for (vtkIdType i = 0; i < color->GetNumberOfAnnotatedValues(); i++) {
+        bool isNumber = false;
+        double value = color->GetAnnotatedValue(i).ToDouble(&isNumber), rgba[4];
+        color->GetIndexedColor(i, rgba);
+        if (isNumber)
+            addRow<3>(rows, value, rgba);
+    }
+    return rows;
+}
+} // namespace
+
+const std::vector<double> &MapRows::of(vtkPiecewiseFunction *opacity)
+{
+    if (std::exchange(this->time, opacity->GetMTime()) != opacity->GetMTime())
+        this->rows = sample<1>(opacity, true, false);
+    return this->rows;
+}
+
+const std::vector<double> &MapRows::of(vtkColorTransferFunction *color)
+{
+    if (std::exchange(this->time, color->GetMTime()) == color->GetMTime())
+        return this->rows;
+    bool logarithmic = color->GetScale() == VTK_CTF_LOG10;
+    if (color->GetIndexedLookup() && color->GetNumberOfAnnotatedValues() > 0)
+        this->rows = listCategories(color);
+    else
+        this->rows =
+            sample<3>(color, color->GetColorSpace() == VTK_CTF_RGB && !logarithmic, logarithmic);
+    return this->rows;
+}
+} // namespace trocar

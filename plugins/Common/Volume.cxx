@@ -1,0 +1,76 @@
+#include "Common/Volume.h"
+
+#include <vtkImageData.h>
+#include <vtkMatrix4x4.h>
+
+#include <algorithm>
+
+namespace trocar
+{
+namespace
+{
+trc_scalar_type scalarType(vtkDataArray *array)
+{
+    if (array->GetDataType() == VTK_FLOAT || array->GetDataType() == VTK_DOUBLE)
+        return array->GetDataType() == VTK_FLOAT ? TRC_FLOAT32 : TRC_FLOAT64;
+    bool isSigned = array->GetDataTypeMin() < 0;
+    switch (array->GetDataTypeSize()) {
+    case 1:
+        return isSigned ? TRC_INT8 : TRC_UINT8;
+    case 2:
+        return isSigned ? TRC_INT16 : TRC_UINT16;
+    case 4:
+        return isSigned ? TRC_INT32 : TRC_UINT32;
+    default:
+        return isSigned ? TRC_INT64 : TRC_UINT64;
+    }
+}
+
+vtkSmartPointer<vtkDataArray> asPlainBlock(vtkDataArray *array)
+{
+    bool bits = array->GetDataType() == VTK_BIT;
+    if (array->HasStandardMemoryLayout() && !bits)
+        return array;
+    auto copy = vtk::TakeSmartPointer(
+        vtkDataArray::CreateDataArray(bits ? VTK_UNSIGNED_CHAR : array->GetDataType()));
+    copy->DeepCopy(array);
+    return copy;
+}
+} // namespace
+
+trc_status viewVolume(vtkImageData *image, vtkDataArray *array, bool cellData, int component,
+                      Volume *volume, trc_error *error)
+{
+    if (!array)
+        return trc_fail(error, TRC_INVALID,
+                        "The image has no such array of numbers. Choose a point or cell array.");
+    const int *extent = image->GetExtent();
+    int size[3];
+    double first[4] = {0, 0, 0, 1};
+    for (size_t axis = 0; axis < 3; axis++) {
+        int points = extent[2 * axis + 1] - extent[2 * axis] + 1;
+        bool between = cellData && points > 1;
+        size[axis] = points - between;
+        first[axis] = extent[2 * axis] + (between ? 0.5 : 0);
+    }
+    volume->voxels = asPlainBlock(array);
+    trc_volume &view = volume->view;
+    view = trc_volume_default(volume->voxels->GetVoidPointer(0), scalarType(volume->voxels), size);
+    view.components = array->GetNumberOfComponents();
+    view.component = view.components > 1 ? component : 0;
+    view.cell_data = cellData;
+    vtkMatrix4x4 *toWorld = image->GetIndexToPhysicalMatrix();
+    toWorld->MultiplyPoint(first, first);
+    for (int row = 0; row < 3; row++) {
+        std::copy_n(toWorld->Element[row], 3, view.index_to_world.m[row]);
+        view.index_to_world.m[row][3] = first[row];
+    }
+    TRC_TRY(trc_volume_check(&view, error));
+    if (volume->voxels->GetNumberOfTuples() != vtkIdType{size[0]} * size[1] * size[2])
+        return trc_fail(
+            error, TRC_INVALID,
+            "The array has %lld values, which does not fit %d x %d x %d voxels. Check the extent.",
+            static_cast<long long>(volume->voxels->GetNumberOfTuples()), size[0], size[1], size[2]);
+    return TRC_OK;
+}
+} // namespace trocar

@@ -1,0 +1,5 @@
+vtk_module_add_module(Trocar::ShearWarpAdapters
+  FORCE_STATIC
+  CLASSES vtkSMShearWarpRepresentationProxy vtkShearWarpImage vtkShearWarpRepresentation
+  SOURCES VolumeRenderer.cxx vtkShearWarpMapper.cxx)
+vtk_module_link(Trocar::ShearWarpAdapters PRIVATE TrocarCommon Trocar::shearwarp)

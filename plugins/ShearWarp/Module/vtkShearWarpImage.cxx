@@ -1,0 +1,191 @@
+#include "vtkShearWarpImage.h"
+
+#include "Common/Algorithms.h"
+#include "VolumeRenderer.h"
+#include "base/camera.h"
+
+#include <vtkDataSetAttributes.h>
+#include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkObjectFactory.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+// What needs the core's types, which ParaView's wrappers must not see.
+struct vtkShearWarpImage::Internals {
+    vtkShearWarpImage &filter;
+    trocar::VolumeRenderer core{};
+    std::vector<double> opacity{}, color{}, gradientOpacity{};
+
+    [[nodiscard]] std::array<int, 2> size() const
+    {
+        const int *size = this->filter.ImageSize;
+        return size[0] == 0 && size[1] == 0 ? std::array{512, 512} : std::array{size[0], size[1]};
+    }
+
+    trc_status aim(trc_shearwarp_view *view, trc_light *headlight, trc_error *error) const;
+    trc_status chooseMaps(trc_shearwarp_view *view, trc_preset_maps *preset, trc_error *error);
+    trc_status render(vtkImageData *input, vtkImageData *output, trc_error *error);
+};
+
+trc_status vtkShearWarpImage::Internals::aim(trc_shearwarp_view *view, trc_light *headlight,
+                                             trc_error *error) const
+{
+    const vtkShearWarpImage &f = this->filter;
+    trc_camera camera = {
+        {}, {}, {}, f.CameraViewAngle, f.CameraParallelProjection, f.CameraParallelScale};
+    double bounds[6], aspect = static_cast<double>(this->size()[0]) / this->size()[1];
+    trc_volume_bounds(&this->core.volume(), bounds);
+    if (std::equal(f.CameraPosition, f.CameraPosition + 3, f.CameraFocalPoint)) {
+        trc_camera_face(&camera, bounds);
+        TRC_TRY(trc_camera_frame(&camera, bounds, aspect, error));
+    } else {
+        std::copy_n(f.CameraPosition, 3, camera.position);
+        std::copy_n(f.CameraFocalPoint, 3, camera.focal_point);
+        std::copy_n(f.CameraViewUp, 3, camera.view_up);
+    }
+    *headlight = trc_light_default();
+    std::copy_n(camera.position, 3, headlight->position);
+    std::copy_n(camera.focal_point, 3, headlight->focal_point);
+    view->lights = headlight;
+    view->light_count = 1;
+    return trc_camera_projection(&camera, bounds, aspect, &view->world_to_clip, error);
+}
+
+trc_status vtkShearWarpImage::Internals::chooseMaps(trc_shearwarp_view *view,
+                                                    trc_preset_maps *preset, trc_error *error)
+{
+    view->opacity = trocar::toMap(this->opacity, 2);
+    view->color = trocar::toMap(this->color, 4);
+    view->gradient_opacity = trocar::toMap(this->gradientOpacity, 2);
+    if (!this->opacity.empty() && !this->color.empty())
+        return TRC_OK;
+    TRC_TRY(trc_preset_make(static_cast<trc_preset>(this->filter.Preset), view->blend,
+                            this->core.values(), preset, error));
+    if (this->opacity.empty())
+        view->opacity = {preset->opacity[0], preset->opacity_count};
+    if (this->color.empty())
+        view->color = {preset->color[0], preset->color_count};
+    return TRC_OK;
+}
+
+trc_status vtkShearWarpImage::Internals::render(vtkImageData *input, vtkImageData *output,
+                                                trc_error *error)
+{
+    vtkShearWarpImage &f = this->filter;
+    trc_image image;
+    TRC_TRY(trocar::allocatePicture(output, this->size().data(), &image, error));
+    int association = 0;
+    vtkDataArray *array = f.GetInputArrayToProcess(0, input, association);
+    TRC_TRY(this->core.setVolume(
+        input, array, association == vtkDataObject::FIELD_ASSOCIATION_CELLS, f.Component, error));
+
+    trc_shearwarp_view view = trc_shearwarp_view_default();
+    view.opacity_unit_distance = f.OpacityUnitDistance;
+    view.blend = static_cast<trc_blend>(f.BlendMode);
+    view.quality = static_cast<trc_quality>(f.Quality);
+    view.nearest = f.InterpolationType == 0;
+    view.shade = f.Shade;
+    view.material = {f.Ambient, f.Diffuse, f.Specular, f.SpecularPower};
+    view.cropping = f.UseCropping;
+    std::copy_n(f.CroppingBounds, 6, view.crop);
+    std::copy_n(f.Background, 4, view.background);
+    view.progress = trocar::progressOf(&f);
+    trc_light headlight;
+    trc_preset_maps preset;
+    TRC_TRY(this->aim(&view, &headlight, error));
+    TRC_TRY(this->chooseMaps(&view, &preset, error));
+    return this->core.render(view, &image, error);
+}
+
+vtkStandardNewMacro(vtkShearWarpImage);
+
+vtkShearWarpImage::vtkShearWarpImage() : Internal(new Internals{*this})
+{
+    this->SetInputArrayToProcess(0, 0, 0, vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS,
+                                 vtkDataSetAttributes::SCALARS);
+}
+
+vtkShearWarpImage::~vtkShearWarpImage() = default;
+
+void vtkShearWarpImage::AddOpacityPoint(double value, double opacity)
+{
+    this->Internal->opacity.insert(this->Internal->opacity.end(), {value, opacity});
+    this->Modified();
+}
+
+void vtkShearWarpImage::AddColorPoint(double value, double red, double green, double blue)
+{
+    this->Internal->color.insert(this->Internal->color.end(), {value, red, green, blue});
+    this->Modified();
+}
+
+void vtkShearWarpImage::AddGradientOpacityPoint(double gradient, double factor)
+{
+    this->Internal->gradientOpacity.insert(this->Internal->gradientOpacity.end(),
+                                           {gradient, factor});
+    this->Modified();
+}
+
+void vtkShearWarpImage::ClearOpacityPoints()
+{
+    this->Internal->opacity.clear();
+    this->Modified();
+}
+
+void vtkShearWarpImage::ClearColorPoints()
+{
+    this->Internal->color.clear();
+    this->Modified();
+}
+
+void vtkShearWarpImage::ClearGradientOpacityPoints()
+{
+    this->Internal->gradientOpacity.clear();
+    this->Modified();
+}
+
+int vtkShearWarpImage::RequestInformation(vtkInformation * /*request*/,
+                                          vtkInformationVector ** /*inputs*/,
+                                          vtkInformationVector *outputs)
+{
+    trocar::describePicture(outputs->GetInformationObject(0), this->Internal->size().data());
+    return 1;
+}
+
+int vtkShearWarpImage::RequestUpdateExtent(vtkInformation * /*request*/,
+                                           vtkInformationVector **inputs,
+                                           vtkInformationVector * /*outputs*/)
+{
+    vtkInformation *input = inputs[0]->GetInformationObject(0);
+    input->Set(Pipeline::UPDATE_EXTENT(), input->Get(Pipeline::WHOLE_EXTENT()), 6);
+    input->Set(Pipeline::UPDATE_PIECE_NUMBER(), 0);
+    input->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(), 1);
+    return 1;
+}
+
+int vtkShearWarpImage::RequestData(vtkInformation * /*request*/, vtkInformationVector **inputs,
+                                   vtkInformationVector *outputs)
+{
+    vtkImageData *output = vtkImageData::GetData(outputs);
+    auto start = std::chrono::steady_clock::now();
+    trc_error error;
+    trc_status status = this->Internal->render(vtkImageData::GetData(inputs[0]), output, &error);
+    if (status != TRC_OK) {
+        output->Initialize();
+        if (status != TRC_ABORTED)
+            vtkErrorMacro(<< error.message);
+        return 1;
+    }
+    trocar::addField(
+        output, "Seconds",
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    trocar::addField(output, "Backend", "CPU");
+    return 1;
+}

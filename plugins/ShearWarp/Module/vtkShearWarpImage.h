@@ -1,0 +1,73 @@
+// Renders a volume to a picture, without OpenGL. ShearWarpImage.xml describes the properties.
+#ifndef vtkShearWarpImage_h
+#define vtkShearWarpImage_h
+
+#include "TrocarShearWarpAdaptersModule.h"
+
+#include <vtkImageAlgorithm.h>
+
+#include <memory>
+
+class TROCARSHEARWARPADAPTERS_EXPORT vtkShearWarpImage : public vtkImageAlgorithm
+{
+public:
+    static vtkShearWarpImage *New();
+    vtkTypeMacro(vtkShearWarpImage, vtkImageAlgorithm);
+
+    vtkSetMacro(Component, int);
+    vtkSetMacro(Preset, int);
+    vtkSetMacro(BlendMode, int);
+    vtkSetMacro(OpacityUnitDistance, double);
+    vtkSetMacro(InterpolationType, int);
+    vtkSetMacro(UseCropping, bool);
+    vtkSetVector6Macro(CroppingBounds, double);
+    vtkSetMacro(Shade, bool);
+    vtkSetMacro(Ambient, double);
+    vtkSetMacro(Diffuse, double);
+    vtkSetMacro(Specular, double);
+    vtkSetMacro(SpecularPower, double);
+    vtkSetVector2Macro(ImageSize, int);
+    vtkSetVector4Macro(Background, double);
+    vtkSetMacro(Quality, int);
+    vtkSetMacro(Backend, int);
+    vtkSetVector3Macro(CameraPosition, double);
+    vtkSetVector3Macro(CameraFocalPoint, double);
+    vtkSetVector3Macro(CameraViewUp, double);
+    vtkSetMacro(CameraViewAngle, double);
+    vtkSetMacro(CameraParallelProjection, bool);
+    vtkSetMacro(CameraParallelScale, double);
+
+    void AddOpacityPoint(double value, double opacity);
+    void AddColorPoint(double value, double red, double green, double blue);
+    void AddGradientOpacityPoint(double gradient, double factor);
+    void ClearOpacityPoints();
+    void ClearColorPoints();
+    void ClearGradientOpacityPoints();
+
+protected:
+    vtkShearWarpImage();
+    ~vtkShearWarpImage() override;
+
+    int RequestInformation(vtkInformation *request, vtkInformationVector **inputs,
+                           vtkInformationVector *outputs) override;
+    int RequestUpdateExtent(vtkInformation *request, vtkInformationVector **inputs,
+                            vtkInformationVector *outputs) override;
+    int RequestData(vtkInformation *request, vtkInformationVector **inputs,
+                    vtkInformationVector *outputs) override;
+
+private:
+    struct Internals;
+    std::unique_ptr<Internals> Internal;
+
+    int Component = -1, Preset = 0, BlendMode = 0, InterpolationType = 1, Quality = 0, Backend = 0;
+    double OpacityUnitDistance = 1;
+    bool UseCropping = false, Shade = true, CameraParallelProjection = false;
+    double CroppingBounds[6] = {0, 1, 0, 1, 0, 1};
+    double Ambient = 0.15, Diffuse = 0.85, Specular = 0.2, SpecularPower = 20;
+    int ImageSize[2] = {};
+    double Background[4] = {};
+    double CameraPosition[3] = {}, CameraFocalPoint[3] = {}, CameraViewUp[3] = {0, 1, 0};
+    double CameraViewAngle = 30, CameraParallelScale = 1;
+};
+
+#endif

@@ -1,0 +1,80 @@
+#include "vtkShearWarpRepresentation.h"
+
+#include "vtkShearWarpMapper.h"
+
+#include <vtkDualDepthPeelingPass.h>
+#include <vtkInformation.h>
+#include <vtkInformationObjectBaseVectorKey.h>
+#include <vtkObjectFactory.h>
+#include <vtkPVLODVolume.h>
+#include <vtkPolyDataMapper.h>
+#include <vtkVolumeProperty.h>
+
+#include <utility>
+
+namespace
+{
+// With translucent geometry in the view, depth peeling asks each volume for the stretch between
+// each pair of layers, which only the stock shader can give. This volume sits those passes out and
+// is drawn once after them, so the view's settings and its other volumes are left as they are.
+class vtkUnpeeledVolume : public vtkPVLODVolume
+{
+public:
+    static vtkUnpeeledVolume *New();
+    vtkTypeMacro(vtkUnpeeledVolume, vtkPVLODVolume);
+
+    int RenderVolumetricGeometry(vtkViewport *viewport) override
+    {
+        this->Deferred = this->IsBeingPeeled();
+        return this->Deferred ? 0 : this->Superclass::RenderVolumetricGeometry(viewport);
+    }
+
+    int RenderOverlay(vtkViewport *viewport) override
+    {
+        return std::exchange(this->Deferred, false)
+                   ? this->Superclass::RenderVolumetricGeometry(viewport)
+                   : 0;
+    }
+
+private:
+    bool IsBeingPeeled()
+    {
+        vtkInformation *keys = this->GetPropertyKeys();
+        vtkInformationObjectBaseVectorKey *passes = vtkOpenGLRenderPass::RenderPasses();
+        for (int i = 0; keys && i < keys->Length(passes); i++)
+            if (vtkDualDepthPeelingPass::SafeDownCast(keys->Get(passes, i)))
+                return true;
+        return false;
+    }
+
+    bool Deferred = false;
+};
+
+vtkStandardNewMacro(vtkUnpeeledVolume);
+} // namespace
+
+vtkStandardNewMacro(vtkShearWarpRepresentation);
+
+vtkShearWarpRepresentation::vtkShearWarpRepresentation() : Mapper(vtkShearWarpMapper::New())
+{
+    this->VolumeMapper.TakeReference(this->Mapper);
+    this->Actor.TakeReference(vtkUnpeeledVolume::New());
+    this->Actor->SetProperty(this->Property);
+    this->Actor->SetLODMapper(this->OutlineMapper);
+}
+
+void vtkShearWarpRepresentation::SetQuality(int quality)
+{
+    this->Mapper->Quality = quality;
+}
+
+void vtkShearWarpRepresentation::AddGradientOpacityPoint(double gradient, double factor)
+{
+    std::vector<double> &rows = this->Mapper->GradientOpacityPoints;
+    rows.insert(rows.end(), {gradient, factor});
+}
+
+void vtkShearWarpRepresentation::ClearGradientOpacityPoints()
+{
+    this->Mapper->GradientOpacityPoints.clear();
+}

@@ -1,0 +1,29 @@
+// The stock Volume representation, drawn by shear-warp.
+#ifndef vtkShearWarpRepresentation_h
+#define vtkShearWarpRepresentation_h
+
+#include "TrocarShearWarpAdaptersModule.h"
+
+#include <vtkImageVolumeRepresentation.h>
+
+class vtkShearWarpMapper;
+
+class TROCARSHEARWARPADAPTERS_EXPORT vtkShearWarpRepresentation
+    : public vtkImageVolumeRepresentation
+{
+public:
+    static vtkShearWarpRepresentation *New();
+    vtkTypeMacro(vtkShearWarpRepresentation, vtkImageVolumeRepresentation);
+
+    void SetQuality(int quality);
+    void AddGradientOpacityPoint(double gradient, double factor);
+    void ClearGradientOpacityPoints();
+
+protected:
+    vtkShearWarpRepresentation();
+
+private:
+    vtkShearWarpMapper *Mapper; // owned by the superclass
+};
+
+#endif

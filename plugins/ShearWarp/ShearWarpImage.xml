@@ -1,0 +1,283 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="filters">
+    <SourceProxy name="ShearWarpImage" label="Shear Warp Image" class="vtkShearWarpImage">
+      <Documentation short_help="Renders a volume to a picture, without OpenGL.">Renders a volume on
+      the CPU. The output is image data with the 8-bit point array RGBA, which Save Data writes as
+      PNG.</Documentation>
+      <InputProperty name="Input" command="SetInputConnection">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type" composite_data_supported="0">
+          <DataType value="vtkImageData"/>
+        </DataTypeDomain>
+        <InputArrayDomain name="input_array" attribute_type="any"/>
+        <Documentation>The volume.</Documentation>
+      </InputProperty>
+      <!-- Without a default association, Python picks the array from the active source. -->
+      <StringVectorProperty name="Scalars" command="SetInputArrayToProcess"
+          number_of_elements="5" element_types="0 0 0 0 2"
+          default_values="0;0;0;0;" default_values_delimiter=";">
+        <ArrayListDomain name="array_list" attribute_type="Scalars" input_domain_name="input_array">
+          <RequiredProperties>
+            <Property function="Input" name="Input"/>
+          </RequiredProperties>
+        </ArrayListDomain>
+        <Documentation>The point or cell array to draw.</Documentation>
+      </StringVectorProperty>
+      <IntVectorProperty name="Component" command="SetComponent"
+          number_of_elements="1" default_values="-1" panel_visibility="advanced">
+        <IntRangeDomain name="range" min="-1"/>
+        <Documentation>Which component of the array to draw, counted from 0, or -1 for the
+        magnitude. Ignored if there is only one.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="Preset" command="SetPreset"
+          number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry text="Auto" value="0"/>
+          <Entry text="CT Bone" value="1"/>
+          <Entry text="CT Soft Tissue" value="2"/>
+          <Entry text="CT Vessels" value="3"/>
+          <Entry text="CT Lung" value="4"/>
+          <Entry text="MR" value="5"/>
+          <Entry text="CT Skin" value="6"/>
+        </EnumerationDomain>
+        <Documentation>Ready-made colour and opacity maps. Those for CT need Hounsfield units; MR
+        follows the range of the values. Auto chooses CT Bone or MR from the values.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="BlendMode" command="SetBlendMode"
+          number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry text="Composite" value="0"/>
+          <Entry text="Maximum" value="1"/>
+          <Entry text="Minimum" value="2"/>
+          <Entry text="Average" value="3"/>
+        </EnumerationDomain>
+        <Documentation>Composite draws the volume as translucent matter. The others give each pixel
+        the colour and opacity of the greatest, least or mean value along its ray.</Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="OpacityPoints" command="AddOpacityPoint"
+          clean_command="ClearOpacityPoints" repeat_command="1"
+          number_of_elements_per_command="2">
+        <Documentation>Rows of a value and its opacity, from 0 to 1. They replace the
+        preset's.</Documentation>
+        <Hints>
+          <AllowRestoreDefaults/>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Value"/>
+            <ComponentLabel component="1" label="Opacity"/>
+          </ShowComponentLabels>
+        </Hints>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="ColorPoints" command="AddColorPoint"
+          clean_command="ClearColorPoints" repeat_command="1"
+          number_of_elements_per_command="4">
+        <Documentation>Rows of a value and its red, green and blue, from 0 to 1. They replace the
+        preset's.</Documentation>
+        <Hints>
+          <AllowRestoreDefaults/>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Value"/>
+            <ComponentLabel component="1" label="Red"/>
+            <ComponentLabel component="2" label="Green"/>
+            <ComponentLabel component="3" label="Blue"/>
+          </ShowComponentLabels>
+        </Hints>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="OpacityUnitDistance" command="SetOpacityUnitDistance"
+          number_of_elements="1" default_values="1" panel_visibility="advanced">
+        <DoubleRangeDomain name="range" min="0"/>
+        <Documentation>The thickness that has the map's opacity, in the data's units of
+        length.</Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="BlendMode" value="0"/>
+        </Hints>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="GradientOpacityPoints" command="AddGradientOpacityPoint"
+          clean_command="ClearGradientOpacityPoints" repeat_command="1"
+          number_of_elements_per_command="2" panel_visibility="advanced">
+        <Documentation>Rows of a gradient magnitude, in values per unit of length, and a factor from
+        0 to 1 for how dense the volume is there. With no rows, the gradient has no
+        effect.</Documentation>
+        <Hints>
+          <AllowRestoreDefaults/>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Gradient"/>
+            <ComponentLabel component="1" label="Factor"/>
+          </ShowComponentLabels>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="BlendMode" value="0"/>
+        </Hints>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="InterpolationType" command="SetInterpolationType"
+          number_of_elements="1" default_values="1" panel_visibility="advanced">
+        <EnumerationDomain name="enum">
+          <Entry text="Linear" value="1"/>
+          <Entry text="Nearest" value="0"/>
+        </EnumerationDomain>
+        <Documentation>Nearest never mixes the values of neighbouring voxels, as label maps
+        require.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="UseCropping" command="SetUseCropping"
+          number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>Draws only what lies inside Cropping Bounds.</Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="CroppingBounds" command="SetCroppingBounds"
+          number_of_elements="6" default_values="0 1 0 1 0 1" panel_visibility="advanced">
+        <BoundsDomain name="bounds">
+          <RequiredProperties>
+            <Property function="Input" name="Input"/>
+          </RequiredProperties>
+        </BoundsDomain>
+        <Documentation>The least and greatest x, then y, then z to draw, in world
+        coordinates.</Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="UseCropping" value="1"/>
+        </Hints>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="Shade" command="SetShade"
+          number_of_elements="1" default_values="1">
+        <BooleanDomain name="bool"/>
+        <Documentation>Lights the volume from the camera.</Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="BlendMode" value="0"/>
+        </Hints>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="Ambient" command="SetAmbient"
+          number_of_elements="1" default_values="0.15" panel_visibility="advanced">
+        <DoubleRangeDomain name="range" min="0" max="1"/>
+        <Documentation>The share of its colour that the volume shows with no light, from 0 to
+        1.</Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="BlendMode" value="0"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Shade" value="1"/>
+        </Hints>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Diffuse" command="SetDiffuse"
+          number_of_elements="1" default_values="0.85" panel_visibility="advanced">
+        <DoubleRangeDomain name="range" min="0" max="1"/>
+        <Documentation>The share that it adds where it faces the light, from 0 to 1.</Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="BlendMode" value="0"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Shade" value="1"/>
+        </Hints>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Specular" command="SetSpecular"
+          number_of_elements="1" default_values="0.2" panel_visibility="advanced">
+        <DoubleRangeDomain name="range" min="0" max="1"/>
+        <Documentation>The strength of highlights, from 0 to 1.</Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="BlendMode" value="0"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Shade" value="1"/>
+        </Hints>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="SpecularPower" command="SetSpecularPower"
+          number_of_elements="1" default_values="20" panel_visibility="advanced">
+        <DoubleRangeDomain name="range" min="0" max="128"/>
+        <Documentation>The exponent of highlights: higher makes them smaller.</Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="BlendMode" value="0"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Shade" value="1"/>
+        </Hints>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="ImageSize" command="SetImageSize"
+          number_of_elements="2" default_values="0 0">
+        <Documentation>Width and height in pixels, up to 16384. 0 0 means 512 512.</Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="Background" command="SetBackground"
+          number_of_elements="4" default_values="0 0 0 0">
+        <Documentation>Red, green, blue and opacity, from 0 to 1.</Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="Quality" command="SetQuality"
+          number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <EnumerationDomain name="enum">
+          <Entry text="Still" value="0"/>
+          <Entry text="Interactive" value="1"/>
+        </EnumerationDomain>
+        <Documentation>Still is for pictures to keep. Interactive is several times faster, and
+        softer.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="Backend" command="SetBackend"
+          number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <EnumerationDomain name="enum">
+          <Entry text="Auto" value="0"/>
+          <Entry text="CPU" value="1"/>
+        </EnumerationDomain>
+        <Documentation>What does the work. The field data Backend says which did.</Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="CameraPosition" command="SetCameraPosition"
+          number_of_elements="3" default_values="0 0 0">
+        <Documentation>In world coordinates. While it equals the focal point, the camera frames the
+        whole volume from the front.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="CameraFocalPoint" command="SetCameraFocalPoint"
+          number_of_elements="3" default_values="0 0 0">
+        <Documentation>The point in the middle of the picture, in world coordinates.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="CameraViewUp" command="SetCameraViewUp"
+          number_of_elements="3" default_values="0 1 0">
+        <Documentation>The direction that is up in the picture.</Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="CameraParallelProjection" command="SetCameraParallelProjection"
+          number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>Draws without perspective.</Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="CameraViewAngle" command="SetCameraViewAngle"
+          number_of_elements="1" default_values="30">
+        <DoubleRangeDomain name="range" min="0" max="179"/>
+        <Documentation>Degrees from the bottom of the picture to its top.</Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="CameraParallelProjection" value="0"/>
+        </Hints>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="CameraParallelScale" command="SetCameraParallelScale"
+          number_of_elements="1" default_values="1">
+        <DoubleRangeDomain name="range" min="0"/>
+        <Documentation>Half the picture's height, in the data's units of length.</Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="CameraParallelProjection" value="1"/>
+        </Hints>
+      </DoubleVectorProperty>
+      <PropertyGroup label="Lighting">
+        <Property name="Shade"/>
+        <Property name="Ambient"/>
+        <Property name="Diffuse"/>
+        <Property name="Specular"/>
+        <Property name="SpecularPower"/>
+      </PropertyGroup>
+      <PropertyGroup label="Picture">
+        <Property name="ImageSize"/>
+        <Property name="Background"/>
+        <Property name="Quality"/>
+        <Property name="Backend"/>
+      </PropertyGroup>
+      <PropertyGroup label="Camera">
+        <Property name="CameraPosition"/>
+        <Property name="CameraFocalPoint"/>
+        <Property name="CameraViewUp"/>
+        <Property name="CameraParallelProjection"/>
+        <Property name="CameraViewAngle"/>
+        <Property name="CameraParallelScale"/>
+      </PropertyGroup>
+      <Hints>
+        <ShowInMenu category="Trocar"/>
+      </Hints>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>

@@ -1,0 +1,58 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="representations">
+    <ShearWarpRepresentationProxy name="ShearWarpRepresentation" class="vtkShearWarpRepresentation"
+        base_proxygroup="representations" base_proxyname="UniformGridVolumeRepresentation"
+        processes="client|renderserver|dataserver" si_class="vtkSIProxy">
+      <IntVectorProperty name="ShearWarpQuality" command="SetQuality"
+          number_of_elements="1" default_values="-1">
+        <EnumerationDomain name="enum">
+          <Entry text="Auto" value="-1"/>
+          <Entry text="Still" value="0"/>
+          <Entry text="Interactive" value="1"/>
+        </EnumerationDomain>
+        <Documentation>Auto draws a quick picture while the mouse moves, and a fine one when it
+        stops. The other two always draw the one or the other.</Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="GradientOpacityPoints" command="AddGradientOpacityPoint"
+          clean_command="ClearGradientOpacityPoints" repeat_command="1"
+          number_of_elements_per_command="2">
+        <Documentation>Rows of a gradient magnitude, in values per unit of length, and a factor
+        from 0 to 1 for how dense the volume is there. Use it to fade uniform regions and keep
+        their boundaries. With no rows, the gradient has no effect.</Documentation>
+        <Hints>
+          <AllowRestoreDefaults/>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Gradient"/>
+            <ComponentLabel component="1" label="Factor"/>
+          </ShowComponentLabels>
+        </Hints>
+      </DoubleVectorProperty>
+    </ShearWarpRepresentationProxy>
+
+    <Extension name="UniformGridRepresentation">
+      <RepresentationType subproxy="ShearWarpRepresentation" text="Shear-Warp"/>
+      <SubProxy>
+        <Proxy name="ShearWarpRepresentation" proxygroup="representations"
+            proxyname="ShearWarpRepresentation"/>
+        <ShareProperties subproxy="SurfaceRepresentation">
+          <Exception name="Input"/>
+          <Exception name="Visibility"/>
+        </ShareProperties>
+        <ShareProperties subproxy="VolumeRepresentation">
+          <Exception name="Input"/>
+          <Exception name="Visibility"/>
+        </ShareProperties>
+        <ExposedProperties>
+          <PropertyGroup label="Shear-Warp">
+            <Property name="ShearWarpQuality" panel_visibility="advanced"/>
+            <Property name="GradientOpacityPoints" panel_visibility="advanced"/>
+            <Hints>
+              <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                  property="Representation" value="Shear-Warp"/>
+            </Hints>
+          </PropertyGroup>
+        </ExposedProperties>
+      </SubProxy>
+    </Extension>
+  </ProxyGroup>
+</ServerManagerConfiguration>
