@@ -1,0 +1,59 @@
+set(TROCAR_HEAD_CT_ARCHIVE /usr/share/doc/invesalius-examples/examples/Cranium.inv3)
+set(head_ct "${CMAKE_CURRENT_BINARY_DIR}/head_ct.raw")
+if(EXISTS "${TROCAR_HEAD_CT_ARCHIVE}" AND NOT EXISTS "${head_ct}")
+  file(ARCHIVE_EXTRACT INPUT "${TROCAR_HEAD_CT_ARCHIVE}" DESTINATION "${CMAKE_CURRENT_BINARY_DIR}"
+    PATTERNS "*/matrix.dat")
+  file(GLOB extracted "${CMAKE_CURRENT_BINARY_DIR}/*/matrix.dat")
+  file(RENAME "${extracted}" "${head_ct}")
+endif()
+
+find_package(ZLIB REQUIRED)
+add_library(test_support STATIC support/phantoms.c support/ray_caster.c support/scans.c)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC Trocar::shearwarp OpenMP::OpenMP_C m PRIVATE ZLIB::ZLIB)
+target_compile_definitions(test_support PRIVATE
+  TRC_HEAD_CT="${head_ct}" TRC_DEFAULT_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+
+if(TROCAR_BENCH)
+  add_subdirectory(bench)
+endif()
+if(NOT TROCAR_TESTS)
+  return()
+endif()
+
+find_library(CMOCKA cmocka REQUIRED)
+foreach(name base lighting shearwarp_data shearwarp_failure shearwarp_pictures shearwarp_random
+    shearwarp_scans)
+  add_executable(test_${name} unit/${name}.c)
+  target_link_libraries(test_${name} PRIVATE test_support "${CMOCKA}")
+endforeach()
+
+foreach(name base lighting shearwarp_failure)
+  add_test(NAME unit.${name} COMMAND test_${name})
+endforeach()
+foreach(level sse2 avx2 avx512)
+  foreach(name shearwarp_data shearwarp_pictures shearwarp_random)
+    add_test(NAME unit.${name}.${level} COMMAND test_${name} ${level})
+    set_tests_properties(unit.${name}.${level} PROPERTIES SKIP_RETURN_CODE 77)
+  endforeach()
+endforeach()
+# The ray caster would take an hour on these under sanitizers.
+if(NOT TROCAR_SANITIZE)
+  set(number 0)
+  foreach(scan head_ct MR_head CT_AVM CT_pitch engine)
+    add_test(NAME unit.shearwarp_scans.${scan} COMMAND test_shearwarp_scans ${number})
+    set_tests_properties(unit.shearwarp_scans.${scan} PROPERTIES SKIP_RETURN_CODE 77)
+    math(EXPR number "${number} + 1")
+  endforeach()
+endif()
+
+if(TROCAR_PLUGINS)
+  foreach(name paraview/test_image_filter paraview/test_representation paraview/test_stock_volume
+      paraview/test_server paraview/test_command gui/test_window)
+    string(REPLACE "/test_" "." test "${name}")
+    add_test(NAME ${test}
+      COMMAND "${PROJECT_SOURCE_DIR}/scripts/paraview" python "${CMAKE_CURRENT_SOURCE_DIR}/${name}.py")
+    set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT
+      "TROCAR_BUILD=${PROJECT_BINARY_DIR};DISPLAY=;PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts:${CMAKE_CURRENT_SOURCE_DIR}/paraview")
+  endforeach()
+endif()

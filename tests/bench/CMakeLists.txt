@@ -1,0 +1,17 @@
+find_library(VOLPACK volpack REQUIRED)
+add_executable(bench_shearwarp shearwarp.c volpack.c ospray.c)
+target_link_libraries(bench_shearwarp PRIVATE test_support "${VOLPACK}")
+
+# Debian has no OSPRay 3, so it is optional.
+find_library(OSPRAY ospray HINTS "$ENV{TROCAR_OSPRAY}/lib" NO_CACHE)
+if(OSPRAY)
+  cmake_path(GET OSPRAY PARENT_PATH ospray_libraries)
+  target_link_libraries(bench_shearwarp PRIVATE "${OSPRAY}")
+  set_source_files_properties(ospray.c PROPERTIES COMPILE_DEFINITIONS TRC_HAVE_OSPRAY
+    COMPILE_OPTIONS "-idirafter;${ospray_libraries}/../include")
+endif()
+
+add_custom_target(benchmarks DEPENDS bench_shearwarp)
+if(TROCAR_PLUGINS)
+  add_dependencies(benchmarks plugins)
+endif()

@@ -1,0 +1,163 @@
+"""What the tests and the benchmarks that run inside ParaView share."""
+
+import contextlib
+import os
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+from paraview import servermanager, simple
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkCommonCore import vtkLogger, vtkOutputWindow, vtkStringOutputWindow
+from vtkmodules.vtkIOImage import vtkPNGReader
+
+import scans
+
+ROOT = Path(__file__).resolve().parents[2]
+DATA = Path(os.environ.get("TROCAR_DATA", ROOT / "../shared/data"))
+SKIPPED = 77
+OPACITY = {
+    "bone": [(-1024, 0), (150, 0), (500, 0.8), (3071, 0.9)],
+    "tissue": [(-1024, 0), (-500, 0), (-100, 0.01), (150, 0.02), (500, 0.5), (3071, 0.9)],
+}
+COLOR = [
+    (-1024, 0, 0, 0),
+    (-500, 0.8, 0.5, 0.35),
+    (150, 0.8, 0.3, 0.25),
+    (500, 1, 0.95, 0.85),
+    (3071, 1, 1, 1),
+]
+
+
+def flat(rows):
+    return [float(number) for row in rows for number in row]
+
+
+def lumps_at(x, y, z):
+    """A lopsided body in Hounsfield units, within 20 of the origin."""
+    lumps = [(-4, 0, -2, 60), (8, -3, 6, 30), (2, 7, -7, 20)]
+    return -1000 + sum(
+        1900 * np.exp(-((x - a) ** 2 + (y - b) ** 2 + (z - c) ** 2) / width)
+        for a, b, c, width in lumps
+    )
+
+
+def lumps(dtype=np.int16):
+    z, y, x = np.mgrid[-20:21, -20:21, -20:21]
+    image = scans.make_image(lumps_at(x, y, z).round().astype(dtype))
+    image.SetOrigin(-20, -20, -20)
+    return image
+
+
+def upright(image):
+    """Without its orientation, which the stock mappers do not always follow."""
+    image.SetDirectionMatrix(np.eye(3).flatten())
+    return image
+
+
+def new_view(width, height):
+    view = simple.CreateView("RenderView")
+    view.ViewSize = [width, height]
+    view.OrientationAxesVisibility = 0
+    view.UseColorPaletteForBackground = 0
+    view.Background = [0, 0, 0]
+    simple.Render(view)  # the first Render() resets the camera
+    return view
+
+
+def aim(target, source, degrees, zoom=1):
+    """Points a view or an image filter at `source` as the peers' workloads do."""
+    bounds = np.reshape(source.GetDataInformation().GetBounds(), (3, 2))
+    angle, distance = np.radians(degrees), 2.95 * np.ptp(bounds, axis=1).max()
+    direction = np.array([np.sin(angle), -np.cos(angle), 0.2])
+    target.CameraFocalPoint = list(bounds.mean(axis=1))
+    target.CameraPosition = list(bounds.mean(axis=1) + distance * direction)
+    target.CameraViewUp = [0, 0, 1]
+    target.CameraViewAngle = 30 / 1.4 / zoom
+
+
+def show(source, view, kind="tissue", stretch=None):
+    """As Shear-Warp with the peers' maps, optionally stretched over a range of values."""
+
+    def placed(rows):
+        rows = np.array(rows, float)
+        if stretch:
+            rows[:, 0] = np.interp(rows[:, 0], (-1024, 3071), stretch)
+        return rows
+
+    display = simple.Show(source, view)
+    display.SetRepresentationType("Shear-Warp")
+    display.ScalarOpacityUnitDistance = 1
+    display.LookupTable.AutomaticRescaleRangeMode = "Never"
+    display.LookupTable.ColorSpace = "RGB"
+    display.LookupTable.RGBPoints = flat(placed(COLOR))
+    display.ScalarOpacityFunction.Points = flat((*row, 0.5, 0) for row in placed(OPACITY[kind]))
+    return display
+
+
+def pixels(image):
+    """Indexed by row from the bottom, column and channel."""
+    width, height, _ = image.GetDimensions()
+    return vtk_to_numpy(image.GetPointData().GetScalars()).reshape(height, width, -1).astype(float)
+
+
+def read_png(path):
+    reader = vtkPNGReader()
+    reader.SetFileName(str(path))
+    reader.Update()
+    return pixels(reader.GetOutput())
+
+
+def screenshot(view, **options):
+    with tempfile.TemporaryDirectory() as folder:
+        simple.SaveScreenshot(f"{folder}/view.png", view, **options)
+        return read_png(f"{folder}/view.png")
+
+
+def output(picture):
+    return pixels(servermanager.Fetch(picture))
+
+
+def premultiplied(rgba):
+    return rgba[..., :3] * rgba[..., 3:] / 255
+
+
+class TestCase(unittest.TestCase):
+    """Fails on any message from ParaView that the test does not expect."""
+
+    def setUp(self):
+        self.messages = vtkStringOutputWindow()
+        vtkOutputWindow.SetInstance(self.messages)
+
+    def tearDown(self):
+        said = self.messages.GetOutput()
+        for proxy in [*simple.GetViews(), *reversed(simple.GetSources().values())]:
+            simple.Delete(proxy)
+        for group in ("lookup_tables", "piecewise_functions"):
+            for proxy in servermanager.ProxyManager().GetProxiesInGroup(group).values():
+                simple.Delete(proxy)
+        self.assertEqual(said, "")
+
+    @contextlib.contextmanager
+    def assert_reports(self, words):
+        vtkLogger.SetStderrVerbosity(vtkLogger.VERBOSITY_OFF)
+        yield
+        vtkLogger.SetStderrVerbosity(vtkLogger.VERBOSITY_WARNING)
+        self.assertEqual(self.messages.GetOutput().count(words), 1, self.messages.GetOutput())
+        TestCase.setUp(self)
+
+    def assert_alike(self, actual, expected, decibels=50):
+        self.assertGreater(expected.std(), 5, "the picture is blank")
+        psnr = 10 * np.log10(255**2 / max(np.mean((actual - expected) ** 2), 1e-9))
+        self.assertGreaterEqual(psnr, decibels)
+        return psnr
+
+    def assert_unlike(self, first, second):
+        self.assertGreater(np.abs(first - second).max(), 40)
+
+
+def main():
+    result = unittest.main(exit=False, verbosity=2).result
+    sys.exit(not result.wasSuccessful())

@@ -1,0 +1,43 @@
+/* cmocka, and assertions that print their numbers. */
+#ifndef TRC_TESTS_UNIT_H
+#define TRC_TESTS_UNIT_H
+
+#include "support/phantoms.h"
+#include "support/random.h"
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#define TEST(name) static void name(__attribute__((unused)) void **state)
+
+static inline void check_between(double value, double low, double high, const char *text, int line)
+{
+    if (!(value >= low && value <= high))
+        fail_msg("line %d: %s is %g, outside %g to %g", line, text, value, low, high);
+}
+
+#define assert_at_least(value, low) check_between(value, low, INFINITY, #value, __LINE__)
+#define assert_near(value, expected, error)                                                        \
+    check_between(value, (expected) - (error), (expected) + (error), #value, __LINE__)
+
+static inline void draw(studio *studio)
+{
+    if (studio_render(studio) != TRC_OK)
+        fail_msg("%s", studio->error.message);
+}
+
+/* Draws, and keeps the picture until the next call. */
+static inline const uint8_t *draw_and_keep(studio *studio)
+{
+    static uint8_t kept[STUDIO_BYTES];
+    draw(studio);
+    assert_at_least(largest_difference(studio->pixels, memset(kept, 0, sizeof kept)), 50);
+    return memcpy(kept, studio->pixels, sizeof kept);
+}
+
+#endif
