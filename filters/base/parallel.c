@@ -18,3 +18,8 @@ trc_status trc_for_each(int count, void (*work)(const void *job, int item), cons
     }
     return aborted ? trc_fail(error, TRC_ABORTED, "Aborted.") : TRC_OK;
 }
+
+void trc_release_threads(void)
+{
+    (void)omp_pause_resource_all(omp_pause_soft);
+}

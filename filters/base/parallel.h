@@ -21,6 +21,10 @@ typedef struct trc_progress {
 trc_status trc_for_each(int count, void (*work)(const void *job, int item), const void *job,
                         trc_progress progress, trc_error *error);
 
+/* OpenMP's threads spin for some milliseconds after their work. This stops them, so that other
+ * threads get the cores; the next parallel loop starts them again. */
+void trc_release_threads(void);
+
 #ifdef __cplusplus
 }
 #endif

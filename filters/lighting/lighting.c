@@ -84,12 +84,14 @@ trc_status trc_lighting_prepare(trc_lighting *lighting, const trc_light *lights,
     lighting->count = count;
     lighting->ambient = (float)material->ambient;
     lighting->specular = material->specular > 0;
+    lighting->positional = false;
     trc_prepared_light *prepared = lighting->lights.data;
     for (int i = 0; i < count; i++) {
         const char *fault = find_fault(&lights[i]);
         if (fault)
             return trc_fail(error, TRC_INVALID, "Light %d cannot be used: %s.", i + 1, fault);
         prepared[i] = prepare_light(&lights[i], material, origin);
+        lighting->positional |= lights[i].positional;
     }
     return TRC_OK;
 }

@@ -21,7 +21,7 @@ typedef struct trc_lighting {
     trc_buffer lights; /* of trc_prepared_light */
     int count;
     float ambient;
-    bool specular;
+    bool specular, positional; /* whether any light is */
 } trc_lighting;
 
 /* Kernels then give positions relative to `origin`, which keeps single precision enough. */

@@ -32,8 +32,7 @@ TRC_INLINE trc_floats trc_light_arriving(const trc_prepared_light *light, trc_ve
 }
 
 /* Adds to `sum` what the surface reflects of one light, which falls on whichever side faces it.
- * Callers loop over lights outside and points inside, with `positional` and `specular` constant,
- * so that a light stays in registers. */
+ * Callers make `positional` and `specular` constant over their inner loop. */
 TRC_INLINE trc_vectors trc_add_light(const trc_prepared_light *light, bool positional,
                                      bool specular, const trc_surface *surface, trc_vectors sum)
 {

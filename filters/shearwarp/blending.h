@@ -196,7 +196,7 @@ TRC_INLINE trc_vectors middle_in_world(batch batch, int i)
                            trc_vectors_transform(face->to_world, place));
 }
 
-TRC_INLINE void add_light(batch batch, trc_prepared_light light, bool positional, bool specular)
+TRC_INLINE void add_light(batch batch, trc_prepared_light light, bool positional)
 {
     for (int i = 0; i < batch.count; i++) {
         packet *packet = batch_packet(batch, i);
@@ -207,7 +207,22 @@ TRC_INLINE void add_light(batch batch, trc_prepared_light light, bool positional
                                .gloss = sample->opacity};
         if (positional)
             surface.position = middle_in_world(batch, i);
-        packet->color = trc_add_light(&light, positional, specular, &surface, packet->color);
+        packet->color = trc_add_light(&light, positional, true, &surface, packet->color);
+    }
+}
+
+/* With no highlights and no positions, all the lights fit in one pass. */
+TRC_INLINE void add_matt_lights(batch batch, const trc_prepared_light *lights, int count)
+{
+    for (int i = 0; i < batch.count; i++) {
+        trc_surface white = {.normal = batch.samples[i].normal,
+                             .color = {trc_splat(1), trc_splat(1), trc_splat(1)}};
+        trc_vectors sum = {0};
+        for (int light = 0; light < count; light++)
+            sum = trc_add_light(&lights[light], false, false, &white, sum);
+        packet *packet = batch_packet(batch, i);
+        packet->color =
+            trc_vectors_add(packet->color, trc_vectors_multiply(batch.samples[i].color, sum));
     }
 }
 
@@ -215,14 +230,15 @@ TRC_INLINE void add_lights(batch batch)
 {
     const trc_lighting *lighting = batch.frame->lighting;
     const trc_prepared_light *light = lighting->lights.data;
-    for (int left = lighting->count; left > 0; left--, light++) {
-        if (light->positional)
-            add_light(batch, *light, true, lighting->specular);
-        else if (lighting->specular)
-            add_light(batch, *light, false, true);
-        else
-            add_light(batch, *light, false, false);
+    if (!lighting->specular && !lighting->positional) {
+        add_matt_lights(batch, light, lighting->count);
+        return;
     }
+    for (int left = lighting->count; left > 0; left--, light++)
+        if (light->positional)
+            add_light(batch, *light, true);
+        else
+            add_light(batch, *light, false);
 }
 
 TRC_INLINE void composite(batch batch, bool floats)

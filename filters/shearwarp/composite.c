@@ -17,7 +17,7 @@ typedef struct compositor {
     packet_list faint, dense;
     const trc_frame *frame;
     slices slices;
-    int prefetched; /* the last slice */
+
 } compositor;
 
 TRC_INLINE void sample_first_slice(compositor *c, const packet_list *list, int t, variant variant)
@@ -75,6 +75,7 @@ TRC_INLINE trc_mask overlaps(trc_floats low, trc_floats high, trc_bin_interval i
 TRC_INLINE void sort_packets(compositor *c, int slab, variant variant)
 {
     trc_bin_interval shown = c->frame->transfer->visible, thick = c->frame->transfer->dense;
+    const float dim = 0.35F; /* behind this little transparency, no step shows */
     int active = 0, faint = 0, dense = 0;
     for (int i = 0, count = c->active.count; i < count; i++) {
         unsigned index = c->active.items[i];
@@ -87,9 +88,10 @@ TRC_INLINE void sort_packets(compositor *c, int slab, variant variant)
         }
         trc_mask running = trc_less(trc_splat((float)slab), packet->exit);
         bool visible = trc_any(running & overlaps(low, high, shown));
-        bool split = variant.nearest
-                         ? visible
-                         : variant.steps > 1 && trc_any(running & overlaps(low, high, thick));
+        bool split = variant.nearest ? visible
+                                     : variant.steps > 1 &&
+                                           trc_any(running & overlaps(low, high, thick) &
+                                                   trc_less(trc_splat(dim), packet->transparency));
         append_if(&c->active, &active, index, trc_any(running));
         append_if(&c->faint, &faint, index, visible > split);
         append_if(&c->dense, &dense, index, split);
@@ -195,27 +197,17 @@ TRC_INLINE void blend_slab(compositor *c, int slab, variant variant)
     }
 }
 
-TRC_INLINE void prefetch_ahead(compositor *c, int slab, variant variant)
-{
-    enum { AHEAD = 4 };
-    unsigned first = c->active.items[0], last = c->active.items[c->active.count - 1];
-    for (int t = c->prefetched < slab ? slab : c->prefetched + 1; t <= slab + AHEAD; t++)
-        prefetch_slice(c->frame->face, &c->slices, &c->tile, first / PACKET_COLUMNS,
-                       last / PACKET_COLUMNS, t, variant.floats);
-    c->prefetched = slab + AHEAD;
-}
-
-/* Lists the packets that have work from slice `from` to `to`, and brings them up to the first. */
-TRC_INLINE void enter_layer(compositor *c, int from, int to, variant variant)
+/* Lists the packets `found`, and brings them up to slice `from`. */
+TRC_INLINE void enter_layer(compositor *c, packet_set found, int from, variant variant)
 {
     tile *tile = &c->tile;
-    packet_set found = find_occupied(c->frame, &c->slices, tile, from, to);
+
     packet_set behind = found & ~tile->sampled;
     tile->sampled = found;
     list_packets(found, &c->active);
     if (!behind)
         return;
-    prefetch_ahead(c, from, variant);
+
     for (packet_set fresh = found & ~tile->started; fresh; fresh &= fresh - 1)
         start_packet(c->frame, tile, __builtin_ctzll(fresh));
     tile->started |= found;
@@ -233,22 +225,55 @@ TRC_INLINE void leave_layer(compositor *c)
     c->tile.alive = alive;
 }
 
-TRC_INLINE void march(compositor *c, variant variant)
+/* The slabs in one layer of bricks, and the packets that pass an occupied one there. */
+typedef struct layer {
+    int first, end;
+    packet_set found;
+} layer;
+
+/* The first layer from `slab` on in which any packet has work. */
+static layer find_layer(const compositor *c, int slab)
 {
     const trc_face *face = c->frame->face;
-    for (int slab = face->first_slab; slab < face->end_slab && c->tile.alive;) {
-        int layer_end =
-            slab + TRC_BRICK - ((slab + face->direction * face->far_slice) & (TRC_BRICK - 1));
-        layer_end = layer_end < face->end_slab ? layer_end : face->end_slab;
-        enter_layer(c, slab, layer_end, variant);
-        for (; slab < layer_end && c->active.count > 0; slab++) {
-            prefetch_ahead(c, slab, variant);
+    layer layer = {slab, slab, 0};
+    while (!layer.found && layer.end < face->end_slab && c->tile.alive) {
+        layer.first = layer.end;
+        layer.end +=
+            TRC_BRICK - ((layer.first + face->direction * face->far_slice) & (TRC_BRICK - 1));
+        layer.end = layer.end < face->end_slab ? layer.end : face->end_slab;
+        layer.found = find_occupied(c->frame, &c->slices, &c->tile, layer.first, layer.end);
+    }
+    return layer;
+}
+
+TRC_INLINE void prefetch_slices(const compositor *c, packet_set set, int first, int end,
+                                bool floats)
+{
+    for (int t = first; set && t < end; t++)
+        prefetch_slice(c->frame->face, &c->slices, &c->tile, set, t, floats);
+}
+
+/* While it works on one layer, the next is on its way into the cache. */
+TRC_INLINE void march(compositor *c, variant variant)
+{
+    layer now = find_layer(c, c->frame->face->first_slab);
+    prefetch_slices(c, now.found, now.first, now.end + 2, variant.floats);
+    while (now.found) {
+        layer next = find_layer(c, now.end);
+        bool adjacent = next.first == now.end;
+        enter_layer(c, now.found & c->tile.alive, now.first, variant);
+        prefetch_slices(c, adjacent ? next.found & ~now.found : next.found, next.first,
+                        next.first + 2, variant.floats);
+        for (int slab = now.first; slab < now.end && c->active.count > 0; slab++) {
+            int ahead = next.first + 2 + slab - now.first;
+            prefetch_slices(c, next.found, ahead, ahead + 1, variant.floats);
             sample_slab(c, slab, variant);
             sort_packets(c, slab, variant);
             blend_slab(c, slab, variant);
         }
         leave_layer(c);
-        slab = layer_end;
+        c->tile.sampled = adjacent ? c->tile.sampled : 0;
+        now = next;
     }
 }
 
@@ -290,7 +315,7 @@ static void composite_rays(const trc_frame *frame, int column, int row)
     compositor c;
     c.frame = frame;
     c.slices = open_slices(frame);
-    c.prefetched = INT_MIN;
+
     c.tile.first_ray[0] = column;
     c.tile.first_ray[1] = row;
     c.tile.alive = find_needed(frame->face, c.tile.first_ray);

@@ -154,13 +154,17 @@ TRC_INLINE trc_vectors add_differences(const slices *slices, const footprint *at
     return sum;
 }
 
-/* Asks the cache for the rows of slice `t` that packet rows `first` to `last` will cross. Slices
- * lie too far apart for the CPU to guess, and waiting for them would take longer than the work. */
+/* Asks the cache for what the packets in `set` will read of slice `t`. Slices lie too far apart
+ * for the CPU to guess, and waiting for them would take longer than the work. */
 TRC_INLINE void prefetch_slice(const trc_face *face, const slices *slices, const tile *tile,
-                               unsigned first, unsigned last, int t, bool floats)
+                               packet_set set, int t, bool floats)
 {
-    int rays[2][2] = {{0, TRC_TILE_WIDTH - 1},
-                      {(int)first * TRC_QUADS, (int)(last + 1) * TRC_QUADS - 1}};
+    packet_set columns = set | set >> 32;
+    columns |= columns >> 16;
+    columns = (columns | columns >> 8) & 0xff;
+    int rays[2][2] = {{4 * __builtin_ctzll(columns), 4 * (63 - __builtin_clzll(columns)) + 3},
+                      {__builtin_ctzll(set) / PACKET_COLUMNS * TRC_QUADS,
+                       (63 - __builtin_clzll(set)) / PACKET_COLUMNS * TRC_QUADS + TRC_QUADS - 1}};
     ptrdiff_t ends[2][2];
     for (int axis = 0; axis < 2; axis++)
         for (int end = 0; end < 2; end++) {

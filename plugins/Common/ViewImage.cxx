@@ -1,5 +1,7 @@
 #include "Common/ViewImage.h"
 
+#include "base/parallel.h"
+
 #if __has_include(<vtk_glad.h>)
 #include <vtk_glad.h>
 #else
@@ -13,6 +15,8 @@
 #include <vtkOpenGLState.h>
 #include <vtkRenderer.h>
 #include <vtkShaderProgram.h>
+
+#include <string_view>
 
 namespace trocar
 {
@@ -31,6 +35,12 @@ void main()
 vtkOpenGLRenderWindow *windowOf(vtkRenderer *renderer)
 {
     return vtkOpenGLRenderWindow::SafeDownCast(renderer->GetRenderWindow());
+}
+
+bool isOpenGLOnTheCpu()
+{
+    const auto *name = reinterpret_cast<const char *>(glGetString(GL_RENDERER));
+    return name && std::string_view(name).find("llvmpipe") != std::string_view::npos;
 }
 } // namespace
 
@@ -83,6 +93,8 @@ trc_status ViewImage::begin(vtkRenderer *renderer, trc_error *error)
 
 void ViewImage::draw(vtkRenderer *renderer)
 {
+    if (isOpenGLOnTheCpu())
+        trc_release_threads();
     vtkOpenGLRenderWindow *window = windowOf(renderer);
     this->texture->SetContext(window);
     this->texture->Create2DFromRaw(this->picture.width, this->picture.height, 4, VTK_UNSIGNED_CHAR,

@@ -5,23 +5,49 @@
 #include <vtkDualDepthPeelingPass.h>
 #include <vtkInformation.h>
 #include <vtkInformationObjectBaseVectorKey.h>
+#include <vtkMath.h>
 #include <vtkObjectFactory.h>
 #include <vtkPVLODVolume.h>
 #include <vtkPolyDataMapper.h>
+#include <vtkRenderer.h>
 #include <vtkVolumeProperty.h>
 
 #include <utility>
 
 namespace
 {
+bool hasGeometry(vtkRenderer *renderer)
+{
+    vtkCollectionSimpleIterator position = nullptr;
+    renderer->GetViewProps()->InitTraversal(position);
+    while (vtkProp *prop = renderer->GetViewProps()->GetNextProp(position)) {
+        if (!prop->GetVisibility() || vtkVolume::SafeDownCast(prop))
+            continue;
+        const double *bounds = prop->GetBounds();
+        if (!prop->IsA("vtkActor") || (bounds && vtkMath::AreBoundsInitialized(bounds)))
+            return true;
+    }
+    return false;
+}
+
 // With translucent geometry in the view, depth peeling asks each volume for the stretch between
 // each pair of layers, which only the stock shader can give. This volume sits those passes out and
 // is drawn once after them, so the view's settings and its other volumes are left as they are.
-class vtkUnpeeledVolume : public vtkPVLODVolume
+class vtkShearWarpVolume : public vtkPVLODVolume
 {
 public:
-    static vtkUnpeeledVolume *New();
-    vtkTypeMacro(vtkUnpeeledVolume, vtkPVLODVolume);
+    static vtkShearWarpVolume *New();
+    vtkTypeMacro(vtkShearWarpVolume, vtkPVLODVolume);
+
+    // Anti-aliasing comes before volumes, so with no geometry it changes nothing, yet without a GPU
+    // it takes longer than the volume. The view turns it on again for each frame.
+    int RenderOpaqueGeometry(vtkViewport *viewport) override
+    {
+        auto *renderer = vtkRenderer::SafeDownCast(viewport);
+        if (!this->EnableLOD && !hasGeometry(renderer))
+            renderer->UseFXAAOff();
+        return this->Superclass::RenderOpaqueGeometry(viewport);
+    }
 
     int RenderVolumetricGeometry(vtkViewport *viewport) override
     {
@@ -50,7 +76,7 @@ private:
     bool Deferred = false;
 };
 
-vtkStandardNewMacro(vtkUnpeeledVolume);
+vtkStandardNewMacro(vtkShearWarpVolume);
 } // namespace
 
 vtkStandardNewMacro(vtkShearWarpRepresentation);
@@ -58,7 +84,7 @@ vtkStandardNewMacro(vtkShearWarpRepresentation);
 vtkShearWarpRepresentation::vtkShearWarpRepresentation() : Mapper(vtkShearWarpMapper::New())
 {
     this->VolumeMapper.TakeReference(this->Mapper);
-    this->Actor.TakeReference(vtkUnpeeledVolume::New());
+    this->Actor.TakeReference(vtkShearWarpVolume::New());
     this->Actor->SetProperty(this->Property);
     this->Actor->SetLODMapper(this->OutlineMapper);
 }
