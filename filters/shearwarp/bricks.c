@@ -19,35 +19,36 @@ static float higher(float value, float known)
     return value > known ? value : known;
 }
 
-static void widen_by_row(const trc_voxels *voxels, int y, int z, float *restrict lowest,
+static void widen_by_row(const trc_voxels *voxels, int y, int z, int width, float *restrict lowest,
                          float *restrict highest)
 {
     const trc_voxel_copy *copy = &voxels->copies[0];
     const void *row = (const char *)copy->buffer.data + z * copy->strides[2] + y * copy->strides[1];
     bool floats = voxels->floats;
-    for (int x = 0, last = voxels->size[0]; x <= last; x++) {
+    for (int x = 0; x < width; x++) {
         float value = floats ? ((const float *)row)[x] : (float)((const int16_t *)row)[x];
         lowest[x] = lower(value, lowest[x]);
         highest[x] = higher(value, highest[x]);
     }
 }
 
-static void measure_row(const trc_voxels *voxels, int brick_y, int brick_z, int count, range *row)
+static void measure_row(const trc_voxels *voxels, int brick_y, int brick_z, range *row)
 {
-    float lowest[TRC_MAX_VOLUME_SIDE + TRC_BRICK + 1], highest[TRC_MAX_VOLUME_SIDE + TRC_BRICK + 1];
-    for (int x = 0; x <= count * TRC_BRICK; x++) {
+    float lowest[TRC_MAX_VOLUME_SIDE + 1], highest[TRC_MAX_VOLUME_SIDE + 1];
+    int width = voxels->size[0] + 1;
+    for (int x = 0; x < width; x++) {
         lowest[x] = INFINITY;
         highest[x] = -INFINITY;
     }
     int first_y = brick_y * TRC_BRICK, first_z = brick_z * TRC_BRICK;
     for (int z = first_z; z <= first_z + TRC_BRICK && z <= voxels->size[2]; z++)
         for (int y = first_y; y <= first_y + TRC_BRICK && y <= voxels->size[1]; y++)
-            widen_by_row(voxels, y, z, lowest, highest);
-    for (int brick = 0; brick < count; brick++) {
+            widen_by_row(voxels, y, z, width, lowest, highest);
+    for (int first = 0; first < width; first += TRC_BRICK) {
         range found = {INFINITY, -INFINITY};
-        for (int x = brick * TRC_BRICK; x <= (brick + 1) * TRC_BRICK; x++)
+        for (int x = first; x <= first + TRC_BRICK && x < width; x++)
             found = (range){lower(lowest[x], found.lowest), higher(highest[x], found.highest)};
-        row[brick] = found;
+        *row++ = found;
     }
 }
 
@@ -68,7 +69,7 @@ trc_status trc_bricks_create(trc_bricks *bricks, const trc_voxels *voxels, trc_e
     TRC_TRY(trc_buffer_reserve(&bricks->ranges, rows, count[0] * sizeof(range), purpose, error));
 #pragma omp parallel for
     for (int row = 0; row < rows; row++)
-        measure_row(voxels, row % count[1], row / count[1], count[0],
+        measure_row(voxels, row % count[1], row / count[1],
                     (range *)bricks->ranges.data + (size_t)row * count[0]);
     return TRC_OK;
 }

@@ -9,9 +9,9 @@ typedef struct variant {
 } variant;
 
 typedef struct compositor {
-    tile tile;
     plane planes[TRC_MOST_STEPS]; /* where each step of the slab samples */
-    packet_list active;           /* passing occupied bricks */
+    tile tile;
+    packet_list active; /* passing occupied bricks */
     /* Of those, the ones with values that the maps show in this slab. Only the dense need it split
      * into steps. */
     packet_list faint, dense;

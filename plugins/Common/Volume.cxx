@@ -1,6 +1,9 @@
 #include "Common/Volume.h"
 
+#include <vtkAlgorithm.h>
+#include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
+#include <vtkInformation.h>
 #include <vtkMatrix4x4.h>
 
 #include <algorithm>
@@ -37,6 +40,22 @@ vtkSmartPointer<vtkDataArray> asPlainBlock(vtkDataArray *array)
     return copy;
 }
 } // namespace
+
+vtkDataArray *chosenArray(vtkAlgorithm *filter, vtkImageData *image, bool *cellData)
+{
+    vtkInformation *choice = filter->GetInputArrayInformation(0);
+    const char *name = choice->Get(vtkDataObject::FIELD_NAME());
+    if (name && *name) {
+        *cellData = choice->Get(vtkDataObject::FIELD_ASSOCIATION()) ==
+                    vtkDataObject::FIELD_ASSOCIATION_CELLS;
+        return image->GetAttributes(*cellData ? vtkDataObject::CELL : vtkDataObject::POINT)
+            ->GetArray(name);
+    }
+    *cellData = image->GetAttributes(vtkDataObject::POINT)->GetNumberOfArrays() == 0;
+    vtkDataSetAttributes *arrays =
+        image->GetAttributes(*cellData ? vtkDataObject::CELL : vtkDataObject::POINT);
+    return arrays->GetScalars() ? arrays->GetScalars() : arrays->GetArray(0);
+}
 
 trc_status viewVolume(vtkImageData *image, vtkDataArray *array, bool cellData, int component,
                       Volume *volume, trc_error *error)

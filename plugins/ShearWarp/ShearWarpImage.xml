@@ -18,7 +18,7 @@
       <!-- Without a default association, Python picks the array from the active source. -->
       <StringVectorProperty name="Scalars" command="SetInputArrayToProcess"
           number_of_elements="5" element_types="0 0 0 0 2"
-          default_values="0;0;0;0;" default_values_delimiter=";">
+          default_values=";;;0" default_values_delimiter=";">
         <ArrayListDomain name="array_list" attribute_type="Scalars" input_domain_name="input_array">
           <RequiredProperties>
             <Property function="Input" name="Input"/>

@@ -23,7 +23,8 @@ static OSPObject adopt(OSPObject parent, const char *name, OSPObject child)
     return parent;
 }
 
-static OSPObject adopt_as_list(OSPObject parent, const char *name, OSPDataType type, OSPObject child)
+static OSPObject adopt_as_list(OSPObject parent, const char *name, OSPDataType type,
+                               OSPObject child)
 {
     ospSetObjectAsData(parent, name, type, child);
     ospRelease(child);
@@ -37,7 +38,9 @@ static OSPVolume make_volume(const trc_volume *source)
     OSPVolume volume = ospNewVolume("structuredRegular");
     ospSetVec3f(volume, "gridSpacing", (float)m[0][0], (float)m[1][1], (float)m[2][2]);
     ospSetVec3f(volume, "gridOrigin", (float)m[0][3], (float)m[1][3], (float)m[2][3]);
-    return adopt(volume, "data", ospNewSharedData3D(source->voxels, OSP_SHORT, source->size[0], source->size[1], source->size[2]));
+    return adopt(volume, "data",
+                 ospNewSharedData3D(source->voxels, OSP_SHORT, source->size[0], source->size[1],
+                                    source->size[2]));
 }
 
 ospray *ospray_open(const scan *scan, const workload *work, int side)
@@ -95,7 +98,10 @@ void ospray_close(ospray *peer)
 #else
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters)
-ospray *ospray_open(const scan *scan, const workload *work, int side) { return NULL; }
+ospray *ospray_open(const scan *scan, const workload *work, int side)
+{
+    return NULL;
+}
 
 void ospray_render(ospray *peer, const trc_camera *camera) {}
 

@@ -25,7 +25,8 @@ static inline void tabulate_opacity(const scan *scan, const workload *work, floa
         double value = scan->lowest + (scan->highest - scan->lowest) * i / 255;
         while (row + 2 < work->opacity + work->view.opacity.count && row[1][0] < value)
             row++;
-        table[i] = (float)(row[0][1] + (row[1][1] - row[0][1]) * (value - row[0][0]) / (row[1][0] - row[0][0]));
+        table[i] = (float)(row[0][1] +
+                           (row[1][1] - row[0][1]) * (value - row[0][0]) / (row[1][0] - row[0][0]));
     }
 }
 

@@ -45,9 +45,15 @@ static void draw_at(stage *stage, double degrees)
         abort();
 }
 
-static void trocar_frame(stage *stage, int frame) { draw_at(stage, azimuth(frame)); }
+static void trocar_frame(stage *stage, int frame)
+{
+    draw_at(stage, azimuth(frame));
+}
 
-static void volpack_frame(stage *stage, int frame) { volpack_render(stage->volpack, azimuth(frame)); }
+static void volpack_frame(stage *stage, int frame)
+{
+    volpack_render(stage->volpack, azimuth(frame));
+}
 
 static void ospray_frame(stage *stage, int frame)
 {
@@ -61,10 +67,16 @@ static void trocar_edit(stage *stage, int frame)
     trocar_frame(stage, frame);
 }
 
-static void volpack_edit(stage *stage, __attribute__((unused)) int frame) { volpack_classify(stage->volpack, &stage->work); }
+static void volpack_edit(stage *stage, __attribute__((unused)) int frame)
+{
+    volpack_classify(stage->volpack, &stage->work);
+}
 
 /* Each frame lies on the other side of a diagonal from the one before it. */
-static void trocar_new_axis(stage *stage, int frame) { draw_at(stage, 45 + 90 * (frame >> 1) + (frame % 2 ? 1 : -1)); }
+static void trocar_new_axis(stage *stage, int frame)
+{
+    draw_at(stage, 45 + 90 * (frame >> 1) + (frame % 2 ? 1 : -1));
+}
 
 static int compare_times(const void *a, const void *b)
 {
@@ -72,7 +84,8 @@ static int compare_times(const void *a, const void *b)
 }
 
 /* The two take turns at whole orbits, so that a busy spell on the machine slows both. */
-static void race(stage *stage, const char *name, contender ours, const char *peer, contender theirs, int rounds)
+static void race(stage *stage, const char *name, contender ours, const char *peer, contender theirs,
+                 int rounds)
 {
     enum { MOST_ROUNDS = 15 };
     double times[2][MOST_ROUNDS];
@@ -88,8 +101,9 @@ static void race(stage *stage, const char *name, contender ours, const char *pee
     for (int who = 0; who < 2; who++)
         qsort(times[who], rounds, sizeof(double), compare_times);
     double our_time = times[0][rounds / 2], their_time = times[1][rounds / 2];
-    printf("%-11s %4d  %-8s %-6s %7.2f ms   %-14s %8.2f ms  %6.2fx\n", name, stage->side, stage->scan->name,
-           map_names[stage->kind], our_time, peer, their_time, their_time / our_time);
+    printf("%-11s %4d  %-8s %-6s %7.2f ms   %-14s %8.2f ms  %6.2fx\n", name, stage->side,
+           stage->scan->name, map_names[stage->kind], our_time, peer, their_time,
+           their_time / our_time);
     (void)fflush(stdout);
 }
 
@@ -135,7 +149,9 @@ static void measure_memory(const scan *head)
     size_t count = (size_t)size[0] * size[1] * size[2];
     int16_t *voxels = malloc(count * sizeof *voxels);
     for (size_t i = 0; i < count; i++)
-        voxels[i] = ((const int16_t *)head->volume.voxels)[i % 512 / 2 + 256 * (i / 512 % 512 / 2 + 256 * (i / 512 / 512 * 108 / 1000))];
+        voxels[i] = ((const int16_t *)head->volume
+                         .voxels)[i % 512 / 2 +
+                                  256 * (i / 512 % 512 / 2 + 256 * (i / 512 / 512 * 108 / 1000))];
     scan large = *head;
     large.volume = trc_volume_default(voxels, TRC_INT16, size);
     volume_centre(&large.volume, 0.48, 0.48, 0.162);
@@ -150,9 +166,11 @@ static void measure_memory(const scan *head)
         start = omp_get_wtime();
         for (int frame = 0; frame < FRAMES; frame++)
             trocar_frame(&stage, frame);
-        printf(", %s %.0f ms", quality ? "interactive" : "still", (omp_get_wtime() - start) * 1000 / FRAMES);
+        printf(", %s %.0f ms", quality ? "interactive" : "still",
+               (omp_get_wtime() - start) * 1000 / FRAMES);
     }
-    printf(", memory %.2fx the input\n", (peak_bytes() - before) / (double)(count * sizeof *voxels));
+    printf(", memory %.2fx the input\n",
+           (peak_bytes() - before) / (double)(count * sizeof *voxels));
     trc_shearwarp_destroy(stage.trocar);
     free(voxels);
 }

@@ -30,7 +30,8 @@ static void load_voxels(volpack *peer)
     int count = size[0] * size[1] * size[2], bytes = sizeof(voxel);
     unsigned char *densities = malloc(count);
     for (int i = 0; i < count; i++)
-        densities[i] = (unsigned char)((((const int16_t *)scan->volume.voxels)[i] - scan->lowest) * 256 / (scan->highest - scan->lowest + 1));
+        densities[i] = (unsigned char)((((const int16_t *)scan->volume.voxels)[i] - scan->lowest) *
+                                       256 / (scan->highest - scan->lowest + 1));
     peer->voxels = calloc(count, bytes);
     vpContext *c = peer->context;
     vpSetVolumeSize(c, size[0], size[1], size[2]);
@@ -38,7 +39,8 @@ static void load_voxels(volpack *peer)
     vpSetVoxelField(c, 0, 2, offsetof(voxel, normal), VP_NORM_MAX);
     vpSetVoxelField(c, 1, 1, offsetof(voxel, density), 255);
     vpSetVoxelField(c, 2, 1, offsetof(voxel, gradient), VP_GRAD_MAX);
-    vpSetRawVoxels(c, peer->voxels, count * bytes, bytes, bytes * size[0], bytes * size[0] * size[1]);
+    vpSetRawVoxels(c, peer->voxels, count * bytes, bytes, bytes * size[0],
+                   bytes * size[0] * size[1]);
     check(vpVolumeNormals(c, densities, count, 1, 2, 0));
     free(densities);
 }

@@ -57,6 +57,11 @@ def upright(image):
     return image
 
 
+def assign(proxy, **properties):
+    for name, value in properties.items():
+        setattr(proxy, name, value)
+
+
 def new_view(width, height):
     view = simple.CreateView("RenderView")
     view.ViewSize = [width, height]

@@ -45,7 +45,8 @@ static bool read_nifti(gzFile file, const char *name, scan *scan)
     int16_t *voxels = calloc(count + 1, sizeof *voxels);
     for (size_t i = 0; i < count; i++)
         voxels[i] = (int16_t)gzgetc(file);
-    *scan = (struct scan){name, trc_volume_default(voxels, TRC_INT16, size), header.unit, 0, 255};
+    *scan = (struct scan){name, trc_volume_default(NULL, TRC_INT16, size), header.unit, 0, 255};
+    scan->volume.voxels = voxels;
     volume_centre(&scan->volume, header.spacing[0], header.spacing[1], header.spacing[2]);
     return count > 0 && voxels[count - 1] >= 0;
 }

@@ -8,7 +8,7 @@ TEST(powers_match_the_c_library)
         double value = uniform(&seed, 0, 200);
         trc_exponent exponent = trc_exponent_prepare(trial % 2 ? value : floor(value));
         float base = (float)(1 - pow(uniform(&seed, 0, 1.1), 4));
-        assert_near(trc_power(trc_splat(base), &exponent)[0], pow(fmaxf(base, 0), exponent.value),
+        assert_near(trc_power(trc_splat(base), &exponent)[0], powf(fmaxf(base, 0), exponent.value),
                     5e-4);
     }
 }

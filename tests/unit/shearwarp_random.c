@@ -127,7 +127,8 @@ TEST(random_scenes_match_the_ray_caster)
         const trc_shearwarp_view *view = &s->work.view;
         double least = view->nearest || view->blend != TRC_BLEND_COMPOSITE ? 22 : 25;
         if (fmin(found.psnr, found.alpha_psnr) < least)
-            fail_msg("scene %d: colour %.1f dB, alpha %.1f dB", (int)scene, found.psnr, found.alpha_psnr);
+            fail_msg("scene %d: colour %.1f dB, alpha %.1f dB", (int)scene, found.psnr,
+                     found.alpha_psnr);
         mean += fmin(found.psnr, 60) / SCENES;
         covered += found.covered / SCENES;
     }

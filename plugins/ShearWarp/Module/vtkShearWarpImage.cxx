@@ -4,7 +4,6 @@
 #include "VolumeRenderer.h"
 #include "base/camera.h"
 
-#include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
@@ -81,10 +80,9 @@ trc_status vtkShearWarpImage::Internals::render(vtkImageData *input, vtkImageDat
     vtkShearWarpImage &f = this->filter;
     trc_image image;
     TRC_TRY(trocar::allocatePicture(output, this->size().data(), &image, error));
-    int association = 0;
-    vtkDataArray *array = f.GetInputArrayToProcess(0, input, association);
-    TRC_TRY(this->core.setVolume(
-        input, array, association == vtkDataObject::FIELD_ASSOCIATION_CELLS, f.Component, error));
+    bool cellData = false;
+    vtkDataArray *array = trocar::chosenArray(&f, input, &cellData);
+    TRC_TRY(this->core.setVolume(input, array, cellData, f.Component, error));
 
     trc_shearwarp_view view = trc_shearwarp_view_default();
     view.opacity_unit_distance = f.OpacityUnitDistance;
@@ -106,11 +104,7 @@ trc_status vtkShearWarpImage::Internals::render(vtkImageData *input, vtkImageDat
 
 vtkStandardNewMacro(vtkShearWarpImage);
 
-vtkShearWarpImage::vtkShearWarpImage() : Internal(new Internals{*this})
-{
-    this->SetInputArrayToProcess(0, 0, 0, vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS,
-                                 vtkDataSetAttributes::SCALARS);
-}
+vtkShearWarpImage::vtkShearWarpImage() : Internal(new Internals{*this}) {}
 
 vtkShearWarpImage::~vtkShearWarpImage() = default;
 

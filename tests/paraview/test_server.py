@@ -1,0 +1,50 @@
+"""The filter and the representation through pvserver."""
+
+import os
+import subprocess
+import sys
+
+from paraview import simple
+
+import support
+
+PVSERVER = os.path.join(os.environ.get("TROCAR_PARAVIEW", "/usr"), "bin/pvserver")
+
+
+def draw():
+    source = simple.Wavelet(Maximum=900)
+    view = support.new_view(200, 160)
+    support.show(source, view).Shade = 1
+    support.aim(view, source, 30)
+    return support.screenshot(view), support.output(simple.ShearWarpImage(Input=source))
+
+
+class Server(support.TestCase):
+    def test_a_server_draws_the_same(self):
+        local = draw()
+        with subprocess.Popen([PVSERVER], stdout=subprocess.PIPE, text=True) as server:
+            try:
+                next(line for line in server.stdout if "Accepting" in line)
+                self.assertTrue(simple.Connect("localhost"))
+                remote = draw()
+                simple.Connect()
+            finally:
+                server.terminate()
+        for actual, expected in zip(remote, local, strict=True):
+            self.assert_alike(actual, expected)
+
+
+def run_in_private_network():
+    """pvserver listens on every address, with no login."""
+    private = ["unshare", "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+    if subprocess.run([*private, "true"], check=False).returncode:
+        return support.SKIPPED
+    again = [support.ROOT / "scripts/paraview", "python", __file__]
+    environment = {**os.environ, "TROCAR_PRIVATE_NETWORK": "1"}
+    return subprocess.run([*private, *again], env=environment, check=False).returncode
+
+
+if __name__ == "__main__":
+    if "TROCAR_PRIVATE_NETWORK" not in os.environ:
+        sys.exit(run_in_private_network())
+    support.main()

@@ -1,0 +1,13 @@
+/* Stands in for the compiler's header, so that AVX-512 kernels run on any CPU. */
+#ifndef TRC_TESTS_EMULATED_IMMINTRIN_H
+#define TRC_TESTS_EMULATED_IMMINTRIN_H
+
+#define SIMDE_NO_NATIVE
+#define SIMDE_ENABLE_NATIVE_ALIASES
+#define SIMDE_NO_INLINE
+#include <simde/x86/avx512.h>
+
+#define _mm512_rcp14_ps(x) (1 / (x))
+#define _mm512_rsqrt14_ps(x) (1 / _mm512_sqrt_ps(x))
+
+#endif
