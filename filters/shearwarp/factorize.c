@@ -96,13 +96,10 @@ static void find_pixels(const trc_scene *scene, const projection *p, trc_face *f
         }
 }
 
-typedef struct magnification {
-    double mean, greatest; /* pixels for each voxel of the far slice */
-} magnification;
-
-static magnification magnify(const projection *p, const trc_polygon *pixels, int axis)
+/* Pixels for each voxel of the far slice: the mean, unless a corner is magnified far more. */
+static double magnify(const projection *p, const trc_polygon *pixels, int axis)
 {
-    magnification result = {0};
+    double mean = 0, greatest = 0;
     const double(*m)[3] = p->to_pixels.m;
     for (int i = 0; i < pixels->count; i++) {
         const double *pixel = pixels->corners[i];
@@ -111,25 +108,47 @@ static magnification magnify(const projection *p, const trc_polygon *pixels, int
         double scale =
             hypot(m[0][axis] - pixel[0] * m[2][axis], m[1][axis] - pixel[1] * m[2][axis]) /
             trc_dot(m[2], place);
-        result.mean += scale / pixels->count;
-        result.greatest = fmax(result.greatest, scale);
+        mean += scale / pixels->count;
+        greatest = fmax(greatest, scale);
     }
-    return result;
+    return fmax(mean, greatest / 1.3);
 }
 
-/* In voxels of the far slice. */
-static double choose_spacing(const trc_shearwarp_view *view, const projection *p,
-                             magnification zoom)
+/* In voxels of the far slice, as all spacings are. */
+static double widest_spacing(const trc_shearwarp_view *view, const projection *p)
 {
-    double pixels_per_voxel = fmax(zoom.mean, zoom.greatest / 1.3), spacing = 0;
-    if (view->quality == TRC_QUALITY_STILL)
-        /* Classifying makes detail as fine as the voxels, and it takes three rays to follow that.
-         * Zoomed far in or out, the pixels set the pace instead. */
-        spacing = fmin(1, fmin(fmax(pixels_per_voxel / 3.2, 0.65), 1.4) / pixels_per_voxel);
-    else
-        spacing = fmin(1.3, 2.5 / pixels_per_voxel);
     /* The rays of a tile must stay together even if the picture has only a few pixels. */
-    return fmin(spacing, -p->eye / TRC_TILE_WIDTH);
+    return fmin(view->quality == TRC_QUALITY_STILL ? 1 : 1.3, -p->eye / TRC_TILE_WIDTH);
+}
+
+/* In pixels. Classifying makes detail as fine as the voxels, and it takes three rays to follow
+ * that; zoomed far in or out, the pixels set the pace instead. */
+static double ray_distance(const trc_shearwarp_view *view, double pixels_per_voxel)
+{
+    return view->quality == TRC_QUALITY_STILL ? fmin(fmax(pixels_per_voxel / 3.2, 0.65), 1.4) : 2.5;
+}
+
+/* Returns the pixels for each voxel in the middle of the volume. */
+static double choose_spacing(const trc_scene *scene, const projection *p, const trc_face *face,
+                             const double spans[2], double spacing[2])
+{
+    double widest = widest_spacing(scene->view, p), zoom = 0;
+    for (int axis = 0; axis < 2; axis++) {
+        double pixels_per_voxel = magnify(p, &face->pixels, axis);
+        spacing[axis] =
+            fmin(ray_distance(scene->view, pixels_per_voxel) / pixels_per_voxel, widest);
+        zoom = fmax(zoom, pixels_per_voxel);
+    }
+    /* A view that is skewed out of all proportion must not cost more than its pixels warrant. */
+    double most_rays = fmin(32.0 * scene->width * scene->height + 65536, 1 << 28);
+    for (int halvings = 0; halvings < 128; halvings++) {
+        double counts[2] = {spans[0] / spacing[0], spans[1] / spacing[1]};
+        if ((counts[0] + TRC_TILE_WIDTH) * (counts[1] + TRC_TILE_HEIGHT) <= most_rays)
+            break;
+        int axis = spacing[0] == widest || (spacing[1] < widest && counts[1] > counts[0]);
+        spacing[axis] = fmin(2 * spacing[axis], widest);
+    }
+    return zoom / (1 - face->first_slab / 2.0 / p->eye);
 }
 
 static int choose_steps(const trc_shearwarp_view *view, const trc_face *face,
@@ -139,12 +158,12 @@ static int choose_steps(const trc_shearwarp_view *view, const trc_face *face,
     for (int axis = 0; axis < 2; axis++)
         squared_length +=
             pow(face->shear[axis].slope + face->shear[axis].fanning * face->size[axis] / 2.0, 2);
-    bool diagonal = squared_length > (view->quality == TRC_QUALITY_STILL ? 1.45 : 1.75);
+    /* A diagonal ray crosses voxels between the slices, and a thin wall may be all in those. */
     if (view->quality == TRC_QUALITY_INTERACTIVE)
-        return view->nearest || diagonal ? 2 : 1;
+        return view->nearest || squared_length > 1.75 ? 2 : 1;
     if (view->nearest || pixels_per_voxel > 10)
         return TRC_MOST_STEPS;
-    return diagonal || pixels_per_voxel > 6 ? 3 : 2;
+    return squared_length > 1.45 || pixels_per_voxel > 6 ? 3 : 2;
 }
 
 /* A pixel centre in the middle of the face. A ray goes through it, so that a view along an axis
@@ -187,21 +206,14 @@ static trc_status lay_out_rays(const trc_scene *scene, const projection *p, trc_
     rays->count = face->pixels.count;
     for (int i = 0; i < rays->count; i++)
         map_point(&p->to_slice, face->pixels.corners[i], rays->corners[i]);
-    double anchor[2], start[2], spacing[2], size[2], zoom = 0;
+    double lows[2], spans[2], anchor[2], start[2], spacing[2], size[2];
+    trc_polygon_bounds(rays, lows, spans);
+    double zoom = choose_spacing(scene, p, face, spans, spacing);
     find_anchor(p, &face->pixels, anchor);
     for (int axis = 0; axis < 2; axis++) {
-        magnification along = magnify(p, &face->pixels, axis);
-        zoom = fmax(zoom,
-                    along.mean * (1 + face->first_slab / 2.0 / (p->eye - face->first_slab / 2.0)));
-        spacing[axis] = choose_spacing(scene->view, p, along);
-        double low = INFINITY, high = -INFINITY;
-        for (int i = 0; i < rays->count; i++) {
-            low = fmin(low, rays->corners[i][axis]);
-            high = fmax(high, rays->corners[i][axis]);
-        }
         start[axis] =
-            anchor[axis] + spacing[axis] * floor((low - anchor[axis]) / spacing[axis] - 1);
-        size[axis] = tile[axis] * ceil(((high - start[axis]) / spacing[axis] + 3) / tile[axis]);
+            anchor[axis] + spacing[axis] * floor((lows[axis] - anchor[axis]) / spacing[axis] - 1);
+        size[axis] = tile[axis] * ceil((spans[axis] / spacing[axis] + 5) / tile[axis]);
         for (int i = 0; i < rays->count; i++)
             rays->corners[i][axis] = (rays->corners[i][axis] - start[axis]) / spacing[axis];
     }

@@ -27,16 +27,31 @@ void trc_polygon_clip(trc_polygon *polygon, const double line[3])
     }
 }
 
+static void find_extremes(const trc_polygon *polygon, int axis, double extremes[2])
+{
+    extremes[0] = INFINITY;
+    extremes[1] = -INFINITY;
+    for (int i = 0; i < polygon->count; i++) {
+        extremes[0] = fmin(extremes[0], polygon->corners[i][axis]);
+        extremes[1] = fmax(extremes[1], polygon->corners[i][axis]);
+    }
+}
+
+void trc_polygon_bounds(const trc_polygon *polygon, double low[2], double size[2])
+{
+    for (int axis = 0; axis < 2; axis++) {
+        double extremes[2];
+        find_extremes(polygon, axis, extremes);
+        low[axis] = extremes[0];
+        size[axis] = extremes[1] - extremes[0];
+    }
+}
+
 bool trc_polygon_span(const trc_polygon *polygon, double low_y, double high_y, double span[2])
 {
     trc_polygon band = *polygon;
     trc_polygon_clip(&band, (double[]){0, 1, -low_y});
     trc_polygon_clip(&band, (double[]){0, -1, high_y});
-    span[0] = INFINITY;
-    span[1] = -INFINITY;
-    for (int i = 0; i < band.count; i++) {
-        span[0] = fmin(span[0], band.corners[i][0]);
-        span[1] = fmax(span[1], band.corners[i][0]);
-    }
+    find_extremes(&band, 0, span);
     return band.count > 0;
 }

@@ -7,6 +7,8 @@
 #define SIMDE_NO_INLINE
 #include <simde/x86/avx512.h>
 
+#undef _mm512_madd_epi16 /* SIMDe 0.7 gives it the wrong arguments */
+#define _mm512_madd_epi16 simde_mm512_madd_epi16
 #define _mm512_rcp14_ps(x) (1 / (x))
 #define _mm512_rsqrt14_ps(x) (1 / _mm512_sqrt_ps(x))
 
