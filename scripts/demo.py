@@ -1,6 +1,7 @@
 """Draws a real head CT, or another scan, and writes the pictures."""
 
 import argparse
+import shlex
 import sys
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,8 @@ CT_PICTURES = {
     "maximum": {"Preset": "CT Bone", "BlendMode": "Maximum"},
 }
 OTHER_PICTURES = {"volume": {"Preset": "MR"}, "maximum": {"Preset": "MR", "BlendMode": "Maximum"}}
+STATE_OPACITY = [(-1024, 0), (170, 0), (500, 0.8), (3000, 0.9)]
+STATE_COLORS = [(-1024, 0, 0, 0), (170, 0.72, 0.48, 0.34), (400, 0.93, 0.84, 0.7), (3000, 1, 1, 1)]
 
 
 def is_in_hounsfield_units(scan: Any) -> bool:
@@ -55,6 +58,26 @@ def write_pictures(scan: Any, distance: float, folder: Path) -> None:
         print(f"{path}: {path.stat().st_size // 1000} kB, drawn in {seconds * 1000:.0f} ms")
 
 
+def write_state(scan: Any, folder: Path) -> None:
+    """The head CT in a form that ParaView opens, and a view of it."""
+    simple.SaveData(str(folder / "head-ct.vti"), scan, DataMode="Appended", EncodeAppendedData=0)
+    simple.ResetSession()
+    stored = simple.OpenDataFile(str(folder.resolve() / "head-ct.vti"))
+    simple.RenameSource("head CT", stored)
+    view = simple.CreateView("RenderView")
+    simple.AssignViewToLayout(view)
+    display = simple.Show(stored, view, Shade=1, Diffuse=0.8, Specular=0.1, SpecularPower=20)
+    display.SetRepresentationType("Shear-Warp")
+    display.LookupTable.ColorSpace = "RGB"
+    display.LookupTable.RGBPoints = np.ravel(STATE_COLORS).tolist()
+    display.ScalarOpacityFunction.Points = np.ravel([(*p, 0.5, 0) for p in STATE_OPACITY]).tolist()
+    for name, value in three_quarter_view(stored, 1.5).items():
+        setattr(view, name, value)
+    view.CenterOfRotation = view.CameraFocalPoint
+    simple.SaveState(str(folder / "head-ct.pvsm"))
+    print(f"To turn it: ./trocar gui {shlex.quote('--state=' + str(folder / 'head-ct.pvsm'))}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./trocar demo", description=__doc__)
     parser.add_argument("scan", nargs="?", type=Path, help="NIfTI, or a volume that ParaView reads")
@@ -69,6 +92,8 @@ def main() -> None:
             scan, distance = scans.as_source(scans.read_head_ct()), 1.3
         arguments.folder.mkdir(parents=True, exist_ok=True)
         write_pictures(scan, distance, arguments.folder)
+        if not arguments.scan:
+            write_state(scan, arguments.folder)
     except (ValueError, OSError) as error:
         sys.exit(f"trocar: {error}")
 

@@ -111,6 +111,11 @@ TRC_INLINE bool trc_any(trc_mask mask)
     return trc_bits(mask) != 0;
 }
 
+TRC_INLINE bool trc_all(trc_mask mask)
+{
+    return trc_bits(mask) == (1U << TRC_LANES) - 1;
+}
+
 /* `x` where the mask is set, else zero. */
 TRC_INLINE trc_floats trc_keep(trc_mask mask, trc_floats x)
 {

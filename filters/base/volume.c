@@ -67,11 +67,11 @@ static void read_values(const trc_volume *volume, size_t first, size_t stride, i
 #undef READ
 }
 
-void trc_volume_read_row(const trc_volume *volume, int y, int z, double *values)
+static void read_row(const trc_volume *volume, size_t first_voxel, double *values)
 {
     int width = volume->size[0];
     size_t stride = (size_t)volume->components;
-    size_t first = ((size_t)z * volume->size[1] + y) * width * stride;
+    size_t first = first_voxel * stride;
     if (volume->component != TRC_MAGNITUDE) {
         read_values(volume, first + volume->component, stride, width, values);
         return;
@@ -85,6 +85,15 @@ void trc_volume_read_row(const trc_volume *volume, int y, int z, double *values)
         }
         values[x] = sqrt(squares);
     }
+}
+
+void trc_volume_read_row(const trc_volume *volume, int y, int z, double *values)
+{
+    size_t first = ((size_t)z * volume->size[1] + y) * volume->size[0];
+    read_row(volume, first, values);
+    for (int x = 0; volume->flags && x < volume->size[0]; x++)
+        if (volume->flags[first + x] & volume->hiding_flags)
+            values[x] = NAN;
 }
 
 trc_value_range trc_volume_range(const trc_volume *volume)

@@ -5,6 +5,8 @@
 #include "base/geometry.h"
 #include "base/status.h"
 
+#include <stdint.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -35,6 +37,9 @@ typedef struct trc_volume {
     /* Cell data reach half a voxel past the outer centres. Point data end there, except that an
      * axis with a single voxel is one voxel thick. */
     bool cell_data;
+    /* NULL, or a byte for each voxel. One with any of `hiding_flags` set reads as NaN. */
+    const uint8_t *flags;
+    uint8_t hiding_flags;
 } trc_volume;
 
 /* Of the finite values; `lowest` > `highest` if there are none. */

@@ -27,11 +27,17 @@ TRC_INLINE segment clip_stretch(const packet *packet, stretch stretch, bool floa
     float inverse = 1 / stretch.length, start = stretch.start * inverse;
     trc_floats from = trc_clamp(packet->enter * inverse - start, 0, 1);
     trc_floats to = trc_clamp(packet->exit * inverse - start, 0, 1);
-    trc_floats front = packet->values[stretch.front], rise = packet->values[stretch.back] - front;
-    trc_floats first = front + rise * from, last = front + rise * to;
-    trc_floats length = (to - from) * stretch.length;
-    return (segment){trc_min(first, last), trc_max(first, last),
-                     floats ? trc_keep(trc_equal(rise, rise), length) : length};
+    trc_floats front = packet->values[stretch.front], back = packet->values[stretch.back];
+    if (floats) {
+        /* NaN at one end leaves the other half. */
+        trc_mask has_front = trc_equal(front, front), has_back = trc_equal(back, back);
+        from = trc_select(has_front, from, trc_max(from, trc_splat(0.5F)));
+        to = trc_max(trc_select(has_back, to, trc_min(to, trc_splat(0.5F))), from);
+        front = trc_select(has_front, front, back);
+        back = trc_select(has_back, back, front);
+    }
+    trc_floats first = trc_lerp(front, back, from), last = trc_lerp(front, back, to);
+    return (segment){trc_min(first, last), trc_max(first, last), (to - from) * stretch.length};
 }
 
 /* The bins that a segment's values pass through: never none. */

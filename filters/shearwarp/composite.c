@@ -44,8 +44,10 @@ TRC_INLINE trc_floats sample_step(const slices *slices, const footprint *at,
     float fraction = step_fraction(step, variant);
     if (variant.nearest || step == variant.steps - 1)
         return sample_slice(slices, at, sides[fraction > 0.5F], variant.floats);
-    return trc_lerp(sample_slice(slices, at, sides[0], variant.floats),
-                    sample_slice(slices, at, sides[1], variant.floats), trc_splat(fraction));
+    trc_floats front = sample_slice(slices, at, sides[0], variant.floats);
+    trc_floats back = sample_slice(slices, at, sides[1], variant.floats);
+    return variant.floats ? lerp_known(front, back, trc_splat(fraction))
+                          : trc_lerp(front, back, trc_splat(fraction));
 }
 
 TRC_INLINE void sample_slab(compositor *c, int slab, variant variant)
@@ -92,6 +94,10 @@ TRC_INLINE void sort_packets(compositor *c, int slab, variant variant)
                                      : variant.steps > 1 &&
                                            trc_any(running & overlaps(low, high, thick) &
                                                    trc_less(trc_splat(dim), packet->transparency));
+        if (variant.floats && variant.steps > 1) {
+            trc_floats rise = packet->values[variant.steps] - packet->values[0];
+            split |= visible && !trc_all(trc_equal(rise, rise));
+        }
         append_if(&c->active, &active, index, trc_any(running));
         append_if(&c->faint, &faint, index, visible > split);
         append_if(&c->dense, &dense, index, split);

@@ -18,9 +18,10 @@ typedef struct trc_frame {
     const trc_image *image;
     /* The intermediate image: premultiplied RGBA in 16 bits each. */
     void *colors;
-    /* Only if the view has depths: where each ray's opacity starts and ends, as two floats of
-     * (1 - depth) times that opacity. */
-    void *extents;
+    /* Only if the view has depths: two images of two floats for each ray, in *nearness*, which is
+     * 1 - depth. The first has where the ray's opacity starts and ends. The second has where a
+     * surface cut the ray short, or zero, and how much nearness a slab is worth. */
+    void *extents, *cuts;
 } trc_frame;
 
 /* Composites one tile of the intermediate image; tiles are counted row by row. */

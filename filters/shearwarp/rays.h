@@ -23,28 +23,19 @@ TRC_INLINE void stop_at_wall(packet *packet, ray_function wall)
     packet->exit = trc_select(outside, packet->enter, packet->exit);
 }
 
-/* The greatest depth among the pixels that each ray contributes to. The warp then takes away what
- * lies behind a nearer pixel, so outlines stay as sharp as the picture whatever the rays are. */
-TRC_INLINE trc_floats deepest_pixels(const trc_frame *frame, const ray_bundle *rays)
+/* Of the pixel that each ray lands in. */
+TRC_INLINE trc_floats surface_nearness(const trc_frame *frame, const ray_bundle *rays)
 {
     const trc_image *image = frame->image;
-    trc_floats deepest = trc_splat(0);
-    static const float taps[5][2] = {
-        {0, 0}, {-0.9F, -0.9F}, {0.9F, -0.9F}, {-0.9F, 0.9F}, {0.9F, 0.9F}};
-    for (int tap = 0; tap < 5; tap++) {
-        trc_vectors pixel =
-            trc_vectors_transform(frame->face->ray_to_pixel,
-                                  (trc_vectors){rays->numbers[0] + taps[tap][0],
-                                                rays->numbers[1] + taps[tap][1], trc_splat(1)});
-        trc_floats inverse = 1 / pixel.z, depths;
-        trc_ints x = trc_to_ints(trc_clamp(pixel.x * inverse, 0, (float)image->width - 1));
-        trc_ints y = trc_to_ints(trc_clamp(pixel.y * inverse, 0, (float)image->height - 1));
-        trc_ints index = y * image->width + x;
-        for (int lane = 0; lane < TRC_LANES; lane++)
-            depths[lane] = frame->view->depth[index[lane]];
-        deepest = trc_max(depths, deepest);
-    }
-    return trc_min(deepest, trc_splat(1));
+    trc_vectors pixel = trc_vectors_transform(
+        frame->face->ray_to_pixel, (trc_vectors){rays->numbers[0], rays->numbers[1], trc_splat(1)});
+    trc_floats inverse = 1 / pixel.z, depths;
+    trc_ints x = trc_to_ints(trc_clamp(pixel.x * inverse, 0, (float)image->width - 1));
+    trc_ints y = trc_to_ints(trc_clamp(pixel.y * inverse, 0, (float)image->height - 1));
+    trc_ints index = y * image->width + x;
+    for (int lane = 0; lane < TRC_LANES; lane++)
+        depths[lane] = frame->view->depth[index[lane]];
+    return trc_clamp(1 - depths, 0, 1);
 }
 
 static void start_packet(const trc_frame *frame, tile *tile, unsigned index)
@@ -60,7 +51,7 @@ static void start_packet(const trc_frame *frame, tile *tile, unsigned index)
     ray_function far = along_rays(face->far_wall, &rays);
     if (view->depth) {
         ray_function distance = along_rays(face->eye_distance, &rays);
-        trc_floats nearness = 1 - deepest_pixels(frame, &rays);
+        trc_floats nearness = surface_nearness(frame, &rays);
         far = (ray_function){far.at_zero - nearness * distance.at_zero,
                              far.rate - nearness * distance.rate};
         packet->first_seen = trc_splat(0);
@@ -107,19 +98,28 @@ TRC_INLINE trc_ints pack_channels(trc_floats low, trc_floats high)
     return (trc_ints)(halves[0] | halves[1] << 16);
 }
 
-TRC_INLINE void store_extents(const trc_frame *frame, const tile *tile, unsigned index,
-                              trc_floats opacity)
+TRC_INLINE trc_floats nearness_at(const trc_face *face, const ray_bundle *rays, trc_floats t)
 {
+    ray_function far = along_rays(face->far_wall, rays),
+                 distance = along_rays(face->eye_distance, rays);
+    return trc_clamp((far.at_zero + far.rate * t) / (distance.at_zero + distance.rate * t), 0, 1);
+}
+
+TRC_INLINE void store_extents(const trc_frame *frame, const tile *tile, unsigned index,
+                              trc_mask stopped)
+{
+    const trc_face *face = frame->face;
     const packet *packet = &tile->packets[index];
-    ray_bundle rays = packet_rays(frame->face, tile, index);
-    ray_function far = along_rays(frame->face->far_wall, &rays);
-    ray_function distance = along_rays(frame->face->eye_distance, &rays);
-    trc_floats ends[2] = {packet->first_seen, packet->last_seen};
-    for (int end = 0; end < 2; end++)
-        ends[end] = opacity * trc_clamp((far.at_zero + far.rate * ends[end]) /
-                                            (distance.at_zero + distance.rate * ends[end]),
-                                        0, 1);
-    store_pairs(frame->face, tile, index, (trc_ints)ends[0], (trc_ints)ends[1], frame->extents);
+    ray_bundle rays = packet_rays(face, tile, index);
+    trc_mask seen = trc_less(packet->first_seen, packet->last_seen);
+    trc_floats back = nearness_at(face, &rays, packet->last_seen);
+    store_pairs(face, tile, index, (trc_ints)nearness_at(face, &rays, packet->first_seen),
+                (trc_ints)trc_select(seen, back, trc_splat(1)), frame->extents);
+    trc_floats cut = trc_select(stopped, trc_splat(0), surface_nearness(frame, &rays));
+    trc_floats end = trc_splat((float)face->end_slab);
+    trc_floats place = trc_select(seen, packet->last_seen, (packet->enter + end) / 2);
+    trc_floats slab = nearness_at(face, &rays, place - 1) - nearness_at(face, &rays, place);
+    store_pairs(face, tile, index, (trc_ints)cut, (trc_ints)slab, frame->cuts);
 }
 
 TRC_INLINE void finish_packet(const trc_frame *frame, const tile *tile, unsigned index)
@@ -127,23 +127,24 @@ TRC_INLINE void finish_packet(const trc_frame *frame, const tile *tile, unsigned
     const packet *packet = &tile->packets[index];
     /* A ray that stopped early is taken to have gone on as it began. */
     trc_floats opacity = 1 - packet->transparency;
-    trc_mask stopped = trc_less(packet->transparency, trc_splat(opaque_limit(frame->view)));
-    trc_floats gain = frame->view->blend == TRC_BLEND_COMPOSITE
-                          ? trc_select(stopped, 1 / opacity, trc_splat(1))
-                          : trc_splat(1);
+    float limit = frame->view->blend == TRC_BLEND_COMPOSITE ? opaque_limit(frame->view) : -1;
+    trc_mask stopped = trc_less(packet->transparency, trc_splat(limit));
+    trc_floats gain = trc_select(stopped, 1 / opacity, trc_splat(1));
     trc_vectors color = trc_vectors_scale(packet->color, gain);
     opacity *= gain;
     store_pairs(frame->face, tile, index, pack_channels(color.x, color.y),
                 pack_channels(color.z, opacity), frame->colors);
     if (frame->view->depth)
-        store_extents(frame, tile, index, opacity);
+        store_extents(frame, tile, index, stopped);
 }
 
 TRC_INLINE void clear_packet(const trc_frame *frame, const tile *tile, unsigned index)
 {
     store_pairs(frame->face, tile, index, (trc_ints){0}, (trc_ints){0}, frame->colors);
-    if (frame->view->depth)
-        store_pairs(frame->face, tile, index, (trc_ints){0}, (trc_ints){0}, frame->extents);
+    if (!frame->view->depth)
+        return;
+    store_pairs(frame->face, tile, index, (trc_ints){0}, (trc_ints)trc_splat(1), frame->extents);
+    store_pairs(frame->face, tile, index, (trc_ints){0}, (trc_ints){0}, frame->cuts);
 }
 
 #endif

@@ -100,6 +100,16 @@ TRC_INLINE footprint find_footprint(const slices *slices, const plane *plane, un
     return found;
 }
 
+/* Next to NaN, takes the nearer end. A voxel beside missing data thus keeps its whole width. */
+TRC_INLINE trc_floats lerp_known(trc_floats a, trc_floats b, trc_floats fraction)
+{
+    trc_floats mixed = trc_lerp(a, b, fraction);
+    trc_mask known = trc_equal(mixed, mixed);
+    if (__builtin_expect(trc_all(known), true))
+        return mixed;
+    return trc_select(known, mixed, trc_select(trc_less(fraction, trc_splat(0.5F)), a, b));
+}
+
 /* Interpolates along the rows at `offset`, `shift` voxels further on. The bits are those of floats
  * or of integers times WHOLE, as the voxels are. */
 TRC_INLINE trc_ints along_rows(const footprint *at, ptrdiff_t offset, int shift, bool floats)
@@ -108,9 +118,9 @@ TRC_INLINE trc_ints along_rows(const footprint *at, ptrdiff_t offset, int shift,
     if (!floats)
         return trc_dot_pairs(trc_pick_bytes(low, at->picks + shift * 0x02020202), at->weights);
     trc_floats high = (trc_floats)trc_load_quads(at->rows, offset + 16);
-    return (trc_ints)trc_lerp(trc_pick_floats((trc_floats)low, high, at->picks + shift),
-                              trc_pick_floats((trc_floats)low, high, at->picks + (shift + 1)),
-                              (trc_floats)at->weights);
+    return (trc_ints)lerp_known(trc_pick_floats((trc_floats)low, high, at->picks + shift),
+                                trc_pick_floats((trc_floats)low, high, at->picks + (shift + 1)),
+                                (trc_floats)at->weights);
 }
 
 TRC_INLINE trc_floats sample_slice(const slices *slices, const footprint *at, ptrdiff_t slice,
@@ -119,7 +129,7 @@ TRC_INLINE trc_floats sample_slice(const slices *slices, const footprint *at, pt
     trc_ints lower = along_rows(at, slice, 0, floats);
     trc_ints upper = along_rows(at, slice + slices->row_stride, 0, floats);
     if (floats)
-        return trc_lerp((trc_floats)lower, (trc_floats)upper, at->row_weights);
+        return lerp_known((trc_floats)lower, (trc_floats)upper, at->row_weights);
     return trc_to_floats(lower) + trc_to_floats(upper - lower) * at->row_weights;
 }
 

@@ -30,7 +30,7 @@ trc_status trc_shearwarp_create(const trc_volume *volume, trc_shearwarp **render
     if (!created)
         return trc_fail(error, TRC_NO_MEMORY, "Not enough memory for a renderer.");
     created->geometry = *volume;
-    created->geometry.voxels = NULL;
+    created->geometry.voxels = created->geometry.flags = NULL;
     trc_status status = trc_voxels_create(&created->voxels, volume, error);
     if (status == TRC_OK)
         status = trc_bricks_create(&created->bricks, &created->voxels, error);
@@ -117,7 +117,7 @@ static trc_status draw_face(trc_shearwarp *renderer, const trc_shearwarp_view *v
     size_t rays = (size_t)face->size[0] * face->size[1];
     TRC_TRY(trc_buffer_reserve(&renderer->colors, rays, sizeof(uint64_t), purpose, error));
     if (view->depth)
-        TRC_TRY(trc_buffer_reserve(&renderer->extents, rays, sizeof(uint64_t), purpose, error));
+        TRC_TRY(trc_buffer_reserve(&renderer->extents, 2 * rays, sizeof(uint64_t), purpose, error));
     trc_frame frame = {.view = view,
                        .voxels = &renderer->voxels,
                        .bricks = &renderer->bricks,
@@ -126,7 +126,8 @@ static trc_status draw_face(trc_shearwarp *renderer, const trc_shearwarp_view *v
                        .face = face,
                        .image = image,
                        .colors = renderer->colors.data,
-                       .extents = renderer->extents.data};
+                       .extents = renderer->extents.data,
+                       .cuts = view->depth ? (uint64_t *)renderer->extents.data + rays : NULL};
     TRC_TRY(trc_for_each((int)(rays / TRC_TILE_WIDTH / TRC_TILE_HEIGHT),
                          TRC_DISPATCH(trc_composite_tile, simd), &frame,
                          (trc_progress){report_share, &share}, error));

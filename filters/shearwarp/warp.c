@@ -33,19 +33,28 @@ TRC_INLINE void gather_rays(const void *image, const neighbourhood *around, trc_
                        around->lower_left, words + 4);
 }
 
-/* The share of the rays' opacity that lies in front of each pixel's depth. */
-TRC_INLINE trc_floats share_in_front(const trc_frame *frame, const neighbourhood *around,
-                                     trc_floats opacity, trc_floats depth)
+/* Keeps the outlines of surfaces as sharp as the picture. A ray that ended at another depth than
+ * the pixel's gives way to those that did not; if all did, each loses what lies behind the pixel.
+ */
+TRC_INLINE void weigh_by_depth(const trc_frame *frame, const neighbourhood *around,
+                               trc_floats depth, trc_floats weights[4])
 {
-    trc_ints words[8];
-    gather_rays(frame->extents, around, words);
-    trc_floats front = {0}, back = {0};
+    trc_ints extents[8], cuts[8];
+    gather_rays(frame->extents, around, extents);
+    gather_rays(frame->cuts, around, cuts);
+    trc_floats nearness = trc_clamp(1 - depth, 0, 1), total = {0};
     for (size_t ray = 0; ray < 4; ray++) {
-        front += around->weights[ray] * (trc_floats)words[2 * ray];
-        back += around->weights[ray] * (trc_floats)words[2 * ray + 1];
+        trc_floats front = (trc_floats)extents[2 * ray], back = (trc_floats)extents[2 * ray + 1];
+        trc_floats miss = trc_max(nearness - back, (trc_floats)cuts[2 * ray] - nearness);
+        trc_floats slabs = trc_clamp(miss / ((trc_floats)cuts[2 * ray + 1] + 1e-7F) - 1, 0, 1e3F);
+        trc_floats trust = 1 / (1 + slabs * slabs);
+        trc_floats weight = (weights[ray] + 1e-4F) * trust * trust;
+        total += weight;
+        trc_floats share = trc_clamp((front - nearness) / (front - back), 0, 1);
+        weights[ray] = trc_select(trc_less(back, nearness), weight * share, weight);
     }
-    trc_floats share = (front - (1 - depth) * opacity) / trc_max(front - back, trc_splat(1e-30F));
-    return trc_select(trc_less(depth, trc_splat(1)), trc_clamp(share, 0, 1), trc_splat(1));
+    for (int ray = 0; ray < 4; ray++)
+        weights[ray] /= total;
 }
 
 TRC_INLINE trc_words to_bytes(trc_floats rgba[4], bool straight_alpha)
@@ -67,21 +76,22 @@ TRC_INLINE void warp_pixels(const trc_frame *frame, const neighbourhood *around,
     trc_words opacities = (trc_words)(words[1] | words[3] | words[5] | words[7]) >> 16;
     if (!trc_any(trc_less(trc_splat(0), trc_to_floats((trc_ints)opacities))))
         return;
+    trc_floats weights[4] = {around->weights[0], around->weights[1], around->weights[2],
+                             around->weights[3]};
+    if (frame->view->depth) {
+        trc_floats depth = trc_splat(1);
+        memcpy(&depth, frame->view->depth + first, count * sizeof(float));
+        weigh_by_depth(frame, around, depth, weights);
+    }
     trc_floats rgba[4] = {0};
     for (int ray = 0; ray < 4; ray++)
         for (int channel = 0; channel < 4; channel++) {
             trc_words word = (trc_words)words[2 * ray + channel / 2];
             rgba[channel] +=
-                around->weights[ray] *
+                weights[ray] *
                 trc_to_floats((trc_ints)(channel % 2 ? word >> 16 : word & UINT16_MAX));
         }
-    trc_floats scale = trc_splat(1.0F / UINT16_MAX);
-    if (frame->view->depth) {
-        trc_floats depth = trc_splat(1);
-        memcpy(&depth, frame->view->depth + first, count * sizeof(float));
-        if (trc_any(trc_less(depth, trc_splat(1))))
-            scale *= share_in_front(frame, around, rgba[3] * scale, depth);
-    }
+    const float scale = 1.0F / UINT16_MAX;
     trc_floats transparency = 1 - rgba[3] * scale;
     for (int channel = 0; channel < 4; channel++)
         rgba[channel] = rgba[channel] * scale + transparency * background[channel];

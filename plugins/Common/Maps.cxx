@@ -38,8 +38,9 @@ std::vector<double> sample(Map *map, bool straight, bool logarithmic)
         addRow<Channels>(rows, value, amounts);
     };
     // Just outside, a map may have other amounts for what is out of its range.
-    double hair = 1e-4 * (nodes.back()[0] - nodes.front()[0]);
-    addSample(nodes.front()[0] - hair);
+    double first = nodes.front()[0], last = nodes.back()[0];
+    auto hair = [&](double end) { return 1e-4 * (logarithmic ? std::abs(end) : last - first); };
+    addSample(first - hair(first));
     int parts = std::clamp(2048 / map->GetSize(), 1, 128);
     for (size_t i = 0; i < nodes.size(); i++) {
         double from = nodes[i][0];
@@ -51,10 +52,11 @@ std::vector<double> sample(Map *map, bool straight, bool logarithmic)
                                               : from + (to - from) * fraction);
         }
     }
-    addSample(nodes.back()[0] + hair);
+    addSample(last + hair(last));
     return rows;
 }
 
+// Each category is a narrow plateau, with the colour for NaN in between.
 std::vector<double> listCategories(vtkColorTransferFunction *color)
 {
     std::vector<double> rows;
@@ -62,8 +64,11 @@ std::vector<double> listCategories(vtkColorTransferFunction *color)
         bool isNumber = false;
         double value = color->GetAnnotatedValue(i).ToDouble(&isNumber), rgba[4];
         color->GetIndexedColor(i, rgba);
-        if (isNumber)
-            addRow<3>(rows, value, rgba);
+        double width = value == std::round(value) ? 0.25 : 0.01 * std::min(std::abs(value), 1.0);
+        for (int side = -1; isNumber && side <= 1; side += 2) {
+            addRow<3>(rows, value + side * width, rgba);
+            addRow<3>(rows, value + side * width * 1.5, color->GetNanColor());
+        }
     }
     return rows;
 }
@@ -72,7 +77,7 @@ std::vector<double> listCategories(vtkColorTransferFunction *color)
 const std::vector<double> &MapRows::of(vtkPiecewiseFunction *opacity)
 {
     if (std::exchange(this->time, opacity->GetMTime()) != opacity->GetMTime())
-        this->rows = sample<1>(opacity, true, false);
+        this->rows = sample<1>(opacity, !opacity->GetUseLogScale(), opacity->GetUseLogScale());
     return this->rows;
 }
 

@@ -1,40 +1,58 @@
 #include "Common/ViewImage.h"
 
+#include "Common/OpenGL.h"
 #include "base/parallel.h"
 
-#if __has_include(<vtk_glad.h>)
-#include <vtk_glad.h>
-#else
-#include <vtk_glew.h>
-#endif
-
 #include <vtkCamera.h>
+#include <vtkMath.h>
 #include <vtkMatrix4x4.h>
 #include <vtkOpenGLRenderWindow.h>
 #include <vtkOpenGLShaderCache.h>
 #include <vtkOpenGLState.h>
 #include <vtkRenderer.h>
 #include <vtkShaderProgram.h>
+#include <vtkVolume.h>
 
+#include <algorithm>
 #include <string_view>
 
 namespace trocar
 {
 namespace
 {
-const char *const fragmentShader = R"(//VTK::System::Dec
+const char *const plainShader = R"(//VTK::System::Dec
 in vec2 texCoord;
-uniform sampler2D picture;
+uniform sampler2D whole;
 //VTK::Output::Dec
 void main()
 {
-    gl_FragData[0] = texture(picture, texCoord);
+    gl_FragData[0] = texture(whole, texCoord);
 }
 )";
 
-vtkOpenGLRenderWindow *windowOf(vtkRenderer *renderer)
+// The view already holds the translucent layer, and blending dims it by the whole picture. So dim
+// the part of the picture behind the layer, and give back what that part takes from the layer.
+const char *const translucentShader = R"(//VTK::System::Dec
+in vec2 texCoord;
+uniform sampler2D whole, front, layer;
+//VTK::Output::Dec
+void main()
 {
-    return vtkOpenGLRenderWindow::SafeDownCast(renderer->GetRenderWindow());
+    vec4 picture = texture(whole, texCoord), glass = texture(layer, texCoord);
+    vec4 behind = picture - texture(front, texCoord);
+    gl_FragData[0] = vec4(picture.rgb + glass.a * (behind.a * glass.rgb - behind.rgb), picture.a);
+}
+)";
+
+void readDepths(vtkOpenGLState *state, const GLint viewport[4], void *depths)
+{
+    GLint framebuffer = 0;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &framebuffer);
+    state->PushReadFramebufferBinding();
+    state->vtkglBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    glReadPixels(viewport[0], viewport[1], viewport[2], viewport[3], GL_DEPTH_COMPONENT, GL_FLOAT,
+                 depths);
+    state->PopReadFramebufferBinding();
 }
 
 bool isOpenGLOnTheCpu()
@@ -63,48 +81,87 @@ bool isInteracting(vtkRenderer *renderer)
     return renderer->GetRenderWindow()->GetDesiredUpdateRate() >= 1;
 }
 
-ViewImage::~ViewImage()
+bool hasGeometry(vtkRenderer *renderer)
 {
-    trc_buffer_free(&this->pixelBuffer);
-    trc_buffer_free(&this->depthBuffer);
+    vtkCollectionSimpleIterator position = nullptr;
+    renderer->GetViewProps()->InitTraversal(position);
+    while (vtkProp *prop = renderer->GetViewProps()->GetNextProp(position)) {
+        if (!prop->GetVisibility() || vtkVolume::SafeDownCast(prop))
+            continue;
+        const double *bounds = prop->GetBounds();
+        if (!prop->IsA("vtkActor") || (bounds && vtkMath::AreBoundsInitialized(bounds)))
+            return true;
+    }
+    return false;
 }
 
-trc_status ViewImage::begin(vtkRenderer *renderer, trc_error *error)
+ViewImage::~ViewImage()
 {
-    // Render passes and IceT choose their own viewport and framebuffer, so ask OpenGL.
-    GLint viewport[4] = {}, framebuffer = 0;
-    glGetIntegerv(GL_VIEWPORT, viewport);
-    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &framebuffer);
-    int width = viewport[2], height = viewport[3];
-    TRC_TRY(trc_image_check_size(width, height, error));
-    size_t count = static_cast<size_t>(width) * height;
-    TRC_TRY(trc_buffer_reserve(&this->pixelBuffer, count, 4, "the picture", error));
-    TRC_TRY(trc_buffer_reserve(&this->depthBuffer, count, sizeof(float), "the picture", error));
-    this->picture = {static_cast<uint8_t *>(this->pixelBuffer.data), width, height, false};
+    trc_buffer_free(&this->pixels);
+    trc_buffer_free(&this->depths);
+}
 
-    vtkOpenGLState *state = windowOf(renderer)->GetState();
-    state->PushReadFramebufferBinding();
-    state->vtkglBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
-    glReadPixels(viewport[0], viewport[1], width, height, GL_DEPTH_COMPONENT, GL_FLOAT,
-                 this->depthBuffer.data);
-    state->PopReadFramebufferBinding();
+trc_status ViewImage::paintTexture(const Painter &paint, const float *depths,
+                                   vtkTextureObject *texture, trc_error *error)
+{
+    TRC_TRY(trc_buffer_reserve(&this->pixels, size_t{4} * this->size[0], this->size[1],
+                               "the picture", error));
+    trc_image image = {static_cast<uint8_t *>(this->pixels.data), this->size[0], this->size[1],
+                       false};
+    TRC_TRY(paint(depths, &image));
+    texture->Create2DFromRaw(image.width, image.height, 4, VTK_UNSIGNED_CHAR, image.rgba);
     return TRC_OK;
 }
 
-void ViewImage::draw(vtkRenderer *renderer)
+// The second half of `depths` is for the translucent layer.
+trc_status ViewImage::paintBeforeTranslucent(vtkRenderer *renderer, const Painter &paint,
+                                             trc_error *error)
 {
+    auto *opaque = static_cast<float *>(this->depths.data);
+    float *nearest = opaque + ptrdiff_t{this->size[0]} * this->size[1];
+    this->layer.capture(renderer, this->size, nearest);
+    std::transform(opaque, nearest, nearest, nearest,
+                   [](float a, float b) { return std::min(a, b); });
+    return this->paintTexture(paint, nearest, this->front, error);
+}
+
+trc_status ViewImage::draw(vtkRenderer *renderer, const Painter &paint, trc_error *error)
+{
+    auto *window = vtkOpenGLRenderWindow::SafeDownCast(renderer->GetRenderWindow());
+    this->whole->SetContext(window);
+    this->front->SetContext(window);
+    // Render passes and IceT choose their own viewport and framebuffer, so ask OpenGL.
+    GLint viewport[4] = {};
+    glGetIntegerv(GL_VIEWPORT, viewport);
+    std::copy_n(viewport + 2, 2, this->size);
+    TRC_TRY(trc_image_check_size(this->size[0], this->size[1], error));
+
+    bool geometry = hasGeometry(renderer),
+         translucent = geometry && !translucentProps(renderer).empty();
+    if (geometry) {
+        TRC_TRY(trc_buffer_reserve(&this->depths, 2 * sizeof(float) * this->size[0], this->size[1],
+                                   "the picture", error));
+        readDepths(window->GetState(), viewport, this->depths.data);
+    }
+    if (translucent)
+        TRC_TRY(this->paintBeforeTranslucent(renderer, paint, error));
+    TRC_TRY(this->paintTexture(paint, geometry ? static_cast<float *>(this->depths.data) : nullptr,
+                               this->whole, error));
     if (isOpenGLOnTheCpu())
         trc_release_threads();
-    vtkOpenGLRenderWindow *window = windowOf(renderer);
-    this->texture->SetContext(window);
-    this->texture->Create2DFromRaw(this->picture.width, this->picture.height, 4, VTK_UNSIGNED_CHAR,
-                                   this->picture.rgba);
-    if (this->quad)
-        window->GetShaderCache()->ReadyShaderProgram(this->quad->Program);
+    this->blend(window, translucent);
+    return TRC_OK;
+}
+
+void ViewImage::blend(vtkOpenGLRenderWindow *window, bool translucent)
+{
+    std::unique_ptr<vtkOpenGLQuadHelper> &quad = this->quads[translucent];
+    if (quad)
+        window->GetShaderCache()->ReadyShaderProgram(quad->Program);
     else
-        this->quad =
-            std::make_unique<vtkOpenGLQuadHelper>(window, nullptr, fragmentShader, nullptr);
-    if (!this->quad->Program)
+        quad = std::make_unique<vtkOpenGLQuadHelper>(
+            window, nullptr, translucent ? translucentShader : plainShader, nullptr);
+    if (!quad->Program)
         return; // VTK has reported why
 
     vtkOpenGLState *state = window->GetState();
@@ -113,15 +170,24 @@ void ViewImage::draw(vtkRenderer *renderer)
     state->vtkglDisable(GL_DEPTH_TEST);
     state->vtkglEnable(GL_BLEND);
     state->vtkglBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    this->texture->Activate();
-    this->quad->Program->SetUniformi("picture", this->texture->GetTextureUnit());
-    this->quad->Render();
-    this->texture->Deactivate();
+    const char *names[] = {"whole", "front", "layer"};
+    vtkTextureObject *textures[] = {this->whole, this->front, this->layer.colors()};
+    int count = translucent ? 3 : 1;
+    for (int i = 0; i < count; i++) {
+        textures[i]->Activate();
+        quad->Program->SetUniformi(names[i], textures[i]->GetTextureUnit());
+    }
+    quad->Render();
+    for (int i = 0; i < count; i++)
+        textures[i]->Deactivate();
 }
 
 void ViewImage::releaseGraphicsResources(vtkWindow *window)
 {
-    this->texture->ReleaseGraphicsResources(window);
-    this->quad.reset();
+    this->whole->ReleaseGraphicsResources(window);
+    this->front->ReleaseGraphicsResources(window);
+    this->layer.releaseGraphicsResources(window);
+    for (auto &quad : this->quads)
+        quad.reset();
 }
 } // namespace trocar

@@ -2,6 +2,7 @@
 #ifndef TROCAR_COMMON_VIEW_IMAGE_H
 #define TROCAR_COMMON_VIEW_IMAGE_H
 
+#include "Common/TranslucentLayer.h"
 #include "base/buffer.h"
 #include "base/geometry.h"
 #include "base/image.h"
@@ -10,6 +11,7 @@
 #include <vtkOpenGLQuadHelper.h>
 #include <vtkTextureObject.h>
 
+#include <functional>
 #include <memory>
 
 class vtkMatrix4x4;
@@ -24,33 +26,37 @@ trc_matrix worldToClip(vtkRenderer *renderer);
 // Whether the user is moving the camera or a widget.
 bool isInteracting(vtkRenderer *renderer);
 
+// Whether anything is visible other than volumes.
+bool hasGeometry(vtkRenderer *renderer);
+
 class ViewImage
 {
 public:
+    // Fills the image with the premultiplied colours of what lies before the depths, if any.
+    using Painter = std::function<trc_status(const float *depths, trc_image *image)>;
+
     ViewImage() = default;
     ViewImage(const ViewImage &) = delete;
     ViewImage &operator=(const ViewImage &) = delete;
     ~ViewImage();
 
-    // Sizes the picture to the viewport that is being drawn, and reads the depths there so far.
-    trc_status begin(vtkRenderer *renderer, trc_error *error);
-
-    trc_image *image() { return &this->picture; }
-    [[nodiscard]] const float *depths() const
-    {
-        return static_cast<const float *>(this->depthBuffer.data);
-    }
-
-    // Blends the picture, whose colours are premultiplied, over the viewport.
-    void draw(vtkRenderer *renderer);
+    // Blends a picture into the viewport that is being drawn, after its geometry.
+    trc_status draw(vtkRenderer *renderer, const Painter &paint, trc_error *error);
 
     void releaseGraphicsResources(vtkWindow *window);
 
 private:
-    trc_image picture{};
-    trc_buffer pixelBuffer{}, depthBuffer{};
-    vtkNew<vtkTextureObject> texture;
-    std::unique_ptr<vtkOpenGLQuadHelper> quad;
+    trc_status paintTexture(const Painter &paint, const float *depths, vtkTextureObject *texture,
+                            trc_error *error);
+    trc_status paintBeforeTranslucent(vtkRenderer *renderer, const Painter &paint,
+                                      trc_error *error);
+    void blend(vtkOpenGLRenderWindow *window, bool translucent);
+
+    int size[2] = {};
+    trc_buffer pixels{}, depths{};
+    vtkNew<vtkTextureObject> whole, front;
+    TranslucentLayer layer;
+    std::unique_ptr<vtkOpenGLQuadHelper> quads[2];
 };
 } // namespace trocar
 #endif

@@ -5,6 +5,7 @@
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkMatrix4x4.h>
+#include <vtkUnsignedCharArray.h>
 
 #include <algorithm>
 
@@ -41,20 +42,29 @@ vtkSmartPointer<vtkDataArray> asPlainBlock(vtkDataArray *array)
 }
 } // namespace
 
-vtkDataArray *chosenArray(vtkAlgorithm *filter, vtkImageData *image, bool *cellData)
+trc_status findChosenArray(vtkAlgorithm *filter, vtkImageData *image, vtkDataArray **array,
+                           bool *cellData, trc_error *error)
 {
+    if (image->GetNumberOfPoints() == 0)
+        return trc_fail(error, TRC_INVALID, "The input is empty. Check its extent.");
     vtkInformation *choice = filter->GetInputArrayInformation(0);
     const char *name = choice->Get(vtkDataObject::FIELD_NAME());
     if (name && *name) {
         *cellData = choice->Get(vtkDataObject::FIELD_ASSOCIATION()) ==
                     vtkDataObject::FIELD_ASSOCIATION_CELLS;
-        return image->GetAttributes(*cellData ? vtkDataObject::CELL : vtkDataObject::POINT)
-            ->GetArray(name);
+        *array = image->GetAttributes(*cellData ? vtkDataObject::CELL : vtkDataObject::POINT)
+                     ->GetArray(name);
+        return *array ? TRC_OK
+                      : trc_fail(
+                            error, TRC_INVALID,
+                            "The image has no %s array of numbers named \"%.80s\". Choose another.",
+                            *cellData ? "cell" : "point", name);
     }
     *cellData = image->GetAttributes(vtkDataObject::POINT)->GetNumberOfArrays() == 0;
     vtkDataSetAttributes *arrays =
         image->GetAttributes(*cellData ? vtkDataObject::CELL : vtkDataObject::POINT);
-    return arrays->GetScalars() ? arrays->GetScalars() : arrays->GetArray(0);
+    *array = arrays->GetScalars() ? arrays->GetScalars() : arrays->GetArray(0);
+    return TRC_OK;
 }
 
 trc_status viewVolume(vtkImageData *image, vtkDataArray *array, bool cellData, int component,
@@ -78,6 +88,14 @@ trc_status viewVolume(vtkImageData *image, vtkDataArray *array, bool cellData, i
     view.components = array->GetNumberOfComponents();
     view.component = view.components > 1 ? component : 0;
     view.cell_data = cellData;
+    vtkUnsignedCharArray *flags =
+        cellData ? image->GetCellGhostArray() : image->GetPointGhostArray();
+    if (flags && flags->GetNumberOfValues() == array->GetNumberOfTuples()) {
+        volume->flags = flags;
+        view.flags = flags->GetPointer(0);
+        view.hiding_flags =
+            cellData ? +vtkDataSetAttributes::HIDDENCELL : +vtkDataSetAttributes::HIDDENPOINT;
+    }
     vtkMatrix4x4 *toWorld = image->GetIndexToPhysicalMatrix();
     toWorld->MultiplyPoint(first, first);
     for (int row = 0; row < 3; row++) {

@@ -6,6 +6,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from paraview import simple
+
 import scans
 import support
 
@@ -48,6 +50,8 @@ class Command(unittest.TestCase):
         )
         result = self.python("-n", "2", "ranks.py")
         self.assertEqual((result.returncode, result.stdout), (0, "2\n"), result.stderr)
+        (self.folder / "early.py").write_text("raise SystemExit(3)")
+        self.assertEqual(self.python("-n", "2", "early.py").returncode, 3)
 
     @unittest.skipUnless(scans.HEAD_CT.exists(), "needs invesalius-examples")
     def test_the_demo_draws_the_head(self):
@@ -55,6 +59,9 @@ class Command(unittest.TestCase):
         self.assertEqual(result.returncode, 0, result.stderr)
         pictures = list(self.folder.glob("new/folder/*.png"))
         self.assertEqual(len(pictures), 4)
+        simple.LoadState(str(self.folder / "new/folder/head-ct.pvsm"))
+        restored = support.screenshot(simple.GetRenderViews()[0], ImageResolution=[200, 200])
+        self.assertGreater((restored[..., 0] > 150).mean(), 0.1)
         for path in pictures:
             self.assertGreater((support.read_png(path)[..., 0] > 100).mean(), 0.15, path)
 

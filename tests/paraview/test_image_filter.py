@@ -120,6 +120,21 @@ class ImageFilter(support.TestCase):
         )
         self.assert_alike(actual, premultiplied(expected), 38)
 
+    def test_blanked_voxels_are_left_out(self):
+        ball = simple.Clip(Input=simple.Wavelet(), ClipType="Sphere", Invert=1)
+        ball.ClipType.Radius = 8
+        resampled = simple.ResampleToImage(Input=ball, SamplingDimensions=[40, 40, 40])
+        picture = picture_of(support.lumps(), OpacityPoints=[0, 1], CameraPosition=[0, -50, 0])
+        support.assign(
+            picture,
+            Input=resampled,
+            Scalars="RTData",
+            CameraParallelProjection=1,
+            CameraParallelScale=10,
+        )
+        area = output(picture)[..., 3].sum() / 255 * (20 / 120) ** 2
+        self.assertAlmostEqual(area / (np.pi * 64), 1, delta=0.05)
+
     def test_a_changed_input_is_drawn_afresh(self):
         wavelet = simple.Wavelet()
         settings = {**SETTINGS, "OpacityPoints": [150, 0, 250, 1]}
@@ -136,7 +151,7 @@ class ImageFilter(support.TestCase):
             "16384": {"ImageSize": [2_000_000_000, 5]},
             "Point 2 of the opacity map": {"OpacityPoints": [0, 0, 1, 80]},
             "view up": {"CameraViewUp": [50, -70, 30]},
-            "no such array": {"Scalars": "Missing"},
+            'named "Missing"': {"Scalars": "Missing"},
             "unit distance": {"OpacityUnitDistance": -1},
         }.items():
             picture = picture_of(support.lumps(), **settings)

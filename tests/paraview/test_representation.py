@@ -70,6 +70,16 @@ class Representation(support.TestCase):
         display.SetScalarBarVisibility(self.view, True)
         self.assertTrue(screenshot(self.view).any())
 
+    def test_log_scales_follow_their_formula(self):
+        self.source = scans.as_source(scans.make_image(np.full((9, 9, 9), 10.0)))
+        support.aim(self.view, self.source, 10)
+        display = self.show(BlendMode="Maximum")
+        support.assign(display.LookupTable, RGBPoints=[0.01, 0, 0, 0, 1000, 1, 1, 1], UseLogScale=1)
+        support.assign(
+            display.ScalarOpacityFunction, Points=[1, 0, 0.5, 0, 100, 0.8, 0.5, 0], UseLogScale=1
+        )
+        self.assertAlmostEqual(screenshot(self.view)[100, 120, 0], 255 * 0.6 * 0.4, delta=2)
+
     def test_categories_colour_a_label_map(self):
         labels = np.zeros((20, 20, 20), np.uint8)
         labels[3:17, 3:17, 3:10], labels[3:17, 3:17, 10:17] = 1, 3
@@ -198,6 +208,18 @@ class Representation(support.TestCase):
             simple.Render(self.view)
         display.BlendMode = "Composite"
         self.assertTrue(screenshot(self.view).any())
+
+    def test_a_group_is_drawn_if_it_holds_one_image(self):
+        display = self.show()
+        expected = screenshot(self.view)
+        display.Visibility = 0
+        image = self.source
+        self.source = simple.GroupDatasets(Input=[image])
+        self.show()
+        self.assert_alike(screenshot(self.view), expected)
+        with self.assert_reports("single image"):
+            self.source.Input = [image, scans.as_source(support.lumps())]
+            simple.Render(self.view)
 
     def test_selecting_through_it_finds_the_surface_behind(self):
         self.show()

@@ -52,6 +52,19 @@ class StockVolume(support.TestCase):
         )
         self.compare(display, view, 33)
 
+    def test_translucent_surfaces_before_around_and_behind_it(self):
+        source = scans.as_source(support.lumps())
+        view = support.new_view(200, 200)
+        support.aim(view, source, 0)
+        display = support.show(source, view)
+        display.VolumeRenderingMode = "GPU Based"
+        plane = simple.Plane(Origin=[-9, 0, -9], Point1=[9, 0, -9], Point2=[-9, 0, 9])
+        moved = simple.Transform(Input=plane)
+        simple.Show(moved, view, Opacity=0.7, DiffuseColor=[0, 0.4, 1])
+        for y in (-25, -6, 25):
+            moved.Transform.Translate = [0, y, 0]
+            self.compare(display, view, 35)
+
 
 if __name__ == "__main__":
     support.main()

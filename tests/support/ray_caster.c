@@ -26,12 +26,20 @@ static double interpolate(const trc_volume *volume, const double index[3], bool 
         weights[axis][1] = nearest ? 0 : place - low;
         weights[axis][0] = 1 - weights[axis][1];
     }
-    for (int k = 0; k < 2; k++)
-        for (int j = 0; j < 2; j++)
-            for (int i = 0; i < 2; i++)
-                sum += weights[0][i] * weights[1][j] * weights[2][k] *
-                       voxel(volume, corners[0][i], corners[1][j], corners[2][k]);
-    return sum;
+    /* NaN takes no part, and fills the space that is nearest to it. */
+    double total = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        int i = corner & 1, j = corner >> 1 & 1, k = corner >> 2;
+        double weight = weights[0][i] * weights[1][j] * weights[2][k];
+        double value = voxel(volume, corners[0][i], corners[1][j], corners[2][k]);
+        if (!isnan(value)) {
+            sum += weight * value;
+            total += weight;
+        } else if (fmin(fmin(weights[0][i], weights[1][j]), weights[2][k]) >= 0.5) {
+            return NAN;
+        }
+    }
+    return sum / total;
 }
 
 static double look_up(trc_map map, size_t channels, int channel, double value)

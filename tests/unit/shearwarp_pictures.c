@@ -144,7 +144,57 @@ TEST(a_thin_line_in_front_hides_exactly_its_own_pixels)
         s->work.view.depth = depth;
         draw(s);
         for (int i = 0; i < STUDIO_BYTES; i++)
-            assert_near(s->pixels[i], depth[i / 4] == 0 ? 0 : unhidden[i], 1);
+            if (depth[i / 4] == 0)
+                assert_int_equal(s->pixels[i], 0);
+            else if (i % 4 == 3 && abs(i / 4 / STUDIO_SIDE - STUDIO_SIDE / 2) < 20 &&
+                     abs(i / 4 % STUDIO_SIDE - STUDIO_SIDE / 2) < 20)
+                assert_near(s->pixels[i], unhidden[i], 1);
+    }
+}
+
+TEST(a_surface_inside_fog_has_no_rim)
+{
+    static float depth[STUDIO_SIDE * STUDIO_SIDE];
+    const double opacity[] = {0, 0.04}, color[] = {0, 1, 0, 0, 29, 0, 1, 0};
+    for (int trial = 0; trial < 4; trial++) {
+        studio *s = studio_open(30, 30, 30);
+        for (int i = 0; i < 30 * 30 * 30; i++)
+            s->voxels[i] = (float)(i / 30 % 30);
+        use_maps(s, opacity, 1, color, 2);
+        s->work.view.quality = trial % 2;
+        s->work.view.blend = trial / 2;
+        studio_look_from(s, 0.2, -1, 0.1, true);
+        for (int y = 0; y < STUDIO_SIDE; y++)
+            for (int x = 0; x < STUDIO_SIDE; x++)
+                depth[y * STUDIO_SIDE + x] = x + y > 95 ? 0.4F : 1;
+        s->work.view.depth = depth;
+        draw(s);
+        for (int x = 30; x < 66; x++) {
+            double expected[4];
+            cast_ray(&s->volume, &s->work.view, &s->image, x, 48, expected);
+            for (int channel = 0; channel < 4; channel++)
+                assert_near(s->pixels[4 * (48 * STUDIO_SIDE + x) + channel],
+                            255 * expected[channel], 4);
+        }
+    }
+}
+
+TEST(a_voxel_among_missing_data_keeps_its_size)
+{
+    const double opacity[] = {0, 0.6};
+    for (int trial = 0; trial < 4; trial++) {
+        studio *s = studio_open(5, 5, 5);
+        fill(s, NAN);
+        s->voxels[62] = 1;
+        use_maps(s, opacity, 1, white, 1);
+        s->work.view.quality = trial % 2;
+        s->work.view.nearest = trial / 2;
+        studio_look_from(s, 0, 0, 1, true);
+        draw(s);
+        double sum = 0, pixel = 2 * s->work.camera.parallel_scale / STUDIO_SIDE;
+        for (int i = 3; i < STUDIO_BYTES; i += 4)
+            sum += s->pixels[i] / 255.0 * pixel * pixel;
+        assert_near(sum, 0.6, 0.1);
     }
 }
 
@@ -176,6 +226,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(an_edge_stays_sharp_when_zoomed_in),
         cmocka_unit_test(nearest_sampling_shows_no_label_between_two_others),
         cmocka_unit_test(a_thin_line_in_front_hides_exactly_its_own_pixels),
+        cmocka_unit_test(a_surface_inside_fog_has_no_rim),
+        cmocka_unit_test(a_voxel_among_missing_data_keeps_its_size),
         cmocka_unit_test(straight_alpha_keeps_the_colour_and_a_background_shows_through),
     };
     return use_simd_level(argc, argv) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;

@@ -81,7 +81,8 @@ trc_status vtkShearWarpImage::Internals::render(vtkImageData *input, vtkImageDat
     trc_image image;
     TRC_TRY(trocar::allocatePicture(output, this->size().data(), &image, error));
     bool cellData = false;
-    vtkDataArray *array = trocar::chosenArray(&f, input, &cellData);
+    vtkDataArray *array = nullptr;
+    TRC_TRY(trocar::findChosenArray(&f, input, &array, &cellData, error));
     TRC_TRY(this->core.setVolume(input, array, cellData, f.Component, error));
 
     trc_shearwarp_view view = trc_shearwarp_view_default();

@@ -27,8 +27,7 @@ trc_status vtkShearWarpMapper::SelectVolume(vtkVolumeProperty *property, trc_err
 {
     auto *image = vtkImageData::SafeDownCast(this->GetDataObjectInput());
     if (!image)
-        return trc_fail(error, TRC_INVALID,
-                        "Shear-Warp draws a single image. Apply Resample To Image first.");
+        return trc_fail(error, TRC_INVALID, "%s", NotOneImage);
     int association = 0;
     vtkDataArray *array = GetScalars(image, this->ScalarMode, this->ArrayAccessMode, this->ArrayId,
                                      this->ArrayName, association);
@@ -50,7 +49,7 @@ trc_status vtkShearWarpMapper::Draw(vtkRenderer *renderer, vtkVolume *volume, tr
 {
     vtkVolumeProperty *property = volume->GetProperty();
     TRC_TRY(this->SelectVolume(property, error));
-    TRC_TRY(this->Picture.begin(renderer, error));
+
     std::vector<trc_light> lights = trocar::viewLights(renderer);
 
     trc_shearwarp_view view = trc_shearwarp_view_default();
@@ -73,11 +72,11 @@ trc_status vtkShearWarpMapper::Draw(vtkRenderer *renderer, vtkVolume *volume, tr
     view.light_count = static_cast<int>(lights.size());
     view.cropping = this->Cropping;
     this->GetCroppingRegionPlanes(view.crop);
-    view.depth = this->Picture.depths();
-
-    TRC_TRY(this->Core.render(view, this->Picture.image(), error));
-    this->Picture.draw(renderer);
-    return TRC_OK;
+    auto paint = [&](const float *depth, trc_image *image) {
+        view.depth = depth;
+        return this->Core.render(view, image, error);
+    };
+    return this->Picture.draw(renderer, paint, error);
 }
 
 void vtkShearWarpMapper::Render(vtkRenderer *renderer, vtkVolume *volume)

@@ -21,6 +21,11 @@ public:
     void Render(vtkRenderer *renderer, vtkVolume *volume) override;
     void ReleaseGraphicsResources(vtkWindow *window) override;
 
+    void ReleaseVolume() { this->Core = {}; }
+
+    static constexpr const char *NotOneImage =
+        "Shear-Warp draws a single image. Apply Resample To Image first.";
+
     int Quality = -1; // a trc_quality, or negative to follow the mouse
     std::vector<double> GradientOpacityPoints;
 

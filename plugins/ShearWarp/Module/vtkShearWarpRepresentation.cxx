@@ -2,34 +2,23 @@
 
 #include "vtkShearWarpMapper.h"
 
+#include <vtkCompositeDataSet.h>
 #include <vtkDualDepthPeelingPass.h>
+#include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkInformationObjectBaseVectorKey.h>
-#include <vtkMath.h>
+#include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 #include <vtkPVLODVolume.h>
 #include <vtkPolyDataMapper.h>
 #include <vtkRenderer.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkVolumeProperty.h>
 
 #include <utility>
 
 namespace
 {
-bool hasGeometry(vtkRenderer *renderer)
-{
-    vtkCollectionSimpleIterator position = nullptr;
-    renderer->GetViewProps()->InitTraversal(position);
-    while (vtkProp *prop = renderer->GetViewProps()->GetNextProp(position)) {
-        if (!prop->GetVisibility() || vtkVolume::SafeDownCast(prop))
-            continue;
-        const double *bounds = prop->GetBounds();
-        if (!prop->IsA("vtkActor") || (bounds && vtkMath::AreBoundsInitialized(bounds)))
-            return true;
-    }
-    return false;
-}
-
 // With translucent geometry in the view, depth peeling asks each volume for the stretch between
 // each pair of layers, which only the stock shader can give. This volume sits those passes out and
 // is drawn once after them, so the view's settings and its other volumes are left as they are.
@@ -44,7 +33,7 @@ public:
     int RenderOpaqueGeometry(vtkViewport *viewport) override
     {
         auto *renderer = vtkRenderer::SafeDownCast(viewport);
-        if (!this->EnableLOD && !hasGeometry(renderer))
+        if (!this->EnableLOD && !trocar::hasGeometry(renderer))
             renderer->UseFXAAOff();
         return this->Superclass::RenderOpaqueGeometry(viewport);
     }
@@ -87,6 +76,36 @@ vtkShearWarpRepresentation::vtkShearWarpRepresentation() : Mapper(vtkShearWarpMa
     this->Actor.TakeReference(vtkShearWarpVolume::New());
     this->Actor->SetProperty(this->Property);
     this->Actor->SetLODMapper(this->OutlineMapper);
+}
+
+// A group that holds a single image stands for that image.
+int vtkShearWarpRepresentation::RequestData(vtkInformation *request, vtkInformationVector **inputs,
+                                            vtkInformationVector *outputs)
+{
+    auto *group = vtkCompositeDataSet::GetData(inputs[0]);
+    if (!group)
+        return this->Superclass::RequestData(request, inputs, outputs);
+    std::vector<vtkDataSet *> parts = vtkCompositeDataSet::GetDataSets(group);
+    vtkSmartPointer<vtkImageData> image =
+        parts.size() == 1 ? vtkImageData::SafeDownCast(parts[0]) : nullptr;
+    if (!image && !parts.empty())
+        vtkErrorMacro(<< vtkShearWarpMapper::NotOneImage);
+    if (!image)
+        image = vtkSmartPointer<vtkImageData>::New();
+    vtkNew<vtkInformationVector> single;
+    single->SetNumberOfInformationObjects(1);
+    single->GetInformationObject(0)->Set(vtkDataObject::DATA_OBJECT(), image);
+    single->GetInformationObject(0)->Set(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT(),
+                                         image->GetExtent(), 6);
+    vtkInformationVector *substitute = single;
+    return this->Superclass::RequestData(request, &substitute, outputs);
+}
+
+void vtkShearWarpRepresentation::SetVisibility(bool visible)
+{
+    this->Superclass::SetVisibility(visible);
+    if (!visible)
+        this->Mapper->ReleaseVolume();
 }
 
 void vtkShearWarpRepresentation::SetQuality(int quality)

@@ -15,12 +15,16 @@ public:
     static vtkShearWarpRepresentation *New();
     vtkTypeMacro(vtkShearWarpRepresentation, vtkImageVolumeRepresentation);
 
+    void SetVisibility(bool visible) override;
     void SetQuality(int quality);
     void AddGradientOpacityPoint(double gradient, double factor);
     void ClearGradientOpacityPoints();
 
 protected:
     vtkShearWarpRepresentation();
+
+    int RequestData(vtkInformation *request, vtkInformationVector **inputs,
+                    vtkInformationVector *outputs) override;
 
 private:
     vtkShearWarpMapper *Mapper; // owned by the superclass
