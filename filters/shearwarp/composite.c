@@ -132,7 +132,10 @@ TRC_INLINE void sample_gradients(compositor *c, const packet_list *list, const p
         if (!on_slice)
             sum = add_differences(&slices, &at, around + 1, next * slices.bin_scale, floats, sum);
         trc_vectors *gradients = c->tile.packets[list->items[i]].gradients;
-        gradients[0] = gradients[1];
+        /* Field by field: GCC would copy the struct in halves, which stalls the next load. */
+        gradients[0].x = gradients[1].x;
+        gradients[0].y = gradients[1].y;
+        gradients[0].z = gradients[1].z;
         gradients[1] = floats ? tamed(sum) : sum;
     }
 }

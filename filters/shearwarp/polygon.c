@@ -27,21 +27,18 @@ void trc_polygon_clip(trc_polygon *polygon, const double line[3])
     }
 }
 
-static void find_extremes(const trc_polygon *polygon, int axis, double extremes[2])
+static void widen(double span[2], double x)
 {
-    extremes[0] = INFINITY;
-    extremes[1] = -INFINITY;
-    for (int i = 0; i < polygon->count; i++) {
-        extremes[0] = fmin(extremes[0], polygon->corners[i][axis]);
-        extremes[1] = fmax(extremes[1], polygon->corners[i][axis]);
-    }
+    span[0] = x < span[0] ? x : span[0];
+    span[1] = x > span[1] ? x : span[1];
 }
 
 void trc_polygon_bounds(const trc_polygon *polygon, double low[2], double size[2])
 {
     for (int axis = 0; axis < 2; axis++) {
-        double extremes[2];
-        find_extremes(polygon, axis, extremes);
+        double extremes[2] = {INFINITY, -INFINITY};
+        for (int i = 0; i < polygon->count; i++)
+            widen(extremes, polygon->corners[i][axis]);
         low[axis] = extremes[0];
         size[axis] = extremes[1] - extremes[0];
     }
@@ -49,9 +46,18 @@ void trc_polygon_bounds(const trc_polygon *polygon, double low[2], double size[2
 
 bool trc_polygon_span(const trc_polygon *polygon, double low_y, double high_y, double span[2])
 {
-    trc_polygon band = *polygon;
-    trc_polygon_clip(&band, (double[]){0, 1, -low_y});
-    trc_polygon_clip(&band, (double[]){0, -1, high_y});
-    find_extremes(&band, 0, span);
-    return band.count > 0;
+    span[0] = INFINITY;
+    span[1] = -INFINITY;
+    for (int i = 0; i < polygon->count; i++) {
+        const double *from = polygon->corners[i],
+                     *to = polygon->corners[i ? i - 1 : polygon->count - 1];
+        if (from[1] >= low_y && from[1] <= high_y)
+            widen(span, from[0]);
+        for (int side = 0; side < 2; side++) {
+            double y = side ? high_y : low_y;
+            if ((from[1] < y) != (to[1] < y))
+                widen(span, from[0] + (to[0] - from[0]) * (y - from[1]) / (to[1] - from[1]));
+        }
+    }
+    return span[0] <= span[1];
 }

@@ -191,6 +191,7 @@ TRC_INLINE void prefetch_slice(const trc_face *face, const slices *slices, const
         for (ptrdiff_t byte = 0; byte < width; byte += 64)
             __builtin_prefetch(row + byte);
         __builtin_prefetch(row + width);
+        __asm__ volatile(""); /* or GCC may drop a loop that only prefetches */
     }
 }
 

@@ -43,6 +43,19 @@ TRC_INLINE void span_packets(const trc_face *face, const slices *slices, const t
     }
 }
 
+/* The union of rows `first` to `last` of the occupancy, from bit `base` on. */
+TRC_INLINE int32_t occupied_bricks(const char *layer, ptrdiff_t stride, int base, int first,
+                                   int last)
+{
+    uint64_t occupied = 0;
+    for (int row = first; row <= last; row++) {
+        uint64_t word;
+        memcpy(&word, layer + row * stride + (unsigned)base / CHAR_BIT, sizeof word);
+        occupied |= word;
+    }
+    return (int32_t)(occupied >> (unsigned)base % CHAR_BIT & INT32_MAX);
+}
+
 /* The slices must lie in one layer of bricks. */
 TRC_INLINE packet_set find_occupied(const trc_frame *frame, const slices *slices, const tile *tile,
                                     int from, int to)
@@ -62,18 +75,21 @@ TRC_INLINE packet_set find_occupied(const trc_frame *frame, const slices *slices
 
     const trc_occupancy *occupancy = &frame->bricks->occupancy[face->axes[0]];
     int layer = (2 * face->far_slice + face->direction * (from + to)) / (2 * TRC_BRICK);
-    const char *bits = (const char *)occupancy->bits.data +
-                       layer * occupancy->strides[face->axes[2]] + base / CHAR_BIT;
+    const char *bits =
+        (const char *)occupancy->bits.data + layer * occupancy->strides[face->axes[2]];
     ptrdiff_t stride = occupancy->strides[face->axes[1]];
+    uint32_t any_column = 0;
+    for (int i = 0; i < PACKET_COLUMNS; i++)
+        any_column |= column_bits[i];
+    int last_row = -1;
+    for (int row = 0; row < PACKET_ROWS; row++)
+        last_row = rows.last[row] > last_row ? rows.last[row] : last_row;
+    if (!(any_column & occupied_bricks(bits, stride, base, rows.first[0], last_row)))
+        return 0;
+
     packet_set found = 0;
     for (int row = 0; row < PACKET_ROWS; row++) {
-        uint64_t occupied = 0;
-        for (int brick = rows.first[row]; brick <= rows.last[row]; brick++) {
-            uint64_t word;
-            memcpy(&word, bits + brick * stride, sizeof word);
-            occupied |= word;
-        }
-        int32_t window = (int32_t)(occupied >> base % CHAR_BIT & INT32_MAX);
+        int32_t window = occupied_bricks(bits, stride, base, rows.first[row], rows.last[row]);
         uint32_t hits = 0;
         for (int i = 0; i < PACKET_COLUMNS; i += TRC_LANES) {
             trc_floats overlap = trc_to_floats((trc_ints)trc_load(&column_bits[i]) & window);

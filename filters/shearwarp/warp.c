@@ -71,10 +71,13 @@ TRC_INLINE trc_words to_bytes(trc_floats rgba[4], bool straight_alpha)
 TRC_INLINE void warp_pixels(const trc_frame *frame, const neighbourhood *around,
                             const float background[4], size_t first, int count)
 {
-    trc_ints words[8];
-    gather_rays(frame->colors, around, words);
-    trc_words opacities = (trc_words)(words[1] | words[3] | words[5] | words[7]) >> 16;
-    if (!trc_any(trc_less(trc_splat(0), trc_to_floats((trc_ints)opacities))))
+    trc_ints records[2][4], any = {0};
+    for (ptrdiff_t row = 0; row < 2; row++) {
+        trc_load_records((const uint64_t *)frame->colors + row * around->width, sizeof(uint64_t),
+                         &around->lower_left, records[row]);
+        any |= records[row][0] | records[row][1] | records[row][2] | records[row][3];
+    }
+    if (trc_all(trc_equal(trc_to_floats(any), trc_splat(0))))
         return;
     trc_floats weights[4] = {around->weights[0], around->weights[1], around->weights[2],
                              around->weights[3]};
@@ -84,13 +87,15 @@ TRC_INLINE void warp_pixels(const trc_frame *frame, const neighbourhood *around,
         weigh_by_depth(frame, around, depth, weights);
     }
     trc_floats rgba[4] = {0};
-    for (int ray = 0; ray < 4; ray++)
-        for (int channel = 0; channel < 4; channel++) {
-            trc_words word = (trc_words)words[2 * ray + channel / 2];
-            rgba[channel] +=
-                weights[ray] *
-                trc_to_floats((trc_ints)(channel % 2 ? word >> 16 : word & UINT16_MAX));
+    for (int row = 0; row < 2; row++) {
+        trc_ints words[4];
+        trc_split_records(records[row], words);
+        for (int i = 0; i < 8; i++) {
+            trc_words word = (trc_words)words[i / 2];
+            rgba[i % 4] += weights[2 * row + i / 4] *
+                           trc_to_floats((trc_ints)(i % 2 ? word >> 16 : word & UINT16_MAX));
         }
+    }
     const float scale = 1.0F / UINT16_MAX;
     trc_floats transparency = 1 - rgba[3] * scale;
     for (int channel = 0; channel < 4; channel++)
