@@ -151,13 +151,25 @@ static double choose_spacing(const trc_scene *scene, const projection *p, const 
     return zoom / (1 - face->first_slab / 2.0 / p->eye);
 }
 
+/* Of the rays' way through a slab, in voxels: midway between the mean and the longest. */
+static double squared_slab_length(const trc_face *face)
+{
+    double mean = 0, longest = 0;
+    for (int i = 0; i < face->rays.count; i++) {
+        const trc_shear *u = &face->shear[0], *v = &face->shear[1];
+        const double *ray = face->rays.corners[i];
+        double squared =
+            1 + pow(u->slope + u->fanning * ray[0], 2) + pow(v->slope + v->fanning * ray[1], 2);
+        mean += squared / face->rays.count;
+        longest = fmax(longest, squared);
+    }
+    return (mean + longest) / 2;
+}
+
 static int choose_steps(const trc_shearwarp_view *view, const trc_face *face,
                         double pixels_per_voxel)
 {
-    double squared_length = 1; /* in voxels, of the middle ray's way through a slab */
-    for (int axis = 0; axis < 2; axis++)
-        squared_length +=
-            pow(face->shear[axis].slope + face->shear[axis].fanning * face->size[axis] / 2.0, 2);
+    double squared_length = squared_slab_length(face);
     /* A diagonal ray crosses voxels between the slices, and a thin wall may be all in those. */
     if (view->quality == TRC_QUALITY_INTERACTIVE)
         return view->nearest || squared_length > 1.75 ? 2 : 1;

@@ -240,7 +240,8 @@ agreement compare_with_ray_caster(const trc_volume *volume, const trc_shearwarp_
     double squares[4] = {0}, covered = 0, pixels = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : squares[:4], covered, pixels)
     for (int y = 0; y < image->height; y += stride)
-        for (int x = 0; x < image->width; x += stride) {
+        /* Staggered, or an upright edge would count either `stride` times or not at all. */
+        for (int x = y / stride * 2 % stride; x < image->width; x += stride) {
             double expected[4];
             cast_ray(volume, view, image, x, y, expected);
             const uint8_t *actual = image->rgba + 4 * ((size_t)y * image->width + x);
