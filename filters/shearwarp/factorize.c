@@ -175,7 +175,7 @@ static int choose_steps(const trc_shearwarp_view *view, const trc_face *face,
         return view->nearest || squared_length > 1.75 ? 2 : 1;
     if (view->nearest || pixels_per_voxel > 10)
         return TRC_MOST_STEPS;
-    return squared_length > 1.45 || pixels_per_voxel > 6 ? 3 : 2;
+    return squared_length > 1.38 || pixels_per_voxel > 6 ? 3 : 2;
 }
 
 /* A pixel centre in the middle of the face. A ray goes through it, so that a view along an axis
