@@ -1,5 +1,6 @@
 trocar_add_core(base
-  SOURCES buffer.c camera.c cpu.c geometry.c image.c parallel.c status.c volume.c)
+  SOURCES buffer.c camera.c cpu.c geometry.c image.c list.c parallel.c statistics.c status.c
+    volume.c)
 
 trocar_add_core(lighting
   SOURCES lighting.c

@@ -50,6 +50,11 @@ TRC_INLINE trc_floats trc_reciprocal(trc_floats x);
 /* To 14 bits or better. */
 TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x);
 
+/* Lane i is byte i of `source`. */
+TRC_INLINE trc_ints trc_load_bytes(const uint8_t *source);
+/* Moves the lanes whose bit is set to the front. The rest are undefined. */
+TRC_INLINE trc_ints trc_compress(uint32_t bits, trc_ints x);
+
 /* Quad q is the 16 bytes at `addresses[q] + offset`, which need no alignment. */
 TRC_INLINE trc_ints trc_load_quads(const char *const addresses[TRC_QUADS], ptrdiff_t offset);
 /* Every quad is the four words at `source`. */
@@ -116,6 +121,33 @@ TRC_INLINE bool trc_all(trc_mask mask)
     return trc_bits(mask) == (1U << TRC_LANES) - 1;
 }
 
+/* Where `x` has any of `flags`, which are below 2^31. */
+TRC_INLINE trc_mask trc_has(trc_ints x, int32_t flags)
+{
+    return trc_less(trc_splat(0), trc_to_floats(x & flags));
+}
+
+/* The mask whose trc_bits() are the low bits of `bits`. */
+TRC_INLINE trc_mask trc_mask_of(uint32_t bits)
+{
+    return trc_has(1 << trc_lane_numbers(), (int32_t)(bits & UINT16_MAX));
+}
+
+/* Of all the lanes. */
+TRC_INLINE float trc_least(trc_floats x)
+{
+    float least = x[0];
+#pragma omp simd reduction(min : least)
+    for (int lane = 0; lane < TRC_LANES; lane++)
+        least = x[lane] < least ? x[lane] : least;
+    return least;
+}
+
+TRC_INLINE float trc_greatest(trc_floats x)
+{
+    return -trc_least(-x);
+}
+
 /* `x` where the mask is set, else zero. */
 TRC_INLINE trc_floats trc_keep(trc_mask mask, trc_floats x)
 {
@@ -131,6 +163,18 @@ TRC_INLINE trc_floats trc_clamp(trc_floats x, float low, float high)
 TRC_INLINE trc_floats trc_abs(trc_floats x)
 {
     return (trc_floats)((trc_ints)x & INT32_MAX);
+}
+
+/* For magnitudes below 2^22. */
+TRC_INLINE trc_floats trc_round(trc_floats x)
+{
+    return x + 0x1.8p23F - 0x1.8p23F;
+}
+
+TRC_INLINE trc_floats trc_floor(trc_floats x)
+{
+    trc_floats nearest = trc_round(x);
+    return nearest - trc_keep(trc_less(x, nearest), trc_splat(1));
 }
 
 TRC_INLINE trc_floats trc_lerp(trc_floats a, trc_floats b, trc_floats fraction)

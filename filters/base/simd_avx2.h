@@ -44,6 +44,22 @@ TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x)
     return 1 / (trc_floats)_mm256_sqrt_ps(x);
 }
 
+TRC_INLINE trc_ints trc_load_bytes(const uint8_t *source)
+{
+    return (trc_ints)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)source));
+}
+
+TRC_INLINE trc_ints trc_compress(uint32_t bits, trc_ints x)
+{
+    /* For each four bits, the numbers of those that are set, one to a byte. */
+    static const uint32_t set[16] = {0, 0,     1,     0x100,   2,     0x200,   0x201,   0x20100,
+                                     3, 0x300, 0x301, 0x30100, 0x302, 0x30200, 0x30201, 0x3020100};
+    uint64_t lanes = set[bits & 15] | (uint64_t)(set[bits >> 4] + 0x4040404)
+                                          << 8 * __builtin_popcount(bits & 15);
+    return (trc_ints)_mm256_permutevar8x32_epi32(
+        (__m256i)x, _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)lanes)));
+}
+
 TRC_INLINE trc_ints trc_load_quads(const char *const addresses[TRC_QUADS], ptrdiff_t offset)
 {
     return (trc_ints)_mm256_loadu2_m128i((const void *)(addresses[1] + offset),

@@ -44,6 +44,16 @@ TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x)
     return _mm512_rsqrt14_ps(x);
 }
 
+TRC_INLINE trc_ints trc_load_bytes(const uint8_t *source)
+{
+    return (trc_ints)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)source));
+}
+
+TRC_INLINE trc_ints trc_compress(uint32_t bits, trc_ints x)
+{
+    return (trc_ints)_mm512_mask_compress_epi32((__m512i)x, (__mmask16)bits, (__m512i)x);
+}
+
 TRC_INLINE trc_ints trc_load_quads(const char *const addresses[TRC_QUADS], ptrdiff_t offset)
 {
     __m512i quads = _mm512_castsi128_si512(_mm_loadu_si128((const void *)(addresses[0] + offset)));

@@ -75,6 +75,18 @@ TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x)
     return 1 / (trc_floats){sqrtf(x[0]), sqrtf(x[1]), sqrtf(x[2]), sqrtf(x[3])};
 }
 
+TRC_INLINE trc_ints trc_load_bytes(const uint8_t *source)
+{
+    return (trc_ints){source[0], source[1], source[2], source[3]};
+}
+
+TRC_INLINE trc_ints trc_compress(uint32_t bits, trc_ints x)
+{
+    uint32_t second = bits & (bits - 1), third = second & (second - 1);
+    return (trc_ints){x[__builtin_ctz(bits | 8)], x[__builtin_ctz(second | 8)],
+                      x[__builtin_ctz(third | 8)], x[3]};
+}
+
 TRC_INLINE trc_ints trc_load_quads(const char *const addresses[TRC_QUADS], ptrdiff_t offset)
 {
     trc_ints quad;

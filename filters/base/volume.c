@@ -67,9 +67,8 @@ static void read_values(const trc_volume *volume, size_t first, size_t stride, i
 #undef READ
 }
 
-static void read_row(const trc_volume *volume, size_t first_voxel, double *values)
+static void read_row(const trc_volume *volume, size_t first_voxel, int width, double *values)
 {
-    int width = volume->size[0];
     size_t stride = (size_t)volume->components;
     size_t first = first_voxel * stride;
     if (volume->component != TRC_MAGNITUDE) {
@@ -87,13 +86,29 @@ static void read_row(const trc_volume *volume, size_t first_voxel, double *value
     }
 }
 
-void trc_volume_read_row(const trc_volume *volume, int y, int z, double *values)
+void trc_volume_read_span(const trc_volume *volume, const int at[3], int count, double *values)
 {
-    size_t first = ((size_t)z * volume->size[1] + y) * volume->size[0];
-    read_row(volume, first, values);
-    for (int x = 0; volume->flags && x < volume->size[0]; x++)
+    size_t first = ((size_t)at[2] * volume->size[1] + at[1]) * volume->size[0] + at[0];
+    read_row(volume, first, count, values);
+    for (int x = 0; volume->flags && x < count; x++)
         if (volume->flags[first + x] & volume->hiding_flags)
             values[x] = NAN;
+}
+
+void trc_volume_read_row(const trc_volume *volume, int y, int z, double *values)
+{
+    trc_volume_read_span(volume, (int[]){0, y, z}, volume->size[0], values);
+}
+
+size_t trc_scalar_size(trc_scalar_type type)
+{
+    return type >= TRC_FLOAT32 ? 4U << (type - TRC_FLOAT32) : 1U << type / 2;
+}
+
+double trc_volume_spacing(const trc_volume *volume, int axis)
+{
+    const double(*m)[4] = volume->index_to_world.m;
+    return hypot(hypot(m[0][axis], m[1][axis]), m[2][axis]);
 }
 
 trc_value_range trc_volume_range(const trc_volume *volume)

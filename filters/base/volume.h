@@ -57,6 +57,15 @@ trc_status trc_volume_check(const trc_volume *volume, trc_error *error);
 /* Converts the `size[0]` values of one row. */
 void trc_volume_read_row(const trc_volume *volume, int y, int z, double *values);
 
+/* Converts `count` values of one row, from voxel `at` on. */
+void trc_volume_read_span(const trc_volume *volume, const int at[3], int count, double *values);
+
+/* In bytes. */
+size_t trc_scalar_size(trc_scalar_type type);
+
+/* The distance between voxels along `axis`. */
+double trc_volume_spacing(const trc_volume *volume, int axis);
+
 trc_value_range trc_volume_range(const trc_volume *volume);
 
 /* The index coordinate at which the volume ends along `axis`, on side 0 (low) or 1 (high). */

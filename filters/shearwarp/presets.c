@@ -1,8 +1,5 @@
 #include "shearwarp/presets.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 typedef struct design {
     trc_preset_maps maps;
     double windows[3][2]; /* for the maximum, the minimum and the average */
@@ -40,37 +37,6 @@ static const design designs[] = {
 };
 // clang-format on
 
-static int compare_values(const void *first, const void *second)
-{
-    double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
-trc_value_summary trc_summarize_values(const trc_volume *volume)
-{
-    enum { KEPT = 8192 };
-    trc_value_range range = trc_volume_range(volume);
-    if (range.lowest > range.highest)
-        return (trc_value_summary){0};
-    double row[TRC_MAX_VOLUME_SIDE], kept[KEPT];
-    int rows = volume->size[1] * volume->size[2], visits = rows < 1024 ? rows : 1024, count = 0;
-    int each = KEPT / visits < volume->size[0] ? KEPT / visits : volume->size[0];
-    /* Steps of the golden ratio never fall in with the size of a slice. */
-    const double golden = 0.6180339887498949;
-    for (int visit = 0; visit < visits; visit++) {
-        int chosen = (int)(fmod(visit * golden, 1) * rows);
-        trc_volume_read_row(volume, chosen % volume->size[1], chosen / volume->size[1], row);
-        for (int i = 0; i < each; i++) {
-            double value = row[(int)(fmod((visit * each + i) * golden, 1) * volume->size[0])];
-            if (value > range.lowest && value <= range.highest)
-                kept[count++] = value;
-        }
-    }
-    qsort(kept, count, sizeof *kept, compare_values);
-    return (trc_value_summary){range.lowest, range.highest,
-                               count ? kept[count * 99 / 100] : range.highest};
-}
-
 trc_status trc_preset_make(trc_preset preset, trc_blend blend, trc_value_summary values,
                            trc_preset_maps *maps, trc_error *error)
 {
@@ -78,8 +44,7 @@ trc_status trc_preset_make(trc_preset preset, trc_blend blend, trc_value_summary
         return trc_fail(error, TRC_INVALID, "There is no preset %d. Choose one from the list.",
                         (int)preset);
     if (preset == TRC_PRESET_AUTO)
-        preset =
-            values.lowest <= -500 && values.highest >= 300 ? TRC_PRESET_CT_BONE : TRC_PRESET_MR;
+        preset = trc_is_hounsfield(values) ? TRC_PRESET_CT_BONE : TRC_PRESET_MR;
     *maps = designs[preset].maps;
     if (blend >= TRC_BLEND_MAXIMUM && blend <= TRC_BLEND_AVERAGE) {
         const double *window = designs[preset].windows[blend - TRC_BLEND_MAXIMUM];

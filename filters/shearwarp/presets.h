@@ -2,6 +2,7 @@
 #ifndef TRC_SHEARWARP_PRESETS_H
 #define TRC_SHEARWARP_PRESETS_H
 
+#include "base/statistics.h"
 #include "shearwarp/shearwarp.h"
 
 #ifdef __cplusplus
@@ -19,15 +20,6 @@ typedef enum trc_preset {
     TRC_PRESET_MR,
     TRC_PRESET_CT_SKIN
 } trc_preset;
-
-/* From a sample of a volume's finite values. */
-typedef struct trc_value_summary {
-    double lowest, highest;
-    double bright; /* all but 1% of the values above the lowest are below this */
-} trc_value_summary;
-
-/* `volume` must pass trc_volume_check(). */
-trc_value_summary trc_summarize_values(const trc_volume *volume);
 
 enum { TRC_PRESET_POINTS = 8 };
 

@@ -101,10 +101,8 @@ static void fill_slice(const trc_voxels *voxels, const trc_volume *volume, int z
 trc_status trc_voxels_create(trc_voxels *voxels, const trc_volume *volume, trc_error *error)
 {
     memcpy(voxels->size, volume->size, sizeof voxels->size);
-    const double(*m)[4] = volume->index_to_world.m;
     for (int axis = 0; axis < 3; axis++)
-        voxels->longest_side =
-            fmax(voxels->longest_side, hypot(hypot(m[0][axis], m[1][axis]), m[2][axis]));
+        voxels->longest_side = fmax(voxels->longest_side, trc_volume_spacing(volume, axis));
     choose_encoding(voxels, volume);
     TRC_TRY(allocate_copy(voxels, 0, error));
     TRC_TRY(allocate_copy(voxels, 1, error));

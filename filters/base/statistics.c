@@ -1,0 +1,88 @@
+#include "base/statistics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_ROWS = 1024 };
+
+/* Steps of the golden ratio never fall in with the size of a slice. */
+static int scatter(int step, int count)
+{
+    return (int)(fmod(step * 0.6180339887498949, 1) * count);
+}
+
+static int rows_to_sample(const trc_volume *volume)
+{
+    int rows = volume->size[1] * volume->size[2];
+    return rows < MOST_ROWS ? rows : MOST_ROWS;
+}
+
+static void sample_row(const trc_volume *volume, int visit, double *row)
+{
+    int rows = volume->size[1] * volume->size[2];
+    int chosen = rows <= MOST_ROWS ? visit : scatter(visit, rows);
+    trc_volume_read_row(volume, chosen % volume->size[1], chosen / volume->size[1], row);
+}
+
+static int compare_values(const void *first, const void *second)
+{
+    double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+void trc_sort_values(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, compare_values);
+}
+
+trc_value_summary trc_summarize_values(const trc_volume *volume)
+{
+    enum { KEPT = 8192 };
+    trc_value_range range = trc_volume_range(volume);
+    if (range.lowest > range.highest)
+        return (trc_value_summary){0};
+    double row[TRC_MAX_VOLUME_SIDE], kept[KEPT];
+    int visits = rows_to_sample(volume), count = 0;
+    int each = KEPT / visits < volume->size[0] ? KEPT / visits : volume->size[0];
+    for (int visit = 0; visit < visits; visit++) {
+        sample_row(volume, visit, row);
+        for (int i = 0; i < each; i++) {
+            double value = row[scatter(visit * each + i, volume->size[0])];
+            if (value > range.lowest && value <= range.highest)
+                kept[count++] = value;
+        }
+    }
+    trc_sort_values(kept, count);
+    return (trc_value_summary){range.lowest, range.highest,
+                               count ? kept[count * 99 / 100] : range.highest};
+}
+
+bool trc_is_hounsfield(trc_value_summary values)
+{
+    return values.lowest <= -500 && values.highest >= 300;
+}
+
+bool trc_holds_labels(const trc_volume *volume)
+{
+    enum { FEW = 32 };
+    double row[TRC_MAX_VOLUME_SIDE], seen[FEW + 1];
+    int distinct = 0, same = 0, different = 0;
+    for (int visit = 0; visit < rows_to_sample(volume); visit++) {
+        sample_row(volume, visit, row);
+        for (int x = 0; x < volume->size[0]; x++) {
+            if (isnan(row[x]))
+                continue;
+            if (row[x] <= -500 || row[x] != floor(row[x]))
+                return false;
+            /* A row starts in the background, which is even in many scans too. */
+            if (row[x] != row[0])
+                ++*(row[x] == row[x - 1] ? &same : &different);
+            int known = 0;
+            while (distinct <= FEW && known < distinct && seen[known] != row[x])
+                known++;
+            if (known == distinct)
+                seen[distinct++] = row[x];
+        }
+    }
+    return distinct <= FEW || same > 2 * different;
+}
