@@ -10,3 +10,10 @@ trocar_add_core(shearwarp
   SOURCES bricks.c curve.c factorize.c polygon.c presets.c shearwarp.c transfer.c voxels.c walls.c
   KERNELS composite.c warp.c
   DEPENDS base lighting)
+
+trocar_add_core(chainmail
+  SOURCES air.c canvas.c chainmail.c cuts.c faces.c holds.c lattice.c mesh.c motion.c owners.c
+    pieces.c pulls.c setup.c sweep.c timestamps.c
+  KERNELS drag.c draw_cells.c draw_patches.c reduce.c relax.c report.c resolve.c sampling.c survey.c
+    tile.c
+  DEPENDS base)

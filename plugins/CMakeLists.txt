@@ -8,7 +8,9 @@ add_subdirectory(Common)
 set(BUILD_SHARED_LIBS ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 paraview_plugin_scan(
-  PLUGIN_FILES "${CMAKE_CURRENT_SOURCE_DIR}/ShearWarp/paraview.plugin"
+  PLUGIN_FILES
+    "${CMAKE_CURRENT_SOURCE_DIR}/ChainMail/paraview.plugin"
+    "${CMAKE_CURRENT_SOURCE_DIR}/ShearWarp/paraview.plugin"
   PROVIDES_PLUGINS plugins
   ENABLE_BY_DEFAULT ON)
 paraview_plugin_build(

@@ -8,9 +8,11 @@ if(EXISTS "${TROCAR_HEAD_CT_ARCHIVE}" AND NOT EXISTS "${head_ct}")
 endif()
 
 find_package(ZLIB REQUIRED)
-add_library(test_support STATIC support/phantoms.c support/ray_caster.c support/scans.c)
+add_library(test_support STATIC
+  support/paper_chainmail.c support/phantoms.c support/ray_caster.c support/scans.c)
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC Trocar::shearwarp OpenMP::OpenMP_C m PRIVATE ZLIB::ZLIB)
+target_link_libraries(test_support
+  PUBLIC Trocar::chainmail Trocar::shearwarp OpenMP::OpenMP_C m PRIVATE ZLIB::ZLIB)
 target_compile_definitions(test_support PRIVATE
   TRC_HEAD_CT="${head_ct}" TRC_DEFAULT_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 

@@ -5,12 +5,14 @@
 #include <vtkFieldData.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
+#include <vtkInformationVector.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkStringArray.h>
 #include <vtkUnsignedCharArray.h>
 
+#include <chrono>
 #include <cstdlib>
 
 namespace trocar
@@ -38,6 +40,35 @@ void addSingle(vtkDataObject *output, const char *name, Value value)
 trc_progress progressOf(vtkAlgorithm *filter)
 {
     return {reportProgress, filter};
+}
+
+void requestWhole(vtkInformationVector *port)
+{
+    using Pipeline = vtkStreamingDemandDrivenPipeline;
+    for (int i = 0; i < port->GetNumberOfInformationObjects(); i++) {
+        vtkInformation *input = port->GetInformationObject(i);
+        if (input->Has(Pipeline::WHOLE_EXTENT()))
+            input->Set(Pipeline::UPDATE_EXTENT(), input->Get(Pipeline::WHOLE_EXTENT()), 6);
+        input->Set(Pipeline::UPDATE_PIECE_NUMBER(), 0);
+        input->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(), 1);
+    }
+}
+
+void runCore(vtkAlgorithm *filter, vtkInformationVector *outputs,
+             const std::function<trc_status(trc_error *)> &work)
+{
+    auto start = std::chrono::steady_clock::now();
+    trc_error error;
+    trc_status status = work(&error);
+    if (status == TRC_OK) {
+        addField(vtkDataObject::GetData(outputs), "Seconds",
+                 std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+        return;
+    }
+    for (int port = 0; port < outputs->GetNumberOfInformationObjects(); port++)
+        vtkDataObject::GetData(outputs, port)->Initialize();
+    if (status != TRC_ABORTED)
+        vtkErrorWithObjectMacro(filter, << error.message);
 }
 
 void describePicture(vtkInformation *output, const int size[2])

@@ -5,15 +5,26 @@
 #include "base/image.h"
 #include "base/parallel.h"
 
+#include <functional>
+
 class vtkAlgorithm;
 class vtkDataObject;
 class vtkImageData;
 class vtkInformation;
+class vtkInformationVector;
 
 namespace trocar
 {
 // Drives the filter's progress bar, and obeys its abort flag.
 trc_progress progressOf(vtkAlgorithm *filter);
+
+// Asks for all of each connection to an input port.
+void requestWhole(vtkInformationVector *port);
+
+// Adds Seconds to the first output if `work` succeeds. Otherwise it empties the outputs, and
+// reports the error unless the user aborted.
+void runCore(vtkAlgorithm *filter, vtkInformationVector *outputs,
+             const std::function<trc_status(trc_error *)> &work);
 
 // Tells the pipeline that an output will be such a picture, whatever geometry the input has.
 void describePicture(vtkInformation *output, const int size[2]);

@@ -42,16 +42,20 @@ vtkSmartPointer<vtkDataArray> asPlainBlock(vtkDataArray *array)
 }
 } // namespace
 
+bool hasChosenCells(vtkAlgorithm *filter)
+{
+    return filter->GetInputArrayInformation(0)->Get(vtkDataObject::FIELD_ASSOCIATION()) ==
+           vtkDataObject::FIELD_ASSOCIATION_CELLS;
+}
+
 trc_status findChosenArray(vtkAlgorithm *filter, vtkImageData *image, vtkDataArray **array,
                            bool *cellData, trc_error *error)
 {
     if (image->GetNumberOfPoints() == 0)
         return trc_fail(error, TRC_INVALID, "The input is empty. Check its extent.");
-    vtkInformation *choice = filter->GetInputArrayInformation(0);
-    const char *name = choice->Get(vtkDataObject::FIELD_NAME());
+    const char *name = filter->GetInputArrayInformation(0)->Get(vtkDataObject::FIELD_NAME());
     if (name && *name) {
-        *cellData = choice->Get(vtkDataObject::FIELD_ASSOCIATION()) ==
-                    vtkDataObject::FIELD_ASSOCIATION_CELLS;
+        *cellData = hasChosenCells(filter);
         *array = image->GetAttributes(*cellData ? vtkDataObject::CELL : vtkDataObject::POINT)
                      ->GetArray(name);
         return *array ? TRC_OK
@@ -67,12 +71,8 @@ trc_status findChosenArray(vtkAlgorithm *filter, vtkImageData *image, vtkDataArr
     return TRC_OK;
 }
 
-trc_status viewVolume(vtkImageData *image, vtkDataArray *array, bool cellData, int component,
-                      Volume *volume, trc_error *error)
+trc_volume viewGeometry(vtkImageData *image, bool cellData)
 {
-    if (!array)
-        return trc_fail(error, TRC_INVALID,
-                        "The image has no such array of numbers. Choose a point or cell array.");
     const int *extent = image->GetExtent();
     int size[3];
     double first[4] = {0, 0, 0, 1};
@@ -82,12 +82,30 @@ trc_status viewVolume(vtkImageData *image, vtkDataArray *array, bool cellData, i
         size[axis] = points - between;
         first[axis] = extent[2 * axis] + (between ? 0.5 : 0);
     }
+    trc_volume view = trc_volume_default(nullptr, TRC_UINT8, size);
+    view.cell_data = cellData;
+    vtkMatrix4x4 *toWorld = image->GetIndexToPhysicalMatrix();
+    toWorld->MultiplyPoint(first, first);
+    for (int row = 0; row < 3; row++) {
+        std::copy_n(toWorld->Element[row], 3, view.index_to_world.m[row]);
+        view.index_to_world.m[row][3] = first[row];
+    }
+    return view;
+}
+
+trc_status viewVolume(vtkImageData *image, vtkDataArray *array, bool cellData, int component,
+                      Volume *volume, trc_error *error)
+{
+    if (!array)
+        return trc_fail(error, TRC_INVALID,
+                        "The image has no such array of numbers. Choose a point or cell array.");
     volume->voxels = asPlainBlock(array);
     trc_volume &view = volume->view;
-    view = trc_volume_default(volume->voxels->GetVoidPointer(0), scalarType(volume->voxels), size);
+    view = viewGeometry(image, cellData);
+    view.voxels = volume->voxels->GetVoidPointer(0);
+    view.type = scalarType(volume->voxels);
     view.components = array->GetNumberOfComponents();
     view.component = view.components > 1 ? component : 0;
-    view.cell_data = cellData;
     vtkUnsignedCharArray *flags =
         cellData ? image->GetCellGhostArray() : image->GetPointGhostArray();
     if (flags && flags->GetNumberOfValues() == array->GetNumberOfTuples()) {
@@ -96,13 +114,8 @@ trc_status viewVolume(vtkImageData *image, vtkDataArray *array, bool cellData, i
         view.hiding_flags =
             cellData ? +vtkDataSetAttributes::HIDDENCELL : +vtkDataSetAttributes::HIDDENPOINT;
     }
-    vtkMatrix4x4 *toWorld = image->GetIndexToPhysicalMatrix();
-    toWorld->MultiplyPoint(first, first);
-    for (int row = 0; row < 3; row++) {
-        std::copy_n(toWorld->Element[row], 3, view.index_to_world.m[row]);
-        view.index_to_world.m[row][3] = first[row];
-    }
     TRC_TRY(trc_volume_check(&view, error));
+    const int *size = view.size;
     if (volume->voxels->GetNumberOfTuples() != vtkIdType{size[0]} * size[1] * size[2])
         return trc_fail(
             error, TRC_INVALID,

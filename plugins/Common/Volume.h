@@ -23,6 +23,11 @@ struct Volume {
 trc_status findChosenArray(vtkAlgorithm *filter, vtkImageData *image, vtkDataArray **array,
                            bool *cellData, trc_error *error);
 
+bool hasChosenCells(vtkAlgorithm *filter);
+
+// The grid of `image`'s points or cells, with no voxels.
+trc_volume viewGeometry(vtkImageData *image, bool cellData);
+
 // `array` is point or cell data of `image`, and is copied only if it is not a plain block of
 // numbers. `component` may be TRC_MAGNITUDE, and is ignored if there is only one. Blanked voxels
 // read as NaN.

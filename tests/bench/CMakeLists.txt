@@ -11,7 +11,12 @@ if(OSPRAY)
     COMPILE_OPTIONS "-idirafter;${ospray_libraries}/../include")
 endif()
 
-add_custom_target(benchmarks DEPENDS bench_shearwarp)
+# The peer gets all that this CPU has.
+add_executable(bench_chainmail chainmail.c ../support/paper_chainmail.c)
+set_source_files_properties(../support/paper_chainmail.c PROPERTIES COMPILE_OPTIONS -march=native)
+target_link_libraries(bench_chainmail PRIVATE test_support)
+
+add_custom_target(benchmarks DEPENDS bench_chainmail bench_shearwarp)
 if(TROCAR_PLUGINS)
   add_dependencies(benchmarks plugins)
 endif()

@@ -8,13 +8,9 @@
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
-#include <vtkStreamingDemandDrivenPipeline.h>
 
 #include <algorithm>
 #include <array>
-#include <chrono>
-
-using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 // What needs the core's types, which ParaView's wrappers must not see.
 struct vtkShearWarpImage::Internals {
@@ -158,10 +154,7 @@ int vtkShearWarpImage::RequestUpdateExtent(vtkInformation * /*request*/,
                                            vtkInformationVector **inputs,
                                            vtkInformationVector * /*outputs*/)
 {
-    vtkInformation *input = inputs[0]->GetInformationObject(0);
-    input->Set(Pipeline::UPDATE_EXTENT(), input->Get(Pipeline::WHOLE_EXTENT()), 6);
-    input->Set(Pipeline::UPDATE_PIECE_NUMBER(), 0);
-    input->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(), 1);
+    trocar::requestWhole(inputs[0]);
     return 1;
 }
 
@@ -169,18 +162,10 @@ int vtkShearWarpImage::RequestData(vtkInformation * /*request*/, vtkInformationV
                                    vtkInformationVector *outputs)
 {
     vtkImageData *output = vtkImageData::GetData(outputs);
-    auto start = std::chrono::steady_clock::now();
-    trc_error error;
-    trc_status status = this->Internal->render(vtkImageData::GetData(inputs[0]), output, &error);
-    if (status != TRC_OK) {
-        output->Initialize();
-        if (status != TRC_ABORTED)
-            vtkErrorMacro(<< error.message);
-        return 1;
-    }
-    trocar::addField(
-        output, "Seconds",
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-    trocar::addField(output, "Backend", "CPU");
+    trocar::runCore(this, outputs, [&](trc_error *error) {
+        TRC_TRY(this->Internal->render(vtkImageData::GetData(inputs[0]), output, error));
+        trocar::addField(output, "Backend", "CPU");
+        return TRC_OK;
+    });
     return 1;
 }

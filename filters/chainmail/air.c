@@ -1,0 +1,80 @@
+/* What fills the room that tissue leaves. */
+#include "base/statistics.h"
+#include "chainmail/canvas.h"
+
+#include <math.h>
+
+enum { SAMPLE = 101 };
+
+static bool sample_air(const trc_lattice *lattice, trc_list *voxels)
+{
+    trc_box nodes = trc_real_places(lattice), scan = trc_box_of_size(lattice->scan.size);
+    size_t count = trc_box_count(nodes), visits = 100 * (size_t)SAMPLE;
+    if (!trc_list_reserve(voxels, SAMPLE, sizeof(int[3])))
+        return false;
+    for (size_t visit = 0; visit < visits && visit < count && voxels->count < SAMPLE; visit++) {
+        /* A prime step goes through all the nodes, in no order. */
+        size_t index = visit * 2654435761U % count;
+        int place[3], at[3];
+        for (int axis = 0; axis < 3; index /= lattice->nodes[axis++]) {
+            place[axis] = (int)(index % lattice->nodes[axis]) + 1;
+            at[axis] = (place[axis] - 1) * lattice->stride[axis];
+        }
+        if (!lattice->kinds[trc_node_at(lattice, place)] && trc_box_holds(scan, at))
+            trc_list_append(voxels, at, sizeof at);
+    }
+    return true;
+}
+
+static void store(trc_scalar_type type, double value, char *target)
+{
+#define STORE(tag, type, least, most)                                                              \
+    case tag:                                                                                      \
+        memcpy(target, &(type){(type)fmin(fmax(value, least), most)}, sizeof(type));               \
+        break;
+    switch (type) {
+        STORE(TRC_INT8, int8_t, INT8_MIN, INT8_MAX)
+        STORE(TRC_UINT8, uint8_t, 0, UINT8_MAX)
+        STORE(TRC_INT16, int16_t, INT16_MIN, INT16_MAX)
+        STORE(TRC_UINT16, uint16_t, 0, UINT16_MAX)
+        STORE(TRC_INT32, int32_t, INT32_MIN, INT32_MAX)
+        STORE(TRC_UINT32, uint32_t, 0, UINT32_MAX)
+        STORE(TRC_INT64, int64_t, -0x1p63, 0x1.fffffffffffffp62)
+        STORE(TRC_UINT64, uint64_t, 0, 0x1.fffffffffffffp63)
+        STORE(TRC_FLOAT32, float, -3e38, 3e38)
+        STORE(TRC_FLOAT64, double, -INFINITY, INFINITY)
+    }
+#undef STORE
+}
+
+/* For a scan that has no air of its own. */
+static double below_tissue(double lowest)
+{
+    return lowest > 0 ? 0 : lowest > -1000 ? -1000 : floor(lowest * 1.001);
+}
+
+trc_status trc_choose_air(const trc_lattice *lattice, const trc_volume *channel, bool is_scan,
+                          trc_list *air_voxels, char *air, trc_error *error)
+{
+    if (!air_voxels->count && !sample_air(lattice, air_voxels))
+        return trc_fail(error, TRC_NO_MEMORY, "Not enough memory for a sample of the air.");
+    const int(*voxels)[3] = air_voxels->items;
+    trc_volume one = *channel;
+    for (one.component = 0; one.component < one.components; one.component++) {
+        double values[SAMPLE];
+        size_t count = 0;
+        for (size_t i = 0; i < air_voxels->count; i++)
+            if (trc_box_holds(trc_box_of_size(one.size), voxels[i])) {
+                trc_volume_read_span(&one, voxels[i], 1, &values[count]);
+                count += isfinite(values[count]) != 0;
+            }
+        trc_sort_values(values, count);
+        bool decides = is_scan && one.component == channel->component;
+        store(one.type,
+              count     ? values[count / 2]
+              : decides ? below_tissue(lattice->lowest[1])
+                        : 0,
+              air + one.component * trc_scalar_size(one.type));
+    }
+    return TRC_OK;
+}

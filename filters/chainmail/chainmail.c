@@ -1,0 +1,152 @@
+#include "base/statistics.h"
+#include "chainmail/canvas.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Each rests on those before it. The mesh rests on the cuts alone. */
+typedef enum stage { NOTHING, REDUCED, CUT, PINNED, SOLVED } stage;
+
+struct trc_chainmail {
+    trc_volume scan;
+    trc_value_summary values;
+    bool summarized, labels, meshed;
+    stage stage;
+    int lattices;
+    trc_list tissues;
+    trc_lattice lattice;
+    trc_cuts cuts;
+    trc_motion motion;
+    trc_mesh mesh;
+    trc_painter painter;
+};
+
+trc_status trc_chainmail_create(const trc_volume *scan, trc_chainmail **model, trc_error *error)
+{
+    *model = NULL;
+    TRC_TRY(trc_volume_check(scan, error));
+    if (scan->component == TRC_MAGNITUDE)
+        return trc_fail(error, TRC_INVALID,
+                        "Tissue comes from one component. Choose one, counted from 0.");
+    *model = calloc(1, sizeof **model);
+    if (!*model)
+        return trc_fail(error, TRC_NO_MEMORY, "Not enough memory for a model.");
+    (*model)->scan = *scan;
+    return TRC_OK;
+}
+
+void trc_chainmail_destroy(trc_chainmail *model)
+{
+    if (!model)
+        return;
+    trc_painter_free(&model->painter);
+    trc_mesh_free(&model->mesh);
+    trc_motion_free(&model->motion);
+    trc_cuts_free(&model->cuts);
+    trc_lattice_free(&model->lattice);
+    trc_list_free(&model->tissues);
+    free(model);
+}
+
+enum { MOST_PRESET_TISSUES = 3 };
+
+/* Returns the number of tissues. The limits are chosen to look right, and are not measured. */
+static int make_preset(trc_chainmail *model, trc_tissue_preset preset, trc_tissue *tissues)
+{
+    if (preset != TRC_TISSUES_CT && !model->summarized) {
+        model->values = trc_summarize_values(&model->scan);
+        model->labels = trc_holds_labels(&model->scan);
+        model->summarized = true;
+    }
+    trc_value_summary values = model->values;
+    if (preset == TRC_TISSUES_CT || (preset == TRC_TISSUES_AUTO && values.lowest <= -500)) {
+        tissues[0] = (trc_tissue){-500, 0.6, 0.5, 0.6};
+        tissues[1] = (trc_tissue){-20, 0.5, 0.45, 0.5};
+        tissues[2] = (trc_tissue){250, 0, 0, 0};
+        return 3;
+    }
+    double lowest = values.lowest + 0.12 * (values.bright - values.lowest);
+    if (values.highest > values.lowest && model->labels)
+        lowest = values.lowest + 0.5;
+    tissues[0] = (trc_tissue){lowest, 0.5, 0.45, 0.5};
+    return 1;
+}
+
+static trc_status reduce(trc_chainmail *model, const trc_chainmail_setup *setup,
+                         const trc_chainmail_layout *layout, trc_error *error)
+{
+    trc_tissue preset[MOST_PRESET_TISSUES];
+    const trc_tissue *tissues = setup->tissue_count ? setup->tissues : preset;
+    int count =
+        setup->tissue_count ? setup->tissue_count : make_preset(model, setup->preset, preset);
+    if (model->stage >= REDUCED &&
+        trc_list_equals(&model->tissues, tissues, count, sizeof *tissues) &&
+        memcmp(layout->node_stride, model->lattice.stride, sizeof layout->node_stride) == 0)
+        return TRC_OK;
+    model->stage = NOTHING;
+    model->lattices++;
+    model->painter.air_voxels.count = 0;
+    trc_motion_let_go(&model->motion);
+    if (!trc_list_assign(&model->tissues, tissues, count, sizeof *tissues))
+        return trc_fail(error, TRC_NO_MEMORY, "Not enough memory for the tissues.");
+    TRC_TRY(trc_lattice_reduce(&model->lattice, &model->scan, layout, tissues, count,
+                               setup->progress, error));
+    TRC_TRY(trc_motion_reset(&model->motion, &model->lattice, error));
+    model->stage = REDUCED;
+    return TRC_OK;
+}
+
+trc_status trc_chainmail_solve(trc_chainmail *model, const trc_chainmail_setup *setup,
+                               trc_chainmail_solution *solution, trc_error *error)
+{
+    model->stage = model->stage == SOLVED ? PINNED : model->stage;
+    trc_chainmail_layout layout;
+    TRC_TRY(trc_chainmail_lay_out(&model->scan, setup, &layout, error));
+    TRC_TRY(reduce(model, setup, &layout, error));
+    if (model->stage < CUT || !trc_cuts_match(&model->cuts, setup)) {
+        model->stage = REDUCED;
+        model->meshed = false;
+        TRC_TRY(trc_cuts_apply(&model->cuts, setup, &model->lattice, error));
+        model->stage = CUT;
+    }
+    if (model->stage < PINNED || !trc_motion_has_pins(&model->motion, setup)) {
+        model->stage = CUT;
+        TRC_TRY(trc_motion_pin(&model->motion, setup, error));
+        model->stage = PINNED;
+    }
+    *solution = (trc_chainmail_solution){.layout = layout, .lattice = model->lattices};
+    TRC_TRY(trc_motion_solve(&model->motion, setup, solution, error));
+    model->stage = SOLVED;
+    return TRC_OK;
+}
+
+void trc_chainmail_report(const trc_chainmail *model, const trc_chainmail_nodes *nodes,
+                          trc_box *changed)
+{
+    static const int ring[3] = {1, 1, 1};
+    if (model->stage != SOLVED)
+        return;
+    trc_box real = trc_real_places(&model->lattice);
+    trc_box moved = trc_box_intersect(trc_motion_places(&model->motion), real);
+    trc_report job = {
+        &model->motion, nodes,
+        trc_box_intersect(trc_box_unite(trc_box_shift(*changed, ring, 1), moved), real)};
+    if (!trc_box_is_empty(job.places))
+        trc_for_each(job.places.high[2] - job.places.low[2],
+                     TRC_DISPATCH(trc_report_slice, model->motion.simd), &job, (trc_progress){0},
+                     NULL);
+    *changed = trc_box_shift(moved, ring, -1);
+}
+
+trc_status trc_chainmail_deform(trc_chainmail *model, const trc_channel *channels, int count,
+                                const int before[3], trc_box *changed, trc_progress progress,
+                                trc_error *error)
+{
+    if (model->stage != SOLVED)
+        return trc_fail(error, TRC_INVALID, "There is no solution to deform by. Solve first.");
+    if (!model->meshed)
+        TRC_TRY(trc_mesh_build(&model->mesh, &model->lattice, &model->cuts, progress, error));
+    model->meshed = true;
+    return trc_paint(&model->painter, &(trc_survey){&model->mesh, &model->motion}, before, channels,
+                     count, changed, progress, error);
+}

@@ -1,0 +1,179 @@
+/* Draws the voxels of a seam, each by the linear part of its piece's motion. Neighbours overlap, as
+ * they need not quite agree. At a face a patch fades to air over one voxel. */
+#include "chainmail/tile.h"
+
+#include <math.h>
+
+/* Half the side of a patch, and of the part that may replace tissue; in voxels. */
+static const float RADIUS = 0.85F, CORE = 0.51F;
+
+typedef struct placed {
+    const trc_patch *patch;
+    float shift[3], inverse[3][3];
+    float inwards[TRC_MOST_FACES][3], depths[TRC_MOST_FACES], fades[TRC_MOST_FACES];
+    bool moves;
+    trc_box box;
+} placed;
+
+/* Sets the displacement of `patch`, and the derivatives of its position. */
+TRC_INLINE bool interpolate(const trc_lattice *lattice, const trc_piece *piece,
+                            const trc_patch *patch, float shift[3], float slopes[3][3])
+{
+    float t[3], per_voxel[3];
+    for (int axis = 0; axis < 3; axis++) {
+        int stride = lattice->stride[axis];
+        t[axis] = (float)(patch->voxel[axis] - (piece->place[axis] - 1) * stride) / (float)stride;
+        per_voxel[axis] = 1 / (float)stride;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        float edges[4], along_x[4], sides[2], along_y[2], side_x[2];
+        for (size_t i = 0; i < 4; i++) {
+            along_x[i] = piece->corners[2 * i + 1][axis] - piece->corners[2 * i][axis];
+            edges[i] = piece->corners[2 * i][axis] + along_x[i] * t[0];
+        }
+        for (size_t i = 0; i < 2; i++) {
+            along_y[i] = edges[2 * i + 1] - edges[2 * i];
+            sides[i] = edges[2 * i] + along_y[i] * t[1];
+            side_x[i] = along_x[2 * i] + (along_x[2 * i + 1] - along_x[2 * i]) * t[1];
+        }
+        shift[axis] = sides[0] + (sides[1] - sides[0]) * t[2];
+        slopes[axis][0] = (side_x[0] + (side_x[1] - side_x[0]) * t[2]) * per_voxel[0];
+        slopes[axis][1] = (along_y[0] + (along_y[1] - along_y[0]) * t[2]) * per_voxel[1];
+        slopes[axis][2] = (sides[1] - sides[0]) * per_voxel[2];
+        slopes[axis][axis] += 1;
+    }
+    return shift[0] != 0 || shift[1] != 0 || shift[2] != 0;
+}
+
+void TRC_KERNEL(trc_vacate_piece)(trc_tile *tile, const trc_piece *piece, const trc_patch *patches)
+{
+    for (const trc_patch *patch = patches; patch < patches + piece->patch_count; patch++) {
+        const int at[3] = {patch->voxel[0], patch->voxel[1], patch->voxel[2]};
+        float shift[3], slopes[3][3];
+        if (patch->vacates && trc_box_holds(tile->box, at) &&
+            interpolate(tile->canvas->mesh->lattice, piece, patch, shift, slopes))
+            tile->values[trc_slot_at(tile, at[0], at[1], at[2])] = -INFINITY;
+    }
+}
+
+/* False if the matrix is all but flat. */
+TRC_INLINE bool invert(float m[3][3], float inverse[3][3])
+{
+#pragma GCC unroll 9
+    for (int i = 0; i < 9; i++) {
+        int a = (i + 1) % 3, b = (i + 2) % 3, c = (i / 3 + 1) % 3, d = (i / 3 + 2) % 3;
+        inverse[i / 3][i % 3] = m[a][c] * m[b][d] - m[a][d] * m[b][c];
+    }
+    float volume = inverse[0][0] * m[0][0] + inverse[0][1] * m[1][0] + inverse[0][2] * m[2][0];
+    for (int i = 0; i < 9; i++)
+        inverse[i / 3][i % 3] *= 1 / volume;
+    return fabsf(volume) > 1e-3F;
+}
+
+/* A face that has drawn back fades evenly about the blade. Any other fades only beyond it, so that
+ * a closed cut shows no gap, and tissue at rest keeps its values. */
+TRC_INLINE void place_face(placed *at, int i, float slopes[3][3], float low[3], float high[3])
+{
+    const trc_cut_face *face = &at->patch->faces[i];
+    float retreat = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        at->inwards[i][axis] = (float)face->inwards[axis] / TRC_FACE_UNIT;
+        retreat += at->inwards[i][axis] * at->shift[axis];
+    }
+    at->depths[i] = (float)face->depth / TRC_FACE_UNIT;
+    at->fades[i] = retreat < 0 ? 1 : retreat < 1 ? 1 - retreat / 2 : 0.5F;
+    for (int axis = 0; axis < 3; axis++) {
+        const float *slope = slopes[axis], *inwards = at->inwards[i];
+        float out = -(at->depths[i] + at->fades[i]) *
+                    (slope[0] * inwards[0] + slope[1] * inwards[1] + slope[2] * inwards[2]);
+        *(out < 0 ? &low[axis] : &high[axis]) += out;
+    }
+}
+
+TRC_INLINE bool place(const trc_tile *tile, const trc_piece *piece, placed *at)
+{
+    float slopes[3][3], low[3], high[3];
+    at->moves = interpolate(tile->canvas->mesh->lattice, piece, at->patch, at->shift, slopes);
+    for (int axis = 0; axis < 3; axis++) {
+        float half =
+            RADIUS * (fabsf(slopes[axis][0]) + fabsf(slopes[axis][1]) + fabsf(slopes[axis][2]));
+        low[axis] = at->shift[axis] - half;
+        high[axis] = at->shift[axis] + half;
+    }
+    for (int i = 0; i < at->patch->face_count; i++)
+        place_face(at, i, slopes, low, high);
+    for (int axis = 0; axis < 3; axis++) {
+        at->box.low[axis] = at->patch->voxel[axis] + (int)ceilf(low[axis]);
+        at->box.high[axis] = at->patch->voxel[axis] + (int)floorf(high[axis]) + 1;
+    }
+    at->box = trc_box_intersect(at->box, tile->box);
+    return !trc_box_is_empty(at->box) && invert(slopes, at->inverse);
+}
+
+TRC_INLINE trc_floats largest(const trc_floats t[3])
+{
+    return trc_max(trc_abs(t[0]), trc_max(trc_abs(t[1]), trc_abs(t[2])));
+}
+
+/* The patch reaches out to each of its faces. Returns the covers of the points `t`, which are from
+ * its centre; zero for those that it misses. */
+TRC_INLINE trc_floats find_covers(const placed *at, const trc_floats t[3])
+{
+    trc_floats cover = trc_splat(1), least_depth = trc_splat(1), back[3] = {t[0], t[1], t[2]};
+    for (int i = 0; i < at->patch->face_count; i++) {
+        const float *inwards = at->inwards[i];
+        trc_floats depth =
+            at->depths[i] + inwards[0] * t[0] + inwards[1] * t[1] + inwards[2] * t[2];
+        least_depth = trc_min(least_depth, depth);
+        cover = trc_min(cover, depth + at->fades[i]);
+        trc_floats out = -(inwards[0] * back[0] + inwards[1] * back[1] + inwards[2] * back[2]);
+        for (int axis = 0; axis < 3; axis++)
+            back[axis] += inwards[axis] * trc_max(out, trc_splat(0));
+    }
+    cover = trc_keep(trc_less(largest(back), trc_splat(RADIUS)), trc_max(cover, trc_splat(0)));
+    return trc_select(trc_less(trc_splat(0), least_depth), cover, -cover);
+}
+
+TRC_INLINE void draw_row(trc_tile *tile, const placed *at, int x, int y, int z)
+{
+    const int16_t *voxel = at->patch->voxel;
+    trc_floats xs = trc_to_floats(trc_lane_numbers() + x), t[3], offsets[3];
+    const trc_floats from_voxel[3] = {xs - (float)voxel[0], trc_splat((float)(y - voxel[1])),
+                                      trc_splat((float)(z - voxel[2]))};
+    for (int axis = 0; axis < 3; axis++) {
+        t[axis] = at->inverse[axis][0] * (from_voxel[0] - at->shift[0]) +
+                  at->inverse[axis][1] * (from_voxel[1] - at->shift[1]) +
+                  at->inverse[axis][2] * (from_voxel[2] - at->shift[2]);
+        offsets[axis] = t[axis] - from_voxel[axis];
+    }
+    int slot = trc_slot_at(tile, x, y, z);
+    trc_floats known = trc_load(tile->values + slot), covers = find_covers(at, t);
+    trc_mask taken = trc_less(trc_splat((float)tile->canvas->mesh->lattice->lowest[1]), known);
+    trc_mask hit = trc_less(xs, trc_splat((float)at->box.high[0])) &
+                   trc_less(trc_splat(0), trc_abs(covers)) &
+                   (~taken | trc_less(largest(t), trc_splat(CORE)));
+    if (!at->moves)
+        hit &= trc_equal(known, known);
+    uint32_t bits = trc_bits(hit);
+    if (!bits)
+        return;
+    trc_hits *hits = &tile->hits;
+    trc_store(hits->covers + hits->count, trc_compress(bits, (trc_ints)covers));
+    for (int lane = 0; lane < TRC_LANES; lane++)
+        hits->patches[hits->count + lane] = at->patch;
+    trc_add_hits(hits, bits, trc_lane_numbers() + slot, offsets);
+    trc_make_room(tile);
+}
+
+void TRC_KERNEL(trc_draw_piece)(trc_tile *tile, const trc_piece *piece, const trc_patch *patches)
+{
+    placed at;
+    for (at.patch = patches; at.patch < patches + piece->patch_count; at.patch++) {
+        if (!at.patch->sheet || !place(tile, piece, &at))
+            continue;
+        for (int z = at.box.low[2]; z < at.box.high[2]; z++)
+            for (int y = at.box.low[1]; y < at.box.high[1]; y++)
+                for (int x = at.box.low[0]; x < at.box.high[0]; x += TRC_LANES)
+                    draw_row(tile, &at, x, y, z);
+    }
+}

@@ -1,0 +1,116 @@
+#include "chainmail/tile.h"
+
+#include <math.h>
+
+typedef enum stage { VACATE, DRAW_CELLS, DRAW_SEAMS, STAGES } stage;
+
+/* `inner` has the cells whose voxels move, and `whole` those whose first voxel does too. */
+static void vacate_row(trc_tile *tile, const int first[3], uint32_t inner, uint32_t whole)
+{
+    int stride = tile->canvas->mesh->lattice->stride[0];
+    float *row = tile->values + trc_slot_at(tile, tile->box.low[0], first[1], first[2]);
+    int origin = first[0] - tile->box.low[0], width = tile->box.high[0] - tile->box.low[0];
+    while (inner) {
+        int cell = __builtin_ctz(inner), after = cell + 1 + __builtin_ctz(~(whole >> (cell + 1)));
+        int x = origin + cell * stride + !(whole >> cell & 1), end = origin + after * stride;
+        end = end < width ? end : width;
+        for (x = x > 0 ? x : 0; x < end; x++)
+            row[x] = -INFINITY;
+        inner &= ~0U << after;
+    }
+}
+
+static void vacate_cells(trc_tile *tile, int number)
+{
+    const trc_lattice *lattice = tile->canvas->mesh->lattice;
+    const trc_mesh_brick *brick = &tile->canvas->mesh->bricks[number];
+    trc_box voxels = trc_cell_voxels(lattice, trc_brick_places(lattice, number));
+    trc_box rows = trc_box_intersect(voxels, tile->box);
+    for (int z = rows.low[2]; z < rows.high[2]; z++)
+        for (int y = rows.low[1]; y < rows.high[1]; y++) {
+            int up = y - voxels.low[1], over = z - voxels.low[2];
+            const int *stride = lattice->stride;
+            const uint16_t *moving =
+                &brick->moving[over / stride[2] * TRC_BRICK_SIDE + up / stride[1]]
+                              [(up % stride[1] ? 2 : 0) + (over % stride[2] ? 4 : 0)];
+            vacate_row(tile, (int[]){voxels.low[0], y, z}, moving[1], moving[0]);
+        }
+}
+
+static void draw_cells(trc_tile *tile, int number)
+{
+    const trc_mesh *mesh = tile->canvas->mesh;
+    trc_box places = trc_brick_places(mesh->lattice, number);
+    for (int row = 0; row < TRC_BRICK_ROWS; row++)
+        if (mesh->bricks[number].moving[row][7])
+            TRC_KERNEL(trc_draw_cells)
+            (tile,
+             (int[]){places.low[0], places.low[1] + row % TRC_BRICK_SIDE,
+                     places.low[2] + row / TRC_BRICK_SIDE},
+             mesh->bricks[number].moving[row][7]);
+}
+
+static void visit_brick(trc_tile *tile, int number, stage stage)
+{
+    const trc_mesh_brick *brick = &tile->canvas->mesh->bricks[number];
+    if (stage == VACATE && trc_boxes_meet(brick->vacated, tile->box))
+        vacate_cells(tile, number);
+    if (stage == DRAW_CELLS && trc_boxes_meet(brick->reach, tile->box))
+        draw_cells(tile, number);
+    if (stage == DRAW_CELLS || !trc_boxes_meet(brick->seam_reach, tile->box))
+        return;
+    for (size_t i = 0; i < brick->pieces.count; i++) {
+        const trc_piece *piece = (const trc_piece *)brick->pieces.items + i;
+        if (trc_boxes_meet(piece->reach, tile->box))
+            (stage == VACATE ? TRC_KERNEL(trc_vacate_piece) : TRC_KERNEL(trc_draw_piece))(
+                tile, piece, (const trc_patch *)brick->patches.items + piece->first_patch);
+    }
+}
+
+static void fill_with_air(const trc_tile *tile, const trc_canvas_channel *channel)
+{
+    trc_box box = trc_box_intersect(tile->box, channel->target);
+    for (int z = box.low[2]; z < box.high[2]; z++)
+        for (int y = box.low[1]; y < box.high[1]; y++) {
+            const float *values = tile->values + trc_slot_at(tile, box.low[0], y, z);
+            char *row = trc_target_at(channel, (int[]){box.low[0], y, z});
+            for (int x = 0, width = box.high[0] - box.low[0]; x < width; x += TRC_LANES)
+                for (uint32_t left =
+                         trc_bits(trc_equal(trc_load(values + x), trc_splat(-INFINITY)));
+                     left && x + __builtin_ctz(left) < width; left &= left - 1)
+                    memcpy(row + (x + __builtin_ctz(left)) * channel->voxel_size, channel->air,
+                           channel->voxel_size);
+        }
+}
+
+void TRC_KERNEL(trc_paint_tile)(const void *job, int item)
+{
+    const trc_canvas *canvas = job;
+    const int *bricks = canvas->mesh->lattice->bricks;
+    trc_tile tile;
+    tile.canvas = canvas;
+    for (int axis = 0; axis < 3; item /= canvas->tiles.high[axis++]) {
+        int side = axis ? TRC_TILE_SIDE : TRC_TILE_WIDTH;
+        tile.box.low[axis] = canvas->box.low[axis] + item % canvas->tiles.high[axis] * side;
+        tile.box.high[axis] = tile.box.low[axis] + side;
+    }
+    tile.box = trc_box_intersect(tile.box, canvas->box);
+    int first = 0, end = bricks[1] * bricks[2];
+    while (first < end && !trc_boxes_meet(canvas->row_reach[first], tile.box))
+        first++;
+    while (first < end && !trc_boxes_meet(canvas->row_reach[end - 1], tile.box))
+        end--;
+    if (first == end)
+        return;
+    memset(tile.values, 0xff, sizeof tile.values);
+    memset(&tile.hits, 0, sizeof tile.hits);
+    for (stage stage = 0; stage < STAGES; stage++) {
+        tile.hits.from_patches = stage == DRAW_SEAMS;
+        for (int row = first; row < end; row++)
+            for (int x = 0; x < bricks[0] && trc_boxes_meet(canvas->row_reach[row], tile.box); x++)
+                visit_brick(&tile, row * bricks[0] + x, stage);
+        TRC_KERNEL(trc_resolve_hits)(&tile);
+    }
+    for (int i = 0; i < canvas->channel_count; i++)
+        fill_with_air(&tile, &canvas->channels[i]);
+}

@@ -1,0 +1,171 @@
+#include "Deformer.h"
+
+#include "Common/Changes.h"
+#include "base/statistics.h"
+
+#include <vtkCellData.h>
+#include <vtkImageData.h>
+#include <vtkPointData.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace trocar
+{
+namespace
+{
+vtkDataSetAttributes *attributesOf(vtkImageData *image, bool cellData)
+{
+    return image->GetAttributes(cellData ? vtkDataObject::CELL : vtkDataObject::POINT);
+}
+
+// Wide whole numbers beside a scan are identities, unless they are Hounsfield units.
+bool looksLikeLabels(const trc_volume &volume, bool isScan)
+{
+    bool wide = volume.type >= TRC_INT32 && volume.type <= TRC_UINT64;
+    if (wide && !isScan)
+        return !trc_is_hounsfield(trc_summarize_values(&volume));
+    return (volume.components == 1 || wide) && trc_holds_labels(&volume);
+}
+
+// With the name, the component names and the roles that `original` has in `from`.
+void addLike(vtkDataArray *array, vtkDataArray *original, vtkDataSetAttributes *from,
+             vtkDataSetAttributes *to)
+{
+    array->SetName(original->GetName());
+    array->CopyComponentNames(original);
+    int index = to->AddArray(array);
+    for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; role++)
+        if (from->GetAttribute(role) == original)
+            to->SetActiveAttribute(index, role);
+}
+} // namespace
+
+trc_status Deformer::addArray(vtkImageData *image, vtkDataArray *array, bool cellData,
+                              int component, trc_error *error)
+{
+    Array added = {{}, array, false};
+    TRC_TRY(viewVolume(image, array, cellData, component, &added.volume, error));
+    added.labels = looksLikeLabels(added.volume.view, this->arrays.empty());
+    this->arrays.push_back(added);
+    return TRC_OK;
+}
+
+trc_status Deformer::setScan(vtkImageData *image, vtkDataArray *array, bool cellData, int component,
+                             trc_error *error)
+{
+    auto wanted = std::make_tuple(image->GetMTime(), array, component);
+    if (this->core && wanted == this->source)
+        return TRC_OK;
+    this->core.reset();
+    this->arrays.clear();
+    this->extent = {0, -1, 0, -1, 0, -1};
+    this->lattice = 0;
+    TRC_TRY(this->addArray(image, array, cellData, component, error));
+    for (bool cells : {false, true})
+        for (int i = 0; i < attributesOf(image, cells)->GetNumberOfArrays(); i++)
+            if (vtkDataArray *other = attributesOf(image, cells)->GetArray(i);
+                other && other != array)
+                TRC_TRY(this->addArray(image, other, cells, 0, error));
+    trc_chainmail *created = nullptr;
+    TRC_TRY(trc_chainmail_create(&this->scan(), &created, error));
+    this->core.reset(created);
+    this->source = wanted;
+    return TRC_OK;
+}
+
+trc_status Deformer::solve(const trc_chainmail_setup &setup, trc_chainmail_solution *solution,
+                           trc_error *error)
+{
+    return trc_chainmail_solve(this->core.get(), &setup, solution, error);
+}
+
+std::vector<trc_channel> Deformer::layOut(vtkImageData *output, std::vector<size_t> *sizes) const
+{
+    std::vector<trc_channel> channels;
+    for (const Array &array : this->arrays) {
+        std::string name = array.original->GetName() ? array.original->GetName() : "";
+        bool labels =
+            this->labelArrays.count(name) || (array.labels && !this->smoothArrays.count(name));
+        trc_channel channel = {array.volume.view, labels, nullptr, {}};
+        size_t size = trc_scalar_size(channel.source.type) * channel.source.components;
+        for (int axis = 0; axis < 3; axis++)
+            size *= channel.target_size[axis] =
+                std::max(output->GetDimensions()[axis] - channel.source.cell_data, 1);
+        channels.push_back(channel);
+        sizes->push_back(size);
+    }
+    return channels;
+}
+
+trc_status Deformer::deform(vtkImageData *input, vtkImageData *output, trc_progress progress,
+                            trc_error *error)
+{
+    std::vector<size_t> sizes;
+    std::vector<trc_channel> channels = this->layOut(output, &sizes);
+    if (!std::equal(this->extent.begin(), this->extent.end(), output->GetExtent())) {
+        output->GetExtent(this->extent.data());
+        this->volumes.clear();
+        this->padded.Modified();
+    }
+    Recycler::Set *set = nullptr;
+    TRC_TRY(this->volumes.take(sizes, &set, error));
+    for (size_t i = 0; i < channels.size(); i++)
+        channels[i].target = set->blocks[i].get();
+    int before[3];
+    for (size_t axis = 0; axis < 3; axis++)
+        before[axis] = input->GetExtent()[2 * axis] - this->extent[2 * axis];
+    TRC_TRY(trc_chainmail_deform(this->core.get(), channels.data(),
+                                 static_cast<int>(channels.size()), before, &set->changed, progress,
+                                 error));
+    for (bool cells : {false, true})
+        for (int index = 0; index < attributesOf(input, cells)->GetNumberOfArrays(); index++)
+            for (size_t i = 0; i < channels.size(); i++) {
+                const Array &array = this->arrays[i];
+                if (array.original != attributesOf(input, cells)->GetArray(index))
+                    continue;
+                auto lent = Recycler::lend(channels[i].target, array.volume.voxels->GetDataType(),
+                                           channels[i].source.components,
+                                           static_cast<vtkIdType>(trc_box_count(
+                                               trc_box_of_size(channels[i].target_size))));
+                addLike(lent, array.original, attributesOf(input, cells),
+                        attributesOf(output, cells));
+                markChange(lent, {this->padded.GetMTime(), set->changed});
+            }
+    return TRC_OK;
+}
+
+trc_status Deformer::report(const trc_chainmail_solution &solution, vtkImageData *output,
+                            trc_error *error)
+{
+    struct Column {
+        const char *name;
+        int type, components;
+    };
+    constexpr Column columns[] = {{"Displacement", VTK_FLOAT, 3},
+                                  {"Strain", VTK_FLOAT, 1},
+                                  {"Timestamp", VTK_FLOAT, 1},
+                                  {"Tissue", VTK_SHORT, 1}};
+    if (std::exchange(this->lattice, solution.lattice) != solution.lattice)
+        this->lattices.clear();
+    vtkIdType count = output->GetNumberOfPoints();
+    std::vector<size_t> sizes;
+    for (const Column &column : columns)
+        sizes.push_back(count * column.components * vtkDataArray::GetDataTypeSize(column.type));
+    Recycler::Set *set = nullptr;
+    TRC_TRY(this->lattices.take(sizes, &set, error));
+    auto floats = [&](int column) { return static_cast<float *>(set->blocks[column].get()); };
+    trc_chainmail_nodes nodes = {floats(0), floats(1), floats(2),
+                                 static_cast<int16_t *>(set->blocks[3].get())};
+    trc_chainmail_report(this->core.get(), &nodes, &set->changed);
+    for (size_t i = 0; i < sizes.size(); i++) {
+        auto lent =
+            Recycler::lend(set->blocks[i].get(), columns[i].type, columns[i].components, count);
+        lent->SetName(columns[i].name);
+        output->GetPointData()->AddArray(lent);
+    }
+    output->GetPointData()->SetActiveVectors("Displacement");
+    output->GetPointData()->SetActiveScalars("Strain");
+    return TRC_OK;
+}
+} // namespace trocar

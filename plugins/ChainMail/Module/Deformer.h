@@ -1,0 +1,59 @@
+// Keeps a core model for as long as its scan stays the same, and wraps what it makes.
+#ifndef TROCAR_CHAINMAIL_DEFORMER_H
+#define TROCAR_CHAINMAIL_DEFORMER_H
+
+#include "Common/Volume.h"
+#include "Recycler.h"
+#include "chainmail/chainmail.h"
+
+#include <vtkTimeStamp.h>
+
+#include <array>
+#include <set>
+#include <string>
+#include <tuple>
+
+namespace trocar
+{
+using Extent = std::array<int, 6>;
+
+class Deformer
+{
+public:
+    // Arrays that are labels, and that are not, whatever their values suggest.
+    std::set<std::string> labelArrays, smoothArrays;
+
+    // The arguments are those of viewVolume(). The methods below go in order.
+    trc_status setScan(vtkImageData *image, vtkDataArray *array, bool cellData, int component,
+                       trc_error *error);
+    [[nodiscard]] const trc_volume &scan() const { return this->arrays[0].volume.view; }
+    trc_status solve(const trc_chainmail_setup &setup, trc_chainmail_solution *solution,
+                     trc_error *error);
+    // Fills `output` with the arrays of `input`, over its own extent.
+    trc_status deform(vtkImageData *input, vtkImageData *output, trc_progress progress,
+                      trc_error *error);
+    trc_status report(const trc_chainmail_solution &solution, vtkImageData *output,
+                      trc_error *error);
+
+private:
+    struct Array {
+        Volume volume;
+        vtkDataArray *original;
+        bool labels;
+    };
+
+    trc_status addArray(vtkImageData *image, vtkDataArray *array, bool cellData, int component,
+                        trc_error *error);
+    std::vector<trc_channel> layOut(vtkImageData *output, std::vector<size_t> *sizes) const;
+
+    std::vector<Array> arrays; // the scan first
+    std::tuple<vtkMTimeType, vtkDataArray *, int> source;
+    std::unique_ptr<trc_chainmail, void (*)(trc_chainmail *)> core{nullptr, trc_chainmail_destroy};
+
+    Recycler volumes, lattices;
+    Extent extent{};
+    vtkTimeStamp padded;
+    int lattice = 0;
+};
+} // namespace trocar
+#endif

@@ -1,0 +1,245 @@
+#include "vtkChainMail.h"
+
+#include "Common/Algorithms.h"
+#include "Common/Tables.h"
+#include "CuttingSurface.h"
+#include "Deformer.h"
+
+#include <vtkDataSetAttributes.h>
+#include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkMatrix3x3.h>
+#include <vtkObjectFactory.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+#include <algorithm>
+
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+namespace
+{
+// Gives `volume` and `lattice` their grids. `volume` covers its extent as it is, too.
+void shapeOutputs(vtkImageData *input, const trc_volume &scan, const trc_chainmail_layout &layout,
+                  vtkImageData *volume, vtkImageData *lattice)
+{
+    trocar::Extent padded{}, nodes{};
+    double origin[3], spacing[3];
+    for (size_t axis = 0; axis < 3; axis++) {
+        const int *from = input->GetExtent() + 2 * axis, *least = volume->GetExtent() + 2 * axis;
+        padded[2 * axis] = std::min(from[0] - layout.before[axis], least[0]);
+        padded[2 * axis + 1] = std::max(from[1] + layout.after[axis], least[1]);
+        nodes[2 * axis + 1] = layout.nodes[axis] - 1;
+        origin[axis] = scan.index_to_world.m[axis][3];
+        spacing[axis] = input->GetSpacing()[axis] * layout.node_stride[axis];
+    }
+    volume->CopyStructure(input);
+    volume->SetExtent(padded.data());
+    lattice->SetExtent(nodes.data());
+    lattice->SetOrigin(origin);
+    lattice->SetSpacing(spacing);
+    lattice->SetDirectionMatrix(input->GetDirectionMatrix()->GetData());
+}
+
+void announce(vtkImageData *image, vtkInformation *output)
+{
+    output->Set(Pipeline::WHOLE_EXTENT(), image->GetExtent(), 6);
+    output->Set(vtkDataObject::ORIGIN(), image->GetOrigin(), 3);
+    output->Set(vtkDataObject::SPACING(), image->GetSpacing(), 3);
+    output->Set(vtkDataObject::DIRECTION(), image->GetDirectionMatrix()->GetData(), 9);
+}
+
+void addMoves(vtkImageData *output, const trc_chainmail_solution &solution, int count)
+{
+    vtkNew<vtkDoubleArray> moves;
+    moves->SetName("AchievedMoves");
+    moves->SetNumberOfComponents(3);
+    for (int pull = 0; pull < count; pull++)
+        moves->InsertNextTuple(solution.achieved_moves[pull]);
+    output->GetFieldData()->AddArray(moves);
+}
+} // namespace
+
+// What needs the core's types, which ParaView's wrappers must not see.
+struct vtkChainMail::Internals {
+    vtkChainMail &filter;
+    trocar::Tables tables{};
+    trocar::CuttingSurface surface{};
+    trocar::Deformer deformer{};
+    std::vector<trc_tissue> tissues{};
+    std::vector<trc_incision> incisions{};
+    std::vector<trc_ball> releases{}, pins{};
+    std::vector<trc_pull> pulls{};
+
+    void addPlacedRows(const trc_volume &scan);
+    trc_status makeSetup(const trc_volume &scan, trc_chainmail_setup *setup, trc_error *error);
+    trc_status run(vtkInformationVector **inputs, vtkInformationVector *outputs, trc_error *error);
+};
+
+void vtkChainMail::Internals::addPlacedRows(const trc_volume &scan)
+{
+    const vtkChainMail &f = this->filter;
+    if (f.PlaceIncision)
+        this->incisions.push_back(
+            trc_incision_inwards(&scan, f.IncisionStart, f.IncisionEnd, f.IncisionDepth));
+    const double *centre = f.ReleaseCenter, *from = f.PullFrom, *to = f.PullTo;
+    if (f.PlaceRelease)
+        this->releases.push_back({{centre[0], centre[1], centre[2]}, f.ReleaseRadius});
+    if (f.PlacePull)
+        this->pulls.push_back({{from[0], from[1], from[2]},
+                               {to[0] - from[0], to[1] - from[1], to[2] - from[2]},
+                               f.PullRadius});
+}
+
+trc_status vtkChainMail::Internals::makeSetup(const trc_volume &scan, trc_chainmail_setup *setup,
+                                              trc_error *error)
+{
+    TRC_TRY(this->tables.read("Tissues", &this->tissues, error));
+    TRC_TRY(this->tables.read("Incisions", &this->incisions, error));
+    TRC_TRY(this->tables.read("Releases", &this->releases, error));
+    TRC_TRY(this->tables.read("Pins", &this->pins, error));
+    TRC_TRY(this->tables.read("Pulls", &this->pulls, error));
+    this->addPlacedRows(scan);
+    auto point = [](const auto &rows, auto *first, int *count) {
+        *first = rows.data();
+        *count = static_cast<int>(rows.size());
+    };
+    *setup = trc_chainmail_setup_default();
+    point(this->tissues, &setup->tissues, &setup->tissue_count);
+    point(this->incisions, &setup->incisions, &setup->incision_count);
+    point(this->releases, &setup->releases, &setup->release_count);
+    point(this->pins, &setup->pins, &setup->pin_count);
+    point(this->pulls, &setup->pulls, &setup->pull_count);
+    vtkChainMail &f = this->filter;
+    setup->preset = static_cast<trc_tissue_preset>(f.Preset);
+    std::copy_n(f.NodeStride, 3, setup->node_stride);
+    setup->anchor = static_cast<trc_anchor>(f.Anchor);
+    setup->fraction = f.PullFraction;
+    setup->relaxation = f.Relaxation;
+    setup->solver = static_cast<trc_solver>(f.Solver);
+    setup->progress = trocar::progressOf(&f);
+    return TRC_OK;
+}
+
+trc_status vtkChainMail::Internals::run(vtkInformationVector **inputs,
+                                        vtkInformationVector *outputs, trc_error *error)
+{
+    vtkImageData *input = vtkImageData::GetData(inputs[0]);
+    vtkImageData *volume = vtkImageData::GetData(outputs, 0);
+    vtkImageData *lattice = vtkImageData::GetData(outputs, 1);
+    bool cellData = false;
+    vtkDataArray *array = nullptr;
+    TRC_TRY(trocar::findChosenArray(&this->filter, input, &array, &cellData, error));
+    TRC_TRY(this->deformer.setScan(input, array, cellData, this->filter.Component, error));
+    trc_chainmail_setup setup;
+    trc_chainmail_solution solution;
+    TRC_TRY(this->makeSetup(this->deformer.scan(), &setup, error));
+    TRC_TRY(this->surface.view(vtkDataObject::GetData(inputs[1]), &setup.cut_surface, error));
+    TRC_TRY(this->deformer.solve(setup, &solution, error));
+
+    // A source may have announced another geometry than it gave, and so we another extent.
+    volume->SetExtent(Pipeline::GetWholeExtent(outputs->GetInformationObject(0)));
+    shapeOutputs(input, this->deformer.scan(), solution.layout, volume, lattice);
+    if (setup.pull_count == 0)
+        volume->ShallowCopy(input);
+    else
+        TRC_TRY(this->deformer.deform(input, volume, setup.progress, error));
+    TRC_TRY(this->deformer.report(solution, lattice, error));
+    announce(volume, outputs->GetInformationObject(0));
+    announce(lattice, outputs->GetInformationObject(1));
+    volume->GetFieldData()->ShallowCopy(input->GetFieldData());
+    addMoves(volume, solution, setup.pull_count);
+    trocar::addField(volume, "Passes", solution.passes);
+    return TRC_OK;
+}
+
+vtkStandardNewMacro(vtkChainMail);
+
+vtkChainMail::vtkChainMail()
+    : Internal(new Internals{*this}), Relaxation(trc_chainmail_setup_default().relaxation)
+{
+    this->SetNumberOfInputPorts(2);
+    this->SetNumberOfOutputPorts(2);
+}
+
+vtkChainMail::~vtkChainMail() = default;
+
+void vtkChainMail::AddToTable(const char *table, double number)
+{
+    this->Internal->tables.add(table, number);
+    this->Modified();
+}
+
+void vtkChainMail::ClearTable(const char *table)
+{
+    this->Internal->tables.clear(table);
+    this->Modified();
+}
+
+void vtkChainMail::AddLabelArray(const char *name)
+{
+    this->Internal->deformer.labelArrays.insert(name ? name : "");
+    this->Modified();
+}
+
+void vtkChainMail::ClearLabelArrays()
+{
+    this->Internal->deformer.labelArrays.clear();
+    this->Modified();
+}
+
+void vtkChainMail::AddSmoothArray(const char *name)
+{
+    this->Internal->deformer.smoothArrays.insert(name ? name : "");
+    this->Modified();
+}
+
+void vtkChainMail::ClearSmoothArrays()
+{
+    this->Internal->deformer.smoothArrays.clear();
+    this->Modified();
+}
+
+int vtkChainMail::FillInputPortInformation(int port, vtkInformation *info)
+{
+    info->Set(INPUT_REQUIRED_DATA_TYPE(), port ? "vtkDataObject" : "vtkImageData");
+    info->Set(INPUT_IS_OPTIONAL(), port);
+    return 1;
+}
+
+// Whatever is wrong is reported when the data is asked for.
+int vtkChainMail::RequestInformation(vtkInformation * /*request*/, vtkInformationVector **inputs,
+                                     vtkInformationVector *outputs)
+{
+    vtkNew<vtkImageData> input, volume, lattice;
+    input->CopyInformationFromPipeline(inputs[0]->GetInformationObject(0));
+    input->SetExtent(Pipeline::GetWholeExtent(inputs[0]->GetInformationObject(0)));
+    volume->SetExtent(input->GetExtent());
+    trc_volume scan = trocar::viewGeometry(input, trocar::hasChosenCells(this));
+    trc_chainmail_setup setup;
+    trc_chainmail_layout layout = {{1, 1, 1}, {1, 1, 1}, {}, {}}, valid;
+    if (this->Internal->makeSetup(scan, &setup, nullptr) == TRC_OK &&
+        trc_chainmail_lay_out(&scan, &setup, &valid, nullptr) == TRC_OK)
+        layout = valid;
+    shapeOutputs(input, scan, layout, volume, lattice);
+    announce(volume, outputs->GetInformationObject(0));
+    announce(lattice, outputs->GetInformationObject(1));
+    vtkDataObject::SetPointDataActiveScalarInfo(outputs->GetInformationObject(1), VTK_FLOAT, 1);
+    return 1;
+}
+
+int vtkChainMail::RequestUpdateExtent(vtkInformation * /*request*/, vtkInformationVector **inputs,
+                                      vtkInformationVector * /*outputs*/)
+{
+    trocar::requestWhole(inputs[0]);
+    trocar::requestWhole(inputs[1]);
+    return 1;
+}
+
+int vtkChainMail::RequestData(vtkInformation * /*request*/, vtkInformationVector **inputs,
+                              vtkInformationVector *outputs)
+{
+    trocar::runCore(this, outputs,
+                    [&](trc_error *error) { return this->Internal->run(inputs, outputs, error); });
+    return 1;
+}
