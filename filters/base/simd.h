@@ -52,6 +52,8 @@ TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x);
 
 /* Lane i is byte i of `source`. */
 TRC_INLINE trc_ints trc_load_bytes(const uint8_t *source);
+/* Lane i is `table[index[i]]`, for indices from 0 to 7. */
+TRC_INLINE trc_floats trc_look_up_eight(const float table[8], trc_ints index);
 /* Moves the lanes whose bit is set to the front. The rest are undefined. */
 TRC_INLINE trc_ints trc_compress(uint32_t bits, trc_ints x);
 

@@ -49,6 +49,11 @@ TRC_INLINE trc_ints trc_load_bytes(const uint8_t *source)
     return (trc_ints)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)source));
 }
 
+TRC_INLINE trc_floats trc_look_up_eight(const float table[8], trc_ints index)
+{
+    return _mm256_permutevar8x32_ps(_mm256_loadu_ps(table), (__m256i)index);
+}
+
 TRC_INLINE trc_ints trc_compress(uint32_t bits, trc_ints x)
 {
     /* For each four bits, the numbers of those that are set, one to a byte. */

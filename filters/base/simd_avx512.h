@@ -49,6 +49,11 @@ TRC_INLINE trc_ints trc_load_bytes(const uint8_t *source)
     return (trc_ints)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)source));
 }
 
+TRC_INLINE trc_floats trc_look_up_eight(const float table[8], trc_ints index)
+{
+    return _mm512_permutexvar_ps((__m512i)index, _mm512_castps256_ps512(_mm256_loadu_ps(table)));
+}
+
 TRC_INLINE trc_ints trc_compress(uint32_t bits, trc_ints x)
 {
     return (trc_ints)_mm512_mask_compress_epi32((__m512i)x, (__mmask16)bits, (__m512i)x);

@@ -80,6 +80,11 @@ TRC_INLINE trc_ints trc_load_bytes(const uint8_t *source)
     return (trc_ints){source[0], source[1], source[2], source[3]};
 }
 
+TRC_INLINE trc_floats trc_look_up_eight(const float table[8], trc_ints index)
+{
+    return (trc_floats){table[index[0]], table[index[1]], table[index[2]], table[index[3]]};
+}
+
 TRC_INLINE trc_ints trc_compress(uint32_t bits, trc_ints x)
 {
     uint32_t second = bits & (bits - 1), third = second & (second - 1);

@@ -39,10 +39,9 @@ static void describe(trc_lattice *lattice, const trc_volume *scan,
     lattice->kind_count = count + 1;
     for (int row = 0; row < count; row++) {
         lattice->lowest[row + 1] = tissues[row].lowest;
-        float *half = lattice->half_limits[row + 1];
-        half[TRC_STRETCH] = (float)(tissues[row].stretch / 2);
-        half[TRC_COMPRESSION] = (float)(tissues[row].compression / 2);
-        half[TRC_SHEAR] = (float)(tissues[row].shear / 2);
+        lattice->half_limits[TRC_STRETCH][row + 1] = (float)(tissues[row].stretch / 2);
+        lattice->half_limits[TRC_COMPRESSION][row + 1] = (float)(tissues[row].compression / 2);
+        lattice->half_limits[TRC_SHEAR][row + 1] = (float)(tissues[row].shear / 2);
     }
 }
 
@@ -53,15 +52,11 @@ trc_status trc_lattice_reduce(trc_lattice *lattice, const trc_volume *scan,
     trc_simd simd = TRC_SIMD_BASELINE;
     TRC_TRY(trc_simd_choose(&simd, error));
     describe(lattice, scan, layout, tissues, tissue_count);
-    void *bytes[3], *floats[TRC_LIMITS];
-    TRC_TRY(trc_node_arrays(lattice, &lattice->memory[0], 1, 3, bytes, error));
-    TRC_TRY(
-        trc_node_arrays(lattice, &lattice->memory[1], sizeof(float), TRC_LIMITS, floats, error));
+    void *bytes[3];
+    TRC_TRY(trc_node_arrays(lattice, &lattice->memory, 1, 3, bytes, error));
     lattice->kinds = bytes[0];
     lattice->links = bytes[1];
     lattice->cells = bytes[2];
-    for (int limit = 0; limit < TRC_LIMITS; limit++)
-        lattice->limits[limit] = floats[limit];
     return trc_for_each(lattice->nodes[2], TRC_DISPATCH(trc_reduce_slice, simd), lattice, progress,
                         error);
 }
@@ -95,8 +90,7 @@ void trc_lattice_link(trc_lattice *lattice)
 
 void trc_lattice_free(trc_lattice *lattice)
 {
-    trc_buffer_free(&lattice->memory[0]);
-    trc_buffer_free(&lattice->memory[1]);
+    trc_buffer_free(&lattice->memory);
 }
 
 int trc_kind_of(const trc_lattice *lattice, double value)

@@ -39,11 +39,10 @@ typedef struct trc_lattice {
 
     int kind_count;
     double lowest[TRC_KINDS];
-    float half_limits[TRC_KINDS][TRC_LIMITS];
+    float half_limits[TRC_LIMITS][TRC_KINDS];
 
     uint8_t *kinds, *links, *cells;
-    float *limits[TRC_LIMITS]; /* half of each node's */
-    trc_buffer memory[2];
+    trc_buffer memory;
 } trc_lattice;
 
 /* Gives the bricks along each axis, and returns their product. */
@@ -72,10 +71,15 @@ trc_status trc_node_arrays(const trc_lattice *lattice, trc_buffer *memory, size_
 
 int trc_kind_of(const trc_lattice *lattice, double value);
 
+static inline float trc_softness(const trc_lattice *lattice, int kind)
+{
+    const float(*half)[TRC_KINDS] = lattice->half_limits;
+    return half[TRC_STRETCH][kind] + half[TRC_COMPRESSION][kind] + half[TRC_SHEAR][kind];
+}
+
 static inline bool trc_kind_is_rigid(const trc_lattice *lattice, int kind)
 {
-    const float *half = lattice->half_limits[kind];
-    return kind && half[TRC_STRETCH] + half[TRC_COMPRESSION] + half[TRC_SHEAR] == 0;
+    return kind && trc_softness(lattice, kind) == 0;
 }
 
 static inline float trc_link_length(const trc_lattice *lattice, int axis)
@@ -150,7 +154,7 @@ trc_box trc_ball_places(const trc_lattice *lattice, const int stride[3], trc_bal
 double trc_distance_to(const trc_lattice *lattice, const int stride[3], const double place[3],
                        const double point[3]);
 
-/* Fills one slice of `kinds` and `limits`. The job is the lattice. */
+/* Fills one slice of `kinds`. The job is the lattice. */
 TRC_DECLARE_KERNEL(trc_reduce_slice);
 
 #endif

@@ -123,6 +123,8 @@ static trc_status relax(trc_motion *motion, int steps, trc_progress progress, tr
         for (; job.colour < 2; job.colour++)
             trc_for_each(lattice->bricks[2], TRC_DISPATCH(trc_relax_layer, motion->simd), &job,
                          (trc_progress){0}, NULL);
+        for (size_t brick = 0; brick < bricks; brick++)
+            motion->moved[brick] |= job.stirred[brick];
         if (progress.report && !progress.report(progress.context, (step + 1.0) / steps))
             return trc_fail(error, TRC_ABORTED, "Aborted.");
     }

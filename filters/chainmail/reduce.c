@@ -8,20 +8,14 @@ typedef struct ranking {
     uint8_t rank_of[TRC_KINDS], kind_of[TRC_KINDS];
 } ranking;
 
-static float softness(const trc_lattice *lattice, int kind)
-{
-    const float *half = lattice->half_limits[kind];
-    return half[TRC_STRETCH] + half[TRC_COMPRESSION] + half[TRC_SHEAR];
-}
-
 static ranking rank_kinds(const trc_lattice *lattice)
 {
     ranking ranks = {0};
     for (int kind = 1; kind < lattice->kind_count; kind++) {
         int rank = 1;
         for (int other = 1; other < lattice->kind_count; other++)
-            rank += softness(lattice, other) > softness(lattice, kind) ||
-                    (softness(lattice, other) == softness(lattice, kind) && other < kind);
+            rank += trc_softness(lattice, other) > trc_softness(lattice, kind) ||
+                    (trc_softness(lattice, other) == trc_softness(lattice, kind) && other < kind);
         ranks.rank_of[kind] = (uint8_t)rank;
         ranks.kind_of[rank] = (uint8_t)kind;
     }
@@ -70,9 +64,7 @@ static void write_nodes(const trc_lattice *lattice, const ranking *ranks, const 
         int rank = 0, x = 0, end = 0;
         for (find_support(lattice, 0, number, &x, &end); x < end; x++)
             rank = highest[x] > rank ? highest[x] : rank;
-        int kind = lattice->kinds[node] = ranks->kind_of[rank];
-        for (int limit = 0; limit < TRC_LIMITS; limit++)
-            lattice->limits[limit][node] = lattice->half_limits[kind][limit];
+        lattice->kinds[node] = ranks->kind_of[rank];
     }
 }
 

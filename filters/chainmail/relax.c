@@ -5,139 +5,209 @@
 
 #include <math.h>
 
-enum { MOST_VECTORS = (TRC_MAX_VOLUME_SIDE + 2 * TRC_BRICK_WIDTH) / TRC_LANES };
+enum {
+    EACH_BRICK = TRC_BRICK_WIDTH / TRC_LANES,
+    MOST_BRICKS = 32, /* at a time, which bounds the stack */
+    MOST_VECTORS = MOST_BRICKS * EACH_BRICK
+};
 
 /* A shift below this fraction of a voxel is not made, so that motion has an edge. */
 static const float NEGLIGIBLE = 2e-3F;
 
-/* What links ask of their nodes' shifts. */
+/* All that a row needs, where no store can alias it. */
+typedef struct row {
+    const uint8_t *kinds, *links, *holders;
+    float *along[3];
+    ptrdiff_t steps[3];
+    const float (*limits)[TRC_KINDS];
+    bool few_kinds;
+    int axes;
+    float lengths[3], negligible[3], overshoot;
+} row;
+
+/* How far the neighbour may be ahead of the node and behind it: along the link, and across it.
+ * A missing link has infinite limits and no weight. */
+typedef struct link {
+    trc_floats ahead, behind, shear, weight;
+} link;
+
+/* What links ask of their nodes along one axis. */
 typedef struct demand {
-    trc_floats pull, weight, least, most;
+    trc_floats pull, least, most;
 } demand;
 
-typedef struct row_job {
-    const trc_lattice *lattice;
-    int axis;
-    float lengths[3], overshoot, negligible;
-} row_job;
+/* A vector of nodes between its even and its odd half. */
+typedef struct pending {
+    link sideways[2];
+    demand across[3];
+    trc_floats share; /* the inverse of the sum of the weights */
+    trc_floats weight;
+    uint32_t movable;
+    int shifted; /* axes */
+} pending;
 
-TRC_INLINE trc_floats link_limit(const row_job *job, int limit, ptrdiff_t node, int direction)
+TRC_INLINE trc_floats half_limit(const row *row, int limit, trc_ints kinds)
 {
-    const float *half = job->lattice->limits[limit] + node;
-    return (trc_load(half) + trc_load(half + trc_step(job->lattice, direction))) *
-           job->lengths[direction / 2];
+    if (row->few_kinds)
+        return trc_look_up_eight(row->limits[limit], kinds);
+    trc_floats found;
+    for (int lane = 0; lane < TRC_LANES; lane++)
+        found[lane] = row->limits[limit][kinds[lane]];
+    return found;
 }
 
-/* `ahead` is the neighbours' displacement less the nodes'. */
-TRC_INLINE void add_link(const row_job *job, ptrdiff_t node, trc_ints links, int direction,
-                         trc_floats ahead, demand *asked)
+TRC_INLINE link load_link(const row *row, ptrdiff_t x, int direction, const trc_floats *own)
 {
-    bool lengthwise = direction / 2 == job->axis;
-    int above = !lengthwise ? TRC_SHEAR : direction % 2 ? TRC_STRETCH : TRC_COMPRESSION;
-    trc_floats up = link_limit(job, above, node, direction);
-    trc_floats down = lengthwise ? link_limit(job, !above, node, direction) : up;
-    trc_mask linked = trc_has(links, 1 << direction);
-    trc_floats weight = trc_keep(linked, trc_reciprocal(up + down + job->negligible));
-    asked->pull += weight * ahead;
-    asked->weight += weight;
-    asked->least = trc_select(linked, trc_max(asked->least, ahead - up), asked->least);
-    asked->most = trc_select(linked, trc_min(asked->most, ahead + down), asked->most);
+    int axis = direction / 2;
+    trc_ints kinds = trc_load_bytes(row->kinds + x + (direction % 2 ? 1 : -1) * row->steps[axis]);
+    trc_floats missing = trc_select(trc_has(trc_load_bytes(row->links + x), 1 << direction),
+                                    trc_splat(0), trc_splat(INFINITY));
+    trc_floats limits[TRC_LIMITS] = {0};
+#pragma GCC unroll 3
+    for (int limit = 0; limit < TRC_LIMITS; limit++)
+        if (limit == TRC_SHEAR || row->axes >> axis & 1)
+            limits[limit] =
+                (own[limit] + half_limit(row, limit, kinds)) * row->lengths[axis] + missing;
+    return (link){limits[direction % 2 ? TRC_STRETCH : TRC_COMPRESSION],
+                  limits[direction % 2 ? TRC_COMPRESSION : TRC_STRETCH], limits[TRC_SHEAR],
+                  trc_reciprocal(limits[TRC_SHEAR] + row->negligible[axis])};
 }
 
-/* Shifts the free nodes at even or at odd x. `values` has the row's displacements. */
-TRC_INLINE trc_floats shift(const row_job *job, ptrdiff_t node, const float *values, demand asked,
-                            trc_mask chosen, uint32_t *shifted)
+TRC_INLINE void add_link(demand *asked, const link *link, bool lengthwise, trc_floats neighbour)
 {
-    trc_ints links = trc_load_bytes(job->lattice->links + node);
+    asked->pull += link->weight * neighbour;
+    asked->least = trc_max(asked->least, neighbour - (lengthwise ? link->ahead : link->shear));
+    asked->most = trc_min(asked->most, neighbour + (lengthwise ? link->behind : link->shear));
+}
+
+TRC_INLINE void prepare(const row *row, ptrdiff_t x, pending *nodes)
+{
+    trc_floats own[TRC_LIMITS], weight = {0};
+    demand across[3];
+    for (int i = 0; i < 3; i++) {
+        own[i] = half_limit(row, i, trc_load_bytes(row->kinds + x));
+        across[i] = (demand){.least = trc_splat(-INFINITY), .most = trc_splat(INFINITY)};
+    }
+#pragma GCC unroll 6
+    for (int direction = 0; direction < TRC_DIRECTIONS; direction++) {
+        link link = load_link(row, x, direction, own);
+        weight += link.weight;
+        if (direction < 2)
+            nodes->sideways[direction] = link;
+        ptrdiff_t other = x + (direction % 2 ? 1 : -1) * row->steps[direction / 2];
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++)
+            if (direction >= 2 && row->axes >> axis & 1)
+                add_link(&across[axis], &link, direction / 2 == axis,
+                         trc_load(row->along[axis] + other));
+    }
+    for (int axis = 0; axis < 3; axis++)
+        if (row->axes >> axis & 1)
+            nodes->across[axis] = across[axis];
+    nodes->weight = weight;
+    nodes->share = row->overshoot * trc_reciprocal(weight);
+}
+
+/* `values` has the displacements of the nodes, with those of their neighbours on either side. */
+TRC_INLINE trc_floats shift(const row *row, int axis, const float *values, trc_mask chosen,
+                            pending *nodes)
+{
+    demand asked = nodes->across[axis];
+    add_link(&asked, &nodes->sideways[0], axis == 0, trc_load(values - 1));
+    add_link(&asked, &nodes->sideways[1], axis == 0, trc_load(values + 1));
     trc_floats here = trc_load(values);
-    add_link(job, node, links, 0, trc_load(values - 1) - here, &asked);
-    add_link(job, node, links, 1, trc_load(values + 1) - here, &asked);
-    trc_floats by = job->overshoot * asked.pull * trc_reciprocal(asked.weight);
-    by = trc_min(asked.most, trc_max(asked.least, by)); /* NaN without links */
-    chosen &= trc_less(trc_splat(job->negligible), trc_abs(by));
-    *shifted |= trc_bits(chosen);
-    return trc_select(chosen, here + by, here);
+    trc_floats there = here + (asked.pull - nodes->weight * here) * nodes->share;
+    there = trc_min(trc_max(there, asked.least), asked.most);
+    chosen &= trc_less(trc_splat(row->negligible[axis]), trc_abs(there - here));
+    nodes->shifted |= trc_any(chosen) << axis;
+    return trc_select(chosen, there, here);
 }
 
-TRC_INLINE demand across_rows(const row_job *job, ptrdiff_t node, const float *values)
+/* Even nodes go to a copy, and odd ones from that back, so that no load overlaps the last store. */
+TRC_INLINE void relax_row(const row *row, int vectors, pending *all, uint8_t *stirred)
 {
-    trc_ints links = trc_load_bytes(job->lattice->links + node);
-    demand asked = {.least = trc_splat(-INFINITY), .most = trc_splat(INFINITY)};
-#pragma GCC unroll 4
-    for (int direction = 2; direction < TRC_DIRECTIONS; direction++)
-        add_link(job, node, links, direction,
-                 trc_load(values + trc_step(job->lattice, direction)) - trc_load(values), &asked);
-    return asked;
-}
-
-/* One row through `count` bricks from `brick` on. Even nodes go to a copy, and odd ones from that
- * back, so that no load waits for the store before it. */
-TRC_INLINE void relax_run(const trc_relaxation *relaxation, const row_job *job, ptrdiff_t first,
-                          int brick, int count)
-{
-    enum { EACH = TRC_BRICK_WIDTH / TRC_LANES };
-    const trc_motion *motion = relaxation->motion;
-    float *values = motion->along[job->axis] + first;
-    demand asked[MOST_VECTORS];
-    trc_floats copy[MOST_VECTORS + 2];
-    uint32_t free[MOST_VECTORS], shifted[MOST_VECTORS];
+    trc_floats copies[3][MOST_VECTORS + 2];
     trc_mask odd = trc_has(trc_lane_numbers(), 1);
-    copy[0] = trc_splat(values[-1]);
-    copy[count * EACH + 1] = trc_splat(values[count * TRC_BRICK_WIDTH]);
-    for (int i = 0; i < count * EACH; i++) {
-        ptrdiff_t node = first + i * TRC_LANES;
-        trc_mask movable = trc_equal(trc_load_holders(motion, node), trc_splat(TRC_FREE)) &
-                           trc_has(trc_load_bytes(job->lattice->links + node), TRC_ALL_LINKS);
-        free[i] = trc_bits(movable);
-        shifted[i] = 0;
-        copy[i + 1] = trc_load(values + i * TRC_LANES);
-        if (!free[i])
-            continue;
-        asked[i] = across_rows(job, node, values + i * TRC_LANES);
-        copy[i + 1] =
-            shift(job, node, values + i * TRC_LANES, asked[i], movable & ~odd, &shifted[i]);
+    for (ptrdiff_t i = -1, x = -TRC_LANES; i <= vectors; i++, x += TRC_LANES) {
+        pending *nodes = &all[i + 1];
+        trc_mask movable = trc_has(trc_load_bytes(row->links + x), TRC_ALL_LINKS) &
+                           ~trc_has(trc_load_bytes(row->holders + x), UINT8_MAX);
+        nodes->movable = i >= 0 && i < vectors ? trc_bits(movable) : 0;
+        nodes->shifted = 0;
+        if (nodes->movable)
+            prepare(row, x, nodes);
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            const float *values = row->along[axis] + x;
+            if (!(row->axes >> axis & 1))
+                continue;
+            __builtin_prefetch(values + row->steps[2] + 4 * row->steps[1]);
+            copies[axis][i + 1] = nodes->movable ? shift(row, axis, values, movable & ~odd, nodes)
+                                  : i < 0        ? trc_splat(values[TRC_LANES - 1])
+                                  : i < vectors  ? trc_load(values)
+                                                 : trc_splat(values[0]);
+        }
     }
-    for (int i = 0; i < count * EACH; i++) {
-        if (!free[i])
+    for (ptrdiff_t i = 0; i < vectors; i++) {
+        pending *nodes = &all[i + 1];
+        if (!nodes->movable)
             continue;
-        trc_store(values + i * TRC_LANES,
-                  (trc_ints)shift(job, first + i * TRC_LANES, (const float *)&copy[i + 1], asked[i],
-                                  trc_mask_of(free[i]) & odd, &shifted[i]));
-        relaxation->stirred[brick + i / EACH] |= (shifted[i] != 0) << job->axis;
-        motion->moved[brick + i / EACH] |= (shifted[i] != 0) << job->axis;
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++)
+            if (row->axes >> axis & 1)
+                trc_store(row->along[axis] + i * TRC_LANES,
+                          (trc_ints)shift(row, axis, (const float *)&copies[axis][i + 1],
+                                          trc_mask_of(nodes->movable) & odd, nodes));
+        stirred[i / EACH_BRICK] |= nodes->shifted;
     }
 }
 
-TRC_INLINE void relax_bricks(const trc_relaxation *relaxation, int axis, int first, int end)
+TRC_INLINE row make_row(const trc_relaxation *relaxation, ptrdiff_t node, int axes, bool few_kinds)
+{
+    const trc_motion *motion = relaxation->motion;
+    const trc_lattice *lattice = motion->lattice;
+    row row = {.kinds = lattice->kinds + node,
+               .links = lattice->links + node,
+               .holders = motion->holders + node,
+               .steps = {1, lattice->steps[1], lattice->steps[2]},
+               .limits = lattice->half_limits,
+               .few_kinds = few_kinds,
+               .axes = axes,
+               .overshoot = relaxation->overshoot};
+    for (int axis = 0; axis < 3; axis++) {
+        row.along[axis] = motion->along[axis] + node;
+        row.lengths[axis] = trc_link_length(lattice, axis);
+        row.negligible[axis] = NEGLIGIBLE * (float)lattice->spacing[axis];
+    }
+    return row;
+}
+
+TRC_INLINE void relax_slice(const trc_relaxation *relaxation, int z, bool few_kinds)
 {
     const trc_lattice *lattice = relaxation->motion->lattice;
-    row_job job = {
-        lattice,
-        axis,
-        {trc_link_length(lattice, 0), trc_link_length(lattice, 1), trc_link_length(lattice, 2)},
-        relaxation->overshoot,
-        NEGLIGIBLE * (float)lattice->spacing[axis]};
-    for (int brick = first; brick < end; brick++) {
-        int count = 0;
-        while (brick + count < end && relaxation->restless[brick + count] >> axis & 1)
-            count++;
-        if (count == 0)
-            continue;
-        trc_box places = trc_brick_places(lattice, brick);
-        for (int row = 0; row < TRC_BRICK_ROWS; row++)
-            if ((row + row / TRC_BRICK_SIDE) % 2 == relaxation->colour)
-                relax_run(relaxation, &job, trc_brick_row(lattice, places, row), brick, count);
-        brick += count;
+    pending all[MOST_VECTORS + 2];
+    for (int y = 0; y < lattice->bricks[1] * TRC_BRICK_SIDE; y += TRC_BRICK_SIDE) {
+        int brick = trc_brick_at(lattice, (int[]){0, y, z}), first = 0, end = 0, axes = 0;
+        for (int x = 0; x < lattice->bricks[0]; x++) {
+            first += !(axes |= relaxation->restless[brick + x] & 7);
+            end = relaxation->restless[brick + x] & 7 ? x + 1 : end;
+        }
+        for (int up = (z + relaxation->colour) % 2; axes && up < TRC_BRICK_SIDE; up += 2)
+            for (int x = first; x < end; x += MOST_BRICKS) {
+            ptrdiff_t node = trc_node_at(lattice, (int[]){x * TRC_BRICK_WIDTH, y + up, z});
+            row row = make_row(relaxation, node, axes, few_kinds);
+            int count = end - x < MOST_BRICKS ? end - x : MOST_BRICKS;
+            relax_row(&row, count * EACH_BRICK, all, relaxation->stirred + brick + x);
+        }
     }
 }
 
 void TRC_KERNEL(trc_relax_layer)(const void *job, int layer)
 {
     const trc_relaxation *relaxation = job;
-    const int *bricks = relaxation->motion->lattice->bricks;
-    for (int row = layer * bricks[1]; row < (layer + 1) * bricks[1]; row++) {
-#pragma GCC unroll 3
-        for (int axis = 0; axis < 3; axis++)
-            relax_bricks(relaxation, axis, row * bricks[0], (row + 1) * bricks[0]);
-    }
+    for (int z = layer * TRC_BRICK_SIDE; z < (layer + 1) * TRC_BRICK_SIDE; z++)
+        if (relaxation->motion->lattice->kind_count <= 8)
+            relax_slice(relaxation, z, true);
+        else
+            relax_slice(relaxation, z, false);
 }

@@ -15,9 +15,9 @@ int trc_equivalent_direction(const trc_lattice *lattice, int direction)
 {
     bool reversible = true, isotropic = true;
     for (int kind = 1; kind < lattice->kind_count; kind++) {
-        const float *half = lattice->half_limits[kind];
-        reversible &= half[TRC_STRETCH] == half[TRC_COMPRESSION];
-        isotropic &= half[TRC_STRETCH] == half[TRC_SHEAR];
+        const float(*half)[TRC_KINDS] = lattice->half_limits;
+        reversible &= half[TRC_STRETCH][kind] == half[TRC_COMPRESSION][kind];
+        isotropic &= half[TRC_STRETCH][kind] == half[TRC_SHEAR][kind];
     }
     return !reversible ? direction : isotropic ? 0 : direction & ~1;
 }
@@ -32,7 +32,7 @@ static void tabulate_costs(trc_timestamps *stamps, int direction)
                     : step == (direction ^ 1) ? TRC_STRETCH
                                               : TRC_SHEAR;
         for (int kind = 1; kind < lattice->kind_count; kind++) {
-            float half = lattice->half_limits[kind][limit] * trc_link_length(lattice, step / 2);
+            float half = lattice->half_limits[limit][kind] * trc_link_length(lattice, step / 2);
             stamps->half_costs[step][kind] = half;
             least = half > 0 ? fminf(least, 2 * half) : least;
             most = fmaxf(most, 2 * half);
