@@ -9,7 +9,8 @@ endif()
 
 find_package(ZLIB REQUIRED)
 add_library(test_support STATIC
-  support/paper_chainmail.c support/phantoms.c support/ray_caster.c support/scans.c)
+  support/chain.c support/paper_chainmail.c support/phantoms.c support/ray_caster.c support/rig.c
+  support/scans.c support/surgery.c)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support
   PUBLIC Trocar::chainmail Trocar::shearwarp OpenMP::OpenMP_C m PRIVATE ZLIB::ZLIB)
@@ -24,17 +25,18 @@ if(NOT TROCAR_TESTS)
 endif()
 
 find_library(CMOCKA cmocka REQUIRED)
-foreach(name base lighting shearwarp_data shearwarp_failure shearwarp_pictures shearwarp_random
-    shearwarp_scans)
+set(once base lighting chainmail_failure shearwarp_failure)
+set(at_each_level chainmail_model chainmail_volume shearwarp_data shearwarp_pictures shearwarp_random)
+foreach(name IN LISTS once at_each_level ITEMS shearwarp_scans)
   add_executable(test_${name} unit/${name}.c)
   target_link_libraries(test_${name} PRIVATE test_support "${CMOCKA}")
 endforeach()
 
-foreach(name base lighting shearwarp_failure)
+foreach(name IN LISTS once)
   add_test(NAME unit.${name} COMMAND test_${name})
 endforeach()
 foreach(level sse2 avx2 avx512)
-  foreach(name shearwarp_data shearwarp_pictures shearwarp_random)
+  foreach(name IN LISTS at_each_level)
     add_test(NAME unit.${name}.${level} COMMAND test_${name} ${level})
     set_tests_properties(unit.${name}.${level} PROPERTIES SKIP_RETURN_CODE 77)
   endforeach()

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 trc_volume trc_volume_default(const void *voxels, trc_scalar_type type, const int size[3])
 {
@@ -103,6 +104,27 @@ void trc_volume_read_row(const trc_volume *volume, int y, int z, double *values)
 size_t trc_scalar_size(trc_scalar_type type)
 {
     return type >= TRC_FLOAT32 ? 4U << (type - TRC_FLOAT32) : 1U << type / 2;
+}
+
+void trc_store_scalar(trc_scalar_type type, double value, void *target)
+{
+#define STORE(tag, type, least, most)                                                              \
+    case tag:                                                                                      \
+        memcpy(target, &(type){(type)fmin(fmax(value, least), most)}, sizeof(type));               \
+        break;
+    switch (type) {
+        STORE(TRC_INT8, int8_t, INT8_MIN, INT8_MAX)
+        STORE(TRC_UINT8, uint8_t, 0, UINT8_MAX)
+        STORE(TRC_INT16, int16_t, INT16_MIN, INT16_MAX)
+        STORE(TRC_UINT16, uint16_t, 0, UINT16_MAX)
+        STORE(TRC_INT32, int32_t, INT32_MIN, INT32_MAX)
+        STORE(TRC_UINT32, uint32_t, 0, UINT32_MAX)
+        STORE(TRC_INT64, int64_t, -0x1p63, 0x1.fffffffffffffp62)
+        STORE(TRC_UINT64, uint64_t, 0, 0x1.fffffffffffffp63)
+        STORE(TRC_FLOAT32, float, -3e38, 3e38)
+        STORE(TRC_FLOAT64, double, -INFINITY, INFINITY)
+    }
+#undef STORE
 }
 
 double trc_volume_spacing(const trc_volume *volume, int axis)

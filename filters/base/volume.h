@@ -63,6 +63,9 @@ void trc_volume_read_span(const trc_volume *volume, const int at[3], int count, 
 /* In bytes. */
 size_t trc_scalar_size(trc_scalar_type type);
 
+/* Cuts `value` down to the range of `type`. */
+void trc_store_scalar(trc_scalar_type type, double value, void *target);
+
 /* The distance between voxels along `axis`. */
 double trc_volume_spacing(const trc_volume *volume, int axis);
 

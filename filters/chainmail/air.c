@@ -26,27 +26,6 @@ static bool sample_air(const trc_lattice *lattice, trc_list *voxels)
     return true;
 }
 
-static void store(trc_scalar_type type, double value, char *target)
-{
-#define STORE(tag, type, least, most)                                                              \
-    case tag:                                                                                      \
-        memcpy(target, &(type){(type)fmin(fmax(value, least), most)}, sizeof(type));               \
-        break;
-    switch (type) {
-        STORE(TRC_INT8, int8_t, INT8_MIN, INT8_MAX)
-        STORE(TRC_UINT8, uint8_t, 0, UINT8_MAX)
-        STORE(TRC_INT16, int16_t, INT16_MIN, INT16_MAX)
-        STORE(TRC_UINT16, uint16_t, 0, UINT16_MAX)
-        STORE(TRC_INT32, int32_t, INT32_MIN, INT32_MAX)
-        STORE(TRC_UINT32, uint32_t, 0, UINT32_MAX)
-        STORE(TRC_INT64, int64_t, -0x1p63, 0x1.fffffffffffffp62)
-        STORE(TRC_UINT64, uint64_t, 0, 0x1.fffffffffffffp63)
-        STORE(TRC_FLOAT32, float, -3e38, 3e38)
-        STORE(TRC_FLOAT64, double, -INFINITY, INFINITY)
-    }
-#undef STORE
-}
-
 /* For a scan that has no air of its own. */
 static double below_tissue(double lowest)
 {
@@ -70,11 +49,11 @@ trc_status trc_choose_air(const trc_lattice *lattice, const trc_volume *channel,
             }
         trc_sort_values(values, count);
         bool decides = is_scan && one.component == channel->component;
-        store(one.type,
-              count     ? values[count / 2]
-              : decides ? below_tissue(lattice->lowest[1])
-                        : 0,
-              air + one.component * trc_scalar_size(one.type));
+        trc_store_scalar(one.type,
+                         count     ? values[count / 2]
+                         : decides ? below_tissue(lattice->lowest[1])
+                                   : 0,
+                         air + one.component * trc_scalar_size(one.type));
     }
     return TRC_OK;
 }

@@ -11,23 +11,28 @@ static float slack_at(const paper_case *pull, const int node[3])
 {
     const int *stride = pull->stride;
     double value = 0;
-    trc_volume_read_span(
-        pull->scan, (int[]){node[0] * stride[0], node[1] * stride[1], node[2] * stride[2]}, 1, &value);
-    return value < pull->soft_from ? -1 : value < pull->bone_from ? PAPER_SOFT_SLACK : PAPER_BONE_SLACK;
+    trc_volume_read_span(pull->scan,
+                         (int[]){node[0] * stride[0], node[1] * stride[1], node[2] * stride[2]}, 1,
+                         &value);
+    return value < pull->soft_from   ? -1
+           : value < pull->bone_from ? PAPER_SOFT_SLACK
+                                     : PAPER_BONE_SLACK;
 }
 
 paper_case paper_case_for(const trc_volume *scan, const int stride[3], double soft_from,
                           double bone_from)
 {
-    paper_case pull = {scan,      {stride[0], stride[1], stride[2]}, soft_from, bone_from, {0},
+    paper_case pull = {scan,       {stride[0], stride[1], stride[2]}, soft_from, bone_from, {0},
                        {-10, 0, 0}};
-    int width = scan->size[0] / stride[0];
-    pull.grab[1] = scan->size[1] / stride[1] / 2;
+    int width = scan->size[0] / stride[0], height = scan->size[1] / stride[1];
+    pull.grab[1] = height / 2;
     pull.grab[2] = scan->size[2] / stride[2] * 25 / 54;
-    /* From inside the head rest. */
-    for (pull.grab[0] = width / 5; pull.grab[0] < width - 1 && slack_at(&pull, pull.grab) < 0;)
-        pull.grab[0]++;
-    return pull;
+    /* The first tissue in reading order, from inside the head rest. */
+    for (; pull.grab[1] < height; pull.grab[1]++)
+        for (pull.grab[0] = width / 5; pull.grab[0] < width / 2; pull.grab[0]++)
+            if (slack_at(&pull, pull.grab) >= 0)
+                return pull;
+    abort();
 }
 
 static inline bool follow(paper_node *node, const paper_node *neighbour)
@@ -78,7 +83,7 @@ paper_result paper_solve(const paper_case *pull, bool ordered)
     size_t slice = (size_t)result.size[0] * result.size[1];
     paper_node *nodes = result.nodes = calloc(result.size[2], slice * sizeof *nodes);
     paper_node *seen = ordered ? nodes : calloc(result.size[2], slice * sizeof *nodes);
-    TRC_FOR_BOX(at, all)
+    TRC_FOR_BOX (at, all)
         seen[trc_box_index(all, at)] = nodes[trc_box_index(all, at)] =
             (paper_node){.timestamp = INFINITY, .slack = slack_at(pull, at)};
     paper_node *grabbed = &nodes[trc_box_index(all, pull->grab)];

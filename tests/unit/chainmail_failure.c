@@ -1,0 +1,104 @@
+/* What is refused, and how. */
+#include "unit/operating.h"
+
+static void open_sound(rig *rig)
+{
+    patient *patient = patient_open(40, 10, 10);
+    patient_fill(patient, (trc_box){{0, 0, 0}, {20, 10, 10}}, 0);
+    rig_open(rig, &patient->scan);
+    add_tissue(rig, -500, 0.5);
+    add_tissue(rig, 250, 0);
+    cut_across(rig, (double[]){8.5, 5, 5}, 0.1, 0);
+    add_pull(rig, (trc_pull){{15, 5, 5}, {5, 1, 0}, 2});
+    rig->setup.pin_count = rig->setup.release_count = 1;
+    update(rig);
+}
+
+/* Afterwards the model gives what a new one would. */
+static void check_refusal(rig *broken, trc_status status, const char *words)
+{
+    assert_int_equal(rig_update(broken), status);
+    if (!strstr(broken->error.message, words))
+        fail_msg("\"%s\" lacks \"%s\"", broken->error.message, words);
+    rig sound;
+    open_sound(&sound);
+    broken->setup = sound.setup;
+    update(broken);
+    assert_true(rigs_agree(broken, &sound));
+    rig_close(&sound);
+    rig_close(broken);
+}
+
+#define assert_refused(edit, status, words)                                                        \
+    do {                                                                                           \
+        rig r;                                                                                     \
+        open_sound(&r);                                                                            \
+        edit;                                                                                      \
+        check_refusal(&r, status, words);                                                          \
+    } while (0)
+
+TEST(bad_tables_are_refused_with_the_row_and_the_cause)
+{
+    assert_refused(r.pulls[0].grab[0] = 39, TRC_INVALID, "Pull 1 grabs at (39, 5, 5)");
+    assert_refused(r.pulls[0].grab[1] = -1e50, TRC_INVALID, "no tissue");
+    assert_refused(r.tissues[1].lowest = -500, TRC_INVALID, "out of order: row 2");
+    assert_refused(r.tissues[0].shear = -0.1, TRC_INVALID, "Row 1 of Tissues has the negative");
+    assert_refused(r.tissues[1].stretch = NAN, TRC_INVALID, "Row 2 of Tissues has nan in column 2");
+    assert_refused(r.pulls[0].move[2] = NAN, TRC_INVALID, "Row 1 of Pulls has nan in column 6");
+    assert_refused(r.incisions[0].depth[0] = INFINITY, TRC_INVALID, "Row 1 of Incisions");
+    assert_refused(r.releases[0].radius = -1, TRC_INVALID, "Releases has the negative radius");
+    assert_refused(r.pins[0].centre[0] = NAN, TRC_INVALID, "Row 1 of Pins");
+    const double points[9] = {0};
+    assert_refused(r.setup.cut_surface = ((trc_surface){points, (int64_t[]){0, 1, 3}, 3, 1}),
+                   TRC_INVALID, "Triangle 0");
+}
+
+TEST(absurd_settings_are_refused_at_once)
+{
+    assert_refused(r.setup.fraction = 1.5, TRC_INVALID, "Progress");
+    assert_refused(r.setup.relaxation = -1, TRC_INVALID, "Relaxation");
+    assert_refused(r.setup.node_stride[1] = 33, TRC_INVALID, "NodeStride");
+    assert_refused(r.setup.solver = 2, TRC_INVALID, "solver");
+    assert_refused(r.setup.pull_count = TRC_MAX_PULLS + 1, TRC_TOO_LARGE, "limit is 64");
+    assert_refused(r.pulls[0].move[0] = 1e9, TRC_TOO_LARGE, "16384");
+    assert_refused(r.pulls[0] = ((trc_pull){{15, 5, 5}, {2e3, 2e3, 2e3}, 0}), TRC_TOO_LARGE,
+                   "2^30");
+    trc_volume huge = trc_volume_default(NULL, TRC_INT16, (int[]){2000, 2000, 2000});
+    trc_chainmail_setup setup = trc_chainmail_setup_default();
+    trc_chainmail_layout layout;
+    assert_int_equal(trc_chainmail_lay_out(&huge, &setup, &layout, NULL), TRC_OK);
+    assert_near(layout.nodes[0], 128, 20);
+    setup.node_stride[0] = setup.node_stride[1] = setup.node_stride[2] = 1;
+    assert_int_equal(trc_chainmail_lay_out(&huge, &setup, &layout, NULL), TRC_TOO_LARGE);
+}
+
+static bool stop_in_time(void *reports_left, __attribute__((unused)) double fraction)
+{
+    return --*(int *)reports_left > 0;
+}
+
+TEST(a_model_recovers_from_an_abort_at_any_point)
+{
+    for (int reports = 1, left = 0; left <= 0; reports++) {
+        rig rig;
+        open_sound(&rig);
+        left = reports;
+        rig.setup.progress = (trc_progress){stop_in_time, &left};
+        rig.setup.solver = reports % 2;
+        rig.tissues[0].shear = 0.4;
+        if (rig_update(&rig) == TRC_ABORTED)
+            check_refusal(&rig, TRC_ABORTED, "Aborted");
+        else
+            rig_close(&rig);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bad_tables_are_refused_with_the_row_and_the_cause),
+        cmocka_unit_test(absurd_settings_are_refused_at_once),
+        cmocka_unit_test(a_model_recovers_from_an_abort_at_any_point),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
