@@ -60,15 +60,15 @@ static int make_preset(trc_chainmail *model, trc_tissue_preset preset, trc_tissu
     }
     trc_value_summary values = model->values;
     if (preset == TRC_TISSUES_CT || (preset == TRC_TISSUES_AUTO && values.lowest <= -500)) {
-        tissues[0] = (trc_tissue){-500, 0.6, 0.5, 0.6};
-        tissues[1] = (trc_tissue){-20, 0.5, 0.45, 0.5};
+        tissues[0] = (trc_tissue){-500, 0.6, 0.4, 0.4};
+        tissues[1] = (trc_tissue){-20, 0.5, 0.35, 0.35};
         tissues[2] = (trc_tissue){250, 0, 0, 0};
         return 3;
     }
     double lowest = values.lowest + 0.12 * (values.bright - values.lowest);
     if (values.highest > values.lowest && model->labels)
         lowest = values.lowest + 0.5;
-    tissues[0] = (trc_tissue){lowest, 0.5, 0.45, 0.5};
+    tissues[0] = (trc_tissue){lowest, 0.5, 0.35, 0.35};
     return 1;
 }
 

@@ -24,6 +24,11 @@ trc_box trc_blade_places(const trc_blade *blade, const int stride[3], trc_box bo
     return box;
 }
 
+double trc_blade_height(const trc_blade *blade, const double voxel[3])
+{
+    return trc_dot(blade->normal, voxel) - trc_dot(blade->normal, blade->corners[0]);
+}
+
 /* Whether the line along `axis` through `point` meets the blade. */
 static bool meets(const trc_blade *blade, int axis, const double point[3])
 {
@@ -73,15 +78,34 @@ void trc_mark_seams(const trc_lattice *lattice, ptrdiff_t node, int axis)
     }
 }
 
-static void sever_link(void *context, int axis, const int place[3])
+static void sever_link(const trc_lattice *lattice, ptrdiff_t node, int axis)
 {
-    const trc_lattice *lattice = context;
-    ptrdiff_t node = trc_node_at(lattice, place);
-    if (!(lattice->links[node] & 2 << 2 * axis))
-        return;
     lattice->links[node] &= ~(2 << 2 * axis);
     lattice->links[node + lattice->steps[axis]] &= ~(1 << 2 * axis);
     trc_mark_seams(lattice, node, axis);
+}
+
+typedef struct cutting {
+    const trc_lattice *lattice;
+    const trc_blade *blade;
+} cutting;
+
+static void cut_link(void *context, int axis, const int place[3])
+{
+    const cutting *cut = context;
+    const trc_lattice *lattice = cut->lattice;
+    ptrdiff_t node = trc_node_at(lattice, place);
+    if (!lattice->kinds[node] || !lattice->kinds[node + lattice->steps[axis]])
+        return;
+    sever_link(lattice, node, axis);
+    for (int end = 0; end < 2; end++) {
+        double voxel[3];
+        for (int i = 0; i < 3; i++)
+            voxel[i] = (place[i] - 1 + (i == axis ? end : 0)) * lattice->stride[i];
+        /* The face fades over half a voxel of tissue, which may lie in the next cells. */
+        if (fabs(trc_blade_height(cut->blade, voxel)) < 0.5)
+            trc_mark_seams(lattice, node + end * lattice->steps[axis], TRC_ALL_AROUND);
+    }
 }
 
 static void release(trc_lattice *lattice, trc_ball ball)
@@ -98,7 +122,7 @@ static void release(trc_lattice *lattice, trc_ball ball)
             middle[axis] += 0.5;
             if (trc_distance_to(lattice, lattice->stride, middle, ball.centre) > ball.radius)
                 continue;
-            sever_link(lattice, axis, place);
+            sever_link(lattice, node, axis);
             /* Rigid nodes stand a little proud of the bone, and the tissue under them is soft. */
             trc_mark_seams(lattice, links & TRC_IS_RIGID ? node : next, TRC_ALL_AROUND);
         }
@@ -183,9 +207,10 @@ trc_status trc_cuts_apply(trc_cuts *cuts, const trc_chainmail_setup *s, trc_latt
     trc_lattice_link(lattice);
     for (int i = 0; i < s->release_count; i++)
         release(lattice, s->releases[i]);
-    for (size_t i = 0; i < cuts->blades.count; i++)
-        trc_blade_cross((const trc_blade *)cuts->blades.items + i, lattice->stride,
-                        trc_real_places(lattice), sever_link, lattice);
+    for (size_t i = 0; i < cuts->blades.count; i++) {
+        cutting cut = {lattice, (const trc_blade *)cuts->blades.items + i};
+        trc_blade_cross(cut.blade, lattice->stride, trc_real_places(lattice), cut_link, &cut);
+    }
     return TRC_OK;
 }
 

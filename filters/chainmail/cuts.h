@@ -29,6 +29,9 @@ void trc_cuts_free(trc_cuts *cuts);
 void trc_blade_cross(const trc_blade *blade, const int stride[3], trc_box places,
                      void (*sever)(void *context, int axis, const int place[3]), void *context);
 
+/* Above its plane. */
+double trc_blade_height(const trc_blade *blade, const double voxel[3]);
+
 /* The places of a grid with `stride` that surround `blade`, within `bounds`. */
 trc_box trc_blade_places(const trc_blade *blade, const int stride[3], trc_box bounds);
 

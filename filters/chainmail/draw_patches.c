@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* Half the side of a patch, and of the part that may replace tissue; in voxels. */
-static const float RADIUS = 0.85F, CORE = 0.51F;
+static const float RADIUS = 1.25F, CORE = 0.51F;
 
 typedef struct placed {
     const trc_patch *patch;
@@ -82,7 +82,7 @@ TRC_INLINE void place_face(placed *at, int i, float slopes[3][3], float low[3], 
     }
     at->depths[i] = (float)face->depth / TRC_FACE_UNIT;
     at->fades[i] = retreat < 0 ? 1 : retreat < 1 ? 1 - retreat / 2 : 0.5F;
-    for (int axis = 0; axis < 3; axis++) {
+    for (int axis = 0; axis < 3 && at->depths[i] <= 1; axis++) {
         const float *slope = slopes[axis], *inwards = at->inwards[i];
         float out = -(at->depths[i] + at->fades[i]) *
                     (slope[0] * inwards[0] + slope[1] * inwards[1] + slope[2] * inwards[2]);
@@ -115,8 +115,8 @@ TRC_INLINE trc_floats largest(const trc_floats t[3])
     return trc_max(trc_abs(t[0]), trc_max(trc_abs(t[1]), trc_abs(t[2])));
 }
 
-/* The patch reaches out to each of its faces. Returns the covers of the points `t`, which are from
- * its centre; zero for those that it misses. */
+/* The last patch before a face reaches out across it. Returns the covers of the points `t`, which
+ * are from its centre; zero for those that it misses. */
 TRC_INLINE trc_floats find_covers(const placed *at, const trc_floats t[3])
 {
     trc_floats cover = trc_splat(1), least_depth = trc_splat(1), back[3] = {t[0], t[1], t[2]};
@@ -127,7 +127,7 @@ TRC_INLINE trc_floats find_covers(const placed *at, const trc_floats t[3])
         least_depth = trc_min(least_depth, depth);
         cover = trc_min(cover, depth + at->fades[i]);
         trc_floats out = -(inwards[0] * back[0] + inwards[1] * back[1] + inwards[2] * back[2]);
-        for (int axis = 0; axis < 3; axis++)
+        for (int axis = 0; axis < 3 && at->depths[i] <= 1; axis++)
             back[axis] += inwards[axis] * trc_max(out, trc_splat(0));
     }
     cover = trc_keep(trc_less(largest(back), trc_splat(RADIUS)), trc_max(cover, trc_splat(0)));

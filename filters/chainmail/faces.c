@@ -25,25 +25,27 @@ static void add_face(trc_patch *patch, const double inwards[3], double depth)
     face->depth = (uint8_t)fmin(fmax(units < 1 ? 1 : floor(units - 1e-9), 1), UINT8_MAX);
 }
 
-/* Takes the planes of the nearest blades until they part the patch from all of `across`. */
+/* Takes the planes of the nearest blades until they part the patch from all of `across`. With
+ * nothing across, a blade just beyond the cluster still bounds the patch. */
 static void add_blade_faces(const cluster *around, const trc_cuts *cuts, uint32_t across,
                             trc_patch *patch)
 {
-    for (int i = 0; across && i < TRC_CLUSTER && patch->face_count < TRC_MOST_FACES - 1; i++) {
+    for (int i = 0; i < TRC_CLUSTER && patch->face_count < (across ? TRC_MOST_FACES - 1 : 1); i++) {
         int32_t number = around->voxels[(TRC_CLUSTER_MIDDLE + i) % TRC_CLUSTER]->blade;
         if (number < 0)
             continue;
         const trc_blade *blade = (const trc_blade *)cuts->blades.items + number;
-        double depth = 0, inwards[3];
-        for (int axis = 0; axis < 3; axis++)
-            depth += blade->normal[axis] * (patch->voxel[axis] - blade->corners[0][axis]);
+        double inwards[3],
+            depth = trc_blade_height(blade,
+                                     (double[]){patch->voxel[0], patch->voxel[1], patch->voxel[2]});
         for (int axis = 0; axis < 3; axis++)
             inwards[axis] = depth < 0 ? -blade->normal[axis] : blade->normal[axis];
         uint32_t before = across;
         for (uint32_t rest = across; rest; rest &= rest - 1)
             if (fabs(depth) + towards(__builtin_ctz(rest), inwards) < 0)
                 across &= ~(rest & -rest);
-        if (across != before)
+        double corner = fabs(inwards[0]) + fabs(inwards[1]) + fabs(inwards[2]);
+        if (across != before || (!across && fabs(depth) > corner))
             add_face(patch, inwards, fabs(depth));
     }
 }

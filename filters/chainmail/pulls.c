@@ -101,7 +101,8 @@ static bool fits_along(pulling *pull, int axis)
         for (int layer = 0; layer < layers; layer++)
             least = fminf(least, room[layer]);
         /* A grab that is taut both ways must not be refused for a rounding error. */
-        if (least < drag.move - 1e-6F * pull->furthest[direction ^ 1]) {
+        if (least <
+            drag.move - 1e-6F * (pull->furthest[direction] + pull->furthest[direction ^ 1])) {
             pull->move[axis] = towards(direction, least);
             return false;
         }

@@ -46,24 +46,27 @@ void TRC_KERNEL(trc_locate_sources)(const trc_tile *tile, const trc_canvas_chann
                                     (uint64_t)(uint32_t)sources->first_taps[2][i] * slice));
 }
 
-/* A tap that lies across a cut gives way to the patch's own voxel. */
+/* A patch has no taps beyond its cluster, and one across a cut gives way to its own voxel. */
 TRC_INLINE ptrdiff_t tap_address(const trc_hits *hits, const trc_sources *sources, const int *size,
                                  int i, int corner)
 {
-    ptrdiff_t address = sources->addresses[i], own = 0;
-    for (int axis = 0; axis < 3; axis++)
-        address += (corner >> axis & 1) * sources->steps[axis];
-    if (!hits->from_patches)
-        return address;
+    ptrdiff_t address = 0, own = 0;
+    if (!hits->from_patches) {
+        for (int axis = 0; axis < 3; axis++)
+            address += (corner >> axis & 1) * sources->steps[axis];
+        return sources->addresses[i] + address;
+    }
     const trc_patch *patch = hits->patches[i];
     int bit = TRC_CLUSTER_MIDDLE;
     for (int axis = 0, weight = 1; axis < 3; axis++, weight *= 3) {
         int voxel = patch->voxel[axis] - (patch->voxel[axis] == size[axis]);
         int offset = sources->first_taps[axis][i] + (corner >> axis & 1) - voxel;
-        bit += weight * ((offset > 0) - (offset < 0));
+        offset = (offset > 0) - (offset < 0);
+        bit += weight * offset;
         own += voxel * sources->strides[axis];
+        address += offset * sources->steps[axis];
     }
-    return patch->sheet >> bit & 1 ? address : own;
+    return own + (patch->sheet >> bit & 1 ? address : 0);
 }
 
 TRC_INLINE void gather(const trc_hits *hits, const trc_sources *sources, const int *volume_size,
@@ -107,7 +110,7 @@ TRC_INLINE void pick(const trc_hits *hits, const trc_sources *sources,
     }
 }
 
-#define LERP(a, b, fraction) ((a) + ((b) - (a)) * (fraction))
+#define LERP(a, b, fraction) ((fraction) < 1 ? (a) + ((b) - (a)) * (fraction) : (b))
 #define AS_IS(value) (value)
 #define ROUND_LONG(value) fmin(rint(value), 0x1.fffffffffffffp62)
 

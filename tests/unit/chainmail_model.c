@@ -125,7 +125,9 @@ TEST(the_papers_sweep_gives_the_same_displacements)
         *patient_voxel(patient, at) = ((const int16_t *)head.volume.voxels)[trc_box_index(
             trc_box_of_size(head.volume.size), (int[]){4 * at[0], 4 * at[1], 2 * at[2]})];
     paper_case pull = paper_case_for(&patient->scan, (int[]){1, 1, 1}, -500, 250);
+    omp_set_num_threads(1); /* the method as published has a race between planes */
     paper_result expected = paper_solve(&pull, true);
+    omp_set_num_threads(2);
     rig rig;
     rig_open(&rig, &patient->scan);
     add_tissue(&rig, -500, PAPER_SOFT_SLACK);
