@@ -52,6 +52,21 @@ static void measure_row(const trc_voxels *voxels, int brick_y, int brick_z, rang
     }
 }
 
+void trc_bricks_measure(const trc_bricks *bricks, const trc_voxels *voxels, trc_box grid)
+{
+    trc_box all = trc_box_of_size(bricks->count), box = all;
+    for (int axis = 1; axis < 3; axis++) {
+        box.low[axis] = (grid.low[axis] - 1) / TRC_BRICK;
+        box.high[axis] = grid.high[axis] / TRC_BRICK + 1;
+    }
+    box = trc_box_intersect(box, all);
+#pragma omp parallel for collapse(2)
+    for (int z = box.low[2]; z < box.high[2]; z++)
+        for (int y = box.low[1]; y < box.high[1]; y++)
+            measure_row(voxels, y, z,
+                        (range *)bricks->ranges.data + trc_box_index(all, (int[]){0, y, z}));
+}
+
 trc_status trc_bricks_create(trc_bricks *bricks, const trc_voxels *voxels, trc_error *error)
 {
     const char *purpose = "the map of empty space";
@@ -67,10 +82,7 @@ trc_status trc_bricks_create(trc_bricks *bricks, const trc_voxels *voxels, trc_e
     }
     int rows = count[1] * count[2];
     TRC_TRY(trc_buffer_reserve(&bricks->ranges, rows, count[0] * sizeof(range), purpose, error));
-#pragma omp parallel for
-    for (int row = 0; row < rows; row++)
-        measure_row(voxels, row % count[1], row / count[1],
-                    (range *)bricks->ranges.data + (size_t)row * count[0]);
+    trc_bricks_measure(bricks, voxels, trc_voxels_grid(voxels));
     return TRC_OK;
 }
 

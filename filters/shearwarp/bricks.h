@@ -23,6 +23,9 @@ typedef struct trc_bricks {
 /* `bricks` starts zeroed, and has to be freed after a failure too. */
 trc_status trc_bricks_create(trc_bricks *bricks, const trc_voxels *voxels, trc_error *error);
 
+/* Finds anew the ranges of the bricks that touch `grid`. */
+void trc_bricks_measure(const trc_bricks *bricks, const trc_voxels *voxels, trc_box grid);
+
 void trc_bricks_classify(trc_bricks *bricks, const trc_transfer *transfer);
 
 void trc_bricks_free(trc_bricks *bricks);

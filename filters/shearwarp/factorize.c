@@ -278,7 +278,7 @@ static trc_status place(const trc_scene *scene, const trc_face *face, placed_fac
 }
 
 /* False if the box is behind the eye. */
-static bool choose_slabs(const trc_box *box, double eye, trc_face *face)
+static bool choose_slabs(const trc_bounds *box, double eye, trc_face *face)
 {
     int axis = face->axes[2];
     double near = face->direction > 0 ? box->low[axis] : -box->high[axis];
@@ -298,7 +298,7 @@ static bool choose_slabs(const trc_box *box, double eye, trc_face *face)
 }
 
 /* Leaves `face->size` zero if nothing shows there. */
-static trc_status set_up_face(const trc_scene *scene, const trc_box *box, trc_face *face,
+static trc_status set_up_face(const trc_scene *scene, const trc_bounds *box, trc_face *face,
                               trc_error *error)
 {
     placed_face placed;
@@ -329,7 +329,7 @@ trc_status trc_factorize(const trc_scene *scene, trc_face faces[TRC_FACES], int 
                          trc_error *error)
 {
     *count = 0;
-    trc_box box;
+    trc_bounds box;
     if (!trc_visible_box(scene, &box))
         return TRC_OK;
     for (int axis = 0; axis < 3; axis++)

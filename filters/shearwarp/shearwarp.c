@@ -8,6 +8,7 @@ struct trc_shearwarp {
     trc_volume geometry;
     trc_voxels voxels;
     trc_bricks bricks;
+    bool classified;
     trc_transfer transfer;
     trc_lighting lighting;
     trc_buffer colors, extents;
@@ -39,6 +40,25 @@ trc_status trc_shearwarp_create(const trc_volume *volume, trc_shearwarp **render
     else
         trc_shearwarp_destroy(created);
     return status;
+}
+
+bool trc_shearwarp_refresh(trc_shearwarp *renderer, const trc_volume *volume, trc_box changed)
+{
+    const trc_volume *old = &renderer->geometry;
+    bool alike = !volume->flags && !old->hiding_flags && volume->component == old->component &&
+                 volume->cell_data == old->cell_data && trc_volume_check(volume, NULL) == TRC_OK;
+    for (int i = 0; i < 12; i++)
+        alike &= volume->size[i / 4] == old->size[i / 4] &&
+                 volume->index_to_world.m[i / 4][i % 4] == old->index_to_world.m[i / 4][i % 4];
+    if (!alike || trc_box_is_empty(changed))
+        return alike;
+    /* In grid coordinates, and with the padding where it reaches an edge. */
+    changed = trc_box_grow(trc_box_shift(changed, (int[]){1, 1, 1}, 1), 2);
+    if (!trc_voxels_fill(&renderer->voxels, volume, changed))
+        return false;
+    trc_bricks_measure(&renderer->bricks, &renderer->voxels, changed);
+    renderer->classified = false;
+    return true;
 }
 
 void trc_shearwarp_destroy(trc_shearwarp *renderer)
@@ -84,8 +104,9 @@ static trc_status prepare(trc_shearwarp *renderer, const trc_shearwarp_view *vie
 {
     bool rebuilt = false;
     TRC_TRY(trc_transfer_update(&renderer->transfer, &renderer->voxels, view, &rebuilt, error));
-    if (rebuilt)
+    if (rebuilt || !renderer->classified)
         trc_bricks_classify(&renderer->bricks, &renderer->transfer);
+    renderer->classified = true;
     if (!view->shade)
         return TRC_OK;
     trc_matrix index_to_world =

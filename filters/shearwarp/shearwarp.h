@@ -3,6 +3,7 @@
 #ifndef TRC_SHEARWARP_SHEARWARP_H
 #define TRC_SHEARWARP_SHEARWARP_H
 
+#include "base/box.h"
 #include "base/image.h"
 #include "base/parallel.h"
 #include "base/volume.h"
@@ -73,6 +74,10 @@ trc_shearwarp_view trc_shearwarp_view_default(void);
  * values, otherwise 8. NaN is transparent, and infinity counts as the greatest or least value. */
 trc_status trc_shearwarp_create(const trc_volume *volume, trc_shearwarp **renderer,
                                 trc_error *error);
+
+/* Takes the voxels in `changed` from `volume`, which must equal the last one elsewhere. False if
+ * they leave the range of the first one, or anything else differs; then destroy the renderer. */
+bool trc_shearwarp_refresh(trc_shearwarp *renderer, const trc_volume *volume, trc_box changed);
 
 /* Fills `image`, which is undefined after a failure. Reuses the classification of the last call if
  * `view` has the same maps. The result does not depend on the number of threads. */

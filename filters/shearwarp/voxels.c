@@ -48,54 +48,80 @@ static int source_index(int grid, int size)
     return grid < 1 ? 0 : grid > size ? size - 1 : grid - 1;
 }
 
-static void encode_row(const trc_voxels *voxels, const double *values, void *row)
+static bool encode_row(const trc_voxels *voxels, const double *values, int count, void *row)
 {
-    int count = voxels->size[0] + TRC_PADDING;
-    double offset = voxels->offset, factor = 1 / voxels->scale;
+    double offset = voxels->offset, factor = 1 / voxels->scale, lost = 0;
     double lowest = voxels->range.lowest, highest = voxels->range.highest;
-    if (voxels->floats)
+    if (voxels->floats) {
+#pragma omp simd reduction(+ : lost)
         for (int x = 0; x < count; x++) {
             double value = values[x] < lowest ? lowest : values[x];
-            ((float *)row)[x] = (float)(((value > highest ? highest : value) - offset) * factor);
+            value = value > highest ? highest : value;
+            ((float *)row)[x] = (float)((value - offset) * factor);
+            lost += fabs(values[x]) < INFINITY ? fabs(value - values[x]) : 0;
         }
-    else
-        for (int x = 0; x < count; x++)
-            ((int16_t *)row)[x] = (int16_t)(int)(values[x] - offset);
+        return lost == 0;
+    }
+#pragma omp simd reduction(+ : lost)
+    for (int x = 0; x < count; x++) {
+        double value = values[x] > lowest ? values[x] : lowest;
+        int stored = (int)((value < highest ? value : highest) - offset);
+        ((int16_t *)row)[x] = (int16_t)stored;
+        lost += fabs(stored + offset - values[x]);
+    }
+    return lost == 0;
 }
 
-static inline void transpose_slice(const trc_voxels *voxels, int z, size_t voxel)
+static inline void transpose_slice(const trc_voxels *voxels, trc_box grid, int z, size_t voxel)
 {
     enum { BAND = 32 };
     const trc_voxel_copy *from = &voxels->copies[0], *to = &voxels->copies[1];
     const char *source = (const char *)from->buffer.data + z * from->strides[2];
     char *target = (char *)to->buffer.data + z * to->strides[2];
     ptrdiff_t source_row = from->strides[1], target_row = to->strides[0];
-    int width = voxels->size[0] + TRC_PADDING, height = voxels->size[1] + TRC_PADDING;
-    for (int top = 0; top < height; top += BAND) {
-        int bottom = top + BAND < height ? top + BAND : height;
-        for (int x = 0; x < width; x++)
+    for (int top = grid.low[1]; top < grid.high[1]; top += BAND) {
+        int bottom = top + BAND < grid.high[1] ? top + BAND : grid.high[1];
+        for (int x = grid.low[0]; x < grid.high[0]; x++)
             for (int y = top; y < bottom; y++)
                 memcpy(target + x * target_row + y * voxel, source + y * source_row + x * voxel,
                        voxel);
     }
 }
 
-static void fill_slice(const trc_voxels *voxels, const trc_volume *volume, int z)
+static bool fill_slice(const trc_voxels *voxels, const trc_volume *volume, trc_box grid, int z)
 {
     const trc_voxel_copy *copy = &voxels->copies[0];
     const int *size = voxels->size;
+    int first = source_index(grid.low[0], size[0]), last = source_index(grid.high[0] - 1, size[0]);
+    char *slice = (char *)copy->buffer.data + z * copy->strides[2] + grid.low[0] * copy->strides[0];
     double values[TRC_MAX_VOLUME_SIDE + TRC_PADDING];
-    for (int y = 0; y < size[1] + TRC_PADDING; y++) {
-        trc_volume_read_row(volume, source_index(y, size[1]), source_index(z, size[2]), values + 1);
-        values[0] = values[1];
-        values[size[0] + 1] = values[size[0] + 2] = values[size[0]];
-        encode_row(voxels, values,
-                   (char *)copy->buffer.data + z * copy->strides[2] + y * copy->strides[1]);
+    bool fits = true;
+    for (int y = grid.low[1]; y < grid.high[1]; y++) {
+        trc_volume_read_span(volume,
+                             (int[]){first, source_index(y, size[1]), source_index(z, size[2])},
+                             last - first + 1, values + first + 1);
+        values[first] = values[first + 1];
+        values[last + 2] = values[last + 3] = values[last + 1];
+        fits &= encode_row(voxels, values + grid.low[0], grid.high[0] - grid.low[0],
+                           slice + y * copy->strides[1]);
     }
     if (voxels->floats)
-        transpose_slice(voxels, z, sizeof(float));
+        transpose_slice(voxels, grid, z, sizeof(float));
     else
-        transpose_slice(voxels, z, sizeof(int16_t));
+        transpose_slice(voxels, grid, z, sizeof(int16_t));
+    return fits;
+}
+
+bool trc_voxels_fill(const trc_voxels *voxels, const trc_volume *volume, trc_box grid)
+{
+    grid = trc_box_intersect(grid, trc_voxels_grid(voxels));
+    if (trc_box_is_empty(grid))
+        return true;
+    bool fits = true;
+#pragma omp parallel for reduction(& : fits)
+    for (int z = grid.low[2]; z < grid.high[2]; z++)
+        fits &= fill_slice(voxels, volume, grid, z);
+    return fits;
 }
 
 trc_status trc_voxels_create(trc_voxels *voxels, const trc_volume *volume, trc_error *error)
@@ -106,9 +132,7 @@ trc_status trc_voxels_create(trc_voxels *voxels, const trc_volume *volume, trc_e
     choose_encoding(voxels, volume);
     TRC_TRY(allocate_copy(voxels, 0, error));
     TRC_TRY(allocate_copy(voxels, 1, error));
-#pragma omp parallel for
-    for (int z = 0; z < voxels->size[2] + TRC_PADDING; z++)
-        fill_slice(voxels, volume, z);
+    trc_voxels_fill(voxels, volume, trc_voxels_grid(voxels));
     return TRC_OK;
 }
 

@@ -5,6 +5,7 @@
 #ifndef TRC_SHEARWARP_VOXELS_H
 #define TRC_SHEARWARP_VOXELS_H
 
+#include "base/box.h"
 #include "base/buffer.h"
 #include "base/volume.h"
 
@@ -26,6 +27,16 @@ typedef struct trc_voxels {
 
 /* `voxels` starts zeroed, and has to be freed after a failure too. */
 trc_status trc_voxels_create(trc_voxels *voxels, const trc_volume *volume, trc_error *error);
+
+/* Copies `grid` anew. False if the encoding cannot hold one of its values. */
+bool trc_voxels_fill(const trc_voxels *voxels, const trc_volume *volume, trc_box grid);
+
+static inline trc_box trc_voxels_grid(const trc_voxels *voxels)
+{
+    const int *size = voxels->size;
+    return trc_box_of_size(
+        (int[]){size[0] + TRC_PADDING, size[1] + TRC_PADDING, size[2] + TRC_PADDING});
+}
 
 void trc_voxels_free(trc_voxels *voxels);
 

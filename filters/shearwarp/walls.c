@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-static trc_box occupied_box(const trc_bricks *bricks)
+static trc_bounds occupied_box(const trc_bricks *bricks)
 {
-    trc_box box;
+    trc_bounds box;
     for (int axis = 0; axis < 3; axis++) {
         box.low[axis] = (double)bricks->first[axis] * TRC_BRICK;
         box.high[axis] = (bricks->last[axis] + 1.0) * TRC_BRICK;
@@ -13,7 +13,7 @@ static trc_box occupied_box(const trc_bricks *bricks)
 }
 
 /* Of the dot product of `row` and (x, y, z, 1), with `sign` 1 for the greatest and -1 the least. */
-static double extreme_in_box(const double row[4], const trc_box *box, int sign)
+static double extreme_in_box(const double row[4], const trc_bounds *box, int sign)
 {
     double sum = row[3];
     for (int axis = 0; axis < 3; axis++)
@@ -22,10 +22,10 @@ static double extreme_in_box(const double row[4], const trc_box *box, int sign)
     return sum;
 }
 
-bool trc_visible_box(const trc_scene *scene, trc_box *box)
+bool trc_visible_box(const trc_scene *scene, trc_bounds *box)
 {
     const double *crop = scene->view->crop;
-    trc_box cropping = {{crop[0], crop[2], crop[4]}, {crop[1], crop[3], crop[5]}};
+    trc_bounds cropping = {{crop[0], crop[2], crop[4]}, {crop[1], crop[3], crop[5]}};
     trc_matrix to_index;
     (void)trc_matrix_invert(&scene->geometry->index_to_world, &to_index);
     *box = occupied_box(scene->bricks);
@@ -52,7 +52,7 @@ static trc_linear to_linear(const double row[4], double scale)
 }
 
 /* Keeps the side where sign * (row - limit) is positive, unless nothing lies on the other. */
-static void add_wall(trc_face *face, const trc_box *occupied, const double row[4], double limit,
+static void add_wall(trc_face *face, const trc_bounds *occupied, const double row[4], double limit,
                      int sign)
 {
     double wall[4] = {sign * row[0], sign * row[1], sign * row[2], sign * (row[3] - limit)};
@@ -63,7 +63,7 @@ static void add_wall(trc_face *face, const trc_box *occupied, const double row[4
 void trc_build_walls(const trc_scene *scene, const trc_matrix *to_index,
                      const trc_matrix *to_volume, const trc_matrix *to_clip, trc_face *face)
 {
-    trc_box grid = occupied_box(scene->bricks), occupied;
+    trc_bounds grid = occupied_box(scene->bricks), occupied;
     for (int i = 0; i < 3; i++) {
         double origin = i < 2 ? 0 : face->far_slice, direction = i < 2 ? 1 : face->direction;
         double from = direction * (grid.low[face->axes[i]] - origin);

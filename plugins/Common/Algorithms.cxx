@@ -42,6 +42,12 @@ trc_progress progressOf(vtkAlgorithm *filter)
     return {reportProgress, filter};
 }
 
+vtkMTimeType inputTime(vtkAlgorithm *filter)
+{
+    vtkAlgorithm *before = filter->GetInputAlgorithm();
+    return (before->IsA("vtkPVPostFilter") ? before : filter)->GetInputDataObject(0, 0)->GetMTime();
+}
+
 void requestWhole(vtkInformationVector *port)
 {
     using Pipeline = vtkStreamingDemandDrivenPipeline;

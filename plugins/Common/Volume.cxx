@@ -1,5 +1,7 @@
 #include "Common/Volume.h"
 
+#include "Common/Algorithms.h"
+
 #include <vtkAlgorithm.h>
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
@@ -48,26 +50,25 @@ bool hasChosenCells(vtkAlgorithm *filter)
            vtkDataObject::FIELD_ASSOCIATION_CELLS;
 }
 
-trc_status findChosenArray(vtkAlgorithm *filter, vtkImageData *image, vtkDataArray **array,
-                           bool *cellData, trc_error *error)
+trc_status findChosenArray(vtkAlgorithm *filter, int component, Selection *chosen, trc_error *error)
 {
-    if (image->GetNumberOfPoints() == 0)
+    auto *image = vtkImageData::SafeDownCast(filter->GetInputDataObject(0, 0));
+    if (!image || image->GetNumberOfPoints() == 0)
         return trc_fail(error, TRC_INVALID, "The input is empty. Check its extent.");
     const char *name = filter->GetInputArrayInformation(0)->Get(vtkDataObject::FIELD_NAME());
-    if (name && *name) {
-        *cellData = hasChosenCells(filter);
-        *array = image->GetAttributes(*cellData ? vtkDataObject::CELL : vtkDataObject::POINT)
-                     ->GetArray(name);
-        return *array ? TRC_OK
-                      : trc_fail(
-                            error, TRC_INVALID,
-                            "The image has no %s array of numbers named \"%.80s\". Choose another.",
-                            *cellData ? "cell" : "point", name);
-    }
-    *cellData = image->GetAttributes(vtkDataObject::POINT)->GetNumberOfArrays() == 0;
+    bool named = name && *name;
+    bool cellData = named ? hasChosenCells(filter)
+                          : image->GetAttributes(vtkDataObject::POINT)->GetNumberOfArrays() == 0;
     vtkDataSetAttributes *arrays =
-        image->GetAttributes(*cellData ? vtkDataObject::CELL : vtkDataObject::POINT);
-    *array = arrays->GetScalars() ? arrays->GetScalars() : arrays->GetArray(0);
+        image->GetAttributes(cellData ? vtkDataObject::CELL : vtkDataObject::POINT);
+    vtkDataArray *array = named                  ? arrays->GetArray(name)
+                          : arrays->GetScalars() ? arrays->GetScalars()
+                                                 : arrays->GetArray(0);
+    if (named && !array)
+        return trc_fail(error, TRC_INVALID,
+                        "The image has no %s array of numbers named \"%.80s\". Choose another.",
+                        cellData ? "cell" : "point", name);
+    *chosen = {image, array, cellData, component, inputTime(filter), array ? array->GetMTime() : 0};
     return TRC_OK;
 }
 
@@ -93,9 +94,11 @@ trc_volume viewGeometry(vtkImageData *image, bool cellData)
     return view;
 }
 
-trc_status viewVolume(vtkImageData *image, vtkDataArray *array, bool cellData, int component,
-                      Volume *volume, trc_error *error)
+trc_status viewVolume(const Selection &selection, Volume *volume, trc_error *error)
 {
+    vtkImageData *image = selection.image;
+    vtkDataArray *array = selection.array;
+    bool cellData = selection.cellData;
     if (!array)
         return trc_fail(error, TRC_INVALID,
                         "The image has no such array of numbers. Choose a point or cell array.");
@@ -105,7 +108,7 @@ trc_status viewVolume(vtkImageData *image, vtkDataArray *array, bool cellData, i
     view.voxels = volume->voxels->GetVoidPointer(0);
     view.type = scalarType(volume->voxels);
     view.components = array->GetNumberOfComponents();
-    view.component = view.components > 1 ? component : 0;
+    view.component = view.components > 1 ? selection.component : 0;
     vtkUnsignedCharArray *flags =
         cellData ? image->GetCellGhostArray() : image->GetPointGhostArray();
     if (flags && flags->GetNumberOfValues() == array->GetNumberOfTuples()) {

@@ -191,6 +191,39 @@ TEST(a_renderer_keeps_nothing_stale)
     trc_shearwarp_destroy(renderer);
 }
 
+TEST(a_refreshed_renderer_equals_a_new_one)
+{
+    uint64_t seed = 8;
+    for (int whole_numbers = 0; whole_numbers < 2; whole_numbers++) {
+        studio *s = studio_open(WIDTH, HEIGHT, DEPTH);
+        studio_fill_with_lumps(s, 5, whole_numbers);
+        trc_box all = trc_box_of_size(s->volume.size), box = all;
+        trc_shearwarp *renderer = NULL;
+        s->voxels[COUNT / 2] = -1100;
+        s->voxels[COUNT / 2 + 1] = 5000;
+        assert_int_equal(trc_shearwarp_create(&s->volume, &renderer, NULL), TRC_OK);
+        for (int edit = 0; edit < 20; edit++) {
+            for (int axis = 0; axis < 3; axis++) {
+                box.low[axis] = random_below(&seed, all.high[axis] + 9) - 9;
+                box.high[axis] = box.low[axis] + 10 + random_below(&seed, 9);
+            }
+            box = trc_box_intersect(box, all);
+            TRC_FOR_BOX (at, box)
+                if (trc_box_index(all, at) / 2 != COUNT / 4)
+                    s->voxels[trc_box_index(all, at)] = edit % 2 ? -1000 : 900;
+            studio_look_from(s, edit % 3 - 0.9, edit % 2, 0.3, false);
+            const uint8_t *expected = draw_and_keep(s);
+            assert_true(trc_shearwarp_refresh(renderer, &s->volume, box));
+            assert_int_equal(trc_shearwarp_render(renderer, &s->work.view, &s->image, NULL),
+                             TRC_OK);
+            assert_memory_equal(s->pixels, expected, STUDIO_BYTES);
+        }
+        s->voxels[0] = whole_numbers ? 0.5F : 5001;
+        assert_false(trc_shearwarp_refresh(renderer, &s->volume, all));
+        trc_shearwarp_destroy(renderer);
+    }
+}
+
 TEST(the_rows_of_a_map_may_come_in_any_order)
 {
     studio *s = open_lumps();
@@ -213,6 +246,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(reordered_and_mirrored_storage_gives_the_same_picture),
         cmocka_unit_test(any_number_of_threads_gives_the_same_bytes),
         cmocka_unit_test(a_renderer_keeps_nothing_stale),
+        cmocka_unit_test(a_refreshed_renderer_equals_a_new_one),
         cmocka_unit_test(the_rows_of_a_map_may_come_in_any_order),
     };
     return use_simd_level(argc, argv) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;

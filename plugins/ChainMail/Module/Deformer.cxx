@@ -41,36 +41,34 @@ void addLike(vtkDataArray *array, vtkDataArray *original, vtkDataSetAttributes *
 }
 } // namespace
 
-trc_status Deformer::addArray(vtkImageData *image, vtkDataArray *array, bool cellData,
-                              int component, trc_error *error)
+trc_status Deformer::addArray(const Selection &selection, trc_error *error)
 {
-    Array added = {{}, array, false};
-    TRC_TRY(viewVolume(image, array, cellData, component, &added.volume, error));
+    Array added = {{}, selection.array, false};
+    TRC_TRY(viewVolume(selection, &added.volume, error));
     added.labels = looksLikeLabels(added.volume.view, this->arrays.empty());
     this->arrays.push_back(added);
     return TRC_OK;
 }
 
-trc_status Deformer::setScan(vtkImageData *image, vtkDataArray *array, bool cellData, int component,
-                             trc_error *error)
+trc_status Deformer::setScan(const Selection &scan, trc_error *error)
 {
-    auto wanted = std::make_tuple(image->GetMTime(), array, component);
-    if (this->core && wanted == this->source)
+    if (this->core && scan.isSameAs(this->source))
         return TRC_OK;
     this->core.reset();
     this->arrays.clear();
     this->extent = {0, -1, 0, -1, 0, -1};
     this->lattice = 0;
-    TRC_TRY(this->addArray(image, array, cellData, component, error));
+    TRC_TRY(this->addArray(scan, error));
+    vtkImageData *image = scan.image;
     for (bool cells : {false, true})
         for (int i = 0; i < attributesOf(image, cells)->GetNumberOfArrays(); i++)
             if (vtkDataArray *other = attributesOf(image, cells)->GetArray(i);
-                other && other != array)
-                TRC_TRY(this->addArray(image, other, cells, 0, error));
+                other && other != scan.array)
+                TRC_TRY(this->addArray({image, other, cells}, error));
     trc_chainmail *created = nullptr;
     TRC_TRY(trc_chainmail_create(&this->scan(), &created, error));
     this->core.reset(created);
-    this->source = wanted;
+    this->source = scan;
     return TRC_OK;
 }
 
@@ -106,7 +104,8 @@ trc_status Deformer::deform(vtkImageData *input, vtkImageData *output, trc_progr
     if (!std::equal(this->extent.begin(), this->extent.end(), output->GetExtent())) {
         output->GetExtent(this->extent.data());
         this->volumes.clear();
-        this->padded.Modified();
+        for (Array &array : this->arrays)
+            array.padded.Modified();
     }
     Recycler::Set *set = nullptr;
     TRC_TRY(this->volumes.take(sizes, &set, error));
@@ -130,7 +129,7 @@ trc_status Deformer::deform(vtkImageData *input, vtkImageData *output, trc_progr
                                                trc_box_of_size(channels[i].target_size))));
                 addLike(lent, array.original, attributesOf(input, cells),
                         attributesOf(output, cells));
-                markChange(lent, {this->padded.GetMTime(), set->changed});
+                markChange(lent, {array.padded.GetMTime(), set->changed});
             }
     return TRC_OK;
 }

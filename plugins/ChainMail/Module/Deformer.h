@@ -11,7 +11,6 @@
 #include <array>
 #include <set>
 #include <string>
-#include <tuple>
 
 namespace trocar
 {
@@ -23,9 +22,8 @@ public:
     // Arrays that are labels, and that are not, whatever their values suggest.
     std::set<std::string> labelArrays, smoothArrays;
 
-    // The arguments are those of viewVolume(). The methods below go in order.
-    trc_status setScan(vtkImageData *image, vtkDataArray *array, bool cellData, int component,
-                       trc_error *error);
+    // These go in order.
+    trc_status setScan(const Selection &scan, trc_error *error);
     [[nodiscard]] const trc_volume &scan() const { return this->arrays[0].volume.view; }
     trc_status solve(const trc_chainmail_setup &setup, trc_chainmail_solution *solution,
                      trc_error *error);
@@ -40,19 +38,18 @@ private:
         Volume volume;
         vtkDataArray *original;
         bool labels;
+        vtkTimeStamp padded{};
     };
 
-    trc_status addArray(vtkImageData *image, vtkDataArray *array, bool cellData, int component,
-                        trc_error *error);
+    trc_status addArray(const Selection &selection, trc_error *error);
     std::vector<trc_channel> layOut(vtkImageData *output, std::vector<size_t> *sizes) const;
 
     std::vector<Array> arrays; // the scan first
-    std::tuple<vtkMTimeType, vtkDataArray *, int> source;
+    Selection source;
     std::unique_ptr<trc_chainmail, void (*)(trc_chainmail *)> core{nullptr, trc_chainmail_destroy};
 
     Recycler volumes, lattices;
     Extent extent{};
-    vtkTimeStamp padded;
     int lattice = 0;
 };
 } // namespace trocar

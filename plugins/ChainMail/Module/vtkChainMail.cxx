@@ -127,10 +127,9 @@ trc_status vtkChainMail::Internals::run(vtkInformationVector **inputs,
     vtkImageData *input = vtkImageData::GetData(inputs[0]);
     vtkImageData *volume = vtkImageData::GetData(outputs, 0);
     vtkImageData *lattice = vtkImageData::GetData(outputs, 1);
-    bool cellData = false;
-    vtkDataArray *array = nullptr;
-    TRC_TRY(trocar::findChosenArray(&this->filter, input, &array, &cellData, error));
-    TRC_TRY(this->deformer.setScan(input, array, cellData, this->filter.Component, error));
+    trocar::Selection scan;
+    TRC_TRY(trocar::findChosenArray(&this->filter, this->filter.Component, &scan, error));
+    TRC_TRY(this->deformer.setScan(scan, error));
     trc_chainmail_setup setup;
     trc_chainmail_solution solution;
     TRC_TRY(this->makeSetup(this->deformer.scan(), &setup, error));

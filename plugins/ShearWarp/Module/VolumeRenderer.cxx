@@ -1,22 +1,27 @@
 #include "VolumeRenderer.h"
 
-#include <vtkImageData.h>
+#include <utility>
 
 namespace trocar
 {
-trc_status VolumeRenderer::setVolume(vtkImageData *image, vtkDataArray *array, bool cellData,
-                                     int component, trc_error *error)
+trc_status VolumeRenderer::setVolume(const Selection &selection, trc_error *error)
 {
-    // An image's time covers its arrays and its geometry, and no two images share one.
-    auto wanted = std::make_tuple(image->GetMTime(), array, component);
-    if (this->core && wanted == this->source)
+    if (this->core && selection.isSameAs(this->source))
         return TRC_OK;
-    *this = {};
-    TRC_TRY(viewVolume(image, array, cellData, component, &this->input, error));
+    VolumeRenderer last = std::exchange(*this, {});
+    TRC_TRY(viewVolume(selection, &this->input, error));
+    this->source = selection;
+    this->change = findChange(selection.array);
+    if (last.core && last.change && this->change && last.change->origin == this->change->origin &&
+        trc_shearwarp_refresh(last.core.get(), &this->input.view,
+                              trc_box_unite(last.change->box, this->change->box))) {
+        this->core = std::move(last.core);
+        return TRC_OK;
+    }
+    last = {};
     trc_shearwarp *created = nullptr;
     TRC_TRY(trc_shearwarp_create(&this->input.view, &created, error));
     this->core.reset(created);
-    this->source = wanted;
     return TRC_OK;
 }
 

@@ -26,7 +26,7 @@ struct vtkShearWarpImage::Internals {
 
     trc_status aim(trc_shearwarp_view *view, trc_light *headlight, trc_error *error) const;
     trc_status chooseMaps(trc_shearwarp_view *view, trc_preset_maps *preset, trc_error *error);
-    trc_status render(vtkImageData *input, vtkImageData *output, trc_error *error);
+    trc_status render(vtkImageData *output, trc_error *error);
 };
 
 trc_status vtkShearWarpImage::Internals::aim(trc_shearwarp_view *view, trc_light *headlight,
@@ -70,16 +70,14 @@ trc_status vtkShearWarpImage::Internals::chooseMaps(trc_shearwarp_view *view,
     return TRC_OK;
 }
 
-trc_status vtkShearWarpImage::Internals::render(vtkImageData *input, vtkImageData *output,
-                                                trc_error *error)
+trc_status vtkShearWarpImage::Internals::render(vtkImageData *output, trc_error *error)
 {
     vtkShearWarpImage &f = this->filter;
     trc_image image;
     TRC_TRY(trocar::allocatePicture(output, this->size().data(), &image, error));
-    bool cellData = false;
-    vtkDataArray *array = nullptr;
-    TRC_TRY(trocar::findChosenArray(&f, input, &array, &cellData, error));
-    TRC_TRY(this->core.setVolume(input, array, cellData, f.Component, error));
+    trocar::Selection volume;
+    TRC_TRY(trocar::findChosenArray(&f, f.Component, &volume, error));
+    TRC_TRY(this->core.setVolume(volume, error));
 
     trc_shearwarp_view view = trc_shearwarp_view_default();
     view.opacity_unit_distance = f.OpacityUnitDistance;
@@ -158,12 +156,12 @@ int vtkShearWarpImage::RequestUpdateExtent(vtkInformation * /*request*/,
     return 1;
 }
 
-int vtkShearWarpImage::RequestData(vtkInformation * /*request*/, vtkInformationVector **inputs,
+int vtkShearWarpImage::RequestData(vtkInformation * /*request*/, vtkInformationVector ** /*inputs*/,
                                    vtkInformationVector *outputs)
 {
     vtkImageData *output = vtkImageData::GetData(outputs);
     trocar::runCore(this, outputs, [&](trc_error *error) {
-        TRC_TRY(this->Internal->render(vtkImageData::GetData(inputs[0]), output, error));
+        TRC_TRY(this->Internal->render(output, error));
         trocar::addField(output, "Backend", "CPU");
         return TRC_OK;
     });

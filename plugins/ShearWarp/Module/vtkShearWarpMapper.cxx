@@ -42,7 +42,8 @@ trc_status vtkShearWarpMapper::SelectVolume(vtkVolumeProperty *property, trc_err
     int component = color->GetVectorMode() == vtkScalarsToColors::MAGNITUDE
                         ? TRC_MAGNITUDE
                         : color->GetVectorComponent();
-    return this->Core.setVolume(image, array, association == 1, component, error);
+    return this->Core.setVolume({image, array, association == 1, component, image->GetMTime()},
+                                error);
 }
 
 trc_status vtkShearWarpMapper::Draw(vtkRenderer *renderer, vtkVolume *volume, trc_error *error)
