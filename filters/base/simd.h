@@ -39,6 +39,8 @@ typedef trc_ints trc_mask;
 /* False where either is NaN. */
 TRC_INLINE trc_mask trc_less(trc_floats a, trc_floats b);
 TRC_INLINE trc_mask trc_equal(trc_floats a, trc_floats b);
+/* Where `x` has any of `flags`, which are below 2^31. */
+TRC_INLINE trc_mask trc_has(trc_ints x, int32_t flags);
 TRC_INLINE trc_floats trc_select(trc_mask mask, trc_floats chosen, trc_floats otherwise);
 /* Bit i is lane i. */
 TRC_INLINE uint32_t trc_bits(trc_mask mask);
@@ -121,12 +123,6 @@ TRC_INLINE bool trc_any(trc_mask mask)
 TRC_INLINE bool trc_all(trc_mask mask)
 {
     return trc_bits(mask) == (1U << TRC_LANES) - 1;
-}
-
-/* Where `x` has any of `flags`, which are below 2^31. */
-TRC_INLINE trc_mask trc_has(trc_ints x, int32_t flags)
-{
-    return trc_less(trc_splat(0), trc_to_floats(x & flags));
 }
 
 /* The mask whose trc_bits() are the low bits of `bits`. */

@@ -14,6 +14,11 @@ TRC_INLINE trc_mask trc_equal(trc_floats a, trc_floats b)
     return a == b;
 }
 
+TRC_INLINE trc_mask trc_has(trc_ints x, int32_t flags)
+{
+    return (x & flags) > 0;
+}
+
 TRC_INLINE trc_floats trc_select(trc_mask mask, trc_floats chosen, trc_floats otherwise)
 {
     return _mm256_blendv_ps(otherwise, chosen, (__m256)mask);

@@ -14,6 +14,11 @@ TRC_INLINE trc_mask trc_equal(trc_floats a, trc_floats b)
     return _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ);
 }
 
+TRC_INLINE trc_mask trc_has(trc_ints x, int32_t flags)
+{
+    return _mm512_test_epi32_mask((__m512i)x, _mm512_set1_epi32(flags));
+}
+
 TRC_INLINE trc_floats trc_select(trc_mask mask, trc_floats chosen, trc_floats otherwise)
 {
     return _mm512_mask_mov_ps(otherwise, mask, chosen);

@@ -128,9 +128,9 @@ void trc_chainmail_report(const trc_chainmail *model, const trc_chainmail_nodes 
         return;
     trc_box real = trc_real_places(&model->lattice);
     trc_box moved = trc_box_intersect(trc_motion_places(&model->motion), real);
-    trc_report job = {
-        &model->motion, nodes,
-        trc_box_intersect(trc_box_unite(trc_box_shift(*changed, ring, 1), moved), real)};
+    trc_box stale = trc_box_intersect(trc_box_shift(*changed, ring, 1), real);
+    trc_report job = {&model->motion, nodes, trc_box_unite(stale, moved),
+                      trc_box_count(stale) == trc_box_count(real)};
     if (!trc_box_is_empty(job.places))
         trc_for_each(job.places.high[2] - job.places.low[2],
                      TRC_DISPATCH(trc_report_slice, model->motion.simd), &job, (trc_progress){0},

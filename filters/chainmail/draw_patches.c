@@ -47,7 +47,8 @@ TRC_INLINE bool interpolate(const trc_lattice *lattice, const trc_piece *piece,
 
 void TRC_KERNEL(trc_vacate_piece)(trc_tile *tile, const trc_piece *piece, const trc_patch *patches)
 {
-    for (const trc_patch *patch = patches; patch < patches + piece->patch_count; patch++) {
+    for (const trc_patch *patch = patches; piece->moves && patch < patches + piece->patch_count;
+         patch++) {
         const int at[3] = {patch->voxel[0], patch->voxel[1], patch->voxel[2]};
         float shift[3], slopes[3][3];
         if (patch->vacates && trc_box_holds(tile->box, at) &&
@@ -134,46 +135,77 @@ TRC_INLINE trc_floats find_covers(const placed *at, const trc_floats t[3])
     return trc_select(trc_less(trc_splat(0), least_depth), cover, -cover);
 }
 
-TRC_INLINE void draw_row(trc_tile *tile, const placed *at, int x, int y, int z)
+/* Four voxels of a row to each quad. */
+typedef struct spans {
+    float first[3][TRC_QUADS];
+    const char *values[TRC_QUADS];
+} spans;
+
+TRC_INLINE void draw_spans(trc_tile *tile, const placed *at, const spans *spans, int count)
 {
-    const int16_t *voxel = at->patch->voxel;
-    trc_floats xs = trc_to_floats(trc_lane_numbers() + x), t[3], offsets[3];
-    const trc_floats from_voxel[3] = {xs - (float)voxel[0], trc_splat((float)(y - voxel[1])),
-                                      trc_splat((float)(z - voxel[2]))};
-    for (int axis = 0; axis < 3; axis++) {
-        t[axis] = at->inverse[axis][0] * (from_voxel[0] - at->shift[0]) +
-                  at->inverse[axis][1] * (from_voxel[1] - at->shift[1]) +
-                  at->inverse[axis][2] * (from_voxel[2] - at->shift[2]);
-        offsets[axis] = t[axis] - from_voxel[axis];
-    }
-    int slot = trc_slot_at(tile, x, y, z);
-    trc_floats known = trc_load(tile->values + slot), covers = find_covers(at, t);
+    trc_floats voxel[3], from_centre[3], t[3], offsets[3];
+    for (int axis = 0; axis < 3; axis++)
+        voxel[axis] = trc_spread_over_quads(spans->first[axis]);
+    voxel[0] += trc_to_floats(trc_lane_numbers() & 3);
+    trc_floats known = (trc_floats)trc_load_quads(spans->values, 0);
     trc_mask taken = trc_less(trc_splat((float)tile->canvas->mesh->lattice->lowest[1]), known);
-    trc_mask hit = trc_less(xs, trc_splat((float)at->box.high[0])) &
-                   trc_less(trc_splat(0), trc_abs(covers)) &
-                   (~taken | trc_less(largest(t), trc_splat(CORE)));
-    if (!at->moves)
-        hit &= trc_equal(known, known);
-    uint32_t bits = trc_bits(hit);
-    if (!bits)
+    trc_mask hit =
+        trc_mask_of((1U << 4 * count) - 1) & trc_less(voxel[0], trc_splat((float)at->box.high[0]));
+    /* A patch at rest only adds its face to the room that others have left. */
+    if (!at->moves && !trc_any(hit &= trc_equal(known, known) & ~taken))
         return;
+    for (int axis = 0; axis < 3; axis++)
+        from_centre[axis] = voxel[axis] - (float)at->patch->voxel[axis] - at->shift[axis];
+    for (int axis = 0; axis < 3; axis++) {
+        t[axis] = at->inverse[axis][0] * from_centre[0] + at->inverse[axis][1] * from_centre[1] +
+                  at->inverse[axis][2] * from_centre[2];
+        offsets[axis] = t[axis] - from_centre[axis] - at->shift[axis];
+    }
+    trc_floats covers = find_covers(at, t);
+    uint32_t bits = trc_bits(hit & trc_less(trc_splat(0), trc_abs(covers)) &
+                             (~taken | trc_less(largest(t), trc_splat(CORE))));
     trc_hits *hits = &tile->hits;
     trc_store(hits->covers + hits->count, trc_compress(bits, (trc_ints)covers));
     for (int lane = 0; lane < TRC_LANES; lane++)
         hits->patches[hits->count + lane] = at->patch;
-    trc_add_hits(hits, bits, trc_lane_numbers() + slot, offsets);
+    trc_ints slots = trc_to_ints(voxel[0]) + trc_to_ints(voxel[1]) * TRC_TILE_WIDTH +
+                     trc_to_ints(voxel[2]) * TRC_TILE_SLICE + trc_slot_at(tile, 0, 0, 0);
+    trc_add_hits(hits, bits, slots, offsets);
     trc_make_room(tile);
+}
+
+TRC_INLINE void draw_patch(trc_tile *tile, const placed *at)
+{
+    enum { BATCH = 16 };
+    const trc_box *box = &at->box;
+    int x = box->low[0], y = box->low[1], z = box->low[2];
+    while (z < box->high[2]) {
+        /* Listing several first gives the stores time to land before they are loaded whole. */
+        spans listed[BATCH];
+        int count = 0;
+        for (int i = 0; i < BATCH * TRC_QUADS && (z < box->high[2] || i % TRC_QUADS); i++) {
+            spans *spans = &listed[i / TRC_QUADS];
+            bool inside = z < box->high[2];
+            spans->first[0][i % TRC_QUADS] = (float)x;
+            spans->first[1][i % TRC_QUADS] = (float)y;
+            spans->first[2][i % TRC_QUADS] = (float)z;
+            spans->values[i % TRC_QUADS] =
+                (const char *)(tile->values + (inside ? trc_slot_at(tile, x, y, z) : 0));
+            count += inside;
+            x = x + 4 < box->high[0] ? x + 4 : box->low[0];
+            y += x == box->low[0];
+            z += y == box->high[1];
+            y = y == box->high[1] ? box->low[1] : y;
+        }
+        for (const spans *next = listed; count > 0; count -= TRC_QUADS)
+            draw_spans(tile, at, next++, count < TRC_QUADS ? count : TRC_QUADS);
+    }
 }
 
 void TRC_KERNEL(trc_draw_piece)(trc_tile *tile, const trc_piece *piece, const trc_patch *patches)
 {
     placed at;
-    for (at.patch = patches; at.patch < patches + piece->patch_count; at.patch++) {
-        if (!at.patch->sheet || !place(tile, piece, &at))
-            continue;
-        for (int z = at.box.low[2]; z < at.box.high[2]; z++)
-            for (int y = at.box.low[1]; y < at.box.high[1]; y++)
-                for (int x = at.box.low[0]; x < at.box.high[0]; x += TRC_LANES)
-                    draw_row(tile, &at, x, y, z);
-    }
+    for (at.patch = patches; at.patch < patches + piece->patch_count; at.patch++)
+        if (at.patch->sheet && (piece->moves || at.patch->face_count) && place(tile, piece, &at))
+            draw_patch(tile, &at);
 }

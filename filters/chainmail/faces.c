@@ -116,12 +116,16 @@ void trc_find_faces(const trc_owners *owners, const trc_cuts *cuts, trc_patch *p
     uint32_t parted = here->released ? around.tissue & around.released &
                                            (rigid ? ~around.rigid_side : around.rigid_side)
                                      : 0;
-    /* Air beside tissue is part of its blurred edge. */
-    if (!(around.tissue & uncut & ~parted & (middle | beside)))
+    /* Air beside one body is part of its blurred edge. */
+    uint32_t near = around.tissue & uncut & ~parted & (here->kind ? middle : beside);
+    for (int axis = 0, step = 1; axis < 3; axis++, step *= 3)
+        linked[axis] &= around.tissue & around.tissue >> step;
+    uint32_t body = trc_cluster_connect(near & -near, linked);
+    if (!near || near & ~body)
         return;
     add_blade_faces(&around, cuts, TRC_WHOLE_CLUSTER & ~uncut, patch);
     if (parted && here->kind)
         add_bone_face(&around, parted, patch);
     /* Bone keeps its blurred edge too, while soft tissue takes no bone with it. */
-    patch->sheet = TRC_WHOLE_CLUSTER & ((uncut & ~(rigid ? 0 : parted)) | ~around.tissue);
+    patch->sheet = TRC_WHOLE_CLUSTER & ((body & ~(rigid ? 0 : parted)) | ~around.tissue);
 }

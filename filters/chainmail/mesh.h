@@ -52,6 +52,7 @@ typedef struct trc_piece {
     /* Set by the survey, in voxels. */
     float corners[8][3]; /* displacements */
     trc_box reach;
+    bool moves;
 } trc_piece;
 
 typedef struct trc_mesh_brick {
@@ -92,7 +93,7 @@ typedef struct trc_survey {
 void trc_move_ghosts(const void *survey, int layer);
 TRC_DECLARE_KERNEL(trc_survey_layer);
 
-/* Sets a piece's corners and reach. Returns whether it moves. */
-bool trc_piece_place(trc_piece *piece, const trc_motion *motion);
+/* Sets what the survey sets in a piece. */
+void trc_piece_place(trc_piece *piece, const trc_motion *motion);
 
 #endif

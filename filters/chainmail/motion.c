@@ -114,15 +114,17 @@ static trc_status relax(trc_motion *motion, int steps, trc_progress progress, tr
 {
     const trc_lattice *lattice = motion->lattice;
     size_t bricks = lattice->brick_count;
+    int slabs = (lattice->bricks[2] + 1) / 2;
     memcpy(motion->stirred[0], motion->moved, bricks);
     for (int step = 0; step < steps; step++) {
         uint8_t *restless = motion->stirred[step % 2];
         dilate(lattice, restless);
-        trc_relaxation job = {motion, 0, step < steps - 2 ? 1.7F : 1, restless,
-                              memset(motion->stirred[1 - step % 2], 0, bricks)};
-        for (; job.colour < 2; job.colour++)
-            trc_for_each(lattice->bricks[2], TRC_DISPATCH(trc_relax_layer, motion->simd), &job,
-                         (trc_progress){0}, NULL);
+        trc_relaxation job = {motion,   slabs,
+                              false,    step < steps - 2 ? 1.7F : 1,
+                              restless, memset(motion->stirred[1 - step % 2], 0, bricks)};
+        for (int phase = 0; phase < 2; phase++, job.ends = true)
+            trc_for_each(slabs, TRC_DISPATCH(trc_relax_slab, motion->simd), &job, (trc_progress){0},
+                         NULL);
         for (size_t brick = 0; brick < bricks; brick++)
             motion->moved[brick] |= job.stirred[brick];
         if (progress.report && !progress.report(progress.context, (step + 1.0) / steps))

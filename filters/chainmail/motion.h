@@ -68,22 +68,25 @@ TRC_DECLARE_KERNEL(trc_measure_room);
 /* Drags along each node whose slack the move uses up. */
 TRC_DECLARE_KERNEL(trc_drag_layer);
 
-/* Half a step of relaxation: the rows of one colour on a chequered y-z plane. */
+/* A step of relaxation. The item is a slab of layers, and all need their middles done before any
+ * their `ends`. */
 typedef struct trc_relaxation {
     const trc_motion *motion;
-    int colour;
+    int slabs;
+    bool ends;
     float overshoot;
     const uint8_t *restless; /* the axes to relax, for each brick */
     uint8_t *stirred;        /* gains the axes along which the brick changed */
 } trc_relaxation;
 
-TRC_DECLARE_KERNEL(trc_relax_layer);
+TRC_DECLARE_KERNEL(trc_relax_slab);
 
 /* The item is a slice of `places`. */
 typedef struct trc_report {
     const trc_motion *motion;
     const trc_chainmail_nodes *nodes;
     trc_box places;
+    bool with_air; /* which never changes */
 } trc_report;
 
 TRC_DECLARE_KERNEL(trc_report_slice);

@@ -169,10 +169,10 @@ static void extrapolate(const trc_motion *motion, ptrdiff_t node, const int from
     }
 }
 
-static bool bound(trc_piece *piece, const trc_lattice *lattice)
+static void bound(trc_piece *piece, const trc_lattice *lattice)
 {
     const int *stride = lattice->stride;
-    bool moves = false;
+    piece->moves = false;
     for (int axis = 0; axis < 3; axis++) {
         float least = piece->corners[0][axis], most = least;
         for (int corner = 1; corner < 8; corner++) {
@@ -180,17 +180,16 @@ static bool bound(trc_piece *piece, const trc_lattice *lattice)
             least = shift < least ? shift : least;
             most = shift > most ? shift : most;
         }
-        moves |= least != 0 || most != 0;
+        piece->moves |= least != 0 || most != 0;
         /* Patches are drawn a few voxels wide, and stretched. The voxels' own place counts too. */
         float margin = 4 + 2 * (most - least);
         int first = (piece->place[axis] - 1) * stride[axis];
         piece->reach.low[axis] = first + (int)((least < 0 ? least : 0) - margin);
         piece->reach.high[axis] = first + stride[axis] + (int)((most > 0 ? most : 0) + margin);
     }
-    return moves;
 }
 
-bool trc_piece_place(trc_piece *piece, const trc_motion *motion)
+void trc_piece_place(trc_piece *piece, const trc_motion *motion)
 {
     const trc_lattice *lattice = motion->lattice;
     ptrdiff_t cell = trc_node_at(lattice, piece->place);
@@ -216,5 +215,5 @@ bool trc_piece_place(trc_piece *piece, const trc_motion *motion)
     for (int corner = 0; corner < 8; corner++)
         for (int axis = 0; axis < 3; axis++)
             piece->corners[corner][axis] /= weights[corner] * (float)lattice->spacing[axis];
-    return bound(piece, lattice);
+    bound(piece, lattice);
 }

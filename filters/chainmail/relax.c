@@ -124,8 +124,10 @@ TRC_INLINE trc_floats shift(const row *row, int axis, const float *values, trc_m
 }
 
 /* Even nodes go to a copy, and odd ones from that back, so that no load overlaps the last store. */
-TRC_INLINE void relax_row(const row *row, int vectors, pending *all, uint8_t *stirred)
+TRC_INLINE void relax_row(row given, int vectors, uint8_t *stirred)
 {
+    const row *row = &given;
+    pending all[MOST_VECTORS + 2];
     trc_floats copies[3][MOST_VECTORS + 2];
     trc_mask odd = trc_has(trc_lane_numbers(), 1);
     for (ptrdiff_t i = -1, x = -TRC_LANES; i <= vectors; i++, x += TRC_LANES) {
@@ -134,6 +136,9 @@ TRC_INLINE void relax_row(const row *row, int vectors, pending *all, uint8_t *st
                            ~trc_has(trc_load_bytes(row->holders + x), UINT8_MAX);
         nodes->movable = i >= 0 && i < vectors ? trc_bits(movable) : 0;
         nodes->shifted = 0;
+        __builtin_prefetch(row->kinds + x + row->steps[2] + 8 * row->steps[1]);
+        __builtin_prefetch(row->links + x + 8 * row->steps[1]);
+        __builtin_prefetch(row->holders + x + 8 * row->steps[1]);
         if (nodes->movable)
             prepare(row, x, nodes);
 #pragma GCC unroll 3
@@ -142,6 +147,7 @@ TRC_INLINE void relax_row(const row *row, int vectors, pending *all, uint8_t *st
             if (!(row->axes >> axis & 1))
                 continue;
             __builtin_prefetch(values + row->steps[2] + 4 * row->steps[1]);
+            __builtin_prefetch(values + row->steps[2] + 5 * row->steps[1]);
             copies[axis][i + 1] = nodes->movable ? shift(row, axis, values, movable & ~odd, nodes)
                                   : i < 0        ? trc_splat(values[TRC_LANES - 1])
                                   : i < vectors  ? trc_load(values)
@@ -182,32 +188,54 @@ TRC_INLINE row make_row(const trc_relaxation *relaxation, ptrdiff_t node, int ax
     return row;
 }
 
-TRC_INLINE void relax_slice(const trc_relaxation *relaxation, int z, bool few_kinds)
+/* The compiler knows the axes of the usual rows, and leaves out what the others would need. */
+static void relax_bricks(const trc_relaxation *relaxation, const int place[3], int count, int axes)
 {
     const trc_lattice *lattice = relaxation->motion->lattice;
-    pending all[MOST_VECTORS + 2];
+    ptrdiff_t node = trc_node_at(lattice, place);
+    uint8_t *stirred = relaxation->stirred + trc_brick_at(lattice, place);
+    if (lattice->kind_count > 8)
+        relax_row(make_row(relaxation, node, axes, false), count * EACH_BRICK, stirred);
+    else if (axes == 1)
+        relax_row(make_row(relaxation, node, 1, true), count * EACH_BRICK, stirred);
+    else if (axes == 2)
+        relax_row(make_row(relaxation, node, 2, true), count * EACH_BRICK, stirred);
+    else if (axes == 4)
+        relax_row(make_row(relaxation, node, 4, true), count * EACH_BRICK, stirred);
+    else
+        relax_row(make_row(relaxation, node, 7, true), count * EACH_BRICK, stirred);
+}
+
+static void relax_slice(const trc_relaxation *relaxation, int z, int colour)
+{
+    const trc_lattice *lattice = relaxation->motion->lattice;
     for (int y = 0; y < lattice->bricks[1] * TRC_BRICK_SIDE; y += TRC_BRICK_SIDE) {
-        int brick = trc_brick_at(lattice, (int[]){0, y, z}), first = 0, end = 0, axes = 0;
+        const uint8_t *restless = relaxation->restless + trc_brick_at(lattice, (int[]){0, y, z});
+        int first = 0, end = 0, axes = 0;
         for (int x = 0; x < lattice->bricks[0]; x++) {
-            first += !(axes |= relaxation->restless[brick + x] & 7);
-            end = relaxation->restless[brick + x] & 7 ? x + 1 : end;
+            first += !(axes |= restless[x] & 7);
+            end = restless[x] & 7 ? x + 1 : end;
         }
-        for (int up = (z + relaxation->colour) % 2; axes && up < TRC_BRICK_SIDE; up += 2)
-            for (int x = first; x < end; x += MOST_BRICKS) {
-            ptrdiff_t node = trc_node_at(lattice, (int[]){x * TRC_BRICK_WIDTH, y + up, z});
-            row row = make_row(relaxation, node, axes, few_kinds);
-            int count = end - x < MOST_BRICKS ? end - x : MOST_BRICKS;
-            relax_row(&row, count * EACH_BRICK, all, relaxation->stirred + brick + x);
-        }
+        for (int up = (z + colour) % 2; axes && up < TRC_BRICK_SIDE; up += 2)
+            for (int x = first; x < end; x += MOST_BRICKS)
+                relax_bricks(relaxation, (int[]){x * TRC_BRICK_WIDTH, y + up, z},
+                             end - x < MOST_BRICKS ? end - x : MOST_BRICKS, axes);
     }
 }
 
-void TRC_KERNEL(trc_relax_layer)(const void *job, int layer)
+/* The second colour follows a slice behind the first, while that is in the cache. At the slab's
+ * ends it has to wait for the next slabs. */
+void TRC_KERNEL(trc_relax_slab)(const void *job, int slab)
 {
     const trc_relaxation *relaxation = job;
-    for (int z = layer * TRC_BRICK_SIDE; z < (layer + 1) * TRC_BRICK_SIDE; z++)
-        if (relaxation->motion->lattice->kind_count <= 8)
-            relax_slice(relaxation, z, true);
-        else
-            relax_slice(relaxation, z, false);
+    int layers = relaxation->motion->lattice->bricks[2];
+    int first = slab * layers / relaxation->slabs * TRC_BRICK_SIDE;
+    int last = (slab + 1) * layers / relaxation->slabs * TRC_BRICK_SIDE - 1;
+    for (int z = first; !relaxation->ends && z <= last; z++) {
+        relax_slice(relaxation, z, 0);
+        if (z - 1 > first)
+            relax_slice(relaxation, z - 1, 1);
+    }
+    for (int end = 0; relaxation->ends && end < 2; end++)
+        relax_slice(relaxation, end ? last : first, 1);
 }

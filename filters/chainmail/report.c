@@ -80,21 +80,22 @@ TRC_INLINE void describe(const trc_motion *motion, const sources *from, ptrdiff_
     columns[TIMESTAMP] = earliest;
 }
 
-static void write_row(const trc_report *report, float (*restrict row)[WIDEST], int y, int z)
+static void write_row(const trc_report *report, float (*restrict row)[WIDEST], const int place[3],
+                      int count)
 {
     const trc_lattice *lattice = report->motion->lattice;
-    int low = report->places.low[0], count = report->places.high[0] - low;
-    size_t first = trc_box_index(trc_real_places(lattice), (int[]){low, y, z});
+    int low = place[0];
+    size_t first = trc_box_index(trc_real_places(lattice), place);
     float *restrict displacement = report->nodes->displacement + 3 * first;
     float *restrict strain = report->nodes->strain + first;
     int16_t *restrict tissue = report->nodes->tissue + first;
-    const uint8_t *kinds = lattice->kinds + trc_node_at(lattice, (int[]){low, y, z});
+    const uint8_t *kinds = lattice->kinds + trc_node_at(lattice, place);
     for (int i = 0; i < count; i++)
         for (int axis = 0; axis < 3; axis++)
             displacement[3 * i + axis] = row[axis][low + i];
     for (int i = 0; i < count; i++)
         strain[i] = sqrtf(row[STRAIN][low + i]);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; report->with_air && i < count; i++)
         tissue[i] = (int16_t)(kinds[i] - 1);
     memcpy(report->nodes->timestamp + first, row[TIMESTAMP] + low, count * sizeof(float));
 }
@@ -109,13 +110,24 @@ void TRC_KERNEL(trc_report_slice)(const void *job, int slice)
     float row[COLUMNS][WIDEST];
     int place[3] = {0, 0, box.low[2] + slice};
     for (place[1] = box.low[1]; place[1] < box.high[1]; place[1]++) {
-        for (place[0] = box.low[0] & -TRC_LANES; place[0] < box.high[0]; place[0] += TRC_LANES) {
+        const uint8_t *kinds =
+            motion->lattice->kinds + trc_node_at(motion->lattice, (int[]){0, place[1], place[2]});
+        int low = box.low[0], high = box.high[0];
+        while (!report->with_air && low < high &&
+               !trc_any(trc_has(trc_load_bytes(kinds + low), UINT8_MAX)))
+            low += TRC_LANES;
+        while (!report->with_air && low < high &&
+               !trc_any(trc_has(trc_load_bytes(kinds + high - TRC_LANES), UINT8_MAX)))
+            high -= TRC_LANES;
+        for (place[0] = low & -TRC_LANES; place[0] < high; place[0] += TRC_LANES) {
             trc_floats columns[COLUMNS];
             describe(motion, &from, trc_node_at(motion->lattice, place),
                      motion->near_motion[trc_brick_at(motion->lattice, place)], columns);
             for (int column = 0; column < COLUMNS; column++)
                 trc_store(row[column] + place[0], (trc_ints)columns[column]);
         }
-        write_row(report, row, place[1], place[2]);
+        place[0] = low;
+        if (low < high)
+            write_row(report, row, place, high - low);
     }
 }

@@ -28,13 +28,7 @@ static float value_at_rest(trc_tile *tile, int slot)
 static void compete(trc_tile *tile, const trc_samples *samples, winners *restrict won)
 {
     int count = tile->hits.count, found = 0;
-    trc_volume row = trc_volume_default(samples->bytes, tile->canvas->mesh->lattice->scan.type,
-                                        (int[]){count, 1, 1});
-    double exact[TRC_BATCH];
-    float values[TRC_BATCH];
-    trc_volume_read_row(&row, 0, 0, exact);
-    for (int i = 0; i < count; i++)
-        values[i] = (float)exact[i] > -FLT_MAX ? (float)exact[i] : -FLT_MAX;
+    const float *values = samples->values;
     for (int i = 0; i < count; i++) {
         int slot = tile->hits.slots[i];
         float known = tile->values[slot];
@@ -76,7 +70,8 @@ void TRC_KERNEL(trc_resolve_hits)(trc_tile *tile)
     int deciding = canvas->mesh->lattice->scan.component;
     trc_sources sources;
     trc_samples samples;
-    winners won = {.count = tile->hits.count};
+    winners won;
+    won.count = tile->hits.count;
     for (int i = 0; won.count && i < canvas->channel_count; i++) {
         const trc_canvas_channel *channel = &canvas->channels[i];
         int components = channel->channel.source.components;

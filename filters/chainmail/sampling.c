@@ -1,5 +1,6 @@
 #include "chainmail/sampling.h"
 
+#include <float.h>
 #include <math.h>
 
 /* Sources are rounded to this part of a voxel, so that a move by whole voxels copies values. */
@@ -7,7 +8,7 @@ static const float SUBDIVISIONS = 128;
 
 /* For each of the four rows of taps, the two values of each hit. */
 typedef struct taps {
-    _Alignas(64) char rows[4][2 * sizeof(trc_samples)];
+    _Alignas(64) char rows[4][2 * sizeof(double) * TRC_BATCH];
 } taps;
 
 void TRC_KERNEL(trc_locate_sources)(const trc_tile *tile, const trc_canvas_channel *channel,
@@ -91,15 +92,25 @@ TRC_INLINE void gather(const trc_hits *hits, const trc_sources *sources, const i
     }
 }
 
-/* Takes the nearest tap, or air; with `blended`, only where blending has given no number. */
+/* Whether a source lies exactly on a tap other than its first. */
+TRC_INLINE bool is_on_last_voxel(const trc_sources *sources, int i)
+{
+    float x = sources->fractions[0][i], y = sources->fractions[1][i], z = sources->fractions[2][i];
+    return (x == 1 || y == 1 || z == 1) && x * x + y * y + z * z == x + y + z &&
+           sources->covers[i] == 1;
+}
+
+/* Takes the nearest tap, or air. With `blended`, only where blending has given no number, or may
+ * have rounded what should be a copy. */
 TRC_INLINE void pick(const trc_hits *hits, const trc_sources *sources,
                      const trc_canvas_channel *channel, size_t offset, bool blended,
                      trc_samples *restrict samples, size_t size)
 {
     const trc_volume *source = &channel->channel.source;
+    bool picked = false;
     for (int i = 0; i < hits->count; i++) {
         char *sample = samples->bytes + size * i;
-        if (blended && isfinite(size == sizeof(float) ? *(float *)sample : *(double *)sample))
+        if (blended && isfinite(samples->values[i]) && !is_on_last_voxel(sources, i))
             continue;
         int corner = 0;
         for (int axis = 0; axis < 3; axis++)
@@ -107,22 +118,31 @@ TRC_INLINE void pick(const trc_hits *hits, const trc_sources *sources,
         const char *tap =
             (const char *)source->voxels + tap_address(hits, sources, source->size, i, corner);
         memcpy(sample, (sources->covers[i] >= 0.5F ? tap : channel->air) + offset, size);
+        picked = true;
     }
+    if (!picked)
+        return;
+    trc_volume row = trc_volume_default(samples->bytes, source->type, (int[]){hits->count, 1, 1});
+    double values[TRC_BATCH];
+    trc_volume_read_row(&row, 0, 0, values);
+    for (int i = 0; i < hits->count; i++)
+        samples->values[i] = (float)values[i] > -FLT_MAX ? (float)values[i] : -FLT_MAX;
 }
 
-#define LERP(a, b, fraction) ((fraction) < 1 ? (a) + ((b) - (a)) * (fraction) : (b))
+#define LERP(a, b, fraction) ((a) + ((b) - (a)) * (fraction))
 #define AS_IS(value) (value)
 #define ROUND_LONG(value) fmin(rint(value), 0x1.fffffffffffffp62)
 
 /* `real` holds every value of `type`, or comes as near as any can. */
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define DEFINE_BLEND(type, real, round)                                                            \
-    static void blend_##type(const taps *gathered, const trc_sources *sources, int count,          \
-                             const char *air_bytes, trc_samples *samples)                          \
+    static void blend_##type(const taps *restrict gathered, const trc_sources *restrict sources,   \
+                             int count, const char *air_bytes, trc_samples *samples)               \
     {                                                                                              \
         type air;                                                                                  \
         memcpy(&air, air_bytes, sizeof air);                                                       \
         type *restrict blended = (type *)samples->bytes;                                           \
+        float *restrict values = samples->values;                                                  \
         for (ptrdiff_t i = 0; i < count; i++) {                                                    \
             real rows[4], cover = fabsf(sources->covers[i]);                                       \
             for (int row = 0; row < 4; row++) {                                                    \
@@ -133,7 +153,9 @@ TRC_INLINE void pick(const trc_hits *hits, const trc_sources *sources,
             real near = LERP(rows[0], rows[1], sources->fractions[1][i]);                          \
             real far = LERP(rows[2], rows[3], sources->fractions[1][i]);                           \
             real value = LERP(near, far, sources->fractions[2][i]);                                \
-            blended[i] = (type)round(LERP(value, (real)air, 1 - cover));                           \
+            value = LERP(value, (real)air, 1 - cover);                                             \
+            blended[i] = (type)round(value);                                                       \
+            values[i] = (float)value;                                                              \
         }                                                                                          \
     }
 // NOLINTEND(bugprone-macro-parentheses)

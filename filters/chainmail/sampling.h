@@ -13,10 +13,9 @@ typedef struct trc_sources {
     ptrdiff_t strides[3], steps[3]; /* in bytes: between voxels, and between taps */
 } trc_sources;
 
-/* Values of any scalar type. */
-typedef union trc_samples {
-    char bytes[TRC_BATCH * sizeof(double)];
-    double for_alignment;
+typedef struct trc_samples {
+    _Alignas(64) float values[TRC_BATCH];
+    char bytes[TRC_BATCH * sizeof(double)]; /* in the channel's type */
 } trc_samples;
 
 void TRC_KERNEL(trc_locate_sources)(const trc_tile *tile, const trc_canvas_channel *channel,

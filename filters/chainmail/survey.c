@@ -87,7 +87,8 @@ void TRC_KERNEL(trc_survey_layer)(const void *job, int layer)
         brick->changed = trc_box_unite(brick->vacated, brick->reach);
         for (size_t i = 0; i < brick->pieces.count; i++) {
             trc_piece *piece = (trc_piece *)brick->pieces.items + i;
-            if (trc_piece_place(piece, motion))
+            trc_piece_place(piece, motion);
+            if (piece->moves)
                 brick->changed = trc_box_unite(brick->changed, piece->reach);
             brick->seam_reach = trc_box_unite(brick->seam_reach, piece->reach);
         }
