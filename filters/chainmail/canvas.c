@@ -8,34 +8,56 @@ static void fill(char *target, size_t bytes, const trc_canvas_channel *channel)
         memcpy(target + done, target, done < bytes - done ? done : bytes - done);
 }
 
-/* Puts the padded source back into one slice of the canvas's box. */
-static void restore_slice(const void *job, int slice)
+static void restore_channel(const trc_canvas_channel *channel, trc_box box)
 {
-    const trc_canvas *canvas = job;
-    for (int i = 0; i < canvas->channel_count; i++) {
-        const trc_canvas_channel *channel = &canvas->channels[i];
-        const trc_volume *source = &channel->channel.source;
-        trc_box row = trc_box_intersect(canvas->box, channel->target);
-        trc_box whole = trc_box_of_size(source->size);
-        size_t size = channel->voxel_size;
-        int end = row.high[1];
-        row.low[2] += slice;
-        if (trc_box_is_empty(row))
-            continue;
-        row.high[2] = row.low[2] + 1;
-        for (; row.low[1] < end; row.low[1]++) {
-            row.high[1] = row.low[1] + 1;
-            trc_box inside = trc_box_intersect(row, whole);
-            char *target = trc_target_at(channel, row.low);
-            size_t bytes = trc_box_count(row) * size, copied = trc_box_count(inside) * size;
-            size_t before = copied ? (inside.low[0] - row.low[0]) * size : 0;
-            fill(target, before, channel);
-            if (copied)
+    const trc_volume *source = &channel->channel.source;
+    trc_box whole = trc_box_of_size(source->size), inside = trc_box_intersect(box, whole);
+    size_t size = channel->voxel_size, bytes = (box.high[0] - box.low[0]) * size;
+    for (int z = box.low[2]; z < box.high[2]; z++)
+        for (int y = box.low[1]; y < box.high[1]; y++) {
+            const int first[3] = {inside.low[0], y, z};
+            char *target = trc_target_at(channel, (int[]){box.low[0], y, z});
+            size_t before = 0, copied = 0;
+            if (trc_box_holds(inside, first)) {
+                before = (inside.low[0] - box.low[0]) * size;
+                copied = (inside.high[0] - inside.low[0]) * size;
                 memcpy(target + before,
-                       (const char *)source->voxels + trc_box_index(whole, inside.low) * size,
-                       copied);
+                       (const char *)source->voxels + trc_box_index(whole, first) * size, copied);
+            }
+            fill(target, before, channel);
             fill(target + before + copied, bytes - before - copied, channel);
         }
+}
+
+void trc_restore(const trc_canvas *canvas, trc_box box)
+{
+    for (int i = 0; i < canvas->channel_count; i++) {
+        trc_box part =
+            trc_box_intersect(trc_box_intersect(box, canvas->stale), canvas->channels[i].target);
+        if (!trc_box_is_empty(part))
+            restore_channel(&canvas->channels[i], part);
+    }
+}
+
+/* Tiles restore their own voxels, which brings them into the cache. This does a slice of the rest.
+ */
+static void restore_around(const void *job, int slice)
+{
+    const trc_canvas *canvas = job;
+    trc_box rest = canvas->stale;
+    rest.low[2] += slice;
+    rest.high[2] = rest.low[2] + 1;
+    trc_box painted = trc_box_intersect(rest, canvas->box);
+    if (trc_box_is_empty(painted)) {
+        trc_restore(canvas, rest);
+        return;
+    }
+    for (int axis = 1; axis >= 0; axis--) {
+        trc_box below = rest, above = rest;
+        below.high[axis] = rest.low[axis] = painted.low[axis];
+        above.low[axis] = rest.high[axis] = painted.high[axis];
+        trc_restore(canvas, below);
+        trc_restore(canvas, above);
     }
 }
 
@@ -116,19 +138,15 @@ trc_status trc_paint(trc_painter *painter, const trc_survey *survey, const int b
     trc_box whole = {0};
     for (int i = 0; i < count; i++)
         whole = trc_box_unite(whole, canvas.channels[i].target);
-    canvas.box = trc_box_intersect(trc_box_shift(*changed, before, -1), whole);
-    trc_for_each(canvas.box.high[2] - canvas.box.low[2], restore_slice, &canvas, (trc_progress){0},
-                 NULL);
-
+    canvas.stale = trc_box_intersect(trc_box_shift(*changed, before, -1), whole);
     canvas.box = trc_box_intersect(survey_rows(survey, painter->row_reach.data), whole);
-    *changed = (trc_box){0};
-    if (trc_box_is_empty(canvas.box))
-        return TRC_OK;
-    *changed = trc_box_shift(canvas.box, before, 1);
-    for (int axis = 0; axis < 3; axis++) {
+    trc_for_each(canvas.stale.high[2] - canvas.stale.low[2], restore_around, &canvas,
+                 (trc_progress){0}, NULL);
+    for (int axis = 0; axis < 3 && !trc_box_is_empty(canvas.box); axis++) {
         int side = axis ? TRC_TILE_SIDE : TRC_TILE_WIDTH;
         canvas.tiles.high[axis] = (canvas.box.high[axis] - canvas.box.low[axis] - 1) / side + 1;
     }
+    *changed = trc_box_shift(canvas.box, before, 1);
     return trc_for_each((int)trc_box_count(canvas.tiles),
                         TRC_DISPATCH(trc_paint_tile, survey->motion->simd), &canvas, progress,
                         error);

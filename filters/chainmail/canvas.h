@@ -5,7 +5,7 @@
 
 #include "chainmail/mesh.h"
 
-enum { TRC_TILE_WIDTH = 128, TRC_TILE_SIDE = 16 };
+enum { TRC_TILE_WIDTH = 256, TRC_TILE_SIDE = 16 };
 
 typedef struct trc_canvas_channel {
     trc_channel channel;
@@ -20,6 +20,7 @@ typedef struct trc_canvas {
     const trc_canvas_channel *channels;
     int channel_count;
     trc_box box, tiles;
+    trc_box stale;            /* where the targets differ from their sources beforehand */
     const trc_box *row_reach; /* of each row of bricks */
 } trc_canvas;
 
@@ -42,11 +43,14 @@ static inline char *trc_target_at(const trc_canvas_channel *channel, const int a
            trc_box_index(channel->target, at) * channel->voxel_size;
 }
 
+/* Puts the padded sources back in `box`. */
+void trc_restore(const trc_canvas *canvas, trc_box box);
+
 /* Writes a voxel of `channel` that stands for air: the median over a sample of the scan's. */
 trc_status trc_choose_air(const trc_lattice *lattice, const trc_volume *channel, bool is_scan,
                           trc_list *air_voxels, char *air, trc_error *error);
 
-/* Paints one tile over the unmoved scan. The job is the canvas. */
+/* Restores and paints one tile. The job is the canvas. */
 TRC_DECLARE_KERNEL(trc_paint_tile);
 
 #endif

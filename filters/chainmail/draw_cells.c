@@ -30,6 +30,9 @@ TRC_INLINE trc_mask load(const trc_tile *tile, const int place[3], cells *loaded
     for (int axis = 0; axis < 3; axis++) {
         const float *along = motion->along[axis] + trc_node_at(lattice, place);
         float scale = 1 / (float)lattice->spacing[axis], stride = (float)lattice->stride[axis];
+        /* For the same row of the next brick. */
+        __builtin_prefetch(along + trc_corner_step(lattice, 6) + 2 * TRC_BRICK_WIDTH);
+        __builtin_prefetch(along + 2 * TRC_BRICK_WIDTH);
         trc_floats first = trc_load(along), least = {0}, most = {0};
 #pragma GCC unroll 7
         for (int corner = 1; corner < 8; corner++) {

@@ -5,7 +5,7 @@
 
 trc_chainmail_setup trc_chainmail_setup_default(void)
 {
-    return (trc_chainmail_setup){.fraction = 1, .relaxation = 6};
+    return (trc_chainmail_setup){.fraction = 1, .relaxation = 4};
 }
 
 trc_incision trc_incision_inwards(const trc_volume *scan, const double start[3],

@@ -14,7 +14,9 @@ static void vacate_row(trc_tile *tile, const int first[3], uint32_t inner, uint3
         int cell = __builtin_ctz(inner), after = cell + 1 + __builtin_ctz(~(whole >> (cell + 1)));
         int x = origin + cell * stride + !(whole >> cell & 1), end = origin + after * stride;
         end = end < width ? end : width;
-        for (x = x > 0 ? x : 0; x < end; x++)
+        for (x = x > 0 ? x : 0; x + TRC_LANES <= end; x += TRC_LANES)
+            trc_store(row + x, (trc_ints)trc_splat(-INFINITY));
+        for (; x < end; x++)
             row[x] = -INFINITY;
         inner &= ~0U << after;
     }
@@ -25,16 +27,20 @@ static void vacate_cells(trc_tile *tile, int number)
     const trc_lattice *lattice = tile->canvas->mesh->lattice;
     const trc_mesh_brick *brick = &tile->canvas->mesh->bricks[number];
     trc_box voxels = trc_cell_voxels(lattice, trc_brick_places(lattice, number));
-    trc_box rows = trc_box_intersect(voxels, tile->box);
-    for (int z = rows.low[2]; z < rows.high[2]; z++)
-        for (int y = rows.low[1]; y < rows.high[1]; y++) {
-            int up = y - voxels.low[1], over = z - voxels.low[2];
-            const int *stride = lattice->stride;
-            const uint16_t *moving =
-                &brick->moving[over / stride[2] * TRC_BRICK_SIDE + up / stride[1]]
-                              [(up % stride[1] ? 2 : 0) + (over % stride[2] ? 4 : 0)];
-            vacate_row(tile, (int[]){voxels.low[0], y, z}, moving[1], moving[0]);
-        }
+    const int *stride = lattice->stride;
+    for (int row = 0; row < TRC_BRICK_ROWS; row++) {
+        const int first[3] = {voxels.low[0], voxels.low[1] + row % TRC_BRICK_SIDE * stride[1],
+                              voxels.low[2] + row / TRC_BRICK_SIDE * stride[2]};
+        trc_box rows = trc_box_intersect(
+            (trc_box){{0, first[1], first[2]}, {0, first[1] + stride[1], first[2] + stride[2]}},
+            tile->box);
+        for (int z = rows.low[2]; brick->moving[row][7] && z < rows.high[2]; z++)
+            for (int y = rows.low[1]; y < rows.high[1]; y++) {
+                const uint16_t *moving =
+                    &brick->moving[row][2 * (y > first[1]) + 4 * (z > first[2])];
+                vacate_row(tile, (int[]){first[0], y, z}, moving[1], moving[0]);
+            }
+    }
 }
 
 static void draw_cells(trc_tile *tile, int number)
@@ -44,10 +50,10 @@ static void draw_cells(trc_tile *tile, int number)
     for (int row = 0; row < TRC_BRICK_ROWS; row++)
         if (mesh->bricks[number].moving[row][7])
             TRC_KERNEL(trc_draw_cells)
-            (tile,
-             (int[]){places.low[0], places.low[1] + row % TRC_BRICK_SIDE,
-                     places.low[2] + row / TRC_BRICK_SIDE},
-             mesh->bricks[number].moving[row][7]);
+    (tile,
+     (int[]){places.low[0], places.low[1] + row % TRC_BRICK_SIDE,
+             places.low[2] + row / TRC_BRICK_SIDE},
+     mesh->bricks[number].moving[row][7]);
 }
 
 static void visit_brick(trc_tile *tile, int number, stage stage)
@@ -95,6 +101,7 @@ void TRC_KERNEL(trc_paint_tile)(const void *job, int item)
         tile.box.high[axis] = tile.box.low[axis] + side;
     }
     tile.box = trc_box_intersect(tile.box, canvas->box);
+    trc_restore(canvas, tile.box);
     int first = 0, end = bricks[1] * bricks[2];
     while (first < end && !trc_boxes_meet(canvas->row_reach[first], tile.box))
         first++;
@@ -102,13 +109,16 @@ void TRC_KERNEL(trc_paint_tile)(const void *job, int item)
         end--;
     if (first == end)
         return;
-    memset(tile.values, 0xff, sizeof tile.values);
+    for (int row = 0; row < TRC_TILE_SIDE * TRC_TILE_SIDE; row++)
+        memset(tile.values + row * TRC_TILE_WIDTH, 0xff,
+               (tile.box.high[0] - tile.box.low[0] + TRC_LANES) * sizeof(float));
     memset(&tile.hits, 0, sizeof tile.hits);
     for (stage stage = 0; stage < STAGES; stage++) {
         tile.hits.from_patches = stage == DRAW_SEAMS;
         for (int row = first; row < end; row++)
-            for (int x = 0; x < bricks[0] && trc_boxes_meet(canvas->row_reach[row], tile.box); x++)
-                visit_brick(&tile, row * bricks[0] + x, stage);
+            if (trc_boxes_meet(canvas->row_reach[row], tile.box))
+                for (int x = 0; x < bricks[0]; x++)
+                    visit_brick(&tile, row * bricks[0] + x, stage);
         TRC_KERNEL(trc_resolve_hits)(&tile);
     }
     for (int i = 0; i < canvas->channel_count; i++)

@@ -266,7 +266,7 @@
         a side.</Documentation>
       </IntVectorProperty>
       <IntVectorProperty name="Relaxation" command="SetRelaxation"
-          number_of_elements="1" default_values="6" panel_visibility="advanced">
+          number_of_elements="1" default_values="4" panel_visibility="advanced">
         <IntRangeDomain name="range" min="0" max="100"/>
         <Documentation>Steps of elastic smoothing; 0 is pure ChainMail.</Documentation>
       </IntVectorProperty>
