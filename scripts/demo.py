@@ -1,4 +1,4 @@
-"""Draws a real head CT, or another scan, and writes the pictures."""
+"""Draws a real head CT and opens its scalp, or draws another scan, and writes the pictures."""
 
 import argparse
 import shlex
@@ -8,8 +8,11 @@ from typing import Any
 
 import numpy as np
 from paraview import simple
+from PIL import Image
+from vtkmodules.util.numpy_support import vtk_to_numpy
 
 import scans
+import wound
 
 BACKGROUND = [0.07, 0.08, 0.10, 1]
 CT_PICTURES = {
@@ -39,43 +42,80 @@ def three_quarter_view(scan: Any, distance: float) -> dict[str, list[float]]:
     }
 
 
+def save(picture: Any, path: Path) -> None:
+    picture.UpdatePipeline()
+    if picture.GetDataInformation().GetNumberOfPoints() == 0:
+        raise ValueError("The scan could not be drawn.")
+    path.unlink(missing_ok=True)
+    simple.SaveData(str(path), picture)
+    seconds = picture.FieldData["Seconds"].GetRange()[0]
+    print(f"{path}: {path.stat().st_size // 1000} kB, drawn in {seconds * 1000:.0f} ms")
+
+
+def draw(scan: Any, **settings: Any) -> Any:
+    return simple.ShearWarpImage(
+        Input=scan, ImageSize=[800, 800], Background=BACKGROUND, **settings
+    )
+
+
 def write_pictures(scan: Any, distance: float, folder: Path) -> None:
     for name, settings in (CT_PICTURES if is_in_hounsfield_units(scan) else OTHER_PICTURES).items():
-        picture = simple.ShearWarpImage(
-            Input=scan,
-            ImageSize=[800, 800],
-            Background=BACKGROUND,
-            **three_quarter_view(scan, distance),
-            **settings,
-        )
-        picture.UpdatePipeline()
-        if picture.GetDataInformation().GetNumberOfPoints() == 0:
-            raise ValueError("The scan could not be drawn.")
-        path = folder / f"{name}.png"
-        path.unlink(missing_ok=True)
-        simple.SaveData(str(path), picture)
-        seconds = picture.FieldData["Seconds"].GetRange()[0]
-        print(f"{path}: {path.stat().st_size // 1000} kB, drawn in {seconds * 1000:.0f} ms")
+        save(draw(scan, **three_quarter_view(scan, distance), **settings), folder / f"{name}.png")
 
 
-def write_state(scan: Any, folder: Path) -> None:
-    """The head CT in a form that ParaView opens, and a view of it."""
-    simple.SaveData(str(folder / "head-ct.vti"), scan, DataMode="Appended", EncodeAppendedData=0)
+def write_wound(head: Any, folder: Path) -> None:
+    flap = wound.open_flap(head)
+    flap.Relaxation = 20
+    picture = draw(
+        flap,
+        OpacityPoints=np.ravel(wound.OPACITY).tolist(),
+        ColorPoints=np.ravel(wound.COLORS).tolist(),
+        **wound.CAMERA,
+    )
+    save(picture, folder / "wound.png")
+    picture.CameraPosition, picture.CameraFocalPoint = [400, 30, 330], [190, 120, 100]
+    save(picture, folder / "wound-from-above.png")
+
+    picture.CameraPosition = wound.CAMERA["CameraPosition"]
+    picture.CameraFocalPoint = wound.CAMERA["CameraFocalPoint"]
+    picture.ImageSize = [480, 480]
+    frames = []
+    for progress in (1 - np.cos(np.linspace(0, np.pi, 20))) / 2:
+        flap.Progress = progress
+        pixels = simple.servermanager.Fetch(picture).GetPointData().GetScalars()
+        frames.append(Image.fromarray(vtk_to_numpy(pixels).reshape(480, 480, 4)[::-1, :, :3]))
+    there_and_back = frames[1:] + frames[-2:0:-1]
+    durations = [600 if frame is frames[-1] else 60 for frame in there_and_back]
+    path = folder / "wound.gif"
+    frames[0].save(
+        path, save_all=True, append_images=there_and_back, duration=[600, *durations], loop=0
+    )
+    print(f"{path}: {path.stat().st_size // 1000} kB")
+
+
+def write_state(path: Path, opened: bool) -> None:
+    """A view of the head CT that has been saved beside `path`."""
     simple.ResetSession()
-    stored = simple.OpenDataFile(str(folder.resolve() / "head-ct.vti"))
-    simple.RenameSource("head CT", stored)
+    source = simple.OpenDataFile(str(path.resolve().with_name("head-ct.vti")))
+    simple.RenameSource("head CT", source)
     view = simple.CreateView("RenderView")
     simple.AssignViewToLayout(view)
-    display = simple.Show(stored, view, Shade=1, Diffuse=0.8, Specular=0.1, SpecularPower=20)
-    display.SetRepresentationType("Shear-Warp")
-    display.LookupTable.ColorSpace = "RGB"
-    display.LookupTable.RGBPoints = np.ravel(STATE_COLORS).tolist()
-    display.ScalarOpacityFunction.Points = np.ravel([(*p, 0.5, 0) for p in STATE_OPACITY]).tolist()
-    for name, value in three_quarter_view(stored, 1.5).items():
+    if opened:
+        wound.style(simple.Show(wound.open_flap(source), view), wound.OPACITY, wound.COLORS)
+    else:
+        wound.style(simple.Show(source, view), STATE_OPACITY, STATE_COLORS)
+    for name, value in (wound.CAMERA if opened else three_quarter_view(source, 1.5)).items():
         setattr(view, name, value)
     view.CenterOfRotation = view.CameraFocalPoint
-    simple.SaveState(str(folder / "head-ct.pvsm"))
-    print(f"To turn it: ./trocar gui {shlex.quote('--state=' + str(folder / 'head-ct.pvsm'))}")
+    simple.SaveState(str(path))
+    print(f"To turn it: ./trocar gui {shlex.quote(f'--state={path}')}")
+
+
+def write_head(head: Any, folder: Path) -> None:
+    write_wound(head, folder)
+    simple.SaveData(str(folder / "head-ct.vti"), head, DataMode="Appended", EncodeAppendedData=0)
+    write_state(folder / "head-ct.pvsm", opened=False)
+    write_state(folder / "wound.pvsm", opened=True)
 
 
 def main() -> None:
@@ -93,7 +133,7 @@ def main() -> None:
         arguments.folder.mkdir(parents=True, exist_ok=True)
         write_pictures(scan, distance, arguments.folder)
         if not arguments.scan:
-            write_state(scan, arguments.folder)
+            write_head(scan, arguments.folder)
     except (ValueError, OSError) as error:
         sys.exit(f"trocar: {error}")
 

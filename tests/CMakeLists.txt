@@ -52,8 +52,9 @@ if(NOT TROCAR_SANITIZE)
 endif()
 
 if(TROCAR_PLUGINS)
-  foreach(name paraview/test_image_filter paraview/test_representation paraview/test_stock_volume
-      paraview/test_server paraview/test_command gui/test_window)
+  foreach(name paraview/test_chainmail paraview/test_chainmail_data paraview/test_image_filter
+      paraview/test_representation paraview/test_stock_volume paraview/test_server
+      paraview/test_command gui/test_window)
     string(REPLACE "/test_" "." test "${name}")
     add_test(NAME ${test}
       COMMAND "${PROJECT_SOURCE_DIR}/scripts/paraview" python "${CMAKE_CURRENT_SOURCE_DIR}/${name}.py")

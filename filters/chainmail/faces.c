@@ -20,9 +20,8 @@ static void add_face(trc_patch *patch, const double inwards[3], double depth)
     trc_cut_face *face = &patch->faces[patch->face_count++];
     for (int axis = 0; axis < 3; axis++)
         face->inwards[axis] = (int8_t)lround(inwards[axis] * TRC_FACE_UNIT);
-    /* A voxel is inside its own faces, and outside those of the voxel across. */
-    double units = depth * TRC_FACE_UNIT;
-    face->depth = (uint8_t)fmin(fmax(units < 1 ? 1 : floor(units - 1e-9), 1), UINT8_MAX);
+    /* A voxel is inside its own faces, even with the blade through its centre. */
+    face->depth = (uint8_t)fmin(fmax(round(depth * TRC_FACE_UNIT + 0.01), 1), UINT8_MAX);
 }
 
 /* Takes the planes of the nearest blades until they part the patch from all of `across`. With

@@ -28,7 +28,7 @@
         <Documentation>The point or cell array that gives the tissue: the values of the scan, or
         labels. All arrays are deformed.</Documentation>
       </StringVectorProperty>
-      <InputProperty name="CutSurface" command="SetCutSurfaceConnection" port_index="1"
+      <InputProperty name="CutSurface" command="SetInputConnection" port_index="1"
           null_on_empty="1">
         <ProxyGroupDomain name="groups">
           <Group name="sources"/>

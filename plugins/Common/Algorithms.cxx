@@ -19,6 +19,8 @@ namespace trocar
 {
 namespace
 {
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
 bool reportProgress(void *context, double fraction)
 {
     auto *filter = static_cast<vtkAlgorithm *>(context);
@@ -42,15 +44,14 @@ trc_progress progressOf(vtkAlgorithm *filter)
     return {reportProgress, filter};
 }
 
-vtkMTimeType inputTime(vtkAlgorithm *filter)
+vtkDataObject *originalInput(vtkAlgorithm *filter)
 {
     vtkAlgorithm *before = filter->GetInputAlgorithm();
-    return (before->IsA("vtkPVPostFilter") ? before : filter)->GetInputDataObject(0, 0)->GetMTime();
+    return (before->IsA("vtkPVPostFilter") ? before : filter)->GetInputDataObject(0, 0);
 }
 
 void requestWhole(vtkInformationVector *port)
 {
-    using Pipeline = vtkStreamingDemandDrivenPipeline;
     for (int i = 0; i < port->GetNumberOfInformationObjects(); i++) {
         vtkInformation *input = port->GetInformationObject(i);
         if (input->Has(Pipeline::WHOLE_EXTENT()))
@@ -71,8 +72,13 @@ void runCore(vtkAlgorithm *filter, vtkInformationVector *outputs,
                  std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
         return;
     }
-    for (int port = 0; port < outputs->GetNumberOfInformationObjects(); port++)
+    for (int port = 0; port < outputs->GetNumberOfInformationObjects(); port++) {
         vtkDataObject::GetData(outputs, port)->Initialize();
+        // Otherwise each port would run the filter again, for the extent that it lacks.
+        const int nothing[6] = {0, -1, 0, -1, 0, -1};
+        if (outputs->GetInformationObject(port)->Has(Pipeline::WHOLE_EXTENT()))
+            outputs->GetInformationObject(port)->Set(Pipeline::WHOLE_EXTENT(), nothing, 6);
+    }
     if (status != TRC_ABORTED)
         vtkErrorWithObjectMacro(filter, << error.message);
 }
@@ -82,7 +88,7 @@ void describePicture(vtkInformation *output, const int size[2])
     bool valid = trc_image_check_size(size[0], size[1], nullptr) == TRC_OK;
     const int extent[6] = {0, valid ? size[0] - 1 : 0, 0, valid ? size[1] - 1 : 0, 0, 0};
     const double direction[9] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
-    output->Set(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT(), extent, 6);
+    output->Set(Pipeline::WHOLE_EXTENT(), extent, 6);
     output->Set(vtkDataObject::ORIGIN(), 0.0, 0.0, 0.0);
     output->Set(vtkDataObject::SPACING(), 1.0, 1.0, 1.0);
     output->Set(vtkDataObject::DIRECTION(), direction, 9);

@@ -5,8 +5,6 @@
 #include "base/image.h"
 #include "base/parallel.h"
 
-#include <vtkType.h>
-
 #include <functional>
 
 class vtkAlgorithm;
@@ -20,9 +18,9 @@ namespace trocar
 // Drives the filter's progress bar, and obeys its abort flag.
 trc_progress progressOf(vtkAlgorithm *filter);
 
-// Changes when the first input does. ParaView hands a filter that chooses an array a new shallow
-// copy in every update, so the input's own time would defeat any cache.
-vtkMTimeType inputTime(vtkAlgorithm *filter);
+// The first input as its source last made it. ParaView hands a filter that chooses an array a new
+// shallow copy in every update, so the time of that would defeat any cache.
+vtkDataObject *originalInput(vtkAlgorithm *filter);
 
 // Asks for all of each connection to an input port.
 void requestWhole(vtkInformationVector *port);

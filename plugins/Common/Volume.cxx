@@ -68,7 +68,12 @@ trc_status findChosenArray(vtkAlgorithm *filter, int component, Selection *chose
         return trc_fail(error, TRC_INVALID,
                         "The image has no %s array of numbers named \"%.80s\". Choose another.",
                         cellData ? "cell" : "point", name);
-    *chosen = {image, array, cellData, component, inputTime(filter), array ? array->GetMTime() : 0};
+    *chosen = {image,
+               array,
+               cellData,
+               component,
+               originalInput(filter)->GetMTime(),
+               array ? array->GetMTime() : 0};
     return TRC_OK;
 }
 

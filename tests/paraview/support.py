@@ -125,6 +125,25 @@ def output(picture):
     return pixels(servermanager.Fetch(picture))
 
 
+def latest(source, port=0):
+    """The source's own output, not a copy."""
+    source.UpdatePipeline()
+    return source.GetClientSideObject().GetOutputDataObject(port)
+
+
+def voxels(image, name="Values"):
+    """Indexed by z, y, x and perhaps a component."""
+    shape = np.array(image.GetDimensions()[::-1])
+    if not (array := image.GetPointData().GetArray(name)):
+        array, shape = image.GetCellData().GetArray(name), np.maximum(shape - 1, 1)
+    values = vtk_to_numpy(array)
+    return values.reshape(*shape, *values.shape[1:])
+
+
+def field(image, name):
+    return vtk_to_numpy(image.GetFieldData().GetArray(name))
+
+
 def premultiplied(rgba):
     return rgba[..., :3] * rgba[..., 3:] / 255
 

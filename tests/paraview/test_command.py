@@ -7,6 +7,7 @@ import unittest
 from pathlib import Path
 
 from paraview import simple
+from PIL import Image
 
 import scans
 import support
@@ -58,10 +59,13 @@ class Command(unittest.TestCase):
         result = self.python(support.ROOT / "scripts/demo.py", "-o", "new/folder")
         self.assertEqual(result.returncode, 0, result.stderr)
         pictures = list(self.folder.glob("new/folder/*.png"))
-        self.assertEqual(len(pictures), 4)
-        simple.LoadState(str(self.folder / "new/folder/head-ct.pvsm"))
-        restored = support.screenshot(simple.GetRenderViews()[0], ImageResolution=[200, 200])
-        self.assertGreater((restored[..., 0] > 150).mean(), 0.1)
+        self.assertEqual(len(pictures), 6)
+        self.assertGreater(Image.open(self.folder / "new/folder/wound.gif").n_frames, 20)
+        for state in ("head-ct", "wound"):
+            simple.ResetSession()
+            simple.LoadState(str(self.folder / f"new/folder/{state}.pvsm"))
+            restored = support.screenshot(simple.GetRenderViews()[0], ImageResolution=[200, 200])
+            self.assertGreater((restored[..., 0] > 150).mean(), 0.1)
         for path in pictures:
             self.assertGreater((support.read_png(path)[..., 0] > 100).mean(), 0.15, path)
 

@@ -1,4 +1,4 @@
-"""The filter and the representation through pvserver."""
+"""The filters and the representation through pvserver."""
 
 import os
 import subprocess
@@ -14,9 +14,11 @@ PVSERVER = os.path.join(os.environ.get("TROCAR_PARAVIEW", "/usr"), "bin/pvserver
 def draw():
     source = simple.Wavelet(Maximum=900)
     view = support.new_view(200, 160)
-    support.show(source, view).Shade = 1
+    blade = simple.Plane(Origin=[2.5, -20, -20], Point1=[2.5, 20, -20], Point2=[2.5, -20, 20])
+    pulled = simple.ChainMail(Input=source, CutSurface=blade, Pulls=[6, 0, 0, 5, 0, 0, 3])
+    support.show(pulled, view).Shade = 1
     support.aim(view, source, 30)
-    return support.screenshot(view), support.output(simple.ShearWarpImage(Input=source))
+    return support.screenshot(view), support.output(simple.ShearWarpImage(Input=pulled))
 
 
 class Server(support.TestCase):

@@ -211,6 +211,9 @@ int vtkChainMail::RequestInformation(vtkInformation * /*request*/, vtkInformatio
                                      vtkInformationVector *outputs)
 {
     vtkNew<vtkImageData> input, volume, lattice;
+    // ParaView 5.11 does not pass the direction down the pipeline ahead of the data.
+    if (auto *last = vtkImageData::SafeDownCast(trocar::originalInput(this)))
+        input->SetDirectionMatrix(last->GetDirectionMatrix()->GetData());
     input->CopyInformationFromPipeline(inputs[0]->GetInformationObject(0));
     input->SetExtent(Pipeline::GetWholeExtent(inputs[0]->GetInformationObject(0)));
     volume->SetExtent(input->GetExtent());

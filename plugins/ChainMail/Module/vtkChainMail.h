@@ -14,11 +14,6 @@ public:
     static vtkChainMail *New();
     vtkTypeMacro(vtkChainMail, vtkImageAlgorithm);
 
-    void SetCutSurfaceConnection(vtkAlgorithmOutput *surface)
-    {
-        this->SetInputConnection(1, surface);
-    }
-
     // For Tissues, Incisions, Releases, Pins and Pulls.
     void AddToTable(const char *table, double number);
     void ClearTable(const char *table);

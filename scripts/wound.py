@@ -1,0 +1,43 @@
+"""Opens a scalp flap on the left side of the head CT, for the demo, the tests and the benchmark."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from paraview import simple
+
+SKIN, FLESH, BONE = (0.90, 0.66, 0.55), (0.75, 0.26, 0.21), (1, 0.97, 0.88)
+OPACITY = [(-560, 0), (-340, 0.62), (60, 0.75), (130, 0.3), (230, 0.3), (350, 0.99)]
+COLORS = [(-480, *BONE), (-200, *SKIN), (40, *SKIN), (110, *FLESH), (160, *FLESH), (260, *BONE)]
+CAMERA = {
+    "CameraPosition": [490, -60, 230],
+    "CameraFocalPoint": [150, 112, 85],
+    "CameraViewUp": [0, 0, 1],
+}
+RETRACTORS = [
+    (185.6, 122.0, 122.0, 12.0, 0, -23.0, 5),
+    (182.7, 104.2, 116.7, 10.7, 0, -20.5, 5),
+    (191.4, 139.8, 116.7, 10.7, 0, -20.5, 5),
+]
+
+
+def open_flap(head: Any) -> Any:
+    """A horseshoe incision above the ear, whose flap is freed from the skull and drawn down."""
+    arc = [(212, 122 + 42 * np.sin(a), 86 + 44 * np.cos(a)) for a in np.linspace(-1.75, 1.75, 25)]
+    return simple.ChainMail(
+        Input=head,
+        Incisions=np.ravel([(*start, *end, -50, 0, 0) for start, end in pairwise(arc)]).tolist(),
+        Releases=[195, 122, 84, 56],
+        Pulls=np.ravel(RETRACTORS).tolist(),
+    )
+
+
+def style(display: Any, opacity: list[Any], colors: list[Any]) -> None:
+    display.SetRepresentationType("Shear-Warp")
+    for name, value in {"Shade": 1, "Diffuse": 0.8, "Specular": 0.1, "SpecularPower": 20}.items():
+        setattr(display, name, value)
+    display.ScalarOpacityUnitDistance = 1
+    display.LookupTable.AutomaticRescaleRangeMode = "Never"
+    display.LookupTable.ColorSpace = "RGB"
+    display.LookupTable.RGBPoints = np.ravel(colors).tolist()
+    display.ScalarOpacityFunction.Points = np.ravel([(*p, 0.5, 0) for p in opacity]).tolist()
