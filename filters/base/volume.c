@@ -76,14 +76,17 @@ static void read_row(const trc_volume *volume, size_t first_voxel, int width, do
         read_values(volume, first + volume->component, stride, width, values);
         return;
     }
-    for (int x = 0; x < width; x++) {
-        double squares = 0;
+    enum { CHUNK = 256 };
+    for (int x = 0; x < width; x += CHUNK) {
+        int count = width - x < CHUNK ? width - x : CHUNK;
+        double squares[CHUNK] = {0};
         for (size_t component = 0; component < stride; component++) {
-            double value = 0;
-            read_values(volume, first + x * stride + component, 1, 1, &value);
-            squares += value * value;
+            read_values(volume, first + x * stride + component, stride, count, values + x);
+            for (int i = 0; i < count; i++)
+                squares[i] += values[x + i] * values[x + i];
         }
-        values[x] = sqrt(squares);
+        for (int i = 0; i < count; i++)
+            values[x + i] = sqrt(squares[i]);
     }
 }
 
@@ -133,27 +136,57 @@ double trc_volume_spacing(const trc_volume *volume, int axis)
     return hypot(hypot(m[0][axis], m[1][axis]), m[2][axis]);
 }
 
+/* The usual scans need no conversion. False for any other. */
+static bool measure_short_row(const trc_volume *volume, size_t row, double range[2])
+{
+    if (volume->components > 1 || volume->component == TRC_MAGNITUDE || volume->flags)
+        return false;
+#define MEASURE(tag, scalar)                                                                       \
+    if (volume->type == (tag)) {                                                                   \
+        const scalar *values = (const scalar *)volume->voxels + row * volume->size[0];             \
+        scalar lowest = values[0], highest = lowest;                                               \
+        for (int x = 0; x < volume->size[0]; x++) {                                                \
+            lowest = values[x] < lowest ? values[x] : lowest;                                      \
+            highest = values[x] > highest ? values[x] : highest;                                   \
+        }                                                                                          \
+        range[0] = lowest;                                                                         \
+        range[1] = highest;                                                                        \
+        return true;                                                                               \
+    }
+    MEASURE(TRC_UINT8, uint8_t)
+    MEASURE(TRC_INT16, int16_t)
+    MEASURE(TRC_UINT16, uint16_t)
+#undef MEASURE
+    return false;
+}
+
 trc_value_range trc_volume_range(const trc_volume *volume)
 {
-    double lowest = INFINITY, highest = -INFINITY;
+    double lowest = INFINITY, highest = -INFINITY, least = 0, most = 0;
     bool whole = true;
     int rows = volume->size[1] * volume->size[2];
-#pragma omp parallel for reduction(min : lowest) reduction(max : highest) reduction(& : whole)
+#pragma omp parallel for reduction(min : lowest, least) reduction(max : highest, most) reduction(& : whole)
     for (int row = 0; row < rows; row++) {
-        double values[TRC_MAX_VOLUME_SIDE];
+        double values[TRC_MAX_VOLUME_SIDE], fractions = 0;
+        if (measure_short_row(volume, row, values)) {
+            lowest = values[0] < lowest ? values[0] : lowest;
+            highest = values[1] > highest ? values[1] : highest;
+            continue;
+        }
         trc_volume_read_row(volume, row % volume->size[1], row / volume->size[1], values);
-        double fractions = 0;
-#pragma omp simd reduction(min : lowest) reduction(max : highest) reduction(+ : fractions)
+#pragma omp simd reduction(min : lowest, least) reduction(max : highest, most) reduction(+ : fractions)
         for (int x = 0; x < volume->size[0]; x++) {
             /* Adding the product turns infinity into NaN, which no comparison picks. */
             double value = values[x] + values[x] * 0, rounded = value + 0x1.8p52 - 0x1.8p52;
             lowest = value < lowest ? value : lowest;
             highest = value > highest ? value : highest;
+            least = values[x] < least ? values[x] : least;
+            most = values[x] > most ? values[x] : most;
             fractions += fabs(value - rounded);
         }
         whole &= fractions == 0;
     }
-    return (trc_value_range){lowest, highest, whole};
+    return (trc_value_range){lowest, highest, whole, {isinf(least), isinf(most)}};
 }
 
 double trc_volume_edge(const trc_volume *volume, int axis, int side)

@@ -46,6 +46,7 @@ typedef struct trc_volume {
 typedef struct trc_value_range {
     double lowest, highest;
     bool whole_numbers; /* every value is a finite whole number */
+    bool infinite[2];   /* whether there is a minus and a plus infinity too */
 } trc_value_range;
 
 /* One component of point data on the unit grid. */

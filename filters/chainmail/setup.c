@@ -125,13 +125,16 @@ static double try_length(const trc_volume *scan, const int wanted[3], double len
 static trc_status choose_lattice(const trc_volume *scan, const int wanted[3],
                                  trc_chainmail_layout *layout, trc_error *error)
 {
-    /* Between 128 cubed and the next finer step. */
-    const double most_nodes = 1.45 * 128 * 128 * 128;
-    double length = INFINITY;
+    const double ideal = 128 * 128 * 128;
+    double length = INFINITY, best = 0, least_miss = INFINITY;
     for (int axis = 0; axis < 3; axis++)
         length = fmin(length, trc_volume_spacing(scan, axis) / 2);
-    for (int step = 0; try_length(scan, wanted, length, layout) > most_nodes && step < 300; step++)
-        length *= 1.03;
+    for (int step = 0; step < 200; step++, length *= 1.04) {
+        double miss = fabs(log(try_length(scan, wanted, length, layout) / ideal));
+        best = miss < least_miss ? length : best;
+        least_miss = fmin(miss, least_miss);
+    }
+    try_length(scan, wanted, best, layout);
     const int *nodes = layout->nodes;
     int bricks[3];
     if (trc_count_bricks(nodes, bricks) > TRC_MAX_NODES / TRC_BRICK_NODES)

@@ -6,6 +6,7 @@ import unittest
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 from paraview import simple
+from vtkmodules.vtkCommonDataModel import vtkPointData
 
 import scans
 import support
@@ -94,6 +95,21 @@ class ChainMail(support.TestCase):
         image.Modified()
         filter_.Input.SMProxy.MarkDirty(None)
         self.assertEqual(voxels(latest(filter_))[10, 10, 38], 777)
+
+    def test_ranges_are_what_vtk_would_find(self):
+        values = block(np.float32)
+        values[0, 0, :2] = np.nan, -np.inf
+        for image in (scans.make_image(values), scans.make_image(block())):
+            filter_ = operate(image, Tissues=SOFT)
+            for port in range(2):
+                arrays, plain = latest(filter_, port).GetPointData(), vtkPointData()
+                plain.DeepCopy(arrays)
+                for i, method in np.ndindex(arrays.GetNumberOfArrays(), 2):
+                    for component in range(-1, arrays.GetArray(i).GetNumberOfComponents()):
+                        found = [[0, 0], [0, 0]]
+                        for data, span in zip((arrays, plain), found, strict=True):
+                            (data.GetRange, data.GetFiniteRange)[method](i, span, component)
+                        assert_allclose(*found)
 
     def test_shear_warp_keeps_up_with_a_drag(self):
         def pictures(filter_):

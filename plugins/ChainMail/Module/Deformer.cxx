@@ -123,10 +123,10 @@ trc_status Deformer::deform(vtkImageData *input, vtkImageData *output, trc_progr
                 const Array &array = this->arrays[i];
                 if (array.original != attributesOf(input, cells)->GetArray(index))
                     continue;
-                auto lent = Recycler::lend(channels[i].target, array.volume.voxels->GetDataType(),
-                                           channels[i].source.components,
-                                           static_cast<vtkIdType>(trc_box_count(
-                                               trc_box_of_size(channels[i].target_size))));
+                trc_volume shape = channels[i].source;
+                std::copy_n(channels[i].target_size, 3, shape.size);
+                auto lent =
+                    Recycler::lend(channels[i].target, array.volume.voxels->GetDataType(), shape);
                 addLike(lent, array.original, attributesOf(input, cells),
                         attributesOf(output, cells));
                 markChange(lent, {array.padded.GetMTime(), set->changed});
@@ -139,18 +139,19 @@ trc_status Deformer::report(const trc_chainmail_solution &solution, vtkImageData
 {
     struct Column {
         const char *name;
-        int type, components;
+        trc_scalar_type type;
+        int components;
     };
-    constexpr Column columns[] = {{"Displacement", VTK_FLOAT, 3},
-                                  {"Strain", VTK_FLOAT, 1},
-                                  {"Timestamp", VTK_FLOAT, 1},
-                                  {"Tissue", VTK_SHORT, 1}};
+    constexpr Column columns[] = {{"Displacement", TRC_FLOAT32, 3},
+                                  {"Strain", TRC_FLOAT32, 1},
+                                  {"Timestamp", TRC_FLOAT32, 1},
+                                  {"Tissue", TRC_INT16, 1}};
     if (std::exchange(this->lattice, solution.lattice) != solution.lattice)
         this->lattices.clear();
     vtkIdType count = output->GetNumberOfPoints();
     std::vector<size_t> sizes;
     for (const Column &column : columns)
-        sizes.push_back(count * column.components * vtkDataArray::GetDataTypeSize(column.type));
+        sizes.push_back(count * column.components * trc_scalar_size(column.type));
     Recycler::Set *set = nullptr;
     TRC_TRY(this->lattices.take(sizes, &set, error));
     auto floats = [&](int column) { return static_cast<float *>(set->blocks[column].get()); };
@@ -158,8 +159,10 @@ trc_status Deformer::report(const trc_chainmail_solution &solution, vtkImageData
                                  static_cast<int16_t *>(set->blocks[3].get())};
     trc_chainmail_report(this->core.get(), &nodes, &set->changed);
     for (size_t i = 0; i < sizes.size(); i++) {
-        auto lent =
-            Recycler::lend(set->blocks[i].get(), columns[i].type, columns[i].components, count);
+        trc_volume shape = trc_volume_default(nullptr, columns[i].type, solution.layout.nodes);
+        shape.components = columns[i].components;
+        auto lent = Recycler::lend(set->blocks[i].get(),
+                                   shape.type == TRC_INT16 ? VTK_SHORT : VTK_FLOAT, shape);
         lent->SetName(columns[i].name);
         output->GetPointData()->AddArray(lent);
     }

@@ -1,7 +1,7 @@
 #include "Recycler.h"
 
+#include "RangedArray.h"
 #include "base/buffer.h"
-#include "base/volume.h"
 
 #include <algorithm>
 #include <atomic>
@@ -59,13 +59,13 @@ trc_status Recycler::take(const std::vector<size_t> &sizes, Set **set, trc_error
     return TRC_OK;
 }
 
-vtkSmartPointer<vtkDataArray> Recycler::lend(void *block, int type, int components,
-                                             vtkIdType tuples)
+vtkSmartPointer<vtkDataArray> Recycler::lend(void *block, int type, const trc_volume &shape)
 {
-    auto array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(type));
-    array->SetNumberOfComponents(components);
-    array->SetVoidArray(block, tuples * components, 0,
-                        vtkAbstractArray::VTK_DATA_ARRAY_USER_DEFINED);
+    vtkSmartPointer<vtkDataArray> array = newRangedArray(type, shape);
+    array->SetVoidArray(block,
+                        static_cast<vtkIdType>(trc_box_count(trc_box_of_size(shape.size))) *
+                            shape.components,
+                        0, vtkAbstractArray::VTK_DATA_ARRAY_USER_DEFINED);
     array->SetArrayFreeFunction(letGo);
     headerOf(block)->holders++;
     return array;

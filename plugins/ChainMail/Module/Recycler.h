@@ -3,7 +3,7 @@
 #define TROCAR_CHAINMAIL_RECYCLER_H
 
 #include "base/box.h"
-#include "base/status.h"
+#include "base/volume.h"
 
 #include <vtkDataArray.h>
 #include <vtkSmartPointer.h>
@@ -25,9 +25,8 @@ public:
     trc_status take(const std::vector<size_t> &sizes, Set **set, trc_error *error);
     void clear() { this->sets.clear(); }
 
-    // An array that holds `block` for as long as it or a shallow copy lives.
-    static vtkSmartPointer<vtkDataArray> lend(void *block, int type, int components,
-                                              vtkIdType tuples);
+    // An array of VTK's `type`, which holds `block` for as long as it or a shallow copy lives.
+    static vtkSmartPointer<vtkDataArray> lend(void *block, int type, const trc_volume &shape);
 
 private:
     std::vector<Set> sets; // the last used is last

@@ -1,0 +1,119 @@
+#include "RangedArray.h"
+
+#include <vtkDoubleArray.h>
+#include <vtkFloatArray.h>
+#include <vtkIntArray.h>
+#include <vtkShortArray.h>
+#include <vtkSignedCharArray.h>
+#include <vtkUnsignedCharArray.h>
+#include <vtkUnsignedIntArray.h>
+#include <vtkUnsignedShortArray.h>
+
+#include <cmath>
+#include <map>
+
+namespace trocar
+{
+namespace
+{
+class Ranges
+{
+public:
+    explicit Ranges(const trc_volume &shape) : volume(shape) { this->volume.flags = nullptr; }
+
+    // False for the rare cases that are left to VTK.
+    bool find(vtkDataArray *array, bool magnitude, bool finite, double *ranges)
+    {
+        trc_volume &view = this->volume;
+        if (array->GetNumberOfComponents() != view.components ||
+            array->GetNumberOfTuples() != vtkIdType{view.size[0]} * view.size[1] * view.size[2])
+            return false;
+        if (array->GetMTime() != this->time)
+            this->known.clear();
+        this->time = array->GetMTime();
+        view.voxels = array->GetVoidPointer(0);
+        for (int i = 0; i < (magnitude ? 1 : view.components); i++, ranges += 2) {
+            view.component = magnitude ? TRC_MAGNITUDE : i;
+            if (!this->known.count(view.component))
+                this->known[view.component] = trc_volume_range(&view);
+            trc_value_range range = this->known[view.component];
+            if (range.lowest > range.highest)
+                return false;
+            ranges[0] = !finite && range.infinite[0] ? -INFINITY : range.lowest;
+            ranges[1] = !finite && range.infinite[1] ? INFINITY : range.highest;
+        }
+        return true;
+    }
+
+private:
+    trc_volume volume;
+    std::map<int, trc_value_range> known;
+    vtkMTimeType time = 0;
+};
+
+// Keeps its base's class name, so it is that class to Python, to writers and to NewInstance().
+template <typename Base> class RangedArray : public Base
+{
+public:
+    explicit RangedArray(const trc_volume &shape) : ranges(shape) { this->InitializeObjectBase(); }
+
+protected:
+    using Ghosts = const unsigned char *;
+
+    bool ComputeScalarRange(double *found, Ghosts ghosts, unsigned char skip) override
+    {
+        return (!ghosts && this->ranges.find(this, false, false, found)) ||
+               Base::ComputeScalarRange(found, ghosts, skip);
+    }
+    bool ComputeFiniteScalarRange(double *found, Ghosts ghosts, unsigned char skip) override
+    {
+        return (!ghosts && this->ranges.find(this, false, true, found)) ||
+               Base::ComputeFiniteScalarRange(found, ghosts, skip);
+    }
+    bool ComputeVectorRange(double found[2], Ghosts ghosts, unsigned char skip) override
+    {
+        return (!ghosts && this->ranges.find(this, true, false, found)) ||
+               Base::ComputeVectorRange(found, ghosts, skip);
+    }
+    bool ComputeFiniteVectorRange(double found[2], Ghosts ghosts, unsigned char skip) override
+    {
+        return (!ghosts && this->ranges.find(this, true, true, found)) ||
+               Base::ComputeFiniteVectorRange(found, ghosts, skip);
+    }
+
+private:
+    Ranges ranges;
+};
+
+vtkDataArray *create(int type, const trc_volume &shape)
+{
+    switch (type) {
+    case VTK_SIGNED_CHAR:
+        return new RangedArray<vtkSignedCharArray>(shape);
+    case VTK_UNSIGNED_CHAR:
+        return new RangedArray<vtkUnsignedCharArray>(shape);
+    case VTK_SHORT:
+        return new RangedArray<vtkShortArray>(shape);
+    case VTK_UNSIGNED_SHORT:
+        return new RangedArray<vtkUnsignedShortArray>(shape);
+    case VTK_INT:
+        return new RangedArray<vtkIntArray>(shape);
+    case VTK_UNSIGNED_INT:
+        return new RangedArray<vtkUnsignedIntArray>(shape);
+    case VTK_FLOAT:
+        return new RangedArray<vtkFloatArray>(shape);
+    case VTK_DOUBLE:
+        return new RangedArray<vtkDoubleArray>(shape);
+    default:
+        return vtkDataArray::CreateDataArray(type);
+    }
+}
+} // namespace
+
+vtkSmartPointer<vtkDataArray> newRangedArray(int type, const trc_volume &shape)
+{
+    auto array = vtk::TakeSmartPointer(create(type, shape));
+    array->SetNumberOfComponents(shape.components);
+    return array;
+}
+} // namespace trocar

@@ -1,0 +1,16 @@
+// Arrays that find their ranges with the core. ParaView asks for them after every update, and its
+// own loops take longer than a drag does: thirty times as long in an unoptimised build.
+#ifndef TROCAR_CHAINMAIL_RANGED_ARRAY_H
+#define TROCAR_CHAINMAIL_RANGED_ARRAY_H
+
+#include "base/volume.h"
+
+#include <vtkDataArray.h>
+#include <vtkSmartPointer.h>
+
+namespace trocar
+{
+// An empty array of VTK's `type`, for the voxels of a volume like `shape`.
+vtkSmartPointer<vtkDataArray> newRangedArray(int type, const trc_volume &shape);
+} // namespace trocar
+#endif
