@@ -106,7 +106,6 @@
       <PropertyGroup label="Incision" panel_widget="InteractiveLine">
         <Property function="Point1WorldPosition" name="IncisionStart"/>
         <Property function="Point2WorldPosition" name="IncisionEnd"/>
-        <Property function="Input" name="Input"/>
         <Hints>
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
               property="PlaceIncision" value="1"/>
@@ -142,7 +141,6 @@
       <PropertyGroup label="Release" panel_widget="InteractiveSphere">
         <Property function="Center" name="ReleaseCenter"/>
         <Property function="Radius" name="ReleaseRadius"/>
-        <Property function="Input" name="Input"/>
         <Hints>
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
               property="PlaceRelease" value="1"/>
@@ -170,7 +168,6 @@
       <PropertyGroup label="Pull" panel_widget="InteractiveLine">
         <Property function="Point1WorldPosition" name="PullFrom"/>
         <Property function="Point2WorldPosition" name="PullTo"/>
-        <Property function="Input" name="Input"/>
         <Hints>
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
               property="PlacePull" value="1"/>

@@ -61,25 +61,22 @@ void requestWhole(vtkInformationVector *port)
     }
 }
 
-void runCore(vtkAlgorithm *filter, vtkInformationVector *outputs,
-             const std::function<trc_status(trc_error *)> &work)
+void CoreRunner::run(vtkAlgorithm *filter, vtkInformationVector *outputs,
+                     const std::function<trc_status(trc_error *)> &work)
 {
     auto start = std::chrono::steady_clock::now();
     trc_error error;
     trc_status status = work(&error);
+    auto last = std::exchange(this->lastError, {});
     if (status == TRC_OK) {
         addField(vtkDataObject::GetData(outputs), "Seconds",
                  std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
         return;
     }
-    for (int port = 0; port < outputs->GetNumberOfInformationObjects(); port++) {
+    for (int port = 0; port < outputs->GetNumberOfInformationObjects(); port++)
         vtkDataObject::GetData(outputs, port)->Initialize();
-        // Otherwise each port would run the filter again, for the extent that it lacks.
-        const int nothing[6] = {0, -1, 0, -1, 0, -1};
-        if (outputs->GetInformationObject(port)->Has(Pipeline::WHOLE_EXTENT()))
-            outputs->GetInformationObject(port)->Set(Pipeline::WHOLE_EXTENT(), nothing, 6);
-    }
-    if (status != TRC_ABORTED)
+    this->lastError = {error.message, filter->GetMTime()};
+    if (status != TRC_ABORTED && this->lastError != last)
         vtkErrorWithObjectMacro(filter, << error.message);
 }
 

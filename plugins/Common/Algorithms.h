@@ -5,7 +5,11 @@
 #include "base/image.h"
 #include "base/parallel.h"
 
+#include <vtkType.h>
+
 #include <functional>
+#include <string>
+#include <utility>
 
 class vtkAlgorithm;
 class vtkDataObject;
@@ -25,10 +29,18 @@ vtkDataObject *originalInput(vtkAlgorithm *filter);
 // Asks for all of each connection to an input port.
 void requestWhole(vtkInformationVector *port);
 
-// Adds Seconds to the first output if `work` succeeds. Otherwise it empties the outputs, and
-// reports the error unless the user aborted.
-void runCore(vtkAlgorithm *filter, vtkInformationVector *outputs,
+class CoreRunner
+{
+public:
+    // Adds Seconds to the first output if `work` succeeds. Otherwise it empties the outputs, and
+    // reports the error unless the user aborted.
+    void run(vtkAlgorithm *filter, vtkInformationVector *outputs,
              const std::function<trc_status(trc_error *)> &work);
+
+private:
+    // Whoever finds an output empty runs the filter again, which must not repeat the message.
+    std::pair<std::string, vtkMTimeType> lastError;
+};
 
 // Tells the pipeline that an output will be such a picture, whatever geometry the input has.
 void describePicture(vtkInformation *output, const int size[2]);

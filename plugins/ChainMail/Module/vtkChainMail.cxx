@@ -63,6 +63,7 @@ void addMoves(vtkImageData *output, const trc_chainmail_solution &solution, int 
 // What needs the core's types, which ParaView's wrappers must not see.
 struct vtkChainMail::Internals {
     vtkChainMail &filter;
+    trocar::CoreRunner runner{};
     trocar::Tables tables{};
     trocar::CuttingSurface surface{};
     trocar::Deformer deformer{};
@@ -241,7 +242,8 @@ int vtkChainMail::RequestUpdateExtent(vtkInformation * /*request*/, vtkInformati
 int vtkChainMail::RequestData(vtkInformation * /*request*/, vtkInformationVector **inputs,
                               vtkInformationVector *outputs)
 {
-    trocar::runCore(this, outputs,
-                    [&](trc_error *error) { return this->Internal->run(inputs, outputs, error); });
+    this->Internal->runner.run(this, outputs, [&](trc_error *error) {
+        return this->Internal->run(inputs, outputs, error);
+    });
     return 1;
 }

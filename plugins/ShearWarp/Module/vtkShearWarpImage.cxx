@@ -15,6 +15,7 @@
 // What needs the core's types, which ParaView's wrappers must not see.
 struct vtkShearWarpImage::Internals {
     vtkShearWarpImage &filter;
+    trocar::CoreRunner runner{};
     trocar::VolumeRenderer core{};
     std::vector<double> opacity{}, color{}, gradientOpacity{};
 
@@ -160,7 +161,7 @@ int vtkShearWarpImage::RequestData(vtkInformation * /*request*/, vtkInformationV
                                    vtkInformationVector *outputs)
 {
     vtkImageData *output = vtkImageData::GetData(outputs);
-    trocar::runCore(this, outputs, [&](trc_error *error) {
+    this->Internal->runner.run(this, outputs, [&](trc_error *error) {
         TRC_TRY(this->Internal->render(output, error));
         trocar::addField(output, "Backend", "CPU");
         return TRC_OK;
