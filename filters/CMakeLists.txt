@@ -3,7 +3,8 @@ trocar_add_core(base
     volume.c)
 
 trocar_add_core(lighting
-  SOURCES lighting.c
+  SOURCES lighting.c rigs.c vertices.c
+  KERNELS block.c
   DEPENDS base)
 
 trocar_add_core(shearwarp
@@ -12,8 +13,8 @@ trocar_add_core(shearwarp
   DEPENDS base lighting)
 
 trocar_add_core(chainmail
-  SOURCES air.c canvas.c chainmail.c cuts.c faces.c holds.c lattice.c mesh.c motion.c owners.c
-    pieces.c pulls.c setup.c sweep.c timestamps.c
+  SOURCES air.c blades.c canvas.c chainmail.c cuts.c faces.c holds.c lattice.c mesh.c motion.c
+    owners.c pieces.c pulls.c setup.c sweep.c timestamps.c
   KERNELS drag.c draw_cells.c draw_patches.c reduce.c relax.c report.c resolve.c sampling.c survey.c
     tile.c
   DEPENDS base)

@@ -10,12 +10,16 @@ endif()
 find_package(ZLIB REQUIRED)
 add_library(test_support STATIC
   support/chain.c support/paper_chainmail.c support/phantoms.c support/ray_caster.c support/rig.c
-  support/scans.c support/surgery.c)
+  support/scans.c support/stages.c support/surgery.c support/textbook.c)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support
   PUBLIC Trocar::chainmail Trocar::shearwarp OpenMP::OpenMP_C m PRIVATE ZLIB::ZLIB)
 target_compile_definitions(test_support PRIVATE
   TRC_HEAD_CT="${head_ct}" TRC_DEFAULT_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+
+find_library(OSMESA OSMesa REQUIRED)
+add_library(mesa STATIC support/mesa.c)
+target_link_libraries(mesa PUBLIC test_support PRIVATE "${OSMESA}")
 
 if(TROCAR_BENCH)
   add_subdirectory(bench)
@@ -25,16 +29,20 @@ if(NOT TROCAR_TESTS)
 endif()
 
 find_library(CMOCKA cmocka REQUIRED)
-set(once base lighting chainmail_failure shearwarp_failure)
-set(at_each_level chainmail_model chainmail_volume shearwarp_data shearwarp_pictures shearwarp_random)
+set(once base lighting_opengl chainmail_failure shearwarp_failure)
+set(at_each_level chainmail_model chainmail_volume lighting
+  shearwarp_data shearwarp_pictures shearwarp_random)
 foreach(name IN LISTS once at_each_level ITEMS shearwarp_scans)
   add_executable(test_${name} unit/${name}.c)
   target_link_libraries(test_${name} PRIVATE test_support "${CMOCKA}")
 endforeach()
+target_link_libraries(test_lighting_opengl PRIVATE mesa)
 
 foreach(name IN LISTS once)
   add_test(NAME unit.${name} COMMAND test_${name})
 endforeach()
+# Mesa keeps memory to the end.
+set_tests_properties(unit.lighting_opengl PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 foreach(level sse2 avx2 avx512)
   foreach(name IN LISTS at_each_level)
     add_test(NAME unit.${name}.${level} COMMAND test_${name} ${level})

@@ -15,11 +15,12 @@ typedef struct trc_exponent {
 /* For a `value` that is finite and not negative. */
 static inline trc_exponent trc_exponent_prepare(double value)
 {
+    value = fmin(value, 1e8); /* past which no float below 1 counts */
     unsigned whole = value <= 128 && value == floor(value) ? (unsigned)value : 0,
              recipe = whole > 0;
     for (; whole > 1; whole >>= 1)
         recipe = recipe << 1 | (whole & 1);
-    return (trc_exponent){(float)fmin(value, 1e30), recipe, (float)exp2(-60 / fmax(value, 0.5))};
+    return (trc_exponent){(float)value, recipe, (float)exp2(-60 / fmax(value, 0.5))};
 }
 
 #endif

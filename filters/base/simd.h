@@ -49,11 +49,14 @@ TRC_INLINE trc_floats trc_min(trc_floats a, trc_floats b);
 TRC_INLINE trc_floats trc_max(trc_floats a, trc_floats b);
 /* To 11 bits or better. */
 TRC_INLINE trc_floats trc_reciprocal(trc_floats x);
+TRC_INLINE trc_floats trc_rough_reciprocal_root(trc_floats x);
 /* To 14 bits or better. */
 TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x);
 
 /* Lane i is byte i of `source`. */
 TRC_INLINE trc_ints trc_load_bytes(const uint8_t *source);
+/* `fields[i]` gets float i of each lane's three. May read one float more. */
+TRC_INLINE void trc_load_triples(const float *source, trc_ints fields[3]);
 /* Lane i is `table[index[i]]`, for indices from 0 to 7. */
 TRC_INLINE trc_floats trc_look_up_eight(const float table[8], trc_ints index);
 /* Moves the lanes whose bit is set to the front. The rest are undefined. */
@@ -210,6 +213,27 @@ TRC_INLINE void trc_split_records(const trc_ints records[4], trc_ints fields[4])
         fields[2 * half + 1] = trc_interleave_pairs(first, second, true);
     }
 }
+
+/* As trc_load_triples(), for records that are `size` bytes apart. */
+TRC_INLINE void trc_load_spaced(const void *source, size_t size, trc_ints fields[3])
+{
+    const char *quads[TRC_QUADS];
+    for (size_t quad = 0; quad < TRC_QUADS; quad++)
+        quads[quad] = (const char *)source + 4 * quad * size;
+    trc_ints records[4], all[4];
+    for (size_t lane = 0; lane < 4; lane++)
+        records[lane] = trc_load_quads(quads, (ptrdiff_t)(lane * size));
+    trc_split_records(records, all);
+    for (int i = 0; i < 3; i++)
+        fields[i] = all[i];
+}
+
+#if TRC_LANES < 16
+TRC_INLINE void trc_load_triples(const float *source, trc_ints fields[3])
+{
+    trc_load_spaced(source, sizeof(float[3]), fields);
+}
+#endif
 
 TRC_INLINE void trc_gather_records(const void *table, size_t stride, trc_ints index,
                                    trc_ints fields[4])

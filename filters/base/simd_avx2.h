@@ -49,6 +49,11 @@ TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x)
     return 1 / (trc_floats)_mm256_sqrt_ps(x);
 }
 
+TRC_INLINE trc_floats trc_rough_reciprocal_root(trc_floats x)
+{
+    return _mm256_rsqrt_ps(x);
+}
+
 TRC_INLINE trc_ints trc_load_bytes(const uint8_t *source)
 {
     return (trc_ints)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)source));

@@ -49,6 +49,11 @@ TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x)
     return _mm512_rsqrt14_ps(x);
 }
 
+TRC_INLINE trc_floats trc_rough_reciprocal_root(trc_floats x)
+{
+    return _mm512_rsqrt14_ps(x);
+}
+
 TRC_INLINE trc_ints trc_load_bytes(const uint8_t *source)
 {
     return (trc_ints)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)source));
@@ -57,6 +62,18 @@ TRC_INLINE trc_ints trc_load_bytes(const uint8_t *source)
 TRC_INLINE trc_floats trc_look_up_eight(const float table[8], trc_ints index)
 {
     return _mm512_permutexvar_ps((__m512i)index, _mm512_castps256_ps512(_mm256_loadu_ps(table)));
+}
+
+TRC_INLINE void trc_load_triples(const float *source, trc_ints fields[3])
+{
+    const trc_ints firsts = {0, 3, 6, 9, 12, 15, 18, 21, 24, 27, 30, 33, 36, 39, 42, 45};
+    for (int i = 0; i < 3; i++) {
+        __m512i index = (__m512i)(firsts + i);
+        __m512 low =
+            _mm512_permutex2var_ps(_mm512_loadu_ps(source), index, _mm512_loadu_ps(source + 16));
+        fields[i] = (trc_ints)_mm512_mask_permutexvar_ps(low, i < 2 ? 0xf800 : 0xfc00, index,
+                                                         _mm512_loadu_ps(source + 32));
+    }
 }
 
 TRC_INLINE trc_ints trc_compress(uint32_t bits, trc_ints x)

@@ -80,6 +80,11 @@ TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x)
     return 1 / (trc_floats){sqrtf(x[0]), sqrtf(x[1]), sqrtf(x[2]), sqrtf(x[3])};
 }
 
+TRC_INLINE trc_floats trc_rough_reciprocal_root(trc_floats x)
+{
+    return trc_reciprocal_root(x);
+}
+
 TRC_INLINE trc_ints trc_load_bytes(const uint8_t *source)
 {
     return (trc_ints){source[0], source[1], source[2], source[3]};

@@ -19,22 +19,24 @@ TRC_INLINE trc_floats trc_log2(trc_floats x)
     return trc_to_floats(exponent) + m * series;
 }
 
-/* Relative error under 2e-4. Arguments are clamped to 60 either way, clear of denormals. */
-TRC_INLINE trc_floats trc_exp2(trc_floats x)
+/* Two to the power `a` times `b`, which has to be from -126 to 126. The relative error is under
+ * 2e-4, or if `fine` 1e-5. */
+TRC_INLINE trc_floats trc_exp2_of_product(float a, trc_floats b, bool fine)
 {
     const float rounder = 0x1.8p23F;
-    x = trc_clamp(x, -60, 60);
-    trc_floats shifted = x + rounder, f = x - (shifted - rounder);
-    trc_floats series = 1.0F + f * (0.6931471F + f * (0.24203533F + f * 0.055755106F));
+    trc_floats shifted = a * b + rounder, f = a * b - (shifted - rounder);
+    trc_floats series =
+        fine ? 1.0F + f * (0.6931210F + f * (0.2402235F + f * (0.05592198F + f * 0.009666368F)))
+             : 1.0F + f * (0.6931471F + f * (0.24203533F + f * 0.055755106F));
     return (trc_floats)((trc_words)series + ((trc_words)shifted << 23));
 }
 
-/* max(x, 0) to a power, where anything to the power 0 is 1. */
-TRC_INLINE trc_floats trc_power(trc_floats x, const trc_exponent *exponent)
+/* `x`, clamped to between 0 and 1, to a power, where anything to the power 0 is 1. */
+TRC_INLINE trc_floats trc_power(trc_floats x, const trc_exponent *exponent, bool fine)
 {
-    x = trc_max(x, trc_splat(exponent->cutoff));
+    x = trc_clamp(x, exponent->cutoff, 1);
     if (!exponent->recipe)
-        return trc_exp2(exponent->value * trc_log2(x));
+        return trc_exp2_of_product(exponent->value, trc_log2(x), fine);
     trc_floats power = x;
     for (unsigned bits = exponent->recipe; bits > 1; bits >>= 1) {
         power *= power;
@@ -66,6 +68,11 @@ TRC_INLINE trc_vectors trc_vectors_scale(trc_vectors a, trc_floats factor)
 TRC_INLINE trc_vectors trc_vectors_add(trc_vectors a, trc_vectors b)
 {
     return (trc_vectors){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+TRC_INLINE trc_vectors trc_vectors_subtract(trc_vectors a, trc_vectors b)
+{
+    return (trc_vectors){a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
 TRC_INLINE trc_vectors trc_vectors_multiply(trc_vectors a, trc_vectors b)
@@ -103,6 +110,14 @@ TRC_INLINE trc_vectors trc_vectors_transform(const float rows[3][3], trc_vectors
 TRC_INLINE trc_floats trc_inverse_length(trc_floats squared_length)
 {
     return trc_reciprocal_root(trc_max(squared_length, trc_splat(1e-36F)));
+}
+
+/* As that, to 22 bits. */
+TRC_INLINE trc_floats trc_fine_inverse_length(trc_floats squared_length)
+{
+    trc_floats x = trc_max(squared_length, trc_splat(1e-36F)), guess = trc_rough_reciprocal_root(x);
+    trc_floats half = (trc_floats)((trc_ints)guess - (1 << 23)); /* spares the multipliers */
+    return guess + half * (1 - guess * (x * guess));
 }
 
 TRC_INLINE trc_floats trc_vectors_length(trc_vectors a)

@@ -115,7 +115,7 @@ typedef struct trc_chainmail_solution {
     trc_chainmail_layout layout;
     double achieved_moves[TRC_MAX_PULLS][3];
     int passes;  /* over the lattice, for the slowest set of timestamps; a wavefront takes one */
-    int lattice; /* changes when the tissues or the stride do */
+    int lattice; /* changes with the tissues or the stride; earlier outputs are then no use */
 } trc_chainmail_solution;
 
 /* Places the nodes. Redoes only what `setup` changes, so a drag spreads no new timestamps unless

@@ -2,72 +2,7 @@
 
 #include <math.h>
 
-/* In voxels. A line that grazes a blade's edge is cut, so neighbouring blades leave no thread. */
-static const double GRAZE = 1e-6;
-/* Moves blades off the nodes, the same way for links along every axis. */
-static const double NUDGE[3] = {2.3e-7, 1.1e-7, 0.47e-7};
-
 enum { POINT = 3 * sizeof(double), TRIANGLE = 3 * sizeof(int64_t) };
-
-trc_box trc_blade_places(const trc_blade *blade, const int stride[3], trc_box bounds)
-{
-    const double(*corner)[3] = blade->corners;
-    trc_box box;
-    for (int axis = 0; axis < 3; axis++) {
-        double low = fmin(corner[0][axis], fmin(corner[1][axis], corner[2][axis])) - GRAZE;
-        double high = fmax(corner[0][axis], fmax(corner[1][axis], corner[2][axis])) + GRAZE;
-        low = fmax(floor(low / stride[axis]) + 1, bounds.low[axis]);
-        high = fmax(ceil(high / stride[axis]) + 2, bounds.low[axis]);
-        box.low[axis] = (int)fmin(low, bounds.high[axis]);
-        box.high[axis] = (int)fmin(high, bounds.high[axis]);
-    }
-    return box;
-}
-
-double trc_blade_height(const trc_blade *blade, const double voxel[3])
-{
-    return trc_dot(blade->normal, voxel) - trc_dot(blade->normal, blade->corners[0]);
-}
-
-/* Whether the line along `axis` through `point` meets the blade. */
-static bool meets(const trc_blade *blade, int axis, const double point[3])
-{
-    int u = (axis + 1) % 3, v = (axis + 2) % 3;
-    for (int i = 0; i < 3; i++) {
-        const double *from = blade->corners[i], *to = blade->corners[(i + 1) % 3];
-        double along_u = to[u] - from[u], along_v = to[v] - from[v];
-        double inside = along_u * (point[v] - from[v]) - along_v * (point[u] - from[u]);
-        if ((blade->normal[axis] > 0 ? inside : -inside) < -GRAZE * (fabs(along_u) + fabs(along_v)))
-            return false;
-    }
-    return true;
-}
-
-void trc_blade_cross(const trc_blade *blade, const int stride[3], trc_box places,
-                     void (*sever)(void *context, int axis, const int place[3]), void *context)
-{
-    trc_box box = trc_blade_places(blade, stride, places);
-    const double *normal = blade->normal, *corner = blade->corners[0];
-    for (int axis = 0; axis < 3; axis++) {
-        if (fabs(normal[axis]) < 1e-11)
-            continue;
-        int u = (axis + 1) % 3, v = (axis + 2) % 3, place[3];
-        for (place[v] = box.low[v]; place[v] < box.high[v]; place[v]++)
-            for (place[u] = box.low[u]; place[u] < box.high[u]; place[u]++) {
-                double point[3];
-                point[u] = (place[u] - 1.0) * stride[u];
-                point[v] = (place[v] - 1.0) * stride[v];
-                double rise =
-                    normal[u] * (corner[u] - point[u]) + normal[v] * (corner[v] - point[v]);
-                double below = floor((corner[axis] + rise / normal[axis]) / stride[axis]) + 1;
-                if (!(below >= box.low[axis] && below + 1 < box.high[axis]) ||
-                    !meets(blade, axis, point))
-                    continue;
-                place[axis] = (int)below;
-                sever(context, axis, place);
-            }
-    }
-}
 
 void trc_mark_seams(const trc_lattice *lattice, ptrdiff_t node, int axis)
 {
@@ -90,12 +25,22 @@ typedef struct cutting {
     const trc_blade *blade;
 } cutting;
 
-static void cut_link(void *context, int axis, const int place[3])
+static bool is_air(const trc_lattice *lattice, const int voxel[3])
 {
+    double value = NAN;
+    if (trc_box_holds(trc_box_of_size(lattice->scan.size), voxel))
+        trc_volume_read_span(&lattice->scan, voxel, 1, &value);
+    return trc_kind_of(lattice, value) == 0;
+}
+
+static void cut_link(void *context, const trc_crossing *crossing)
+{
+    const int axis = crossing->axis, *place = crossing->place;
     const cutting *cut = context;
     const trc_lattice *lattice = cut->lattice;
     ptrdiff_t node = trc_node_at(lattice, place);
-    if (!lattice->kinds[node] || !lattice->kinds[node + lattice->steps[axis]])
+    if (!lattice->kinds[node] || !lattice->kinds[node + lattice->steps[axis]] ||
+        (crossing->overhanging && !is_air(lattice, crossing->voxel)))
         return;
     sever_link(lattice, node, axis);
     for (int end = 0; end < 2; end++) {
@@ -133,16 +78,10 @@ static void release(trc_lattice *lattice, trc_ball ball)
 static void add_blade(trc_cuts *cuts, const trc_lattice *lattice, const double *const corners[3])
 {
     trc_blade blade;
-    double edges[3][3];
-    for (int i = 0; i < 3; i++) {
-        trc_matrix_apply(&lattice->world_to_index, corners[i], blade.corners[i]);
-        for (int axis = 0; axis < 3; axis++) {
-            blade.corners[i][axis] += NUDGE[axis];
-            edges[i][axis] = blade.corners[i][axis] - blade.corners[0][axis];
-        }
-    }
-    trc_cross(edges[1], edges[2], blade.normal);
-    if (trc_normalize(blade.normal) > 0 && trc_all_finite(blade.normal, 3))
+    double voxels[3][3];
+    for (int i = 0; i < 3; i++)
+        trc_matrix_apply(&lattice->world_to_index, corners[i], voxels[i]);
+    if (trc_blade_make((const double(*)[3])voxels, &blade))
         trc_list_append(&cuts->blades, &blade, sizeof blade);
 }
 
@@ -186,6 +125,12 @@ bool trc_cuts_match(const trc_cuts *cuts, const trc_chainmail_setup *s)
            trc_list_equals(&cuts->triangles, surface->triangles, surface->triangle_count, TRIANGLE);
 }
 
+static trc_status no_memory(trc_error *error)
+{
+    return trc_fail(error, TRC_NO_MEMORY,
+                    "Not enough memory for the cuts. Decimate the cutting surface.");
+}
+
 trc_status trc_cuts_apply(trc_cuts *cuts, const trc_chainmail_setup *s, trc_lattice *lattice,
                           trc_error *error)
 {
@@ -197,12 +142,16 @@ trc_status trc_cuts_apply(trc_cuts *cuts, const trc_chainmail_setup *s, trc_latt
         !trc_list_assign(&cuts->points, surface->points, surface->point_count, POINT) ||
         !trc_list_assign(&cuts->triangles, surface->triangles, surface->triangle_count, TRIANGLE) ||
         !trc_list_reserve(&cuts->blades, blades, sizeof(trc_blade)))
-        return trc_fail(error, TRC_NO_MEMORY,
-                        "Not enough memory for the cuts. Decimate the cutting surface.");
+        return no_memory(error);
     cuts->blades.count = 0;
     for (int i = 0; i < s->incision_count; i++)
         add_incision(cuts, lattice, &s->incisions[i]);
     TRC_TRY(add_surface(cuts, lattice, surface, error));
+
+    const int *stride = lattice->stride;
+    if (!trc_blades_overhang(cuts->blades.items, cuts->blades.count,
+                             1 + hypot(hypot(stride[0], stride[1]), stride[2])))
+        return no_memory(error);
 
     trc_lattice_link(lattice);
     for (int i = 0; i < s->release_count; i++)

@@ -3,12 +3,8 @@
 #define TRC_CHAINMAIL_CUTS_H
 
 #include "base/list.h"
+#include "chainmail/blades.h"
 #include "chainmail/lattice.h"
-
-/* A triangle, in voxel indices. */
-typedef struct trc_blade {
-    double corners[3][3], normal[3];
-} trc_blade;
 
 /* Starts zeroed. */
 typedef struct trc_cuts {
@@ -23,17 +19,6 @@ trc_status trc_cuts_apply(trc_cuts *cuts, const trc_chainmail_setup *setup, trc_
                           trc_error *error);
 
 void trc_cuts_free(trc_cuts *cuts);
-
-/* Calls `sever` with the lower end of each link that `blade` crosses, among `places` of a grid with
- * `stride`. A blade through a node passes just above it. */
-void trc_blade_cross(const trc_blade *blade, const int stride[3], trc_box places,
-                     void (*sever)(void *context, int axis, const int place[3]), void *context);
-
-/* Above its plane. */
-double trc_blade_height(const trc_blade *blade, const double voxel[3]);
-
-/* The places of a grid with `stride` that surround `blade`, within `bounds`. */
-trc_box trc_blade_places(const trc_blade *blade, const int stride[3], trc_box bounds);
 
 /* Makes seams of the cells around `node` that hold tissue; with an `axis` from 0 to 2, only of
  * those along its upward link. */

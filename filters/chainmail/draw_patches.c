@@ -132,7 +132,17 @@ TRC_INLINE trc_floats find_covers(const placed *at, const trc_floats t[3])
             back[axis] += inwards[axis] * trc_max(out, trc_splat(0));
     }
     cover = trc_keep(trc_less(largest(back), trc_splat(RADIUS)), trc_max(cover, trc_splat(0)));
-    return trc_select(trc_less(trc_splat(0), least_depth), cover, -cover);
+    trc_mask inside = trc_less(trc_splat(0), least_depth);
+    if (at->patch->parted) {
+        /* A bone's face is only roughly a plane, and must not claim a voxel across it. */
+        trc_floats bit = TRC_CLUSTER_MIDDLE + trc_round(trc_clamp(t[0], -1, 1)) +
+                         3 * trc_round(trc_clamp(t[1], -1, 1)) +
+                         9 * trc_round(trc_clamp(t[2], -1, 1));
+        trc_mask across = trc_has(1 << trc_to_ints(bit), (int32_t)at->patch->parted);
+        cover = trc_select(across, trc_min(cover, trc_splat(0.9F)), cover);
+        inside &= ~across;
+    }
+    return trc_select(inside, cover, -cover);
 }
 
 /* Four voxels of a row to each quad. */

@@ -125,6 +125,7 @@ void trc_find_faces(const trc_owners *owners, const trc_cuts *cuts, trc_patch *p
     add_blade_faces(&around, cuts, TRC_WHOLE_CLUSTER & ~uncut, patch);
     if (parted && here->kind)
         add_bone_face(&around, parted, patch);
+    patch->parted = parted;
     /* Bone keeps its blurred edge too, while soft tissue takes no bone with it. */
     patch->sheet = TRC_WHOLE_CLUSTER & ((body & ~(rigid ? 0 : parted)) | ~around.tissue);
 }

@@ -38,8 +38,9 @@ enum { TRC_MOST_FACES = 3, TRC_FACE_UNIT = 127 };
 typedef struct trc_patch {
     int16_t voxel[3];
     uint8_t face_count;
-    bool vacates;   /* false on the upper faces of the cell, which the next cell vacates */
-    uint32_t sheet; /* the cluster that it may blend with; none for air, which is not drawn */
+    bool vacates;    /* false on the upper faces of the cell, which the next cell vacates */
+    uint32_t sheet;  /* the cluster that it may blend with; none for air, which is not drawn */
+    uint32_t parted; /* the cluster on the other side of a release */
     trc_cut_face faces[TRC_MOST_FACES];
 } trc_patch;
 

@@ -37,12 +37,15 @@ typedef struct severing {
     int32_t blade;
 } severing;
 
-static void sever(void *context, int axis, const int place[3])
+static void sever(void *context, const trc_crossing *crossing)
 {
     const severing *cut = context;
+    const int axis = crossing->axis, *place = crossing->place;
     trc_owned_voxel *low =
         trc_owned(cut->owners, (int[]){place[0] - 1, place[1] - 1, place[2] - 1});
     trc_owned_voxel *high = low + cut->owners->steps[axis];
+    if (crossing->overhanging && low->kind && high->kind)
+        return;
     low->links &= ~(2 << 2 * axis);
     high->links &= ~(1 << 2 * axis);
     low->blade = high->blade = cut->blade;

@@ -20,27 +20,36 @@ static uint8_t corners_beside(const trc_lattice *lattice, ptrdiff_t cell, int st
     return (uint8_t)members;
 }
 
-/* For a sliver between blades, which holds no node. */
-static int32_t nearest_corner(const trc_lattice *lattice, ptrdiff_t cell, const int within[3])
+/* A sliver between blades holds no node. All of it goes with one side: that of the corner which is
+ * lowest under the first blade among the cell's `voxels`. */
+static int32_t adopt_slivers(const trc_mesh *mesh, const trc_owners *owners, ptrdiff_t cell,
+                             trc_box voxels)
 {
-    int least = INT32_MAX, nearest = 0;
+    const trc_lattice *lattice = mesh->lattice;
+    const double slant[3] = {1, 0.71, 0.31}, *normal = slant;
+    TRC_FOR_BOX (at, voxels)
+        if (normal == slant && trc_owned(owners, at)->blade >= 0)
+            normal =
+                ((const trc_blade *)mesh->cuts->blades.items)[trc_owned(owners, at)->blade].normal;
+    double least = INFINITY, sign = trc_dot(normal, slant) < 0 ? -1 : 1;
+    ptrdiff_t lowest = cell;
     for (int corner = 0; corner < 8; corner++) {
-        int distance = 0;
+        double height = 0;
         for (int axis = 0; axis < 3; axis++)
-            distance += abs((corner >> axis & 1) * lattice->stride[axis] - within[axis]);
-        if (distance < least && lattice->kinds[cell + trc_corner_step(lattice, corner)]) {
-            least = distance;
-            nearest = corner;
+            height += sign * normal[axis] * (corner >> axis & 1) * lattice->stride[axis];
+        if (height < least && lattice->kinds[cell + trc_corner_step(lattice, corner)]) {
+            least = height;
+            lowest = cell + trc_corner_step(lattice, corner);
         }
     }
-    return (int32_t)(cell + trc_corner_step(lattice, nearest));
+    return (int32_t)lowest;
 }
 
 /* The members of a voxel's piece, negated, or else its owner. */
 static int32_t name_piece(const trc_lattice *lattice, ptrdiff_t cell, const uint8_t members[8],
-                          const trc_owned_voxel *voxel, const int within[3])
+                          const trc_owned_voxel *voxel, int32_t adopter)
 {
-    int32_t owner = voxel->owner >= 0 ? voxel->owner : nearest_corner(lattice, cell, within);
+    int32_t owner = voxel->owner >= 0 ? voxel->owner : adopter;
     if (lattice->links[owner] & TRC_IS_RIGID && trc_kind_is_rigid(lattice, voxel->kind))
         return owner;
     for (int corner = 0; corner < 8; corner++)
@@ -77,13 +86,13 @@ static void name_pieces(const sorting *job, const int place[3], trc_box cell, tr
     uint8_t members[8];
     for (int corner = 0; corner < 8; corner++)
         members[corner] = corners_beside(lattice, node, corner);
-    int32_t *name = job->names;
+    int32_t *name = job->names, adopter = adopt_slivers(job->mesh, &job->owners, node, voxels);
     TRC_FOR_BOX (at, voxels) {
         const int within[3] = {at[0] - cell.low[0], at[1] - cell.low[1], at[2] - cell.low[2]};
         trc_owned_voxel *voxel = trc_owned(&job->owners, at);
         bool vacates = false, needed = needs_patch(job, place, within, &vacates) && !voxel->visited;
         voxel->visited |= needed;
-        *name++ = needed ? name_piece(lattice, node, members, voxel, within) : 0;
+        *name++ = needed ? name_piece(lattice, node, members, voxel, adopter) : 0;
     }
 }
 

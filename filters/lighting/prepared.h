@@ -6,28 +6,36 @@
 #include "base/exponent.h"
 #include "lighting/lighting.h"
 
+enum { TRC_SPOT_TERMS = 5 };
+
 typedef struct trc_prepared_light {
     float position[3];
-    float backward[3];             /* unit vector from the focal point to the light */
-    float diffuse[3], specular[3]; /* its colour and intensity times the material's share */
+    float backward[3];                         /* unit vector from the focal point to the light */
+    float ambient[3], diffuse[3], specular[3]; /* the light's times the material's */
+    float intensity;
     float attenuation[3];
-    float cone_cosine;
+    float cone_cosine, cone_sine;
+    /* If `gentle`, the spot's power as a polynomial in the cosine less one, from the constant up.
+     */
+    float spot_terms[TRC_SPOT_TERMS];
+    float least_gloss; /* a highlight with a lower cosine is too faint to count */
     trc_exponent exponent, shininess;
-    bool positional, spot;
+    bool positional, spot, gentle;
+    bool glows; /* is positional and has an ambient term, which reaches a surface from behind too */
 } trc_prepared_light;
 
 /* Starts zeroed. */
 typedef struct trc_lighting {
     trc_buffer lights; /* of trc_prepared_light */
     int count;
-    float ambient;
+    float ambient[3];          /* what is the same everywhere: global, and of directional lights */
     bool specular, positional; /* whether any light is */
 } trc_lighting;
 
 /* Kernels then give positions relative to `origin`, which keeps single precision enough. */
 trc_status trc_lighting_prepare(trc_lighting *lighting, const trc_light *lights, int count,
-                                const trc_material *material, const double origin[3],
-                                trc_error *error);
+                                const trc_material *material, const double global_ambient[3],
+                                const double origin[3], trc_error *error);
 
 void trc_lighting_free(trc_lighting *lighting);
 

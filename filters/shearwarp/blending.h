@@ -160,7 +160,8 @@ TRC_INLINE void absorb(batch batch)
 {
     trc_floats limit = trc_splat(opaque_limit(batch.frame->view));
     bool depth = batch.frame->view->depth;
-    trc_floats ambient = trc_splat(batch.frame->view->shade ? batch.frame->lighting->ambient : 1);
+    trc_vectors ambient = trc_vectors_splat(
+        batch.frame->view->shade ? batch.frame->lighting->ambient : (float[]){1, 1, 1});
     for (int i = 0; i < batch.count; i++) {
         packet *packet = batch_packet(batch, i);
         sample *sample = &batch.samples[i];
@@ -168,7 +169,7 @@ TRC_INLINE void absorb(batch batch)
                           opacity_per_optical_depth(sample->opacity * sample->scale);
         trc_vectors color = sample->color = trc_vectors_scale(sample->color, gain);
         trc_floats opacity = sample->opacity *= gain;
-        packet->color = trc_vectors_add_scaled(packet->color, color, ambient);
+        packet->color = trc_vectors_add(packet->color, trc_vectors_multiply(color, ambient));
         if (depth)
             note_extent(packet, trc_less(trc_splat(0), opacity), batch.stretch);
         trc_floats transparency = packet->transparency -= opacity;
@@ -207,13 +208,17 @@ TRC_INLINE void add_light(batch batch, trc_prepared_light light, bool positional
     for (int i = 0; i < batch.count; i++) {
         packet *packet = batch_packet(batch, i);
         const sample *sample = &batch.samples[i];
-        trc_surface surface = {.normal = sample->normal,
-                               .to_eye = packet->to_eye,
-                               .color = sample->color,
-                               .gloss = sample->opacity};
+        trc_point point = {.normal = sample->normal,
+                           .to_eye = packet->to_eye,
+                           .facing = trc_vectors_dot(sample->normal, packet->to_eye)};
         if (positional)
-            surface.position = middle_in_world(batch, i);
-        packet->color = trc_add_light(&light, positional, true, &surface, packet->color);
+            point.position = middle_in_world(batch, i);
+        trc_lit lit = trc_unlit();
+        trc_add_light(&light, (trc_shading){positional, true, TRC_PHONG, true}, &point, &lit);
+        trc_vectors tinted =
+            trc_vectors_multiply(sample->color, trc_vectors_add(lit.ambient, lit.diffuse));
+        packet->color = trc_vectors_add_scaled(trc_vectors_add(packet->color, tinted), lit.specular,
+                                               sample->opacity);
     }
 }
 
@@ -221,14 +226,13 @@ TRC_INLINE void add_light(batch batch, trc_prepared_light light, bool positional
 TRC_INLINE void add_matt_lights(batch batch, const trc_prepared_light *lights, int count)
 {
     for (int i = 0; i < batch.count; i++) {
-        trc_surface white = {.normal = batch.samples[i].normal,
-                             .color = {trc_splat(1), trc_splat(1), trc_splat(1)}};
-        trc_vectors sum = {0};
+        trc_point point = {.normal = batch.samples[i].normal};
+        trc_lit lit = trc_unlit();
         for (int light = 0; light < count; light++)
-            sum = trc_add_light(&lights[light], false, false, &white, sum);
+            trc_add_light(&lights[light], (trc_shading){.in_volume = true}, &point, &lit);
         packet *packet = batch_packet(batch, i);
-        packet->color =
-            trc_vectors_add(packet->color, trc_vectors_multiply(batch.samples[i].color, sum));
+        packet->color = trc_vectors_add(packet->color,
+                                        trc_vectors_multiply(batch.samples[i].color, lit.diffuse));
     }
 }
 

@@ -19,7 +19,7 @@ trc_shearwarp_view trc_shearwarp_view_default(void)
     return (trc_shearwarp_view){.world_to_clip = trc_matrix_identity(),
                                 .placement = trc_matrix_identity(),
                                 .opacity_unit_distance = 1,
-                                .material = trc_material_default()};
+                                .material = trc_grey_material(0.1, 0.7, 0.2, 10)};
 }
 
 trc_status trc_shearwarp_create(const trc_volume *volume, trc_shearwarp **renderer,
@@ -114,7 +114,7 @@ static trc_status prepare(trc_shearwarp *renderer, const trc_shearwarp_view *vie
     double first_voxel[3];
     trc_matrix_apply(&index_to_world, (double[3]){0}, first_voxel);
     return trc_lighting_prepare(&renderer->lighting, view->lights, view->light_count,
-                                &view->material, first_voxel, error);
+                                &view->material, (double[]){1, 1, 1}, first_voxel, error);
 }
 
 /* One of `parts` equal shares of the caller's progress. */

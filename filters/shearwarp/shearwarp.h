@@ -54,6 +54,8 @@ typedef struct trc_shearwarp_view {
     bool nearest; /* never mixes the values of neighbouring voxels, for label maps */
 
     bool shade;
+    /* Its ambient and diffuse amounts take the map's colour, under a global ambient of 1. Volumes
+     * have no emission, and are lit from both sides with Phong's highlights. */
     trc_material material;
     const trc_light *lights;
     int light_count;

@@ -11,12 +11,15 @@ if(OSPRAY)
     COMPILE_OPTIONS "-idirafter;${ospray_libraries}/../include")
 endif()
 
-# The peer gets all that this CPU has.
+# These peers get all that this CPU has.
+add_executable(bench_lighting lighting.c lighting_loop.c)
+target_link_libraries(bench_lighting PRIVATE mesa)
 add_executable(bench_chainmail chainmail.c ../support/paper_chainmail.c)
-set_source_files_properties(../support/paper_chainmail.c PROPERTIES COMPILE_OPTIONS -march=native)
+set_source_files_properties(lighting_loop.c ../support/paper_chainmail.c
+  PROPERTIES COMPILE_OPTIONS -march=native)
 target_link_libraries(bench_chainmail PRIVATE test_support)
 
-add_custom_target(benchmarks DEPENDS bench_chainmail bench_shearwarp)
+add_custom_target(benchmarks DEPENDS bench_chainmail bench_lighting bench_shearwarp)
 if(TROCAR_PLUGINS)
   add_dependencies(benchmarks plugins)
 endif()

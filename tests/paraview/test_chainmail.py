@@ -11,7 +11,7 @@ from vtkmodules.vtkCommonDataModel import vtkPointData
 import scans
 import support
 import wound
-from operating import ACROSS, SOFT, away_from_faces, block, operate, parted
+from operating import ACROSS, RIGID, SOFT, away_from_faces, block, operate, parted
 from support import field, latest, voxels
 
 
@@ -95,6 +95,24 @@ class ChainMail(support.TestCase):
         image.Modified()
         filter_.Input.SMProxy.MarkDirty(None)
         self.assertEqual(voxels(latest(filter_))[10, 10, 38], 777)
+
+    def test_a_slice_of_the_scan_cuts_right_through_it(self):
+        source = scans.as_source(scans.make_image(np.zeros((22, 22, 40), np.int16), (1, 0.7, 0.9)))
+        blade = simple.Slice(Input=source)
+        for stride in (1, 2, 3, 4):
+            filter_ = simple.ChainMail(Input=source, CutSurface=blade, NodeStride=[stride] * 3)
+            support.assign(filter_, Tissues=RIGID, Anchor="None", Pins=[0, 0, 0, 0])
+            filter_.Pulls = [30, 5, 5, 8, 0, 0, 0]
+            assert_array_equal(field(latest(filter_), "AchievedMoves"), [[8, 0, 0]])
+
+    def test_other_tissues_leave_no_stale_air(self):
+        values = np.full((20, 22, 40), -100, np.int16)
+        values[0], values[4:-4, 4:-4, 4:-4] = -1000, 50
+        filter_ = operate(scans.make_image(values), Pulls=[30, 10, 10, 2, 0, 0, 0])
+        for progress, lowest in ((0.8, -500), (0.9, -500), (1, 0)):
+            support.assign(filter_, Progress=progress, Tissues=[lowest, 0, 0, 0])
+            result = voxels(latest(filter_))
+            self.assertTrue((result[..., 45:] == (-100 if lowest == 0 else -1000)).all())
 
     def test_ranges_are_what_vtk_would_find(self):
         values = block(np.float32)

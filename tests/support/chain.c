@@ -49,24 +49,44 @@ static chain_node make_node(const rig *rig, const int number[3])
     return node;
 }
 
-static bool crosses(const trc_incision *blade, const double from[3], const double to[3])
+static bool is_air(const rig *rig, const double voxel[3])
 {
-    trc_matrix basis = trc_matrix_identity(), inverse;
+    const trc_volume *scan = &rig->channels[0].source;
+    const int at[3] = {(int)lround(voxel[0]), (int)lround(voxel[1]), (int)lround(voxel[2])};
+    double value = NAN;
+    if (trc_box_holds(trc_box_of_size(scan->size), at))
+        trc_volume_read_span(scan, at, 1, &value);
+    return !(value >= rig->tissues[0].lowest);
+}
+
+static bool crosses(chain *chain, const trc_incision *blade, const double from[3],
+                    const double to[3])
+{
+    trc_matrix basis = trc_matrix_identity(), inverse, to_index;
     for (int i = 0; i < 3; i++) {
         basis.m[i][0] = blade->end[i] - blade->start[i];
         basis.m[i][1] = blade->depth[i];
         basis.m[i][2] = from[i] - to[i];
         basis.m[i][3] = blade->start[i];
     }
-    double shares[3];
+    double shares[3], point[3], voxel[3];
     if (!trc_matrix_invert(&basis, &inverse))
         return false;
     trc_matrix_apply(&inverse, from, shares);
-    return fmin(shares[0], fmin(shares[1], shares[2])) >= 0 &&
-           fmax(shares[0], fmax(shares[1], shares[2])) <= 1;
+    if (shares[2] < 0 || shares[2] > 1)
+        return false;
+    if (fmin(shares[0], shares[1]) >= 0 && fmax(shares[0], shares[1]) <= 1)
+        return true;
+    for (int i = 0; i < 3; i++)
+        point[i] = from[i] + shares[2] * (to[i] - from[i]);
+    trc_matrix_invert(&chain->rig->channels[0].source.index_to_world, &to_index);
+    trc_matrix_apply(&to_index, point, voxel);
+    chain->unsure |= is_air(chain->rig, voxel) ||
+                     (fmin(shares[0], shares[1]) > -2e-3 && fmax(shares[0], shares[1]) < 1.002);
+    return false;
 }
 
-static bool is_linked(const chain *chain, int low, int high)
+static bool is_linked(chain *chain, int low, int high)
 {
     const chain_node *a = &chain->nodes[low], *b = &chain->nodes[high];
     const rig *rig = chain->rig;
@@ -75,7 +95,7 @@ static bool is_linked(const chain *chain, int low, int high)
     for (int axis = 0; axis < 3; axis++)
         middle[axis] = (a->position[axis] + b->position[axis]) / 2;
     for (int i = 0; linked && i < rig->setup.incision_count; i++)
-        linked = !crosses(&rig->incisions[i], a->position, b->position);
+        linked = !crosses(chain, &rig->incisions[i], a->position, b->position);
     for (int i = 0; linked && i < rig->setup.release_count; i++)
         linked = is_rigid(chain, low) == is_rigid(chain, high) ||
                  distance(middle, rig->releases[i].centre) > rig->releases[i].radius;

@@ -20,6 +20,7 @@ typedef struct chain {
     double lengths[3];   /* of links */
     chain_node *nodes;   /* free() it */
     int grabs[RIG_ROWS]; /* the nearest node to each */
+    bool unsure;         /* a blade may graze a link, or overhang one in the air */
 } chain;
 
 /* For the tissues, incisions, releases, pins and pulls of a solved `rig`, with no relaxation. */

@@ -1,5 +1,7 @@
 #include "support/ray_caster.h"
 
+#include "support/textbook.h"
+
 #include <math.h>
 
 static double clamp(double x, double low, double high)
@@ -69,44 +71,26 @@ static void find_gradient(const trc_volume *volume, const trc_matrix *to_index,
     }
 }
 
-static double light_reaching(const trc_light *light, const double point[3], double to_light[3])
-{
-    double axis[3];
-    for (int i = 0; i < 3; i++) {
-        axis[i] = light->position[i] - light->focal_point[i];
-        to_light[i] = light->positional ? light->position[i] - point[i] : axis[i];
-    }
-    double distance = trc_normalize(to_light);
-    if (!light->positional)
-        return light->intensity;
-    const double *terms = light->attenuation;
-    double amount =
-        light->intensity / (terms[0] + terms[1] * distance + terms[2] * distance * distance);
-    if (light->cone_angle >= 90)
-        return amount;
-    trc_normalize(axis);
-    double cosine = trc_dot(axis, to_light);
-    return cosine < cos(light->cone_angle * M_PI / 180) ? 0 : amount * pow(cosine, light->exponent);
-}
-
 static void shade(const trc_shearwarp_view *view, const double point[3], const double normal[3],
                   const double to_eye[3], double color[3])
 {
     const trc_material *material = &view->material;
     double lit[3];
     for (int i = 0; i < 3; i++)
-        lit[i] = material->ambient * color[i];
+        lit[i] = material->ambient[i] * color[i];
     for (int number = 0; number < view->light_count; number++) {
         const trc_light *light = &view->lights[number];
-        double to_light[3], mirrored[3], amount = light_reaching(light, point, to_light);
+        double to_light[3], mirrored[3],
+            share = textbook_share(light, point, to_light, &(double){0});
         double incidence = trc_dot(normal, to_light);
         for (int i = 0; i < 3; i++)
             mirrored[i] = 2 * incidence * normal[i] - to_light[i];
-        double highlight =
-            material->specular * pow(fmax(trc_dot(mirrored, to_eye), 0), material->shininess);
+        double highlight = pow(fmax(trc_dot(mirrored, to_eye), 0), material->shininess);
         for (int i = 0; i < 3; i++)
-            lit[i] += amount * light->color[i] *
-                      (material->diffuse * fabs(incidence) * color[i] + highlight);
+            lit[i] += share * light->ambient[i] * material->ambient[i] * color[i] +
+                      share * light->intensity * light->color[i] *
+                          (material->diffuse[i] * fabs(incidence) * color[i] +
+                           material->specular[i] * highlight);
     }
     for (int i = 0; i < 3; i++)
         color[i] = lit[i];

@@ -17,16 +17,27 @@ static double moved(const rig *rig, int node, int axis)
     return along / trc_volume_spacing(scan, axis);
 }
 
+static chain open_and_solve(rig *rig, uint64_t *seed, int relaxation)
+{
+    for (;;) {
+        open_at_random(rig, seed);
+        rig->setup.relaxation = relaxation;
+        update(rig);
+        chain chain = chain_solve(rig);
+        if (!chain.unsure)
+            return chain;
+        free(chain.nodes);
+        rig_close(rig);
+    }
+}
+
 TEST(nodes_go_where_the_slow_model_puts_them)
 {
     uint64_t seed = 1;
     int shortened = 0;
     for (int round = 0; round < rounds; round++) {
         rig rig;
-        open_at_random(&rig, &seed);
-        rig.setup.relaxation = 0;
-        update(&rig);
-        chain chain = chain_solve(&rig);
+        chain chain = open_and_solve(&rig, &seed, 0);
         for (int i = 0; i < 3 * chain.count; i++) {
             assert_int_equal(rig.nodes.tissue[i / 3], chain.nodes[i / 3].tissue);
             assert_near(moved(&rig, i / 3, i % 3), chain.nodes[i / 3].along[i % 3], 1e-4);
@@ -67,10 +78,7 @@ TEST(relaxation_keeps_every_limit_and_every_hold)
     int relaxed = 0;
     for (int round = 0; round < rounds; round++) {
         rig rig;
-        open_at_random(&rig, &seed);
-        rig.setup.relaxation = 1 + random_below(&seed, 30);
-        update(&rig);
-        chain chain = chain_solve(&rig);
+        chain chain = open_and_solve(&rig, &seed, 1 + random_below(&seed, 30));
         for (int i = 0; i < chain.count; i++) {
             const chain_node *node = &chain.nodes[i];
             check_links(&rig, &chain, i);

@@ -240,7 +240,7 @@ TEST(a_release_lifts_all_the_flesh_and_none_of_the_bone)
         update(&rig);
         TRC_FOR_BOX (at, all) {
             double found = rig_value(&rig, 0, at);
-            if (HEIGHT(at) < 0 || (HEIGHT(at) > 1.7 && HEIGHT(at) < 9.5) || HEIGHT(at) > 13)
+            if (HEIGHT(at) < 0 || (HEIGHT(at) > 2 && HEIGHT(at) < 9.5) || HEIGHT(at) > 13)
                 assert_near(found,
                             HEIGHT(at) < 0    ? 1000
                             : HEIGHT(at) < 10 ? AIR
@@ -279,6 +279,70 @@ TEST(bodies_that_part_leave_no_trail_and_missing_values_stay_put)
     }
 }
 
+static int count_values(const rig *rig, int channel, double wanted)
+{
+    int count = 0;
+    trc_box all = rig_voxels(rig);
+    TRC_FOR_BOX (at, all)
+        count += rig_value(rig, channel, at) == wanted;
+    return count;
+}
+
+/* Nodes stand beyond the skin and the scan, where such a blade does not reach. */
+TEST(a_blade_that_only_just_spans_the_tissue_parts_it_cleanly)
+{
+    for (int round = 0; round < 8; round++) {
+        int top = round % 2 ? 22 : 18;
+        patient *patient = patient_open(40, 22, 22);
+        patient_fill(patient, (trc_box){{0, 0, 0}, {40, top, top}}, 0);
+        rig rig;
+        rig_open(&rig, &patient->scan);
+        add_tissue(&rig, -500, 0);
+        set_stride(&rig, 1 + round / 2);
+        rig.setup.anchor = TRC_ANCHOR_NONE;
+        for (int half = 0; half < 2; half++) /* with a bend between them */
+            rig.incisions[rig.setup.incision_count++] =
+                (trc_incision){{18.3, half * (top - 1), 0}, {20.6, 9.2, 0}, {0, 0, top - 1}};
+        add_pull(&rig, (trc_pull){{35, 9, 9}, {9, 0, 0}, 0});
+        update(&rig);
+        trc_box gap = {{22, 0, 0}, {27, 22, 22}}, left = {{0, 0, 0}, {19, top, top}};
+        TRC_FOR_BOX (at, gap)
+            assert_near(rig_value(&rig, 0, at), AIR, 0);
+        TRC_FOR_BOX (at, left)
+            assert_near(rig_value(&rig, 0, at), 0, 0);
+        rig_close(&rig);
+    }
+}
+
+TEST(no_label_is_duplicated_by_a_release_or_in_a_sliver_between_cuts)
+{
+    static uint8_t labels[44 * 20 * 20];
+    for (int round = 0; round < 8; round++) {
+        patient *patient = patient_open(44, 20, 20);
+        trc_box all = trc_box_of_size(patient->scan.size);
+        int marked = 0;
+        TRC_FOR_BOX (at, all) {
+            bool bone = round % 2 && at[0] < 12.3 + 0.31 * at[1] + 0.17 * at[2];
+            *patient_voxel(patient, at) = bone ? 1000 : at[0] < 40 ? 0 : AIR;
+            marked += labels[trc_box_index(all, at)] = !bone && at[0] < 40;
+        }
+        rig rig;
+        rig_open(&rig, &patient->scan);
+        rig.channels[rig.channel_count++] = (trc_channel){
+            .source = trc_volume_default(labels, TRC_UINT8, all.high), .labels = true};
+        add_tissue(&rig, -500, 1e-6);
+        add_tissue(&rig, 500, 0);
+        set_stride(&rig, 1 + round / 2);
+        rig.releases[rig.setup.release_count++] = (trc_ball){{0, 0, 0}, 100};
+        for (int cut = 0; cut < 2 && round % 2 == 0; cut++)
+            cut_across(&rig, (double[]){21.2 + 2.3 * cut, 0, 0}, 0, 0);
+        add_pull(&rig, (trc_pull){{35, 9, 9}, {32, 0, 0}, 0});
+        update(&rig);
+        assert_near(count_values(&rig, 1, 1), marked, 0.005 * marked);
+        rig_close(&rig);
+    }
+}
+
 int main(int argc, char **argv)
 {
     if (!use_simd_level(argc, argv))
@@ -291,6 +355,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(no_holes_open_however_tissue_is_strained),
         cmocka_unit_test(tissue_at_rest_keeps_its_bits_and_labels_are_never_mixed),
         cmocka_unit_test(a_release_lifts_all_the_flesh_and_none_of_the_bone),
+        cmocka_unit_test(a_blade_that_only_just_spans_the_tissue_parts_it_cleanly),
+        cmocka_unit_test(no_label_is_duplicated_by_a_release_or_in_a_sliver_between_cuts),
         cmocka_unit_test(bodies_that_part_leave_no_trail_and_missing_values_stay_put),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

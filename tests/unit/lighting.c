@@ -1,5 +1,11 @@
-#include "lighting/shade.h"
+/* Lit vertices against the formula in doubles. */
+#include "base/simd_math.h"
+#include "lighting/rigs.h"
+#include "support/stages.h"
+#include "support/textbook.h"
 #include "unit/unit.h"
+
+#include <omp.h>
 
 TEST(powers_match_the_c_library)
 {
@@ -8,51 +14,181 @@ TEST(powers_match_the_c_library)
         double value = uniform(&seed, 0, 200);
         trc_exponent exponent = trc_exponent_prepare(trial % 2 ? value : floor(value));
         float base = (float)(1 - pow(uniform(&seed, 0, 1.1), 4));
-        assert_near(trc_power(trc_splat(base), &exponent)[0], powf(fmaxf(base, 0), exponent.value),
-                    5e-4);
+        float expected = powf(fmaxf(base, 0), exponent.value);
+        assert_near(trc_power(trc_splat(base), &exponent, false)[0], expected, 5e-4);
+        assert_near(trc_power(trc_splat(base), &exponent, true)[0], expected, 2e-5);
     }
 }
 
-static float light_on_floor(const trc_light *light, float x)
+static void light(stage *stage)
 {
-    trc_lighting lighting = {0};
-    trc_material matt = {.diffuse = 1};
-    assert_int_equal(trc_lighting_prepare(&lighting, light, 1, &matt, (double[3]){0}, NULL),
-                     TRC_OK);
-    trc_vectors up = trc_vectors_splat((float[]){0, 0, 1});
-    trc_surface surface = {trc_vectors_splat((float[]){x, 0, 0}), up, up,
-                           trc_vectors_splat((float[]){1, 1, 1}), trc_splat(1)};
-    float red = trc_add_light(lighting.lights.data, true, true, &surface, (trc_vectors){0}).x[0];
-    trc_lighting_free(&lighting);
-    return red;
+    if (stage_light(stage) != TRC_OK)
+        fail_msg("%s", stage->error.message);
 }
 
-TEST(a_spot_light_falls_off_with_distance_and_angle)
+static void read_tuple(trc_tuples tuples, size_t i, double tuple[3])
 {
-    trc_light light = trc_light_default();
-    light.positional = true;
-    light.position[2] = 4;
-    light.cone_angle = 40;
-    light.exponent = 2;
-    light.attenuation[2] = 0.04;
-    assert_near(light_on_floor(&light, 3), 0.8 * 0.8 * 0.8 / 2, 1e-4);
-    assert_near(light_on_floor(&light, 4), 0, 0);
+    trc_volume row = trc_volume_default(tuples.values, tuples.type, (int[]){1, 1, 1});
+    trc_volume_read_span(&row, (int[]){(int)i * tuples.components, 0, 0}, 3, tuple);
 }
 
-TEST(a_light_on_the_surface_gives_a_number)
+/* A vertex on the edge of a cone may fall either way. Returns how many are well lit. */
+static int check(stage *stage)
 {
-    trc_light light = trc_light_default();
-    light.positional = true;
-    light.position[2] = 0;
-    assert_true(isfinite(light_on_floor(&light, 0)));
+    const trc_vertices *vertices = &stage->vertices;
+    int well_lit = 0;
+    light(stage);
+    for (size_t i = 0; i < vertices->count; i++) {
+        double position[3], normal[3], diffuse[3];
+        read_tuple(vertices->positions, i, position);
+        read_tuple(vertices->normals, i, normal);
+        memcpy(diffuse, stage->illumination.material.diffuse, sizeof diffuse);
+        if (vertices->diffuse.values)
+            read_tuple(vertices->diffuse, i, diffuse);
+        for (int channel = 0; vertices->diffuse.type == TRC_UINT8 && channel < 3; channel++)
+            diffuse[channel] /= 255;
+        textbook_vertex expected = textbook_light(&stage->illumination, position, normal, diffuse);
+        if (expected.margin < 1e-6)
+            continue;
+        for (int channel = 0; channel < 3; channel++)
+            assert_near(stage->colors[i][channel], 255 * expected.color[channel], 0.6);
+        assert_near(stage->irradiance[i], expected.irradiance, 1e-5 + 1e-4 * expected.irradiance);
+        well_lit += expected.irradiance > 0.05 && expected.color[1] < 1;
+    }
+    return well_lit;
 }
 
-int main(void)
+TEST(random_stages_follow_the_formula)
+{
+    static uint8_t bytes[4 * 3000];
+    uint64_t seed = 2;
+    int well_lit = 0;
+    for (int round = 0; round < 150; round++) {
+        stage *stage =
+            random_stage(&seed, random_below(&seed, 3000), random_below(&seed, round % 9 ? 9 : 70));
+        stage->illumination.material.model = round % 2;
+        stage->illumination.two_sided = round / 2 % 2;
+        for (size_t i = 0; i < sizeof bytes; i++)
+            bytes[i] = (uint8_t)random_below(&seed, 256);
+        if (round % 5 == 0)
+            stage->vertices.diffuse = (trc_tuples){bytes, TRC_UINT8, 3 + round % 2};
+        well_lit += check(stage);
+    }
+    assert_at_least(well_lit, 50000);
+}
+
+TEST(many_lights_follow_the_formula_on_any_number_of_threads)
+{
+    static float expected[1500];
+    uint64_t seed = 3;
+    for (int vertices = 1; vertices < 1500; vertices *= 11) {
+        stage *stage = random_stage(&seed, vertices, STAGE_LIGHTS);
+        assert_at_least(check(stage), vertices / 2);
+        memcpy(expected, stage->irradiance, sizeof expected);
+        for (int threads = 5; threads > 0; threads -= 2) {
+            omp_set_num_threads(threads);
+            light(stage);
+            assert_memory_equal(stage->irradiance, expected, sizeof expected);
+        }
+    }
+    omp_set_num_threads(2);
+}
+
+TEST(doubles_keep_their_precision_at_any_scale_and_distance)
+{
+    static double positions[2000][3];
+    const double places[][2] = {{1, 1e9}, {1e-9, 0}, {1e12, -1e15}};
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        uint64_t seed = 14;
+        stage *stage = random_stage(&seed, 2000, 8);
+        double scale = places[i][0], offset = places[i][1];
+        for (int axis = 0; axis < 3; axis++) {
+            for (int vertex = 0; vertex < 2000; vertex++)
+                positions[vertex][axis] = stage->positions[vertex][axis] * scale + offset;
+            for (trc_light *light = stage->lights; light < stage->lights + 8; light++) {
+                light->position[axis] = light->position[axis] * scale + offset;
+                light->focal_point[axis] = light->focal_point[axis] * scale + offset;
+                light->attenuation[axis] /= pow(fmax(scale, 1), axis);
+            }
+            stage->illumination.eye[axis] = stage->illumination.eye[axis] * scale + offset;
+        }
+        stage->vertices.positions = (trc_tuples){positions, TRC_FLOAT64, 3};
+        assert_at_least(check(stage), 500);
+    }
+}
+
+TEST(nothing_degenerate_gives_nan_or_disturbs_its_neighbours)
+{
+    static float sound[1200];
+    uint64_t seed = 5;
+    for (int round = 0; round < 40; round++) {
+        stage *stage = random_stage(&seed, 1200, 4);
+        stage->illumination.material.shininess *= round % 2;
+        for (int axis = 0; axis < 3; axis++) {
+            stage->lights[0].position[axis] = stage->positions[7][axis];
+            stage->lights[0].attenuation[axis] = axis == round % 3;
+            stage->illumination.eye[axis] = stage->positions[7 + round % 2][axis];
+            stage->normals[9][axis] = 0;
+        }
+        light(stage);
+        memcpy(sound, stage->irradiance, sizeof sound);
+        stage->normals[10][1] = stage->positions[0][0] = NAN;
+        stage->normals[11][2] = stage->positions[12][2] = INFINITY;
+        light(stage);
+        for (int i = 0; i < 1200; i++)
+            if (i == 0 || (i >= 9 && i <= 12))
+                assert_near(stage->irradiance[i], 0, 0);
+            else
+                assert_near(stage->irradiance[i], sound[i], i == 7 ? 1e30 : 1e-2 * sound[i] + 1e-4);
+    }
+}
+
+TEST(every_rig_lights_the_near_side_at_any_scale)
+{
+    for (int i = 0; i < 9; i++) {
+        double size = pow(1000, i / 3 - 1), bounds[6] = {-size, size, -size, size, -size, size};
+        trc_light lights[TRC_MOST_RIG_LIGHTS];
+        trc_illumination all = {.lights = lights, .eye = {0, -9 * size, 0}};
+        assert_int_equal(trc_rig_make(i % 3, bounds, all.eye, lights, &all.light_count, NULL),
+                         TRC_OK);
+        assert_near(
+            textbook_light(&all, (double[]){0, -size, 0}, (double[]){0, -1, 0}, all.eye).irradiance,
+            0.95, 0.15);
+    }
+}
+
+#define assert_refused(edit, words)                                                                \
+    do {                                                                                           \
+        stage *s = random_stage(&(uint64_t){6}, 10, 3);                                            \
+        s->lights[1] = trc_light_default();                                                        \
+        edit;                                                                                      \
+        assert_int_not_equal(stage_light(s), TRC_OK);                                              \
+        assert_non_null(strstr(s->error.message, words));                                          \
+    } while (0)
+
+TEST(bad_input_is_refused_with_the_cause)
+{
+    assert_refused(s->lights[1].position[0] = NAN, "Light 2 cannot be used: its position");
+    assert_refused(s->lights[1].position[2] = 0, "focal point must differ");
+    assert_refused(s->lights[1].ambient[2] = -1, "colours");
+    assert_refused(s->lights[1].positional = !(s->lights[1].attenuation[0] = 0), "attenuation");
+    assert_refused(s->illumination.material.shininess = -1, "shininess");
+    assert_refused(s->illumination.material.emission[1] = INFINITY, "emission");
+    assert_refused(s->illumination.eye[1] = NAN, "eye");
+    assert_refused(s->illumination.light_count = TRC_MAX_LIGHTS + 1, "limit");
+    assert_refused(s->vertices.normals.components = 1, "normals has 1");
+}
+
+int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(powers_match_the_c_library),
-        cmocka_unit_test(a_spot_light_falls_off_with_distance_and_angle),
-        cmocka_unit_test(a_light_on_the_surface_gives_a_number),
+        cmocka_unit_test(random_stages_follow_the_formula),
+        cmocka_unit_test(many_lights_follow_the_formula_on_any_number_of_threads),
+        cmocka_unit_test(doubles_keep_their_precision_at_any_scale_and_distance),
+        cmocka_unit_test(nothing_degenerate_gives_nan_or_disturbs_its_neighbours),
+        cmocka_unit_test(every_rig_lights_the_near_side_at_any_scale),
+        cmocka_unit_test(bad_input_is_refused_with_the_cause),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return use_simd_level(argc, argv) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
 }

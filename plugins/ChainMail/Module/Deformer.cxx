@@ -56,7 +56,6 @@ trc_status Deformer::setScan(const Selection &scan, trc_error *error)
         return TRC_OK;
     this->core.reset();
     this->arrays.clear();
-    this->extent = {0, -1, 0, -1, 0, -1};
     this->lattice = 0;
     TRC_TRY(this->addArray(scan, error));
     vtkImageData *image = scan.image;
@@ -75,7 +74,13 @@ trc_status Deformer::setScan(const Selection &scan, trc_error *error)
 trc_status Deformer::solve(const trc_chainmail_setup &setup, trc_chainmail_solution *solution,
                            trc_error *error)
 {
-    return trc_chainmail_solve(this->core.get(), &setup, solution, error);
+    TRC_TRY(trc_chainmail_solve(this->core.get(), &setup, solution, error));
+    // Other tissues have other air, so nothing that was written before can stay.
+    if (std::exchange(this->lattice, solution->lattice) != solution->lattice) {
+        this->lattices.clear();
+        this->extent = {0, -1, 0, -1, 0, -1};
+    }
+    return TRC_OK;
 }
 
 std::vector<trc_channel> Deformer::layOut(vtkImageData *output, std::vector<size_t> *sizes) const
@@ -146,8 +151,6 @@ trc_status Deformer::report(const trc_chainmail_solution &solution, vtkImageData
                                   {"Strain", TRC_FLOAT32, 1},
                                   {"Timestamp", TRC_FLOAT32, 1},
                                   {"Tissue", TRC_INT16, 1}};
-    if (std::exchange(this->lattice, solution.lattice) != solution.lattice)
-        this->lattices.clear();
     vtkIdType count = output->GetNumberOfPoints();
     std::vector<size_t> sizes;
     for (const Column &column : columns)

@@ -41,6 +41,21 @@ void shapeOutputs(vtkImageData *input, const trc_volume &scan, const trc_chainma
     lattice->SetDirectionMatrix(input->GetDirectionMatrix()->GetData());
 }
 
+// ParaView 5.11 does not pass the direction down the pipeline ahead of the data.
+const double *expectedDirection(vtkAlgorithm *filter)
+{
+    static constexpr double identity[9] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+    auto *last = vtkImageData::SafeDownCast(trocar::originalInput(filter));
+    if (last && last->GetNumberOfPoints() > 0)
+        return last->GetDirectionMatrix()->GetData();
+    for (; filter->GetNumberOfInputPorts() > 0 && filter->GetNumberOfInputConnections(0) > 0;
+         filter = filter->GetInputAlgorithm())
+        if (vtkInformation *input = filter->GetInputInformation();
+            input->Has(vtkDataObject::DIRECTION()))
+            return input->Get(vtkDataObject::DIRECTION());
+    return identity;
+}
+
 void announce(vtkImageData *image, vtkInformation *output)
 {
     output->Set(Pipeline::WHOLE_EXTENT(), image->GetExtent(), 6);
@@ -212,9 +227,7 @@ int vtkChainMail::RequestInformation(vtkInformation * /*request*/, vtkInformatio
                                      vtkInformationVector *outputs)
 {
     vtkNew<vtkImageData> input, volume, lattice;
-    // ParaView 5.11 does not pass the direction down the pipeline ahead of the data.
-    if (auto *last = vtkImageData::SafeDownCast(trocar::originalInput(this)))
-        input->SetDirectionMatrix(last->GetDirectionMatrix()->GetData());
+    input->SetDirectionMatrix(expectedDirection(this));
     input->CopyInformationFromPipeline(inputs[0]->GetInformationObject(0));
     input->SetExtent(Pipeline::GetWholeExtent(inputs[0]->GetInformationObject(0)));
     volume->SetExtent(input->GetExtent());

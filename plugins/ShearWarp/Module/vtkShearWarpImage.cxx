@@ -86,7 +86,7 @@ trc_status vtkShearWarpImage::Internals::render(vtkImageData *output, trc_error 
     view.quality = static_cast<trc_quality>(f.Quality);
     view.nearest = f.InterpolationType == 0;
     view.shade = f.Shade;
-    view.material = {f.Ambient, f.Diffuse, f.Specular, f.SpecularPower};
+    view.material = trc_grey_material(f.Ambient, f.Diffuse, f.Specular, f.SpecularPower);
     view.cropping = f.UseCropping;
     std::copy_n(f.CroppingBounds, 6, view.crop);
     std::copy_n(f.Background, 4, view.background);

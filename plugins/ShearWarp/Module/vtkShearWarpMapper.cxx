@@ -67,8 +67,8 @@ trc_status vtkShearWarpMapper::Draw(vtkRenderer *renderer, vtkVolume *volume, tr
         view.quality = TRC_QUALITY_INTERACTIVE;
     view.nearest = property->GetInterpolationType() == VTK_NEAREST_INTERPOLATION;
     view.shade = property->GetShade();
-    view.material = {property->GetAmbient(), property->GetDiffuse(), property->GetSpecular(),
-                     property->GetSpecularPower()};
+    view.material = trc_grey_material(property->GetAmbient(), property->GetDiffuse(),
+                                      property->GetSpecular(), property->GetSpecularPower());
     view.lights = lights.data();
     view.light_count = static_cast<int>(lights.size());
     view.cropping = this->Cropping;

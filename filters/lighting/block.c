@@ -1,0 +1,297 @@
+/* Lights a block of vertices, one to a lane. */
+#include "lighting/shade.h"
+#include "lighting/tuples.h"
+
+#include <float.h>
+#include <math.h>
+
+_Static_assert(sizeof(trc_lit) == TRC_SUMS * sizeof(trc_floats), "the room for a block's sums");
+
+_Static_assert(TRC_BLOCK_VECTORS <= 64, "a bit for each vector");
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is declared here
+#define FOR_EACH_BIT(i, bits)                                                                      \
+    for (uint64_t rest = (bits), i; rest && (i = __builtin_ctzll(rest), true); rest &= rest - 1)
+
+static const double NOWHERE[3] = {0};
+
+typedef struct block {
+    size_t first;
+    int count, vectors;
+    double origin[3]; /* a vertex, so that single precision is enough however far out it lies */
+    trc_point points[TRC_BLOCK_VECTORS];
+    uint32_t finite[TRC_BLOCK_VECTORS];
+    float positions[2][3], normals[2][3]; /* the least and the greatest */
+} block;
+
+typedef struct span {
+    trc_vectors least, most;
+} span;
+
+TRC_INLINE void widen(span *span, trc_vectors by)
+{
+    const trc_vectors *least = &span->least, *most = &span->most;
+    span->least =
+        (trc_vectors){trc_min(by.x, least->x), trc_min(by.y, least->y), trc_min(by.z, least->z)};
+    span->most =
+        (trc_vectors){trc_max(by.x, most->x), trc_max(by.y, most->y), trc_max(by.z, most->z)};
+}
+
+TRC_INLINE void close_span(const span *span, float ends[2][3])
+{
+    const trc_floats least[3] = {span->least.x, span->least.y, span->least.z};
+    const trc_floats most[3] = {span->most.x, span->most.y, span->most.z};
+    for (int axis = 0; axis < 3; axis++) {
+        ends[0][axis] = trc_least(least[axis]);
+        ends[1][axis] = trc_greatest(most[axis]);
+    }
+}
+
+/* Zero for what has no direction, or no finite length. */
+TRC_INLINE trc_vectors normalize(trc_vectors a)
+{
+    trc_floats squared = trc_vectors_dot(a, a);
+    return trc_vectors_select(trc_less(squared, trc_splat(FLT_MAX)),
+                              trc_vectors_scale(a, trc_fine_inverse_length(squared)),
+                              (trc_vectors){0});
+}
+
+static void place_block(const trc_vertices *vertices, int number, block *block)
+{
+    block->first = (size_t)number * TRC_BLOCK;
+    size_t left = vertices->count - block->first;
+    block->count = left < TRC_BLOCK ? (int)left : TRC_BLOCK;
+    block->vectors = (block->count + TRC_LANES - 1) / TRC_LANES;
+}
+
+static void choose_origin(const trc_vertices *vertices, block *block)
+{
+    double first[4] = {0};
+    bool usable = false;
+    for (int i = 0; !usable && i < block->count; i++) {
+        trc_read_numbers(vertices->positions, block->first + i, 1, first);
+        usable = fabs(first[0]) + fabs(first[1]) + fabs(first[2]) < 1e18;
+    }
+    memcpy(block->origin, usable ? first : NOWHERE, sizeof block->origin);
+}
+
+static void load_block(const trc_blocks *job, block *block)
+{
+    const trc_vertices *vertices = job->vertices;
+    trc_block_tuples positions, normals;
+    float origin[3], eye[3];
+    choose_origin(vertices, block);
+    if (vertices->normals.values)
+        trc_open_block(vertices->normals, block->first, vertices->count, NOWHERE, &normals, origin);
+    trc_open_block(vertices->positions, block->first, vertices->count, block->origin, &positions,
+                   origin);
+    for (int axis = 0; axis < 3; axis++)
+        eye[axis] = (float)(job->illumination->eye[axis] - block->origin[axis]);
+    span around = {0},
+         facing = {trc_vectors_splat((float[]){1, 1, 1}), trc_vectors_splat((float[]){-1, -1, -1})};
+    for (int i = 0; i < block->vectors; i++) {
+        trc_vectors position =
+            trc_vectors_subtract(trc_load_tuples(&positions, i), trc_vectors_splat(origin));
+        trc_mask finite = trc_less(trc_vectors_dot(position, position), trc_splat(1e37F));
+        position = trc_vectors_select(finite, position, (trc_vectors){0});
+        trc_vectors normal =
+            vertices->normals.values ? normalize(trc_load_tuples(&normals, i)) : (trc_vectors){0};
+        trc_vectors to_eye = trc_vectors_subtract(trc_vectors_splat(eye), position);
+        to_eye =
+            trc_vectors_scale(to_eye, trc_fine_inverse_length(trc_vectors_dot(to_eye, to_eye)));
+        if (job->illumination->two_sided)
+            normal = trc_vectors_select(trc_less(trc_vectors_dot(normal, to_eye), trc_splat(0)),
+                                        trc_vectors_scale(normal, trc_splat(-1)), normal);
+        block->points[i] = (trc_point){position, normal, to_eye, trc_vectors_dot(normal, to_eye)};
+        block->finite[i] = trc_bits(finite);
+        widen(&around, position);
+        widen(&facing, normal);
+    }
+    close_span(&around, block->positions);
+    close_span(&facing, block->normals);
+}
+
+static float greater(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+/* False only if the block is wholly behind the light or outside its cone. */
+static bool may_reach(const trc_prepared_light *light, const block *block)
+{
+    float incidence = 0, along = 0, squared = 0, squared_radius = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        float low = block->positions[0][axis], high = block->positions[1][axis];
+        float least = light->positional ? light->position[axis] - high : light->backward[axis];
+        float most = light->positional ? light->position[axis] - low : light->backward[axis];
+        float back = block->normals[0][axis], front = block->normals[1][axis];
+        incidence +=
+            greater(greater(back * least, back * most), greater(front * least, front * most));
+        along += (least + most) / 2 * light->backward[axis];
+        squared += (least + most) * (least + most) / 4;
+        squared_radius += (high - low) * (high - low) / 4;
+    }
+    if (incidence < 0 && !light->glows)
+        return false;
+    /* The distance from the cone to the middle of the block, less what rounding could add. */
+    float aside = sqrtf(greater(squared - along * along - 1e-6F * squared, 0));
+    return !light->spot ||
+           aside * light->cone_cosine - along * light->cone_sine <= 1.001F * sqrtf(squared_radius);
+}
+
+/* Each step runs over only the vectors that still have anything to gain. */
+TRC_INLINE void add_light(const block *block, const trc_prepared_light light, trc_shading how,
+                          trc_lit *sums)
+{
+    trc_arrival arrivals[TRC_BLOCK_VECTORS];
+    for (int i = 0, count = block->vectors; i < count; i++)
+        trc_arrive(&light, how, &block->points[i], &arrivals[i]);
+    uint64_t inside = 0, facing = 0;
+    for (int i = block->vectors - 1; i >= 0; i--) {
+        trc_mask reached = trc_less(trc_splat(0), arrivals[i].share);
+        inside += inside + trc_any(reached);
+        facing += facing + trc_any(reached & trc_less(trc_splat(0), arrivals[i].incidence));
+    }
+    bool spot = light.spot, glows = light.glows;
+    FOR_EACH_BIT (i, glows ? inside : facing) {
+        if (spot)
+            trc_narrow(&light, how, &arrivals[i]);
+        if (glows)
+            trc_add_ambient(&light, &arrivals[i], &sums[i]);
+    }
+    uint64_t shining = 0;
+    FOR_EACH_BIT (i, facing) {
+        trc_add_diffuse(&light, how, &arrivals[i], &sums[i]);
+        if (!how.specular)
+            continue;
+        trc_aim_highlight(&light, how, &block->points[i], &arrivals[i]);
+        shining |= (uint64_t)trc_any(trc_less(trc_splat(light.least_gloss), arrivals[i].cosine))
+                   << i;
+    }
+    FOR_EACH_BIT (i, shining)
+        trc_add_highlight(&light, &arrivals[i], &sums[i]);
+}
+
+enum { FETCH_PARTS = 8 };
+
+TRC_INLINE void fetch_part(const void *array, size_t size, size_t first, int part)
+{
+    const char *start = (const char *)array + size * (first + part * TRC_BLOCK / FETCH_PARTS);
+    for (size_t byte = 0; array && byte < size * TRC_BLOCK / FETCH_PARTS; byte += 64)
+        __builtin_prefetch(start + byte, 0, 2);
+}
+
+/* Asks for a part of the next block with each light, so that memory works while the lights do. */
+TRC_INLINE void fetch_ahead(const trc_blocks *job, const block *block, int part)
+{
+    const trc_tuples inputs[] = {job->vertices->positions, job->vertices->normals};
+    size_t next = block->first + TRC_BLOCK;
+    if (part >= FETCH_PARTS || next + TRC_BLOCK > job->vertices->count)
+        return;
+    for (int i = 0; i < 2; i++)
+        fetch_part(inputs[i].values, (inputs[i].type == TRC_FLOAT64 ? 8 : 4) * inputs[i].components,
+                   next, part);
+    fetch_part(job->colors, 3, next, part);
+    fetch_part(job->irradiance, sizeof(float), next, part);
+}
+
+static void add_group(const trc_blocks *job, const block *block, int group, trc_lit *sums)
+{
+    const trc_lighting *lighting = job->lighting;
+    int next = (int)((int64_t)lighting->count * group / job->groups);
+    int end = (int)((int64_t)lighting->count * (group + 1) / job->groups);
+    trc_highlight model = job->illumination->material.model;
+    memset(sums, 0, block->vectors * sizeof *sums);
+    for (; next < end; next++) {
+        fetch_ahead(job, block, next);
+        trc_prepared_light light = ((const trc_prepared_light *)lighting->lights.data)[next];
+        for (int axis = 0; axis < 3; axis++)
+            light.position[axis] =
+                (float)(job->illumination->lights[next].position[axis] - block->origin[axis]);
+        if (!may_reach(&light, block))
+            continue;
+        if (light.positional)
+            add_light(block, light, (trc_shading){true, lighting->specular, model, false}, sums);
+        else
+            add_light(block, light, (trc_shading){false, lighting->specular, model, false}, sums);
+    }
+    for (int i = 0; i < block->vectors; i++)
+        for (int sum = 0; block->finite[i] != (1U << TRC_LANES) - 1 && sum < TRC_SUMS; sum++) {
+            trc_floats *value = (trc_floats *)&sums[i] + sum;
+            *value = trc_keep(trc_mask_of(block->finite[i]), *value);
+        }
+}
+
+static float full_brightness(trc_scalar_type type)
+{
+    int bits = 8 * (int)trc_scalar_size(type) - (type % 2 == 0);
+    return type >= TRC_FLOAT32 ? 1 : (float)(ldexp(1, bits) - 1);
+}
+
+TRC_INLINE trc_ints to_byte(trc_floats channel)
+{
+    return trc_to_ints(trc_clamp(channel, 0, 1) * 255 + 0.5F);
+}
+
+static void write_block(const trc_blocks *job, const block *block, const trc_lit *sums)
+{
+    trc_tuples diffuse = job->vertices->diffuse;
+    trc_block_tuples tints;
+    float even[3], irradiance[TRC_BLOCK], scale = 1 / full_brightness(diffuse.type);
+    if (diffuse.values)
+        trc_open_block(diffuse, block->first, job->vertices->count, NOWHERE, &tints, even);
+    for (int channel = 0; channel < 3; channel++)
+        even[channel] =
+            job->lighting->ambient[channel] + (float)job->illumination->material.emission[channel];
+    uint32_t words[TRC_BLOCK];
+    for (int i = 0; i < block->vectors; i++) {
+        trc_vectors color = sums[i].diffuse;
+        if (diffuse.values) {
+            trc_vectors tint = trc_vectors_scale(trc_load_tuples(&tints, i), trc_splat(scale));
+            color = trc_vectors_multiply(color, (trc_vectors){trc_clamp(tint.x, 0, 1),
+                                                              trc_clamp(tint.y, 0, 1),
+                                                              trc_clamp(tint.z, 0, 1)});
+        }
+        color = trc_vectors_add(trc_vectors_add(color, trc_vectors_splat(even)),
+                                trc_vectors_add(sums[i].ambient, sums[i].specular));
+        trc_store(words + i * TRC_LANES,
+                  to_byte(color.x) | to_byte(color.y) << 8 | to_byte(color.z) << 16);
+        trc_store(irradiance + i * TRC_LANES, (trc_ints)sums[i].irradiance);
+    }
+    uint8_t *colors = job->colors + 3 * block->first;
+    /* Each word spills a byte, which the next one overwrites. */
+    ptrdiff_t last = block->count - 1;
+#pragma GCC unroll 8
+    for (ptrdiff_t i = 0; i < last; i++)
+        memcpy(colors + 3 * i, &words[i], 4);
+    memcpy(colors + 3 * last, &words[last], 3);
+    memcpy(job->irradiance + block->first, irradiance, block->count * sizeof(float));
+}
+
+void TRC_KERNEL(trc_light_run)(const void *blocks, int item)
+{
+    const trc_blocks *job = blocks;
+    block block;
+    trc_lit own[TRC_BLOCK_VECTORS];
+    trc_lit *sums = job->groups > 1 ? (trc_lit *)job->sums + (size_t)item * TRC_BLOCK_VECTORS : own;
+    int first = item / job->groups * job->run;
+    for (int number = first; number < first + job->run && number < job->count; number++) {
+        place_block(job->vertices, number, &block);
+        load_block(job, &block);
+        add_group(job, &block, item % job->groups, sums);
+        if (job->groups == 1)
+            write_block(job, &block, sums);
+    }
+}
+
+void TRC_KERNEL(trc_sum_block)(const void *blocks, int number)
+{
+    const trc_blocks *job = blocks;
+    block block;
+    place_block(job->vertices, number, &block);
+    trc_lit *sums = (trc_lit *)job->sums + (size_t)number * job->groups * TRC_BLOCK_VECTORS;
+    for (int group = 1; group < job->groups; group++)
+        for (int i = 0; i < block.vectors * TRC_SUMS; i++)
+            ((trc_floats *)sums)[i] += ((const trc_floats *)(sums + group * TRC_BLOCK_VECTORS))[i];
+    write_block(job, &block, sums);
+}

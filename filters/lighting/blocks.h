@@ -1,0 +1,28 @@
+/* How the lighting of vertices is shared out. A thread takes a *block* of vertices and a *group* of
+ * lights; there is more than one group only if the blocks are too few to go round. */
+#ifndef TRC_LIGHTING_BLOCKS_H
+#define TRC_LIGHTING_BLOCKS_H
+
+#include "base/cpu.h"
+#include "lighting/prepared.h"
+#include "lighting/vertices.h"
+
+enum { TRC_BLOCK = 256, TRC_SUMS = 10 };
+
+typedef struct trc_blocks {
+    const trc_illumination *illumination;
+    const trc_vertices *vertices;
+    const trc_lighting *lighting;
+    int count, groups;
+    int run;    /* blocks to an item; 1 with several groups */
+    void *sums; /* with several groups: TRC_SUMS floats for each vertex of each item */
+    uint8_t *colors;
+    float *irradiance;
+} trc_blocks;
+
+/* The item is run x groups + group. With one group, it also writes the results. */
+TRC_DECLARE_KERNEL(trc_light_run);
+/* Adds up a block's groups, in order, and writes the results. */
+TRC_DECLARE_KERNEL(trc_sum_block);
+
+#endif

@@ -1,0 +1,63 @@
+/* Reads a block of tuples into lanes. */
+#ifndef TRC_LIGHTING_TUPLES_H
+#define TRC_LIGHTING_TUPLES_H
+
+#include "base/simd_math.h"
+#include "lighting/blocks.h"
+
+enum { TRC_BLOCK_VECTORS = TRC_BLOCK / TRC_LANES };
+
+/* Floats with room after the last for a whole vector of tuples, and one more float. */
+typedef struct trc_block_tuples {
+    const float *values;
+    size_t components;
+    float copy[4 * TRC_BLOCK + 1];
+} trc_block_tuples;
+
+static inline void trc_read_numbers(trc_tuples tuples, size_t first, int count, double *numbers)
+{
+    size_t size = trc_scalar_size(tuples.type) * tuples.components;
+    trc_volume row = trc_volume_default((const char *)tuples.values + first * size, tuples.type,
+                                        (int[]){count * tuples.components, 1, 1});
+    trc_volume_read_row(&row, 0, 0, numbers);
+}
+
+/* Takes `origin` off tuples that it has to convert, and gives what is left to take off in `rest`.
+ * The last tuple fills any spare lanes. */
+static inline void trc_open_block(trc_tuples tuples, size_t first, size_t total,
+                                  const double origin[3], trc_block_tuples *block, float rest[3])
+{
+    int components = tuples.components;
+    bool as_is = tuples.type == TRC_FLOAT32 && total - first > TRC_BLOCK;
+    block->components = components;
+    block->values = as_is ? (const float *)tuples.values + first * components : block->copy;
+    for (int axis = 0; axis < 3; axis++)
+        rest[axis] = as_is ? (float)origin[axis] : 0;
+    if (as_is)
+        return;
+    double numbers[4 * TRC_BLOCK];
+    int count = total - first < TRC_BLOCK ? (int)(total - first) : TRC_BLOCK;
+    trc_read_numbers(tuples, first, count, numbers);
+    block->components = 3;
+    float *copy = block->copy;
+    for (ptrdiff_t i = 0; i < count; i++)
+        for (int axis = 0; axis < 3; axis++)
+            *copy++ = (float)(numbers[i * components + axis] - origin[axis]);
+    for (; count % TRC_LANES; count++, copy += 3)
+        memcpy(copy, copy - 3, sizeof(float[3]));
+    *copy = 0;
+}
+
+TRC_INLINE trc_vectors trc_load_tuples(const trc_block_tuples *block, int vector)
+{
+    size_t size = block->components * sizeof(float);
+    const char *first = (const char *)block->values + size * TRC_LANES * vector;
+    trc_ints fields[3];
+    if (block->components == 3)
+        trc_load_triples((const float *)first, fields);
+    else
+        trc_load_spaced(first, size, fields);
+    return (trc_vectors){(trc_floats)fields[0], (trc_floats)fields[1], (trc_floats)fields[2]};
+}
+
+#endif

@@ -1,0 +1,50 @@
+/* Lights the vertices of a surface. */
+#ifndef TRC_LIGHTING_VERTICES_H
+#define TRC_LIGHTING_VERTICES_H
+
+#include "base/parallel.h"
+#include "base/volume.h"
+#include "lighting/lighting.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A tuple for each vertex, of which the first three components count. */
+typedef struct trc_tuples {
+    const void *values;
+    trc_scalar_type type;
+    int components; /* 3 or 4 */
+} trc_tuples;
+
+typedef struct trc_vertices {
+    size_t count;
+    trc_tuples positions;
+    /* Of any length. With no values, or where one is zero or not finite, only ambient light counts.
+     */
+    trc_tuples normals;
+    /* With values, they replace the material's diffuse colour. Whole numbers go up to the greatest
+     * of their type, and others to 1. */
+    trc_tuples diffuse;
+} trc_vertices;
+
+typedef struct trc_illumination {
+    const trc_light *lights;
+    int light_count;
+    double global_ambient[3];
+    trc_material material;
+    double eye[3];
+    bool two_sided; /* turns each normal towards the eye */
+    trc_progress progress;
+} trc_illumination;
+
+/* Writes three bytes of colour for each vertex, and its irradiance: the sum over lights of
+ * intensity x attenuation x spot x max(N.L, 0). A vertex that is not finite gets no light but the
+ * even ambient. The result does not depend on the number of threads. */
+trc_status trc_light_vertices(const trc_illumination *illumination, const trc_vertices *vertices,
+                              uint8_t *colors, float *irradiance, trc_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

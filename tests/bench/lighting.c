@@ -1,0 +1,123 @@
+/* Times the lighting core beside its peers; docs/performance.md gives the method.
+ *   bench_lighting [spots | lights | loop-ms] */
+#include "base/statistics.h"
+#include "bench/lighting_loop.h"
+#include "support/mesa.h"
+#include "support/random.h"
+
+#include <math.h>
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SIDE = 1024, COUNT = SIDE * SIDE, MOST_LIGHTS = 10000 };
+
+static float positions[COUNT][3], normals[COUNT][3], loop_colors[COUNT][3], irradiance[COUNT];
+static uint8_t colors[COUNT][3];
+static trc_light lights[MOST_LIGHTS];
+static trc_vertices vertices = {COUNT, {positions, TRC_FLOAT32, 3}, {normals, TRC_FLOAT32, 3}, {0}};
+static trc_illumination all = {
+    .lights = lights,
+    .light_count = LOOP_LIGHTS,
+    .global_ambient = {0.05, 0.05, 0.05},
+    .material = {{0}, {1, 1, 1}, {0.3, 0.4, 0.5}, {0.4, 0.4, 0.4}, 20.5, TRC_BLINN},
+    .eye = {0, 0, 6}};
+
+/* A unit sphere, ring by ring or in no order. */
+static void place_vertices(bool shuffled)
+{
+    uint64_t seed = 1;
+    for (int i = 0; i < COUNT; i++) {
+        int number = shuffled ? random_below(&seed, COUNT) : i, ring = number / SIDE;
+        double around = number % SIDE * 2 * M_PI / SIDE, down = ring * M_PI / SIDE;
+        const double point[3] = {sin(down) * cos(around), sin(down) * sin(around), cos(down)};
+        for (int axis = 0; axis < 3; axis++)
+            positions[i][axis] = normals[i][axis] = (float)point[axis];
+    }
+}
+
+static void place_lights(void)
+{
+    for (trc_light *light = lights; light < lights + MOST_LIGHTS; light++) {
+        *light = (trc_light){.color = {1, 1, 1},
+                             .intensity = 1,
+                             .positional = true,
+                             .cone_angle = 60,
+                             .exponent = 2.5,
+                             .attenuation = {1, 0.1, 0.01},
+                             .ambient = {0.02, 0.02, 0.02}};
+        for (int axis = 0; axis < 3; axis++)
+            light->position[axis] = 8 * drand48() - 4;
+    }
+}
+
+static void run_trocar(void)
+{
+    if (trc_light_vertices(&all, &vertices, colors[0], irradiance, NULL) != TRC_OK)
+        abort();
+}
+
+static void run_loop(void)
+{
+    light_in_a_loop(&all, &vertices, loop_colors);
+}
+
+static void run_mesa(void)
+{
+    mesa_light(vertices.count);
+}
+
+static double median_ms(void (*run)(void), int rounds)
+{
+    double times[64];
+    for (int round = 0; round < rounds; round++) {
+        double start = omp_get_wtime();
+        run();
+        times[round] = omp_get_wtime() - start;
+    }
+    trc_sort_values(times, rounds);
+    return 1000 * times[rounds / 2];
+}
+
+static void race(bool shuffled)
+{
+    place_vertices(shuffled);
+    mesa_open(&all, &vertices);
+    double loop = median_ms(run_loop, 5), mesa = median_ms(run_mesa, 9);
+    double ours = median_ms(run_trocar, 63), worst = 0;
+    for (int i = 0; i < 3 * COUNT; i++)
+        worst = fmax(worst, fabs(colors[i / 3][i % 3] - 255.0 * loop_colors[i / 3][i % 3]));
+    printf(
+        "8 spots, %-8s %5.2f ms  loop %4.0f ms %5.1fx  %.8s %5.1f ms %4.1fx  (apart by %.1f/255)\n",
+        shuffled ? "shuffled" : "in rings", ours, loop, loop / ours, mesa_name(), mesa, mesa / ours,
+        worst);
+    mesa_close();
+}
+
+static void scale_lights(size_t count)
+{
+    vertices.count = count;
+    printf("%7zu vertices, ns a vertex and light:", count);
+    for (all.light_count = 1; all.light_count <= MOST_LIGHTS; all.light_count *= 10) {
+        double pairs = (double)count * all.light_count;
+        printf("  %d: %.2f", all.light_count,
+               median_ms(run_trocar, pairs > 1e8 ? 1 : 31) * 1e6 / pairs);
+    }
+    puts("");
+}
+
+int main(int argc, char **argv)
+{
+    const char *wanted = argc > 1 ? argv[1] : "";
+    place_lights();
+    for (int shuffled = 0; shuffled < 2 && (!*wanted || strcmp(wanted, "spots") == 0); shuffled++)
+        race(shuffled);
+    place_vertices(strcmp(wanted, "loop-ms") != 0);
+    if (strcmp(wanted, "loop-ms") == 0)
+        printf("%.1f\n", median_ms(run_loop, 5));
+    for (size_t count = 256; count <= COUNT && (!*wanted || strcmp(wanted, "lights") == 0);
+         count *= 64)
+        scale_lights(count);
+    return 0;
+}
