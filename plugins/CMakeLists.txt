@@ -1,5 +1,6 @@
 set(CMAKE_CXX_STANDARD 17)
-find_package(ParaView 5.11 REQUIRED COMPONENTS RemotingViews RemotingServerManager RemotingCore protobuf)
+find_package(ParaView 5.11 REQUIRED COMPONENTS RemotingViews RemotingServerManager RemotingCore
+  VTKExtensionsIOCore protobuf)
 include(GNUInstallDirs)
 
 add_subdirectory(Common)
@@ -10,6 +11,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 paraview_plugin_scan(
   PLUGIN_FILES
     "${CMAKE_CURRENT_SOURCE_DIR}/ChainMail/paraview.plugin"
+    "${CMAKE_CURRENT_SOURCE_DIR}/Lighting/paraview.plugin"
     "${CMAKE_CURRENT_SOURCE_DIR}/ShearWarp/paraview.plugin"
   PROVIDES_PLUGINS plugins
   ENABLE_BY_DEFAULT ON)

@@ -22,6 +22,12 @@ CT_PICTURES = {
     "maximum": {"Preset": "CT Bone", "BlendMode": "Maximum"},
 }
 OTHER_PICTURES = {"volume": {"Preset": "MR"}, "maximum": {"Preset": "MR", "BlendMode": "Maximum"}}
+IRRADIANCE_COLORS = [
+    (0, 0.12, 0.1, 0.3),
+    (0.35, 0.6, 0.15, 0.4),
+    (0.7, 1, 0.55, 0.1),
+    (1, 1, 1, 0.7),
+]
 STATE_OPACITY = [(-1024, 0), (170, 0), (500, 0.8), (3000, 0.9)]
 STATE_COLORS = [(-1024, 0, 0, 0), (170, 0.72, 0.48, 0.34), (400, 0.93, 0.84, 0.7), (3000, 1, 1, 1)]
 
@@ -93,6 +99,33 @@ def write_wound(head: Any, folder: Path) -> None:
     print(f"{path}: {path.stat().st_size // 1000} kB")
 
 
+def write_lamp(head: Any, folder: Path) -> None:
+    """The skull under a surgical lamp, beside its irradiance."""
+    bone = simple.Contour(Input=head, ContourBy="Values", Isosurfaces=[300], ComputeNormals=1)
+    skull = simple.Connectivity(Input=bone, ExtractionMode="Extract Largest Region", ColorRegions=0)
+    lit = simple.MultiLight(
+        Input=skull, Rig="Surgical Lamp", EyePosition=[420, -260, 380], DiffuseColor=[1, 0.94, 0.82]
+    )
+    view = simple.CreateView(
+        "RenderView", UseColorPaletteForBackground=0, Background=BACKGROUND[:3]
+    )
+    view.OrientationAxesVisibility, view.ViewSize = 0, [800, 800]
+    display = simple.Show(lit, view)
+    simple.Render(view)
+    for name, value in three_quarter_view(skull, 1.35).items():
+        setattr(view, name, value)
+    path, both = folder / "lamp.png", Image.new("RGB", (1600, 800))
+    for left in (0, 800):
+        simple.SaveScreenshot(str(path), view, ImageResolution=[800, 800])
+        both.paste(Image.open(path), (left, 0))
+        simple.ColorBy(display, ("POINTS", "Irradiance"))
+        display.LookupTable.RGBPoints = np.ravel(IRRADIANCE_COLORS).tolist()
+        display.LookupTable.ColorSpace = "RGB"
+        display.SetScalarBarVisibility(view, True)
+    both.save(path)
+    print(f"{path}: {path.stat().st_size // 1000} kB")
+
+
 def write_state(path: Path, opened: bool) -> None:
     """A view of the head CT that has been saved beside `path`."""
     simple.ResetSession()
@@ -113,6 +146,7 @@ def write_state(path: Path, opened: bool) -> None:
 
 def write_head(head: Any, folder: Path) -> None:
     write_wound(head, folder)
+    write_lamp(head, folder)
     simple.SaveData(str(folder / "head-ct.vti"), head, DataMode="Appended", EncodeAppendedData=0)
     write_state(folder / "head-ct.pvsm", opened=False)
     write_state(folder / "wound.pvsm", opened=True)

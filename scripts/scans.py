@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from paraview import simple
 from vtkmodules.util import numpy_support
-from vtkmodules.vtkCommonDataModel import vtkImageData
+from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkImageData
 from vtkmodules.vtkIOImage import vtkNIFTIImageReader
 
 HEAD_CT = Path("/usr/share/doc/invesalius-examples/examples/Cranium.inv3")
@@ -24,9 +24,9 @@ def make_image(voxels: np.ndarray, spacing: tuple[float, ...] = (1, 1, 1)) -> vt
     return image
 
 
-def as_source(image: vtkImageData) -> Any:
+def as_source(data: vtkDataObject) -> Any:
     source = simple.TrivialProducer()
-    source.GetClientSideObject().SetOutput(image)
+    source.GetClientSideObject().SetOutput(data)
     source.UpdatePipeline()
     return source
 

@@ -1,5 +1,7 @@
 #include "Common/Algorithms.h"
 
+#include "Common/Arrays.h"
+
 #include <vtkAlgorithm.h>
 #include <vtkDoubleArray.h>
 #include <vtkFieldData.h>
@@ -10,10 +12,8 @@
 #include <vtkPointData.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkStringArray.h>
-#include <vtkUnsignedCharArray.h>
 
 #include <chrono>
-#include <cstdlib>
 
 namespace trocar
 {
@@ -96,16 +96,11 @@ trc_status allocatePicture(vtkImageData *output, const int size[2], trc_image *i
                            trc_error *error)
 {
     TRC_TRY(trc_image_check_size(size[0], size[1], error));
-    vtkIdType bytes = vtkIdType{4} * size[0] * size[1];
-    // VTK's own allocation ends the program when it fails.
-    *image = {static_cast<uint8_t *>(std::malloc(bytes)), size[0], size[1], true};
-    if (!image->rgba)
+    auto pixels = newArray("RGBA", VTK_UNSIGNED_CHAR, 4, vtkIdType{size[0]} * size[1]);
+    if (!pixels)
         return trc_fail(error, TRC_NO_MEMORY,
                         "Not enough memory for the picture. Choose a smaller size.");
-    vtkNew<vtkUnsignedCharArray> pixels;
-    pixels->SetName("RGBA");
-    pixels->SetNumberOfComponents(4);
-    pixels->SetArray(image->rgba, bytes, 0);
+    *image = {static_cast<uint8_t *>(pixels->GetVoidPointer(0)), size[0], size[1], true};
     output->SetExtent(0, size[0] - 1, 0, size[1] - 1, 0, 0);
     output->GetPointData()->SetScalars(pixels);
     return TRC_OK;

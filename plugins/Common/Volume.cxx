@@ -1,6 +1,7 @@
 #include "Common/Volume.h"
 
 #include "Common/Algorithms.h"
+#include "Common/Arrays.h"
 
 #include <vtkAlgorithm.h>
 #include <vtkDataSetAttributes.h>
@@ -13,37 +14,6 @@
 
 namespace trocar
 {
-namespace
-{
-trc_scalar_type scalarType(vtkDataArray *array)
-{
-    if (array->GetDataType() == VTK_FLOAT || array->GetDataType() == VTK_DOUBLE)
-        return array->GetDataType() == VTK_FLOAT ? TRC_FLOAT32 : TRC_FLOAT64;
-    bool isSigned = array->GetDataTypeMin() < 0;
-    switch (array->GetDataTypeSize()) {
-    case 1:
-        return isSigned ? TRC_INT8 : TRC_UINT8;
-    case 2:
-        return isSigned ? TRC_INT16 : TRC_UINT16;
-    case 4:
-        return isSigned ? TRC_INT32 : TRC_UINT32;
-    default:
-        return isSigned ? TRC_INT64 : TRC_UINT64;
-    }
-}
-
-vtkSmartPointer<vtkDataArray> asPlainBlock(vtkDataArray *array)
-{
-    bool bits = array->GetDataType() == VTK_BIT;
-    if (array->HasStandardMemoryLayout() && !bits)
-        return array;
-    auto copy = vtk::TakeSmartPointer(
-        vtkDataArray::CreateDataArray(bits ? VTK_UNSIGNED_CHAR : array->GetDataType()));
-    copy->DeepCopy(array);
-    return copy;
-}
-} // namespace
-
 bool hasChosenCells(vtkAlgorithm *filter)
 {
     return filter->GetInputArrayInformation(0)->Get(vtkDataObject::FIELD_ASSOCIATION()) ==

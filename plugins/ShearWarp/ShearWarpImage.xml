@@ -15,6 +15,20 @@
         <InputArrayDomain name="input_array" attribute_type="any"/>
         <Documentation>The volume.</Documentation>
       </InputProperty>
+      <InputProperty name="Lights" command="AddInputConnection" port_index="1"
+          clean_command="RemoveAllLights" multiple_input="1">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkDataSet"/>
+          <DataType value="vtkTable"/>
+        </DataTypeDomain>
+        <Documentation>Any number of lamps, point sets and tables of lights. With none, the
+        light is at the camera.</Documentation>
+        <Hints><Optional/></Hints>
+      </InputProperty>
       <!-- Without a default association, Python picks the array from the active source. -->
       <StringVectorProperty name="Scalars" command="SetInputArrayToProcess"
           number_of_elements="5" element_types="0 0 0 0 2"

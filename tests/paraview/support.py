@@ -140,6 +140,10 @@ def voxels(image, name="Values"):
     return values.reshape(*shape, *values.shape[1:])
 
 
+def point_array(data, name):
+    return vtk_to_numpy(data.GetPointData().GetArray(name))
+
+
 def field(image, name):
     return vtk_to_numpy(image.GetFieldData().GetArray(name))
 

@@ -14,9 +14,14 @@ PVSERVER = os.path.join(os.environ.get("TROCAR_PARAVIEW", "/usr"), "bin/pvserver
 def draw():
     source = simple.Wavelet(Maximum=900)
     view = support.new_view(200, 160)
+    view.UseFXAA = 0  # which ParaView applies otherwise through a server
     blade = simple.Plane(Origin=[2.5, -20, -20], Point1=[2.5, 20, -20], Point2=[2.5, -20, 20])
     pulled = simple.ChainMail(Input=source, CutSurface=blade, Pulls=[6, 0, 0, 5, 0, 0, 3])
     support.show(pulled, view).Shade = 1
+    lamp = simple.Lamp(Position=[30, -40, 30], Color=[0.2, 1, 0.4])
+    simple.Show(
+        simple.MultiLight(Input=simple.Sphere(Center=[-8, -12, 0], Radius=6), Lights=lamp), view
+    )
     support.aim(view, source, 30)
     return support.screenshot(view), support.output(simple.ShearWarpImage(Input=pulled))
 

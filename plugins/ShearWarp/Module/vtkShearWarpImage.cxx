@@ -1,6 +1,7 @@
 #include "vtkShearWarpImage.h"
 
 #include "Common/Algorithms.h"
+#include "Common/Lights.h"
 #include "VolumeRenderer.h"
 #include "base/camera.h"
 
@@ -17,6 +18,7 @@ struct vtkShearWarpImage::Internals {
     vtkShearWarpImage &filter;
     trocar::CoreRunner runner{};
     trocar::VolumeRenderer core{};
+    trocar::InputLights lights{};
     std::vector<double> opacity{}, color{}, gradientOpacity{};
 
     [[nodiscard]] std::array<int, 2> size() const
@@ -94,13 +96,21 @@ trc_status vtkShearWarpImage::Internals::render(vtkImageData *output, trc_error 
     trc_light headlight;
     trc_preset_maps preset;
     TRC_TRY(this->aim(&view, &headlight, error));
+    TRC_TRY(this->lights.update(&f, 1, error));
+    if (f.GetNumberOfInputConnections(1) > 0) {
+        view.lights = this->lights.all().data();
+        view.light_count = static_cast<int>(this->lights.all().size());
+    }
     TRC_TRY(this->chooseMaps(&view, &preset, error));
     return this->core.render(view, &image, error);
 }
 
 vtkStandardNewMacro(vtkShearWarpImage);
 
-vtkShearWarpImage::vtkShearWarpImage() : Internal(new Internals{*this}) {}
+vtkShearWarpImage::vtkShearWarpImage() : Internal(new Internals{*this})
+{
+    this->SetNumberOfInputPorts(2);
+}
 
 vtkShearWarpImage::~vtkShearWarpImage() = default;
 
@@ -141,6 +151,13 @@ void vtkShearWarpImage::ClearGradientOpacityPoints()
     this->Modified();
 }
 
+int vtkShearWarpImage::FillInputPortInformation(int port, vtkInformation *info)
+{
+    if (port == 1)
+        trocar::describeLightsPort(info);
+    return port == 1 || this->Superclass::FillInputPortInformation(port, info);
+}
+
 int vtkShearWarpImage::RequestInformation(vtkInformation * /*request*/,
                                           vtkInformationVector ** /*inputs*/,
                                           vtkInformationVector *outputs)
@@ -154,6 +171,7 @@ int vtkShearWarpImage::RequestUpdateExtent(vtkInformation * /*request*/,
                                            vtkInformationVector * /*outputs*/)
 {
     trocar::requestWhole(inputs[0]);
+    trocar::requestWhole(inputs[1]);
     return 1;
 }
 

@@ -37,6 +37,7 @@ public:
     vtkSetMacro(CameraParallelProjection, bool);
     vtkSetMacro(CameraParallelScale, double);
 
+    void RemoveAllLights() { this->RemoveAllInputConnections(1); }
     void AddOpacityPoint(double value, double opacity);
     void AddColorPoint(double value, double red, double green, double blue);
     void AddGradientOpacityPoint(double gradient, double factor);
@@ -48,6 +49,7 @@ protected:
     vtkShearWarpImage();
     ~vtkShearWarpImage() override;
 
+    int FillInputPortInformation(int port, vtkInformation *info) override;
     int RequestInformation(vtkInformation *request, vtkInformationVector **inputs,
                            vtkInformationVector *outputs) override;
     int RequestUpdateExtent(vtkInformation *request, vtkInformationVector **inputs,

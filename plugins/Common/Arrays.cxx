@@ -1,0 +1,46 @@
+#include "Common/Arrays.h"
+
+#include <cstdlib>
+
+namespace trocar
+{
+trc_scalar_type scalarType(vtkDataArray *array)
+{
+    if (array->GetDataType() == VTK_FLOAT || array->GetDataType() == VTK_DOUBLE)
+        return array->GetDataType() == VTK_FLOAT ? TRC_FLOAT32 : TRC_FLOAT64;
+    bool isSigned = array->GetDataTypeMin() < 0;
+    switch (array->GetDataTypeSize()) {
+    case 1:
+        return isSigned ? TRC_INT8 : TRC_UINT8;
+    case 2:
+        return isSigned ? TRC_INT16 : TRC_UINT16;
+    case 4:
+        return isSigned ? TRC_INT32 : TRC_UINT32;
+    default:
+        return isSigned ? TRC_INT64 : TRC_UINT64;
+    }
+}
+
+vtkSmartPointer<vtkDataArray> asPlainBlock(vtkDataArray *array)
+{
+    bool bits = array->GetDataType() == VTK_BIT;
+    if (array->HasStandardMemoryLayout() && !bits)
+        return array;
+    auto copy = vtk::TakeSmartPointer(
+        vtkDataArray::CreateDataArray(bits ? VTK_UNSIGNED_CHAR : array->GetDataType()));
+    copy->DeepCopy(array);
+    return copy;
+}
+
+vtkSmartPointer<vtkDataArray> newArray(const char *name, int type, int components, vtkIdType tuples)
+{
+    auto array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(type));
+    array->SetName(name);
+    array->SetNumberOfComponents(components);
+    void *values = std::malloc(tuples * components * array->GetDataTypeSize() + 1);
+    if (!values)
+        return nullptr;
+    array->SetVoidArray(values, tuples * components, 0);
+    return array;
+}
+} // namespace trocar

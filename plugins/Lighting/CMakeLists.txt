@@ -1,0 +1,6 @@
+paraview_add_plugin(TrocarLighting
+  VERSION "${Trocar_VERSION}"
+  MODULES Trocar::LightingAdapters
+  MODULE_FILES "${CMAKE_CURRENT_SOURCE_DIR}/Module/vtk.module"
+  SERVER_MANAGER_XML Lamp.xml MultiLight.xml PLYColors.xml UnlitRepresentation.xml
+  XML_DOCUMENTATION OFF)

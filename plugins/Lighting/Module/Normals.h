@@ -1,0 +1,29 @@
+// The normals of surfaces: their own, or else computed ones, kept while the surface stays the same.
+#ifndef TROCAR_LIGHTING_NORMALS_H
+#define TROCAR_LIGHTING_NORMALS_H
+
+#include <vtkDataArray.h>
+#include <vtkSmartPointer.h>
+
+#include <map>
+#include <utility>
+
+class vtkPointSet;
+
+namespace trocar
+{
+class Normals
+{
+public:
+    // Null if `surface` has no normals and no faces.
+    vtkSmartPointer<vtkDataArray> of(vtkPointSet *surface);
+
+    // Forgets the surfaces that were not asked for since the last call.
+    void prune() { this->older = std::exchange(this->newer, {}); }
+
+private:
+    // No two objects share a time.
+    std::map<vtkMTimeType, vtkSmartPointer<vtkDataArray>> older, newer;
+};
+} // namespace trocar
+#endif

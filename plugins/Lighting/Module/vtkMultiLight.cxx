@@ -1,0 +1,210 @@
+#include "vtkMultiLight.h"
+
+#include "Common/Algorithms.h"
+#include "Common/Arrays.h"
+#include "Common/Lights.h"
+#include "Normals.h"
+#include "lighting/rigs.h"
+#include "lighting/vertices.h"
+
+#include <vtkBoundingBox.h>
+#include <vtkCompositeDataIterator.h>
+#include <vtkCompositeDataSet.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkObjectFactory.h>
+#include <vtkPointData.h>
+#include <vtkPointSet.h>
+
+#include <algorithm>
+
+namespace
+{
+struct Surface {
+    vtkPointSet *input, *output;
+};
+
+// `plain` keeps the numbers alive.
+trc_tuples viewTuples(vtkDataArray *array, vtkSmartPointer<vtkDataArray> *plain)
+{
+    if (!array)
+        return {};
+    *plain = trocar::asPlainBlock(array);
+    return {(*plain)->GetVoidPointer(0), trocar::scalarType(*plain),
+            array->GetNumberOfComponents()};
+}
+
+trc_status addSurface(vtkDataObject *input, vtkDataObject *output, std::vector<Surface> *surfaces,
+                      trc_error *error)
+{
+    output->ShallowCopy(input);
+    if (input->GetNumberOfElements(vtkDataObject::POINT) == 0)
+        return TRC_OK;
+    if (!vtkPointSet::SafeDownCast(input))
+        return trc_fail(error, TRC_INVALID,
+                        "A %s is not a surface. Apply Extract Surface or Contour first.",
+                        input->GetClassName());
+    surfaces->push_back({vtkPointSet::SafeDownCast(input), vtkPointSet::SafeDownCast(output)});
+    return TRC_OK;
+}
+
+// Makes `output` a copy of `input` whose parts can take new arrays.
+trc_status copySurfaces(vtkDataObject *input, vtkDataObject *output, std::vector<Surface> *surfaces,
+                        trc_error *error)
+{
+    auto *group = vtkCompositeDataSet::SafeDownCast(input);
+    if (!group)
+        return addSurface(input, output, surfaces, error);
+    auto *copies = vtkCompositeDataSet::SafeDownCast(output);
+    copies->CopyStructure(group);
+    copies->GetFieldData()->ShallowCopy(group->GetFieldData());
+    auto part = vtk::TakeSmartPointer(group->NewIterator());
+    for (part->InitTraversal(); !part->IsDoneWithTraversal(); part->GoToNextItem()) {
+        auto copy = vtk::TakeSmartPointer(part->GetCurrentDataObject()->NewInstance());
+        TRC_TRY(addSurface(part->GetCurrentDataObject(), copy, surfaces, error));
+        copies->SetDataSet(part, copy);
+    }
+    return TRC_OK;
+}
+} // namespace
+
+// What needs the core's types, which ParaView's wrappers must not see.
+struct vtkMultiLight::Internals {
+    vtkMultiLight &filter;
+    trocar::CoreRunner runner{};
+    trocar::InputLights lights{};
+    trocar::Normals normals{};
+    trc_light rig[TRC_MOST_RIG_LIGHTS]{};
+    bool anyNormals = false, anyColors = false;
+
+    [[nodiscard]] bool wantsColors() const
+    {
+        return !this->filter.DiffuseArray.empty() && this->filter.DiffuseArray != "None";
+    }
+
+    trc_status illuminate(const std::vector<Surface> &surfaces, trc_illumination *all,
+                          trc_error *error);
+    trc_status light(const Surface &surface, const trc_illumination &all, trc_error *error);
+    trc_status run(vtkDataObject *input, vtkDataObject *output, trc_error *error);
+};
+
+trc_status vtkMultiLight::Internals::illuminate(const std::vector<Surface> &surfaces,
+                                                trc_illumination *all, trc_error *error)
+{
+    vtkMultiLight &f = this->filter;
+    std::copy_n(f.GlobalAmbient, 3, all->global_ambient);
+    std::copy_n(f.EmissionColor, 3, all->material.emission);
+    std::copy_n(f.AmbientColor, 3, all->material.ambient);
+    std::copy_n(f.DiffuseColor, 3, all->material.diffuse);
+    std::copy_n(f.SpecularColor, 3, all->material.specular);
+    std::copy_n(f.EyePosition, 3, all->eye);
+    all->material.shininess = f.Shininess;
+    all->material.model = static_cast<trc_highlight>(f.Model);
+    all->two_sided = f.TwoSided;
+    all->progress = trocar::progressOf(&f);
+    TRC_TRY(this->lights.update(&f, 1, error));
+    all->lights = this->lights.all().data();
+    all->light_count = static_cast<int>(this->lights.all().size());
+    if (f.GetNumberOfInputConnections(1) > 0 || surfaces.empty())
+        return TRC_OK;
+    vtkBoundingBox around;
+    for (const Surface &surface : surfaces)
+        around.AddBounds(surface.input->GetPoints()->GetBounds());
+    double bounds[6];
+    around.GetBounds(bounds);
+    all->lights = this->rig;
+    return trc_rig_make(static_cast<trc_rig>(f.Rig), bounds, all->eye, this->rig, &all->light_count,
+                        error);
+}
+
+trc_status vtkMultiLight::Internals::light(const Surface &surface, const trc_illumination &all,
+                                           trc_error *error)
+{
+    vtkIdType count = surface.input->GetNumberOfPoints();
+    vtkSmartPointer<vtkDataArray> normals = this->normals.of(surface.input), plain[3];
+    vtkDataArray *tints =
+        this->wantsColors()
+            ? surface.input->GetPointData()->GetArray(this->filter.DiffuseArray.c_str())
+            : nullptr;
+    for (vtkDataArray *array : {normals.Get(), tints})
+        if (array && array->GetNumberOfTuples() != count)
+            return trc_fail(
+                error, TRC_INVALID,
+                "The array \"%.80s\" does not have a value for each point. Repair the surface.",
+                array->GetName());
+    this->anyNormals |= normals != nullptr;
+    this->anyColors |= tints != nullptr;
+    trc_vertices vertices = {static_cast<size_t>(count),
+                             viewTuples(surface.input->GetPoints()->GetData(), &plain[0]),
+                             viewTuples(normals, &plain[1]), viewTuples(tints, &plain[2])};
+    auto colors = trocar::newArray("Color", VTK_UNSIGNED_CHAR, 3, count);
+    auto irradiance = trocar::newArray("Irradiance", VTK_FLOAT, 1, count);
+    if (!colors || !irradiance)
+        return trc_fail(error, TRC_NO_MEMORY,
+                        "Not enough memory for the colours. Close other data.");
+    TRC_TRY(trc_light_vertices(&all, &vertices, static_cast<uint8_t *>(colors->GetVoidPointer(0)),
+                               static_cast<float *>(irradiance->GetVoidPointer(0)), error));
+    vtkPointData *arrays = surface.output->GetPointData();
+    if (normals && !arrays->GetNormals() && normals->GetNumberOfComponents() == 3)
+        arrays->SetNormals(normals);
+    arrays->AddArray(irradiance);
+    arrays->AddArray(colors);
+    arrays->SetActiveScalars("Color");
+    return TRC_OK;
+}
+
+trc_status vtkMultiLight::Internals::run(vtkDataObject *input, vtkDataObject *output,
+                                         trc_error *error)
+{
+    std::vector<Surface> surfaces;
+    trc_illumination all = {};
+    TRC_TRY(copySurfaces(input, output, &surfaces, error));
+    TRC_TRY(this->illuminate(surfaces, &all, error));
+    this->anyNormals = this->anyColors = surfaces.empty();
+    for (const Surface &surface : surfaces)
+        TRC_TRY(this->light(surface, all, error));
+    this->normals.prune();
+    if (!this->anyNormals)
+        return trc_fail(
+            error, TRC_INVALID,
+            "The input has no normals, and no faces to compute them from. Give a surface.");
+    if (this->wantsColors() && !this->anyColors)
+        return trc_fail(error, TRC_INVALID,
+                        "The input has no point array of numbers named \"%.80s\". Choose another "
+                        "Diffuse Array.",
+                        this->filter.DiffuseArray.c_str());
+    return TRC_OK;
+}
+
+vtkStandardNewMacro(vtkMultiLight);
+
+vtkMultiLight::vtkMultiLight() : Internal(new Internals{*this})
+{
+    this->SetNumberOfInputPorts(2);
+}
+
+vtkMultiLight::~vtkMultiLight() = default;
+
+int vtkMultiLight::FillInputPortInformation(int port, vtkInformation *info)
+{
+    if (port == 1)
+        trocar::describeLightsPort(info);
+    return port == 1 || this->Superclass::FillInputPortInformation(port, info);
+}
+
+int vtkMultiLight::RequestUpdateExtent(vtkInformation * /*request*/, vtkInformationVector **inputs,
+                                       vtkInformationVector * /*outputs*/)
+{
+    trocar::requestWhole(inputs[1]);
+    return 1;
+}
+
+int vtkMultiLight::RequestData(vtkInformation * /*request*/, vtkInformationVector **inputs,
+                               vtkInformationVector *outputs)
+{
+    this->Internal->runner.run(this, outputs, [&](trc_error *error) {
+        return this->Internal->run(vtkDataObject::GetData(inputs[0]),
+                                   vtkDataObject::GetData(outputs), error);
+    });
+    return 1;
+}

@@ -1,0 +1,15 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="writers">
+    <!-- Hints replace each other, so this repeats ParaView's own. -->
+    <Extension name="PPLYWriter">
+      <Hints>
+        <Property name="Input" show="0"/>
+        <Property name="FileName" show="0"/>
+        <WriterFactory extensions="ply" file_description="PLY Polygonal File Format"/>
+        <InitializationHelper class="vtkSMPLYWriterProxyInitializationHelper"/>
+        <InitializationHelper class="vtkSMLitPLYInitializationHelper"/>
+        <UseDocumentationForLabels/>
+      </Hints>
+    </Extension>
+  </ProxyGroup>
+</ServerManagerConfiguration>
