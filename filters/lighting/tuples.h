@@ -16,6 +16,11 @@ typedef struct trc_block_tuples {
 
 static inline void trc_read_numbers(trc_tuples tuples, size_t first, int count, double *numbers)
 {
+    if (tuples.type == TRC_FLOAT32) {
+        for (int i = 0; i < count * tuples.components; i++)
+            numbers[i] = ((const float *)tuples.values)[first * tuples.components + i];
+        return;
+    }
     size_t size = trc_scalar_size(tuples.type) * tuples.components;
     trc_volume row = trc_volume_default((const char *)tuples.values + first * size, tuples.type,
                                         (int[]){count * tuples.components, 1, 1});
