@@ -97,8 +97,10 @@ static trc_prepared_light prepare_light(const trc_light *light, const trc_materi
                                    .positional = light->positional,
                                    .spot = light->positional && light->cone_angle < 90};
     if (prepared.spot) {
-        prepared.cone_cosine = (float)cos(light->cone_angle * TRC_RADIANS_PER_DEGREE);
-        prepared.cone_sine = (float)sin(light->cone_angle * TRC_RADIANS_PER_DEGREE);
+        /* In single precision a narrower cone would miss its own axis. */
+        double angle = fmax(light->cone_angle, 0.05) * TRC_RADIANS_PER_DEGREE;
+        prepared.cone_cosine = (float)cos(angle);
+        prepared.cone_sine = (float)sin(angle);
         prepared.exponent = trc_exponent_prepare(light->exponent);
         prepared.gentle = fit_spot(light->exponent, prepared.cone_cosine, prepared.spot_terms);
     }

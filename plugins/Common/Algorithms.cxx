@@ -14,6 +14,8 @@
 #include <vtkStringArray.h>
 
 #include <chrono>
+#include <set>
+#include <vector>
 
 namespace trocar
 {
@@ -48,6 +50,28 @@ vtkDataObject *originalInput(vtkAlgorithm *filter)
 {
     vtkAlgorithm *before = filter->GetInputAlgorithm();
     return (before->IsA("vtkPVPostFilter") ? before : filter)->GetInputDataObject(0, 0);
+}
+
+void mergeTimes(vtkAlgorithm *filter, vtkInformationVector *outputs)
+{
+    std::set<double> steps, ends;
+    for (int port = 0; port < filter->GetNumberOfInputPorts(); port++)
+        for (int i = 0; i < filter->GetNumberOfInputConnections(port); i++) {
+            vtkInformation *input = filter->GetInputInformation(port, i);
+            for (auto [key, times] : {std::pair{Pipeline::TIME_STEPS(), &steps},
+                                      std::pair{Pipeline::TIME_RANGE(), &ends}})
+                if (input->Has(key))
+                    times->insert(input->Get(key), input->Get(key) + input->Length(key));
+        }
+    ends.insert(steps.begin(), steps.end());
+    for (int port = 0; !ends.empty() && port < outputs->GetNumberOfInformationObjects(); port++) {
+        vtkInformation *output = outputs->GetInformationObject(port);
+        const double range[2] = {*ends.begin(), *ends.rbegin()};
+        output->Set(Pipeline::TIME_RANGE(), range, 2);
+        if (!steps.empty())
+            output->Set(Pipeline::TIME_STEPS(), std::vector(steps.begin(), steps.end()).data(),
+                        static_cast<int>(steps.size()));
+    }
 }
 
 void requestWhole(vtkInformationVector *port)

@@ -26,6 +26,9 @@ trc_progress progressOf(vtkAlgorithm *filter);
 // shallow copy in every update, so the time of that would defeat any cache.
 vtkDataObject *originalInput(vtkAlgorithm *filter);
 
+// Gives the outputs the times of every input, where the pipeline passes on only those of the first.
+void mergeTimes(vtkAlgorithm *filter, vtkInformationVector *outputs);
+
 // Asks for all of each connection to an input port.
 void requestWhole(vtkInformationVector *port);
 

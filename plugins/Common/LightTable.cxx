@@ -61,17 +61,15 @@ struct Column {
 };
 
 // "Cone Angle " is "cone_angle", and so is "ConeAngle".
-bool isNamed(vtkAbstractArray *array, const char *name)
+bool isNamed(vtkAbstractArray *array, const std::string &name)
 {
-    auto plain = [](const char *text) {
-        std::string kept = vtksys::SystemTools::LowerCase(text ? text : "");
-        kept.erase(
-            std::remove_if(kept.begin(), kept.end(),
-                           [](char c) { return c == ' ' || c == '\t' || c == '_' || c == '"'; }),
-            kept.end());
+    auto plain = [](const std::string &text) {
+        std::string kept = vtksys::SystemTools::LowerCase(text);
+        auto isOther = [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); };
+        kept.erase(std::remove_if(kept.begin(), kept.end(), isOther), kept.end());
         return kept;
     };
-    return name && plain(array->GetName()) == plain(name);
+    return array->GetName() && plain(array->GetName()) == plain(name);
 }
 
 std::string trimmed(std::string text)
@@ -102,6 +100,10 @@ public:
         if (rows + static_cast<vtkIdType>(lights->size()) > TRC_MAX_LIGHTS)
             return trc_fail(this->error, TRC_TOO_LARGE, "There are more than %d lights. Use fewer.",
                             TRC_MAX_LIGHTS);
+        if (!this->points && rows == 0)
+            return trc_fail(this->error, TRC_INVALID,
+                            "The table of lights has no rows. It needs a line of column names, a "
+                            "line for each light, and to be saved as UTF-8.");
         for (int field = this->points ? FocalPoint : Position; rows && field < Fields; field++)
             TRC_TRY(this->findColumns(static_cast<Field>(field)));
         for (vtkIdType row = 0; row < rows; row++)
@@ -127,8 +129,12 @@ private:
         for (int i = 0; i < this->data->GetNumberOfArrays(); i++) {
             vtkAbstractArray *array = this->data->GetAbstractArray(i);
             int components = array->GetNumberOfComponents();
-            bool whole = isNamed(array, meaning.whole);
-            if (!whole && !isNamed(array, meaning.parts[part]))
+            // Save Data writes a vector as the columns Name:0 to Name:2, and positions as Points.
+            std::string saved = field == Position ? "points" : meaning.whole ? meaning.whole : "";
+            bool whole = meaning.whole && isNamed(array, meaning.whole) &&
+                         (field != Position || components > 1);
+            if (!whole && !isNamed(array, meaning.parts[part]) &&
+                !(meaning.whole && isNamed(array, saved + std::to_string(part))))
                 continue;
             if (column.array)
                 return trc_fail(

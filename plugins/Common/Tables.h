@@ -10,6 +10,19 @@
 #include <string>
 #include <vector>
 
+// Defines a plugin's si_class for tables, which calls the command with the property's name and one
+// number. Each plugin has to wrap a class of its own.
+#define TROCAR_DEFINE_TABLE_PROPERTY(Class)                                                        \
+    vtkStandardNewMacro(Class);                                                                    \
+    bool Class::ReadXMLAttributes(vtkSIProxy *proxy, vtkPVXMLElement *element)                     \
+    {                                                                                              \
+        bool read = this->Superclass::ReadXMLAttributes(proxy, element);                           \
+        this->NumberOfElementsPerCommand = 1;                                                      \
+        this->SetInitialString(this->GetXMLName());                                                \
+        this->SetCleanCommand("ClearTable");                                                       \
+        return read;                                                                               \
+    }
+
 namespace trocar
 {
 class Tables
@@ -18,22 +31,30 @@ public:
     void clear(const char *table) { this->numbers.erase(table); }
     void add(const char *table, double number) { this->numbers[table].push_back(number); }
 
-    // `Row` holds doubles only.
-    template <typename Row>
-    trc_status read(const char *table, std::vector<Row> *rows, trc_error *error) const
+    // `rows` lasts until the table changes.
+    trc_status view(const char *table, size_t columns, const double **rows, int *count,
+                    trc_error *error)
     {
-        constexpr size_t columns = sizeof(Row) / sizeof(double);
-        auto found = this->numbers.find(table);
-        rows->clear();
-        if (found == this->numbers.end())
-            return TRC_OK;
-        const std::vector<double> &all = found->second;
+        const std::vector<double> &all = this->numbers[table];
+        *rows = all.data();
+        *count = static_cast<int>(all.size() / columns);
         if (all.size() % columns)
             return trc_fail(error, TRC_INVALID,
                             "%s has %zu numbers, and each row needs %zu. Complete the last row.",
                             table, all.size(), columns);
-        rows->resize(all.size() / columns);
-        std::memcpy(rows->data(), all.data(), all.size() * sizeof(double));
+        return TRC_OK;
+    }
+
+    // `Row` holds doubles only.
+    template <typename Row>
+    trc_status read(const char *table, std::vector<Row> *rows, trc_error *error)
+    {
+        const double *first = nullptr;
+        int count = 0;
+        TRC_TRY(this->view(table, sizeof(Row) / sizeof(double), &first, &count, error));
+        rows->resize(count);
+        if (count)
+            std::memcpy(rows->data(), first, count * sizeof(Row));
         return TRC_OK;
     }
 

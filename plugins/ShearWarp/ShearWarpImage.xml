@@ -71,8 +71,8 @@
         <Documentation>Composite draws the volume as translucent matter. The others give each pixel
         the colour and opacity of the greatest, least or mean value along its ray.</Documentation>
       </IntVectorProperty>
-      <DoubleVectorProperty name="OpacityPoints" command="AddOpacityPoint"
-          clean_command="ClearOpacityPoints" repeat_command="1"
+      <DoubleVectorProperty name="OpacityPoints" command="AddToTable"
+          si_class="vtkSIShearWarpTableProperty" repeat_command="1"
           number_of_elements_per_command="2">
         <Documentation>Rows of a value and its opacity, from 0 to 1. They replace the
         preset's.</Documentation>
@@ -84,8 +84,8 @@
           </ShowComponentLabels>
         </Hints>
       </DoubleVectorProperty>
-      <DoubleVectorProperty name="ColorPoints" command="AddColorPoint"
-          clean_command="ClearColorPoints" repeat_command="1"
+      <DoubleVectorProperty name="ColorPoints" command="AddToTable"
+          si_class="vtkSIShearWarpTableProperty" repeat_command="1"
           number_of_elements_per_command="4">
         <Documentation>Rows of a value and its red, green and blue, from 0 to 1. They replace the
         preset's.</Documentation>
@@ -109,8 +109,8 @@
               property="BlendMode" value="0"/>
         </Hints>
       </DoubleVectorProperty>
-      <DoubleVectorProperty name="GradientOpacityPoints" command="AddGradientOpacityPoint"
-          clean_command="ClearGradientOpacityPoints" repeat_command="1"
+      <DoubleVectorProperty name="GradientOpacityPoints" command="AddToTable"
+          si_class="vtkSIShearWarpTableProperty" repeat_command="1"
           number_of_elements_per_command="2" panel_visibility="advanced">
         <Documentation>Rows of a gradient magnitude, in values per unit of length, and a factor from
         0 to 1 for how dense the volume is there. With no rows, the gradient has no

@@ -13,8 +13,8 @@
         <Documentation>Auto draws a quick picture while the mouse moves, and a fine one when it
         stops. The other two always draw the one or the other.</Documentation>
       </IntVectorProperty>
-      <DoubleVectorProperty name="GradientOpacityPoints" command="AddGradientOpacityPoint"
-          clean_command="ClearGradientOpacityPoints" repeat_command="1"
+      <DoubleVectorProperty name="GradientOpacityPoints" command="AddToTable"
+          si_class="vtkSIShearWarpTableProperty" repeat_command="1"
           number_of_elements_per_command="2">
         <Documentation>Rows of a gradient magnitude, in values per unit of length, and a factor
         from 0 to 1 for how dense the volume is there. Use it to fade uniform regions and keep

@@ -152,6 +152,7 @@ class ImageFilter(support.TestCase):
             "Point 2 of the opacity map": {"OpacityPoints": [0, 0, 1, 80]},
             "view up": {"CameraViewUp": [50, -70, 30]},
             'named "Missing"': {"Scalars": "Missing"},
+            "OpacityPoints has 3 numbers": {"OpacityPoints": [0, 0, 100]},
             "unit distance": {"OpacityUnitDistance": -1},
         }.items():
             picture = picture_of(support.lumps(), **settings)

@@ -43,6 +43,7 @@ class Tables(support.TestCase):
             CLEAN,
             "\ufeff" + CLEAN.replace("\n", "\r\n"),
             CLEAN.replace("\n", "\r").upper(),
+            CLEAN.replace("intensity", "intensity\u00a0"),
             CLEAN.replace(",", " , ").replace("cone_angle", "Cone Angle"),
             f"{header}\n\n{rows[0]}\n,,,,,,,\n{rows[1]}\n\n,,,,,,,",
             f'name,{header}\n"key, warm",{rows[0]}\n,{rows[1]}',
@@ -73,6 +74,21 @@ class Tables(support.TestCase):
             self.colors(turned), self.colors(simple.Lamp(Position=[3, 0, 0], ConeAngle=7)), atol=1
         )
 
+    def test_a_saved_lamp_loads_again(self):
+        lamp, path = (
+            simple.Lamp(Position=[1, 0, 2], FocalPoint=[0, 0.5, 0], ConeAngle=12),
+            next(self.paths),
+        )
+        simple.SaveData(str(path), lamp)
+        assert_array_equal(self.colors(simple.OpenDataFile(str(path))), self.colors(lamp))
+
+    def test_lights_change_with_time_on_a_surface_that_does_not(self):
+        files = [self.table(f"x,y,z,intensity\n0,0,9,{i + 1}").FileName[0] for i in range(3)]
+        lit = simple.MultiLight(Input=simple.Sphere(), Lights=simple.CSVReader(FileName=files))
+        for time in (0, 2, 1):
+            lit.UpdatePipeline(time)
+            self.assertAlmostEqual(lit.PointData["Irradiance"].GetRange()[1], time + 1, places=4)
+
     def test_errors_name_the_row_and_the_column(self):
         for text, words in (
             (CLEAN.replace("2,1,0", "2,,0"), 'Row 2 of the lights has no value in the column "y"'),
@@ -95,6 +111,7 @@ class Tables(support.TestCase):
                 CLEAN.replace("0,0,3", "0,0,0"),
                 "Row 1 of the lights cannot be used: its focal point",
             ),
+            ("0,0,3", "has no rows"),
             (CLEAN.replace("blue", "bleu"), 'no column "blue"'),
             (CLEAN.replace("intensity", "X"), 'two columns for "x"'),
             (CLEAN.replace(",", ";"), 'no column "x", only "x;y;z;'),

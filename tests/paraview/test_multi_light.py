@@ -89,6 +89,19 @@ class MultiLight(support.TestCase):
             lamp.Intensity = 1
         self.assertEqual(latest(bare).GetPointData().GetNumberOfArrays(), 0)
 
+    def test_solids_are_lit_from_outside_even_if_mirrored_or_curved(self):
+        mirrored = support.lumps()
+        mirrored.SetDirectionMatrix(np.diag([-1, 1, 1]).flatten())
+        cells = getattr(simple, "CellTypeSource", None) or simple.UnstructuredCellTypes
+        for solid in (
+            simple.AppendDatasets(Input=scans.as_source(mirrored)),
+            cells(CellType="Quadratic Tet"),
+        ):
+            lit = latest(simple.MultiLight(Input=solid, Rig="Headlight"))
+            heights = support.vtk_to_numpy(lit.GetPoints().GetData())[:, 2]
+            self.assertGreater(point_array(lit, "Irradiance")[heights == heights.max()].min(), 0.3)
+            self.assertLess(point_array(lit, "Irradiance")[heights == heights.min()].max(), 1e-6)
+
     def test_a_group_is_lit_as_a_whole(self):
         parts = [ball(), ball(Center=[3, 0, 1])]
         whole = simple.MultiLight(Input=simple.AppendGeometry(Input=parts), Rig="Surgical Lamp")

@@ -25,4 +25,13 @@ static inline void random_direction(uint64_t *state, double direction[3])
     } while (trc_normalize(direction) > 1);
 }
 
+static inline void random_rotation(uint64_t *seed, double axes[3][3])
+{
+    random_direction(seed, axes[0]);
+    random_direction(seed, axes[2]);
+    trc_cross(axes[2], axes[0], axes[1]);
+    trc_normalize(axes[1]);
+    trc_cross(axes[0], axes[1], axes[2]);
+}
+
 #endif

@@ -27,11 +27,7 @@ void patient_fill(patient *patient, trc_box box, float value)
 static void place_obliquely(trc_volume *scan, uint64_t *seed)
 {
     double axes[3][3];
-    random_direction(seed, axes[0]);
-    random_direction(seed, axes[2]);
-    trc_cross(axes[2], axes[0], axes[1]);
-    trc_normalize(axes[1]);
-    trc_cross(axes[0], axes[1], axes[2]);
+    random_rotation(seed, axes);
     for (int axis = 0; axis < 3; axis++) {
         double spacing = uniform(seed, 0.6, 1.6) * (random_below(seed, 2) ? 1 : -1);
         for (int row = 0; row < 3; row++)

@@ -11,11 +11,7 @@ static trc_matrix random_transform(uint64_t *seed, double distance)
 {
     trc_matrix matrix = trc_matrix_identity();
     double axes[3][3];
-    random_direction(seed, axes[0]);
-    random_direction(seed, axes[2]);
-    trc_cross(axes[2], axes[0], axes[1]);
-    trc_normalize(axes[1]);
-    trc_cross(axes[0], axes[1], axes[2]);
+    random_rotation(seed, axes);
     for (int column = 0; column < 3; column++) {
         double scale = uniform(seed, 0.6, 1.8) * (one_in(seed, 2) ? -1 : 1);
         for (int row = 0; row < 3; row++)

@@ -240,6 +240,7 @@ int vtkChainMail::RequestInformation(vtkInformation * /*request*/, vtkInformatio
     shapeOutputs(input, scan, layout, volume, lattice);
     announce(volume, outputs->GetInformationObject(0));
     announce(lattice, outputs->GetInformationObject(1));
+    trocar::mergeTimes(this, outputs);
     vtkDataObject::SetPointDataActiveScalarInfo(outputs->GetInformationObject(1), VTK_FLOAT, 1);
     return 1;
 }

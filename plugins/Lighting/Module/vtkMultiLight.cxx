@@ -192,6 +192,14 @@ int vtkMultiLight::FillInputPortInformation(int port, vtkInformation *info)
     return port == 1 || this->Superclass::FillInputPortInformation(port, info);
 }
 
+int vtkMultiLight::RequestInformation(vtkInformation * /*request*/,
+                                      vtkInformationVector ** /*inputs*/,
+                                      vtkInformationVector *outputs)
+{
+    trocar::mergeTimes(this, outputs);
+    return 1;
+}
+
 int vtkMultiLight::RequestUpdateExtent(vtkInformation * /*request*/, vtkInformationVector **inputs,
                                        vtkInformationVector * /*outputs*/)
 {

@@ -34,6 +34,8 @@ protected:
     ~vtkMultiLight() override;
 
     int FillInputPortInformation(int port, vtkInformation *info) override;
+    int RequestInformation(vtkInformation *request, vtkInformationVector **inputs,
+                           vtkInformationVector *outputs) override;
     int RequestUpdateExtent(vtkInformation *request, vtkInformationVector **inputs,
                             vtkInformationVector *outputs) override;
     int RequestData(vtkInformation *request, vtkInformationVector **inputs,

@@ -1,5 +1,6 @@
 vtk_module_add_module(Trocar::ShearWarpAdapters
   FORCE_STATIC
-  CLASSES vtkSMShearWarpRepresentationProxy vtkShearWarpImage vtkShearWarpRepresentation
+  CLASSES vtkSIShearWarpTableProperty vtkSMShearWarpRepresentationProxy vtkShearWarpImage
+    vtkShearWarpRepresentation
   SOURCES VolumeRenderer.cxx vtkShearWarpMapper.cxx)
 vtk_module_link(Trocar::ShearWarpAdapters PRIVATE TrocarCommon Trocar::shearwarp)

@@ -3,6 +3,7 @@
 #define TROCAR_SHEARWARP_VOLUME_RENDERER_H
 
 #include "Common/Changes.h"
+#include "Common/Tables.h"
 #include "Common/Volume.h"
 #include "shearwarp/presets.h"
 
@@ -32,6 +33,12 @@ private:
 inline trc_map toMap(const std::vector<double> &rows, size_t columns)
 {
     return {rows.data(), static_cast<int>(rows.size() / columns)};
+}
+
+inline trc_status readMap(Tables &tables, const char *name, size_t columns, trc_map *map,
+                          trc_error *error)
+{
+    return tables.view(name, columns, &map->rows, &map->count, error);
 }
 } // namespace trocar
 #endif

@@ -19,7 +19,7 @@ struct vtkShearWarpImage::Internals {
     trocar::CoreRunner runner{};
     trocar::VolumeRenderer core{};
     trocar::InputLights lights{};
-    std::vector<double> opacity{}, color{}, gradientOpacity{};
+    trocar::Tables tables{};
 
     [[nodiscard]] std::array<int, 2> size() const
     {
@@ -59,16 +59,17 @@ trc_status vtkShearWarpImage::Internals::aim(trc_shearwarp_view *view, trc_light
 trc_status vtkShearWarpImage::Internals::chooseMaps(trc_shearwarp_view *view,
                                                     trc_preset_maps *preset, trc_error *error)
 {
-    view->opacity = trocar::toMap(this->opacity, 2);
-    view->color = trocar::toMap(this->color, 4);
-    view->gradient_opacity = trocar::toMap(this->gradientOpacity, 2);
-    if (!this->opacity.empty() && !this->color.empty())
+    TRC_TRY(trocar::readMap(this->tables, "OpacityPoints", 2, &view->opacity, error));
+    TRC_TRY(trocar::readMap(this->tables, "ColorPoints", 4, &view->color, error));
+    TRC_TRY(
+        trocar::readMap(this->tables, "GradientOpacityPoints", 2, &view->gradient_opacity, error));
+    if (view->opacity.count && view->color.count)
         return TRC_OK;
     TRC_TRY(trc_preset_make(static_cast<trc_preset>(this->filter.Preset), view->blend,
                             this->core.values(), preset, error));
-    if (this->opacity.empty())
+    if (!view->opacity.count)
         view->opacity = {preset->opacity[0], preset->opacity_count};
-    if (this->color.empty())
+    if (!view->color.count)
         view->color = {preset->color[0], preset->color_count};
     return TRC_OK;
 }
@@ -114,40 +115,15 @@ vtkShearWarpImage::vtkShearWarpImage() : Internal(new Internals{*this})
 
 vtkShearWarpImage::~vtkShearWarpImage() = default;
 
-void vtkShearWarpImage::AddOpacityPoint(double value, double opacity)
+void vtkShearWarpImage::AddToTable(const char *table, double number)
 {
-    this->Internal->opacity.insert(this->Internal->opacity.end(), {value, opacity});
+    this->Internal->tables.add(table, number);
     this->Modified();
 }
 
-void vtkShearWarpImage::AddColorPoint(double value, double red, double green, double blue)
+void vtkShearWarpImage::ClearTable(const char *table)
 {
-    this->Internal->color.insert(this->Internal->color.end(), {value, red, green, blue});
-    this->Modified();
-}
-
-void vtkShearWarpImage::AddGradientOpacityPoint(double gradient, double factor)
-{
-    this->Internal->gradientOpacity.insert(this->Internal->gradientOpacity.end(),
-                                           {gradient, factor});
-    this->Modified();
-}
-
-void vtkShearWarpImage::ClearOpacityPoints()
-{
-    this->Internal->opacity.clear();
-    this->Modified();
-}
-
-void vtkShearWarpImage::ClearColorPoints()
-{
-    this->Internal->color.clear();
-    this->Modified();
-}
-
-void vtkShearWarpImage::ClearGradientOpacityPoints()
-{
-    this->Internal->gradientOpacity.clear();
+    this->Internal->tables.clear(table);
     this->Modified();
 }
 
@@ -162,6 +138,7 @@ int vtkShearWarpImage::RequestInformation(vtkInformation * /*request*/,
                                           vtkInformationVector ** /*inputs*/,
                                           vtkInformationVector *outputs)
 {
+    trocar::mergeTimes(this, outputs);
     trocar::describePicture(outputs->GetInformationObject(0), this->Internal->size().data());
     return 1;
 }

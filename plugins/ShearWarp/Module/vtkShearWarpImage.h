@@ -38,12 +38,10 @@ public:
     vtkSetMacro(CameraParallelScale, double);
 
     void RemoveAllLights() { this->RemoveAllInputConnections(1); }
-    void AddOpacityPoint(double value, double opacity);
-    void AddColorPoint(double value, double red, double green, double blue);
-    void AddGradientOpacityPoint(double gradient, double factor);
-    void ClearOpacityPoints();
-    void ClearColorPoints();
-    void ClearGradientOpacityPoints();
+
+    // For OpacityPoints, ColorPoints and GradientOpacityPoints.
+    void AddToTable(const char *table, double number);
+    void ClearTable(const char *table);
 
 protected:
     vtkShearWarpImage();

@@ -58,7 +58,8 @@ trc_status vtkShearWarpMapper::Draw(vtkRenderer *renderer, vtkVolume *volume, tr
     view.placement = trocar::toMatrix(volume->GetMatrix());
     view.opacity = trocar::toMap(this->Opacity.of(property->GetScalarOpacity()), 2);
     view.color = trocar::toMap(this->Color.of(property->GetRGBTransferFunction()), 4);
-    view.gradient_opacity = trocar::toMap(this->GradientOpacityPoints, 2);
+    TRC_TRY(
+        trocar::readMap(this->Tables, "GradientOpacityPoints", 2, &view.gradient_opacity, error));
     view.opacity_unit_distance = property->GetScalarOpacityUnitDistance();
     view.blend = static_cast<trc_blend>(this->BlendMode);
     if (this->Quality >= 0)

@@ -27,7 +27,7 @@ public:
         "Shear-Warp draws a single image. Apply Resample To Image first.";
 
     int Quality = -1; // a trc_quality, or negative to follow the mouse
-    std::vector<double> GradientOpacityPoints;
+    trocar::Tables Tables;
 
 protected:
     int FillInputPortInformation(int port, vtkInformation *info) override;

@@ -113,13 +113,12 @@ void vtkShearWarpRepresentation::SetQuality(int quality)
     this->Mapper->Quality = quality;
 }
 
-void vtkShearWarpRepresentation::AddGradientOpacityPoint(double gradient, double factor)
+void vtkShearWarpRepresentation::AddToTable(const char *table, double number)
 {
-    std::vector<double> &rows = this->Mapper->GradientOpacityPoints;
-    rows.insert(rows.end(), {gradient, factor});
+    this->Mapper->Tables.add(table, number);
 }
 
-void vtkShearWarpRepresentation::ClearGradientOpacityPoints()
+void vtkShearWarpRepresentation::ClearTable(const char *table)
 {
-    this->Mapper->GradientOpacityPoints.clear();
+    this->Mapper->Tables.clear(table);
 }

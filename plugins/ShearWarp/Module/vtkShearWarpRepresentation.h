@@ -17,8 +17,8 @@ public:
 
     void SetVisibility(bool visible) override;
     void SetQuality(int quality);
-    void AddGradientOpacityPoint(double gradient, double factor);
-    void ClearGradientOpacityPoints();
+    void AddToTable(const char *table, double number);
+    void ClearTable(const char *table);
 
 protected:
     vtkShearWarpRepresentation();
