@@ -78,7 +78,7 @@ TRC_INLINE void trc_load_triples(const float *source, trc_ints fields[3])
 
 TRC_INLINE trc_ints trc_compress(uint32_t bits, trc_ints x)
 {
-    return (trc_ints)_mm512_mask_compress_epi32((__m512i)x, (__mmask16)bits, (__m512i)x);
+    return (trc_ints)_mm512_mask_compress_epi32((__m512i)x, (trc_mask)bits, (__m512i)x);
 }
 
 TRC_INLINE trc_ints trc_load_quads(const char *const addresses[TRC_QUADS], ptrdiff_t offset)

@@ -90,8 +90,8 @@ typedef struct trc_survey {
     const trc_motion *motion;
 } trc_survey;
 
-/* Each takes a layer of bricks, and all ghosts have to be moved before any survey. */
-void trc_move_ghosts(const void *survey, int layer);
+/* Each takes a survey and a layer of bricks, and all ghosts have to be moved before any survey. */
+void trc_move_ghosts(const void *job, int layer);
 TRC_DECLARE_KERNEL(trc_survey_layer);
 
 /* Sets what the survey sets in a piece. */

@@ -130,11 +130,12 @@ bool trc_find_owners(const trc_mesh *mesh, const trc_mesh_brick *brick, trc_owne
         linked.high[axis] -= lattice->stride[axis] - 1;
     trc_box box = trc_box_grow(linked, 1);
     ptrdiff_t row = box.high[0] - box.low[0];
+    size_t count = trc_box_count(box) + 1;
     *owners = (trc_owners){lattice,
                            box,
                            {1, row, row * (box.high[1] - box.low[1])},
-                           malloc(trc_box_count(box) * sizeof *owners->voxels)};
-    search search = {.owners = owners, .queue = malloc(trc_box_count(box) * sizeof *search.queue)};
+                           malloc(count * sizeof *owners->voxels)};
+    search search = {.owners = owners, .queue = malloc(count * sizeof *search.queue)};
     bool fits = owners->voxels && search.queue;
     if (fits) {
         read_voxels(owners, linked);

@@ -136,7 +136,8 @@ static bool sort_cell(const sorting *job, const int place[3])
 bool trc_mesh_patch(const trc_mesh *mesh, trc_mesh_brick *brick)
 {
     const trc_lattice *lattice = mesh->lattice;
-    size_t most = trc_box_count(trc_box_grow(trc_box_of_size(lattice->stride), 1));
+    const int *stride = lattice->stride;
+    size_t most = (size_t)(stride[0] + 1) * (stride[1] + 1) * (stride[2] + 1);
     sorting job = {.mesh = mesh, .brick = brick, .names = calloc(most, sizeof *job.names)};
     bool fits = trc_find_owners(mesh, brick, &job.owners) && job.names;
     TRC_FOR_BOX (place, brick->seams)

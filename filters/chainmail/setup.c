@@ -117,7 +117,8 @@ static double try_length(const trc_volume *scan, const int wanted[3], double len
         double even = fmin(round(length / trc_volume_spacing(scan, axis)), TRC_MAX_NODE_STRIDE);
         even = fmax(fmin(even, scan->size[axis] - 1), 1);
         int stride = layout->node_stride[axis] = wanted[axis] ? wanted[axis] : (int)even;
-        count *= layout->nodes[axis] = (scan->size[axis] + stride - 2) / stride + 1;
+        layout->nodes[axis] = (scan->size[axis] + stride - 2) / stride + 1;
+        count *= layout->nodes[axis];
     }
     return count;
 }
@@ -129,10 +130,11 @@ static trc_status choose_lattice(const trc_volume *scan, const int wanted[3],
     double length = INFINITY, best = 0, least_miss = INFINITY;
     for (int axis = 0; axis < 3; axis++)
         length = fmin(length, trc_volume_spacing(scan, axis) / 2);
-    for (int step = 0; step < 200; step++, length *= 1.04) {
+    for (int step = 0; step < 200; step++) {
         double miss = fabs(log(try_length(scan, wanted, length, layout) / ideal));
         best = miss < least_miss ? length : best;
         least_miss = fmin(miss, least_miss);
+        length *= 1.04;
     }
     try_length(scan, wanted, best, layout);
     const int *nodes = layout->nodes;

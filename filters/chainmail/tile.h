@@ -66,8 +66,8 @@ TRC_INLINE void trc_make_room(trc_tile *tile)
         TRC_KERNEL(trc_resolve_hits)(tile);
 }
 
-/* Draws the plain cells in `cells`, a bit for each in a brick's row from `place` on. */
-void TRC_KERNEL(trc_draw_cells)(trc_tile *tile, const int place[3], uint32_t cells);
+/* Draws the plain cells in `chosen`, a bit for each in a brick's row from `place` on. */
+void TRC_KERNEL(trc_draw_cells)(trc_tile *tile, const int place[3], uint32_t chosen);
 
 void TRC_KERNEL(trc_vacate_piece)(trc_tile *tile, const trc_piece *piece, const trc_patch *patches);
 void TRC_KERNEL(trc_draw_piece)(trc_tile *tile, const trc_piece *piece, const trc_patch *patches);

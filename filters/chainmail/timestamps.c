@@ -121,9 +121,9 @@ static int pass_on(trc_timestamps *stamps, const arrival *arrivals, size_t count
 
 static bool empty_bucket(trc_timestamps *stamps, trc_list *bucket)
 {
+    arrival current[BATCH] = {0}, improved[TRC_DIRECTIONS * BATCH];
     /* Links that cost little put nodes back into this bucket. */
     for (size_t next = 0; next < bucket->count;) {
-        arrival current[BATCH], improved[TRC_DIRECTIONS * BATCH];
         size_t count = 0;
         for (; count < BATCH && next < bucket->count; next++) {
             current[count] = ((const arrival *)bucket->items)[next];

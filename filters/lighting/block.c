@@ -9,17 +9,18 @@ _Static_assert(sizeof(trc_lit) == TRC_SUMS * sizeof(trc_floats), "the room for a
 
 _Static_assert(TRC_BLOCK_VECTORS <= 64, "a bit for each vector");
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is declared here
+// NOLINTBEGIN(bugprone-macro-parentheses): `i` is declared here
 #define FOR_EACH_BIT(i, bits)                                                                      \
     for (uint64_t rest = (bits), i; rest && (i = __builtin_ctzll(rest), true); rest &= rest - 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static const double NOWHERE[3] = {0};
 
 typedef struct block {
+    trc_point points[TRC_BLOCK_VECTORS];
     size_t first;
     int count, vectors;
     double origin[3]; /* a vertex, so that single precision is enough however far out it lies */
-    trc_point points[TRC_BLOCK_VECTORS];
     uint32_t finite[TRC_BLOCK_VECTORS];
     float positions[2][3], normals[2][3]; /* the least and the greatest */
 } block;

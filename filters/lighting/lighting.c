@@ -87,7 +87,7 @@ static bool fit_spot(double exponent, double least_cosine, float terms[TRC_SPOT_
         terms[term] = (float)fmin(fmax(sum[term], -1e30), 1e30);
         at_edge = at_edge * (least_cosine - 1) + terms[term];
     }
-    return fabs(terms[0] - 1) < 2e-5 && fabs(at_edge - expected) < fmin(2e-5, 1e-4 * expected);
+    return fabsf(terms[0] - 1) < 2e-5F && fabs(at_edge - expected) < fmin(2e-5, 1e-4 * expected);
 }
 
 static trc_prepared_light prepare_light(const trc_light *light, const trc_material *material,

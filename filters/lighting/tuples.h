@@ -40,7 +40,7 @@ static inline void trc_open_block(trc_tuples tuples, size_t first, size_t total,
         rest[axis] = as_is ? (float)origin[axis] : 0;
     if (as_is)
         return;
-    double numbers[4 * TRC_BLOCK];
+    double numbers[4 * TRC_BLOCK] = {0};
     int count = total - first < TRC_BLOCK ? (int)(total - first) : TRC_BLOCK;
     trc_read_numbers(tuples, first, count, numbers);
     block->components = 3;

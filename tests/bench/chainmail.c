@@ -127,7 +127,7 @@ static void pull_a_little(const scan *head, const int size[3])
     rig rig;
     set_up_case(head, &rig);
     trc_box box = trc_box_of_size(size), small = trc_box_of_size(head->volume.size);
-    int16_t *voxels = malloc(trc_box_count(box) * sizeof *voxels);
+    int16_t *voxels = malloc((trc_box_count(box) + 1) * sizeof *voxels);
     TRC_FOR_BOX (at, box)
         voxels[trc_box_index(box, at)] = ((const int16_t *)head->volume.voxels)[trc_box_index(
             small, (int[]){at[0] % small.high[0], at[1] % small.high[1], at[2] % small.high[2]})];

@@ -63,7 +63,7 @@ def main():
         whole = drag(filter_, filter_.UpdatePipeline)
         core = 1000 * support.field(support.latest(filter_), "Seconds")[0]
         print(
-            f"pvpython {name:12} drag {whole:5.1f} ms (last core {core:4.1f})  paper {sweep:.0f} ms "
+            f"pvpython {name:12} drag {whole:5.1f} ms (core {core:4.1f})  paper {sweep:.0f} ms "
             f"{sweep / whole:4.1f}x  frames a second: {time_view(filter_)}",
             flush=True,
         )

@@ -86,8 +86,9 @@ static void race(bool shuffled)
     mesa_open(&all, &vertices);
     double loop = median_ms(run_loop, 5), mesa = median_ms(run_mesa, 9);
     double ours = median_ms(run_trocar, 63), worst = 0;
-    for (int i = 0; i < 3 * COUNT; i++)
-        worst = fmax(worst, fabs(colors[i / 3][i % 3] - 255.0 * loop_colors[i / 3][i % 3]));
+    for (int i = 0; i < COUNT; i++)
+        for (int channel = 0; channel < 3; channel++)
+            worst = fmax(worst, fabs(colors[i][channel] - 255.0 * loop_colors[i][channel]));
     printf(
         "8 spots, %-8s %5.2f ms  loop %4.0f ms %5.1fx  %.8s %5.1f ms %4.1fx  (apart by %.1f/255)\n",
         shuffled ? "shuffled" : "in rings", ours, loop, loop / ours, mesa_name(), mesa, mesa / ours,

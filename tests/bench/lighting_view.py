@@ -42,7 +42,7 @@ def time_surface(name, surface, loop):
     frame = move(lamps[0], lambda: simple.Render(view), 4)[1]
     print(
         f"pvpython {name:14} {count:8} vertices  first {first:4.0f} ms  later {later:4.1f} ms "
-        f"(last core {core:.1f})  {loop * count / 2**20 / later:4.1f}x the loop  view {frame:.0f} ms",
+        f"(core {core:.1f})  {loop * count / 2**20 / later:4.1f}x the loop  view {frame:.0f} ms",
         flush=True,
     )
     simple.Delete(view)

@@ -104,7 +104,8 @@ static bool is_linked(chain *chain, int low, int high)
 
 static void anchor(const chain *chain)
 {
-    int *pieces = calloc(2 * (size_t)chain->count, sizeof *pieces), *sizes = pieces + chain->count;
+    int *pieces = calloc(2 * (size_t)chain->count + 1, sizeof *pieces),
+        *sizes = pieces + chain->count;
     for (int i = 0; i < chain->count; i++)
         pieces[i] = i;
     for (bool changed = true; changed;) {
@@ -182,7 +183,7 @@ static void settle(const chain *chain, double *values, int component, int sign)
 
 static void make_pull(const chain *chain, int pull, int component, double move)
 {
-    double *values = calloc(chain->count, sizeof *values), range[2] = {-INFINITY, INFINITY};
+    double *values = calloc(chain->count + 1, sizeof *values), range[2] = {-INFINITY, INFINITY};
     chain_node *nodes = chain->nodes;
     /* What is held allows each node a range. */
     for (int sign = -1; sign < 2; sign += 2) {

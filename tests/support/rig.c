@@ -16,8 +16,9 @@ static void connect(rig *rig)
 
 void rig_open(rig *rig, const trc_volume *scan)
 {
-    *rig = (struct rig){
-        .setup = trc_chainmail_setup_default(), .channels = {{*scan}}, .channel_count = 1};
+    *rig = (struct rig){.setup = trc_chainmail_setup_default(),
+                        .channels = {{.source = *scan}},
+                        .channel_count = 1};
     connect(rig);
 }
 
@@ -70,12 +71,12 @@ static void allocate(rig *rig)
         for (int axis = 0; axis < 3; axis++)
             channel->target_size[axis] =
                 channel->source.size[axis] + layout->before[axis] + layout->after[axis];
-        channel->target = malloc(target_bytes(channel));
+        channel->target = malloc(target_bytes(channel) + 1);
         rig->changed_voxels =
             trc_box_unite(rig->changed_voxels, trc_box_of_size(channel->target_size));
     }
     size_t count = node_count(rig);
-    float *floats = malloc(count * (5 * sizeof(float) + sizeof(int16_t)));
+    float *floats = malloc((count + 1) * (5 * sizeof(float) + sizeof(int16_t)));
     rig->nodes = (trc_chainmail_nodes){floats, floats + 3 * count, floats + 4 * count,
                                        (int16_t *)(floats + 5 * count)};
     rig->changed_nodes = trc_box_of_size(layout->nodes);

@@ -83,7 +83,7 @@ TEST(many_lights_follow_the_formula_on_any_number_of_threads)
     uint64_t seed = 3;
     for (int vertices = 1; vertices < 1500; vertices *= 11) {
         stage *stage = random_stage(&seed, vertices, STAGE_LIGHTS);
-        assert_at_least(check(stage), vertices / 2);
+        assert_at_least(check(stage), vertices * 0.5 - 0.5);
         memcpy(expected, stage->irradiance, sizeof expected);
         for (int threads = 5; threads > 0; threads -= 2) {
             omp_set_num_threads(threads);
@@ -146,7 +146,8 @@ TEST(nothing_degenerate_gives_nan_or_disturbs_its_neighbours)
 TEST(every_rig_lights_the_near_side_at_any_scale)
 {
     for (int i = 0; i < 9; i++) {
-        double size = pow(1000, i / 3 - 1), bounds[6] = {-size, size, -size, size, -size, size};
+        double size = (double[]){1e-3, 1, 1e3}[i / 3],
+               bounds[6] = {-size, size, -size, size, -size, size};
         trc_light lights[TRC_MOST_RIG_LIGHTS];
         trc_illumination all = {.lights = lights, .eye = {0, -9 * size, 0}};
         assert_int_equal(trc_rig_make(i % 3, bounds, all.eye, lights, &all.light_count, NULL),
