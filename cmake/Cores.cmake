@@ -8,7 +8,7 @@ set(TROCAR_FLAGS_avx2 -mavx2 -mfma -mbmi -mbmi2)
 set(TROCAR_FLAGS_avx512 ${TROCAR_FLAGS_avx2} -mavx512bw -mavx512dq -mavx512vl)
 
 function(_trocar_compile_as_core target)
-  target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/filters")
+  target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/filters" "${CMAKE_CURRENT_SOURCE_DIR}")
   target_link_libraries(${target} PRIVATE OpenMP::OpenMP_C m)
   # No -ffast-math: NaN is data here.
   target_compile_options(${target} PRIVATE -ffp-contract=fast -fno-math-errno -fno-trapping-math)

@@ -1,6 +1,6 @@
 trocar_add_core(base
-  SOURCES buffer.c camera.c cpu.c geometry.c image.c list.c parallel.c statistics.c status.c
-    volume.c)
+  SOURCES buffer.c camera.c cpu.c geometry.c image.c list.c parallel.c shapes.c statistics.c
+    status.c triangulate.c tuples.c volume.c)
 
 trocar_add_core(lighting
   SOURCES lighting.c rigs.c vertices.c
@@ -18,3 +18,8 @@ trocar_add_core(chainmail
   KERNELS drag.c draw_cells.c draw_patches.c reduce.c relax.c report.c resolve.c sampling.c survey.c
     tile.c
   DEPENDS base)
+
+trocar_add_core(raytrace
+  SOURCES coat.c hierarchy.c job.c raytrace.c split.c world.c
+  KERNELS tiles.c walk.c
+  DEPENDS base lighting)

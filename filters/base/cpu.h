@@ -11,6 +11,12 @@ typedef enum trc_simd { TRC_SIMD_BASELINE, TRC_SIMD_AVX2, TRC_SIMD_AVX512 } trc_
 /* The best that the CPU has, capped by the environment variable TROCAR_SIMD. */
 trc_status trc_simd_choose(trc_simd *level, trc_error *error);
 
+/* TRC_LANES in that build of a kernel. */
+static inline int trc_simd_lanes(trc_simd level)
+{
+    return 4 << level;
+}
+
 #define TRC_PASTE(name, suffix) name##_##suffix
 #define TRC_EXPAND_AND_PASTE(name, suffix) TRC_PASTE(name, suffix)
 #define TRC_KERNEL(name) TRC_EXPAND_AND_PASTE(name, TRC_KERNEL_SUFFIX)

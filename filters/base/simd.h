@@ -2,7 +2,9 @@
  *
  * Arithmetic is the compiler's own. What wants an intrinsic is declared here and defined once for
  * each instruction set. A *quad* is four neighbouring lanes: shuffles inside a quad are cheap on
- * every CPU, which is not true of gathers, so nothing here uses a gather instruction. */
+ * every CPU, which is not true of gathers, so nothing here uses a gather instruction.
+ *
+ * With TRC_ONE_LANE the types are plain numbers, so that the same source serves a GPU's thread. */
 #ifndef TRC_BASE_SIMD_H
 #define TRC_BASE_SIMD_H
 
@@ -11,7 +13,10 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(__AVX512BW__) && defined(__AVX512DQ__)
+#ifdef TRC_ONE_LANE
+#define TRC_LANES 1
+#define TRC_SIMD_DEFINITIONS "base/simd_single.h"
+#elif defined(__AVX512BW__) && defined(__AVX512DQ__)
 #define TRC_LANES 16
 #define TRC_SIMD_DEFINITIONS "base/simd_avx512.h"
 #elif defined(__AVX2__)
@@ -23,13 +28,22 @@
 #endif
 #define TRC_QUADS (TRC_LANES / 4)
 
+#ifdef __CUDACC__
+#define TRC_INLINE static __device__ __forceinline__
+#else
 #define TRC_INLINE static inline __attribute__((always_inline))
+#endif
 
-typedef float trc_floats __attribute__((vector_size(4 * TRC_LANES)));
-typedef int32_t trc_ints __attribute__((vector_size(4 * TRC_LANES)));
-typedef uint32_t trc_words __attribute__((vector_size(4 * TRC_LANES)));
+#if TRC_LANES > 1
+#define TRC_WIDE __attribute__((vector_size(4 * TRC_LANES)))
+#else
+#define TRC_WIDE
+#endif
+typedef float trc_floats TRC_WIDE;
+typedef int32_t trc_ints TRC_WIDE;
+typedef uint32_t trc_words TRC_WIDE;
 
-/* Combine masks with & and |. */
+/* Combine masks as a & b, a | b, a ^ b and a & ~b. */
 #if TRC_LANES == 16
 typedef uint16_t trc_mask;
 #else
@@ -39,6 +53,8 @@ typedef trc_ints trc_mask;
 /* False where either is NaN. */
 TRC_INLINE trc_mask trc_less(trc_floats a, trc_floats b);
 TRC_INLINE trc_mask trc_equal(trc_floats a, trc_floats b);
+TRC_INLINE trc_mask trc_below(trc_ints a, trc_ints b);
+TRC_INLINE trc_mask trc_same(trc_ints a, trc_ints b);
 /* Where `x` has any of `flags`, which are below 2^31. */
 TRC_INLINE trc_mask trc_has(trc_ints x, int32_t flags);
 TRC_INLINE trc_floats trc_select(trc_mask mask, trc_floats chosen, trc_floats otherwise);
@@ -47,12 +63,16 @@ TRC_INLINE uint32_t trc_bits(trc_mask mask);
 /* `b` where either is NaN. */
 TRC_INLINE trc_floats trc_min(trc_floats a, trc_floats b);
 TRC_INLINE trc_floats trc_max(trc_floats a, trc_floats b);
+TRC_INLINE trc_floats trc_root(trc_floats x);
 /* To 11 bits or better. */
 TRC_INLINE trc_floats trc_reciprocal(trc_floats x);
 TRC_INLINE trc_floats trc_rough_reciprocal_root(trc_floats x);
 /* To 14 bits or better. */
 TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x);
 
+#if TRC_LANES > 1
+/* Lane i is lane `index[i]` of `x`. */
+TRC_INLINE trc_ints trc_permute(trc_ints x, trc_ints index);
 /* Lane i is byte i of `source`. */
 TRC_INLINE trc_ints trc_load_bytes(const uint8_t *source);
 /* `fields[i]` gets float i of each lane's three. May read one float more. */
@@ -80,14 +100,11 @@ TRC_INLINE trc_ints trc_dot_pairs(trc_ints a, trc_ints b);
 TRC_INLINE trc_ints trc_interleave(trc_ints a, trc_ints b, bool high);
 /* Lanes a0 a1 b0 b1 of each quad, or with `high`, a2 a3 b2 b3. */
 TRC_INLINE trc_ints trc_interleave_pairs(trc_ints a, trc_ints b, bool high);
+#endif
 
 #include TRC_SIMD_DEFINITIONS
 
-TRC_INLINE trc_floats trc_splat(float x)
-{
-    return x - (trc_floats){0};
-}
-
+#if TRC_LANES > 1
 TRC_INLINE trc_floats trc_to_floats(trc_ints x)
 {
     return __builtin_convertvector(x, trc_floats);
@@ -99,23 +116,20 @@ TRC_INLINE trc_ints trc_to_ints(trc_floats x)
     return __builtin_convertvector(x, trc_ints);
 }
 
-TRC_INLINE trc_floats trc_load(const void *source)
+TRC_INLINE trc_ints trc_to_bits(trc_floats x)
 {
-    trc_floats result;
-    memcpy(&result, source, sizeof result);
-    return result;
+    return (trc_ints)x;
 }
 
-TRC_INLINE void trc_store(void *target, trc_ints x)
+TRC_INLINE trc_floats trc_from_bits(trc_ints x)
 {
-    memcpy(target, &x, sizeof x);
+    return (trc_floats)x;
 }
+#endif
 
-/* 0, 1, 2 and so on. */
-TRC_INLINE trc_ints trc_lane_numbers(void)
+TRC_INLINE trc_floats trc_splat(float x)
 {
-    static const float numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return trc_to_ints(trc_load(numbers));
+    return x - (trc_floats){0};
 }
 
 TRC_INLINE bool trc_any(trc_mask mask)
@@ -126,27 +140,6 @@ TRC_INLINE bool trc_any(trc_mask mask)
 TRC_INLINE bool trc_all(trc_mask mask)
 {
     return trc_bits(mask) == (1U << TRC_LANES) - 1;
-}
-
-/* The mask whose trc_bits() are the low bits of `bits`. */
-TRC_INLINE trc_mask trc_mask_of(uint32_t bits)
-{
-    return trc_has(1 << trc_lane_numbers(), (int32_t)(bits & UINT16_MAX));
-}
-
-/* Of all the lanes. */
-TRC_INLINE float trc_least(trc_floats x)
-{
-    float least = x[0];
-#pragma omp simd reduction(min : least)
-    for (int lane = 0; lane < TRC_LANES; lane++)
-        least = x[lane] < least ? x[lane] : least;
-    return least;
-}
-
-TRC_INLINE float trc_greatest(trc_floats x)
-{
-    return -trc_least(-x);
 }
 
 /* `x` where the mask is set, else zero. */
@@ -163,7 +156,7 @@ TRC_INLINE trc_floats trc_clamp(trc_floats x, float low, float high)
 
 TRC_INLINE trc_floats trc_abs(trc_floats x)
 {
-    return (trc_floats)((trc_ints)x & INT32_MAX);
+    return trc_from_bits(trc_to_bits(x) & INT32_MAX);
 }
 
 /* For magnitudes below 2^22. */
@@ -183,66 +176,18 @@ TRC_INLINE trc_floats trc_lerp(trc_floats a, trc_floats b, trc_floats fraction)
     return a + (b - a) * fraction;
 }
 
-/* Picks for trc_pick_bytes() that start at `first_byte`, from 0 to 12. */
-TRC_INLINE trc_ints trc_byte_picks(trc_ints first_byte)
+TRC_INLINE trc_ints trc_splat_int(int32_t x)
 {
-    return first_byte * 0x01010101 + 0x03020100;
+    return x + (trc_ints){0};
 }
 
-/* A record is the 16 bytes at `table + stride * index`. Quad q of `records[i]` gets the record for
- * lane i of that quad. */
-TRC_INLINE void trc_load_records(const void *table, size_t stride, const trc_ints *index,
-                                 trc_ints records[4])
+TRC_INLINE trc_ints trc_select_ints(trc_mask mask, trc_ints chosen, trc_ints otherwise)
 {
-    const uint32_t *indices = (const uint32_t *)index;
-    for (int lane = 0; lane < 4; lane++) {
-        const char *addresses[TRC_QUADS];
-        for (int quad = 0; quad < TRC_QUADS; quad++)
-            addresses[quad] = (const char *)table + stride * indices[4 * quad + lane];
-        records[lane] = trc_load_quads(addresses, 0);
-    }
+    return trc_to_bits(trc_select(mask, trc_from_bits(chosen), trc_from_bits(otherwise)));
 }
 
-/* `fields[i]` gets word i of each lane's record. */
-TRC_INLINE void trc_split_records(const trc_ints records[4], trc_ints fields[4])
-{
-    for (size_t half = 0; half < 2; half++) {
-        trc_ints first = trc_interleave(records[0], records[1], half);
-        trc_ints second = trc_interleave(records[2], records[3], half);
-        fields[2 * half] = trc_interleave_pairs(first, second, false);
-        fields[2 * half + 1] = trc_interleave_pairs(first, second, true);
-    }
-}
-
-/* As trc_load_triples(), for records that are `size` bytes apart. */
-TRC_INLINE void trc_load_spaced(const void *source, size_t size, trc_ints fields[3])
-{
-    const char *quads[TRC_QUADS];
-    for (size_t quad = 0; quad < TRC_QUADS; quad++)
-        quads[quad] = (const char *)source + 4 * quad * size;
-    trc_ints records[4], all[4];
-    for (size_t lane = 0; lane < 4; lane++)
-        records[lane] = trc_load_quads(quads, (ptrdiff_t)(lane * size));
-    trc_split_records(records, all);
-    for (int i = 0; i < 3; i++)
-        fields[i] = all[i];
-}
-
-#if TRC_LANES < 16
-TRC_INLINE void trc_load_triples(const float *source, trc_ints fields[3])
-{
-    trc_load_spaced(source, sizeof(float[3]), fields);
-}
+#if TRC_LANES > 1
+#include "base/simd_lanes.h"
 #endif
-
-TRC_INLINE void trc_gather_records(const void *table, size_t stride, trc_ints index,
-                                   trc_ints fields[4])
-{
-    trc_ints records[4];
-    /* Reloading the lanes is cheaper than the extractions that the compiler would prefer. */
-    __asm__("" : "+m"(index));
-    trc_load_records(table, stride, &index, records);
-    trc_split_records(records, fields);
-}
 
 #endif

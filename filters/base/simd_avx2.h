@@ -14,6 +14,16 @@ TRC_INLINE trc_mask trc_equal(trc_floats a, trc_floats b)
     return a == b;
 }
 
+TRC_INLINE trc_mask trc_below(trc_ints a, trc_ints b)
+{
+    return a < b;
+}
+
+TRC_INLINE trc_mask trc_same(trc_ints a, trc_ints b)
+{
+    return a == b;
+}
+
 TRC_INLINE trc_mask trc_has(trc_ints x, int32_t flags)
 {
     return (x & flags) > 0;
@@ -39,6 +49,11 @@ TRC_INLINE trc_floats trc_max(trc_floats a, trc_floats b)
     return _mm256_max_ps(a, b);
 }
 
+TRC_INLINE trc_floats trc_root(trc_floats x)
+{
+    return _mm256_sqrt_ps(x);
+}
+
 TRC_INLINE trc_floats trc_reciprocal(trc_floats x)
 {
     return _mm256_rcp_ps(x);
@@ -46,12 +61,17 @@ TRC_INLINE trc_floats trc_reciprocal(trc_floats x)
 
 TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x)
 {
-    return 1 / (trc_floats)_mm256_sqrt_ps(x);
+    return 1 / trc_root(x);
 }
 
 TRC_INLINE trc_floats trc_rough_reciprocal_root(trc_floats x)
 {
     return _mm256_rsqrt_ps(x);
+}
+
+TRC_INLINE trc_ints trc_permute(trc_ints x, trc_ints index)
+{
+    return (trc_ints)_mm256_permutevar8x32_epi32((__m256i)x, (__m256i)index);
 }
 
 TRC_INLINE trc_ints trc_load_bytes(const uint8_t *source)

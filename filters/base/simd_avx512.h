@@ -14,6 +14,16 @@ TRC_INLINE trc_mask trc_equal(trc_floats a, trc_floats b)
     return _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ);
 }
 
+TRC_INLINE trc_mask trc_below(trc_ints a, trc_ints b)
+{
+    return _mm512_cmpgt_epi32_mask((__m512i)b, (__m512i)a);
+}
+
+TRC_INLINE trc_mask trc_same(trc_ints a, trc_ints b)
+{
+    return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+}
+
 TRC_INLINE trc_mask trc_has(trc_ints x, int32_t flags)
 {
     return _mm512_test_epi32_mask((__m512i)x, _mm512_set1_epi32(flags));
@@ -39,6 +49,11 @@ TRC_INLINE trc_floats trc_max(trc_floats a, trc_floats b)
     return _mm512_max_ps(a, b);
 }
 
+TRC_INLINE trc_floats trc_root(trc_floats x)
+{
+    return _mm512_sqrt_ps(x);
+}
+
 TRC_INLINE trc_floats trc_reciprocal(trc_floats x)
 {
     return _mm512_rcp14_ps(x);
@@ -52,6 +67,11 @@ TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x)
 TRC_INLINE trc_floats trc_rough_reciprocal_root(trc_floats x)
 {
     return _mm512_rsqrt14_ps(x);
+}
+
+TRC_INLINE trc_ints trc_permute(trc_ints x, trc_ints index)
+{
+    return (trc_ints)_mm512_permutexvar_epi32((__m512i)index, (__m512i)x);
 }
 
 TRC_INLINE trc_ints trc_load_bytes(const uint8_t *source)

@@ -14,6 +14,16 @@ TRC_INLINE trc_mask trc_equal(trc_floats a, trc_floats b)
     return a == b;
 }
 
+TRC_INLINE trc_mask trc_below(trc_ints a, trc_ints b)
+{
+    return a < b;
+}
+
+TRC_INLINE trc_mask trc_same(trc_ints a, trc_ints b)
+{
+    return a == b;
+}
+
 TRC_INLINE trc_mask trc_has(trc_ints x, int32_t flags)
 {
     return (x & flags) > 0;
@@ -70,6 +80,11 @@ TRC_INLINE trc_ints trc_dot_pairs(trc_ints a, trc_ints b)
 }
 #endif
 
+TRC_INLINE trc_floats trc_root(trc_floats x)
+{
+    return (trc_floats){sqrtf(x[0]), sqrtf(x[1]), sqrtf(x[2]), sqrtf(x[3])};
+}
+
 TRC_INLINE trc_floats trc_reciprocal(trc_floats x)
 {
     return 1 / x;
@@ -77,12 +92,17 @@ TRC_INLINE trc_floats trc_reciprocal(trc_floats x)
 
 TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x)
 {
-    return 1 / (trc_floats){sqrtf(x[0]), sqrtf(x[1]), sqrtf(x[2]), sqrtf(x[3])};
+    return 1 / trc_root(x);
 }
 
 TRC_INLINE trc_floats trc_rough_reciprocal_root(trc_floats x)
 {
     return trc_reciprocal_root(x);
+}
+
+TRC_INLINE trc_ints trc_permute(trc_ints x, trc_ints index)
+{
+    return (trc_ints){x[index[0]], x[index[1]], x[index[2]], x[index[3]]};
 }
 
 TRC_INLINE trc_ints trc_load_bytes(const uint8_t *source)

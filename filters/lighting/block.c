@@ -70,7 +70,7 @@ static void choose_origin(const trc_vertices *vertices, block *block)
     double first[4] = {0};
     bool usable = false;
     for (int i = 0; !usable && i < block->count; i++) {
-        trc_read_numbers(vertices->positions, block->first + i, 1, first);
+        trc_tuples_read(vertices->positions, block->first + i, 1, first);
         usable = fabs(first[0]) + fabs(first[1]) + fabs(first[2]) < 1e18;
     }
     memcpy(block->origin, usable ? first : NOWHERE, sizeof block->origin);

@@ -13,6 +13,16 @@ trc_light trc_light_default(void)
                        .attenuation = {1, 0, 0}};
 }
 
+trc_light trc_point_light(const double position[3], const double color[3])
+{
+    return (trc_light){.position = {position[0], position[1], position[2]},
+                       .color = {color[0], color[1], color[2]},
+                       .intensity = 1,
+                       .positional = true,
+                       .cone_angle = 180,
+                       .attenuation = {1, 0, 0}};
+}
+
 trc_material trc_grey_material(double ambient, double diffuse, double specular, double shininess)
 {
     return (trc_material){.ambient = {ambient, ambient, ambient},

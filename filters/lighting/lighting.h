@@ -27,6 +27,9 @@ typedef struct trc_light {
 /* White and directional, shining along -z. */
 trc_light trc_light_default(void);
 
+/* Shines evenly all round, and as brightly at any distance. */
+trc_light trc_point_light(const double position[3], const double color[3]);
+
 /* What is wrong with `light`, to follow "its"; or NULL. */
 const char *trc_light_fault(const trc_light *light);
 

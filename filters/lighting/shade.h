@@ -120,12 +120,18 @@ TRC_INLINE void trc_aim_highlight(const trc_prepared_light *light, trc_shading h
                                 trc_vectors_dot(way, point->to_eye) * arrival->nearness;
 }
 
+/* `gloss` is the highlight's cosine to the power of the shininess. */
+TRC_INLINE void trc_add_gloss(const trc_prepared_light *light, const trc_arrival *arrival,
+                              trc_floats gloss, trc_lit *lit)
+{
+    lit->specular = trc_vectors_add_scaled(lit->specular, trc_vectors_splat(light->specular),
+                                           arrival->share * gloss);
+}
+
 TRC_INLINE void trc_add_highlight(const trc_prepared_light *light, const trc_arrival *arrival,
                                   trc_lit *lit)
 {
-    trc_floats gloss = trc_power(arrival->cosine, &light->shininess, false);
-    lit->specular = trc_vectors_add_scaled(lit->specular, trc_vectors_splat(light->specular),
-                                           arrival->share * gloss);
+    trc_add_gloss(light, arrival, trc_power(arrival->cosine, &light->shininess, false), lit);
 }
 
 TRC_INLINE void trc_add_light(const trc_prepared_light *light, trc_shading how,

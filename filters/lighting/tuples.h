@@ -14,19 +14,6 @@ typedef struct trc_block_tuples {
     float copy[4 * TRC_BLOCK + 1];
 } trc_block_tuples;
 
-static inline void trc_read_numbers(trc_tuples tuples, size_t first, int count, double *numbers)
-{
-    if (tuples.type == TRC_FLOAT32) {
-        for (int i = 0; i < count * tuples.components; i++)
-            numbers[i] = ((const float *)tuples.values)[first * tuples.components + i];
-        return;
-    }
-    size_t size = trc_scalar_size(tuples.type) * tuples.components;
-    trc_volume row = trc_volume_default((const char *)tuples.values + first * size, tuples.type,
-                                        (int[]){count * tuples.components, 1, 1});
-    trc_volume_read_row(&row, 0, 0, numbers);
-}
-
 /* Takes `origin` off tuples that it has to convert, and gives what is left to take off in `rest`.
  * The last tuple fills any spare lanes. */
 static inline void trc_open_block(trc_tuples tuples, size_t first, size_t total,
@@ -42,7 +29,7 @@ static inline void trc_open_block(trc_tuples tuples, size_t first, size_t total,
         return;
     double numbers[4 * TRC_BLOCK] = {0};
     int count = total - first < TRC_BLOCK ? (int)(total - first) : TRC_BLOCK;
-    trc_read_numbers(tuples, first, count, numbers);
+    trc_tuples_read(tuples, first, count, numbers);
     block->components = 3;
     float *copy = block->copy;
     for (ptrdiff_t i = 0; i < count; i++)

@@ -3,16 +3,6 @@
 #include <limits.h>
 #include <math.h>
 
-static trc_status check_tuples(trc_tuples tuples, const char *name, trc_error *error)
-{
-    if (tuples.values &&
-        ((unsigned)tuples.type > TRC_FLOAT64 || tuples.components < 3 || tuples.components > 4))
-        return trc_fail(error, TRC_INVALID,
-                        "The array of %s has %d components. Choose one of numbers with 3 or 4.",
-                        name, tuples.components);
-    return TRC_OK;
-}
-
 static trc_status check(const trc_illumination *illumination, const trc_vertices *vertices,
                         trc_error *error)
 {
@@ -25,9 +15,9 @@ static trc_status check(const trc_illumination *illumination, const trc_vertices
             return trc_fail(error, TRC_INVALID,
                             "The eye's position has %g. Give numbers within 1e18.",
                             illumination->eye[axis]);
-    TRC_TRY(check_tuples(vertices->positions, "positions", error));
-    TRC_TRY(check_tuples(vertices->normals, "normals", error));
-    return check_tuples(vertices->diffuse, "diffuse colours", error);
+    TRC_TRY(trc_tuples_check(vertices->positions, "positions", error));
+    TRC_TRY(trc_tuples_check(vertices->normals, "normals", error));
+    return trc_tuples_check(vertices->diffuse, "diffuse colours", error);
 }
 
 /* From the sizes alone, so that the order of the sums is the same on every machine. */

@@ -3,19 +3,12 @@
 #define TRC_LIGHTING_VERTICES_H
 
 #include "base/parallel.h"
-#include "base/volume.h"
+#include "base/tuples.h"
 #include "lighting/lighting.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-/* A tuple for each vertex, of which the first three components count. */
-typedef struct trc_tuples {
-    const void *values;
-    trc_scalar_type type;
-    int components; /* 3 or 4 */
-} trc_tuples;
 
 typedef struct trc_vertices {
     size_t count;

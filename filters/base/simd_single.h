@@ -1,0 +1,114 @@
+/* The operations of simd.h for one lane: a GPU's thread, or a test that plays one. */
+#ifndef TRC_BASE_SIMD_SINGLE_H
+#define TRC_BASE_SIMD_SINGLE_H
+
+#include <math.h>
+
+TRC_INLINE trc_mask trc_less(trc_floats a, trc_floats b)
+{
+    return a < b;
+}
+
+TRC_INLINE trc_mask trc_equal(trc_floats a, trc_floats b)
+{
+    return a == b;
+}
+
+TRC_INLINE trc_mask trc_below(trc_ints a, trc_ints b)
+{
+    return a < b;
+}
+
+TRC_INLINE trc_mask trc_same(trc_ints a, trc_ints b)
+{
+    return a == b;
+}
+
+TRC_INLINE trc_mask trc_has(trc_ints x, int32_t flags)
+{
+    return (x & flags) != 0;
+}
+
+TRC_INLINE trc_floats trc_select(trc_mask mask, trc_floats chosen, trc_floats otherwise)
+{
+    return mask ? chosen : otherwise;
+}
+
+TRC_INLINE uint32_t trc_bits(trc_mask mask)
+{
+    return (uint32_t)mask;
+}
+
+/* One instruction on a GPU. It differs from the other levels only where `b` alone is NaN. */
+TRC_INLINE trc_floats trc_min(trc_floats a, trc_floats b)
+{
+    return fminf(a, b);
+}
+
+TRC_INLINE trc_floats trc_max(trc_floats a, trc_floats b)
+{
+    return fmaxf(a, b);
+}
+
+TRC_INLINE trc_floats trc_root(trc_floats x)
+{
+    return sqrtf(x);
+}
+
+TRC_INLINE trc_floats trc_reciprocal(trc_floats x)
+{
+    return 1 / x;
+}
+
+TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x)
+{
+#ifdef __CUDACC__
+    return rsqrtf(x);
+#else
+    return 1 / sqrtf(x);
+#endif
+}
+
+TRC_INLINE trc_floats trc_rough_reciprocal_root(trc_floats x)
+{
+    return trc_reciprocal_root(x);
+}
+
+TRC_INLINE trc_floats trc_to_floats(trc_ints x)
+{
+    return (float)x;
+}
+
+TRC_INLINE trc_ints trc_to_ints(trc_floats x)
+{
+    return (int32_t)x;
+}
+
+TRC_INLINE trc_ints trc_to_bits(trc_floats x)
+{
+    trc_ints bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+TRC_INLINE trc_floats trc_from_bits(trc_ints x)
+{
+    trc_floats number;
+    memcpy(&number, &x, sizeof number);
+    return number;
+}
+
+/* The records have to be aligned to 16 bytes, which a GPU then reads at once. */
+TRC_INLINE void trc_gather_records(const void *table, size_t stride, trc_ints index,
+                                   trc_ints fields[4])
+{
+    const char *record = (const char *)table + stride * (uint32_t)index;
+#ifdef __CUDACC__
+    int4 words = __ldg((const int4 *)record);
+    fields[0] = words.x, fields[1] = words.y, fields[2] = words.z, fields[3] = words.w;
+#else
+    memcpy(fields, record, sizeof(trc_ints[4]));
+#endif
+}
+
+#endif

@@ -1,0 +1,279 @@
+/* Builds a wide bounding volume hierarchy whose leaves are single primitives. The nodes of one
+ * level are divided in parallel, so the result is the same for any number of threads. */
+#include "base/list.h"
+#include "raytrace/split.h"
+#include "raytrace/store.h"
+
+#include <math.h>
+#include <string.h>
+
+/* From FREE_LEVELS on, nodes are divided evenly, so no world makes a deep hierarchy. */
+enum { WIDEST = 16, FREE_LEVELS = 20, MOST_LEVELS = FREE_LEVELS + 16 };
+_Static_assert((TRC_THREAD_WIDTH - 1) * MOST_LEVELS < TRC_THREAD_STACK, "a thread's stack");
+
+typedef struct plan {
+    int32_t first, count;
+    int32_t children, ends[WIDEST]; /* a child with one box is a primitive */
+    int32_t first_node;             /* of the other children */
+    int32_t most_waiting;
+    trc_bounds box;
+} plan;
+
+typedef struct builder {
+    trc_bounds *boxes;
+    trc_list plans;
+    float *nodes;
+    int width, level;
+    size_t starts[MOST_LEVELS + 2]; /* of each level's plans */
+} builder;
+
+static trc_bounds box_of_cone(const trc_primitive *primitive)
+{
+    trc_bounds box = trc_bounds_empty();
+    for (int end = -1; end < 2; end += 2) {
+        float along = (float)end * primitive->cone.half_length;
+        float radius = fabsf(primitive->cone.radius + along * primitive->cone.slope);
+        trc_corner centre = {0}, reach = {0};
+        const float *axis = primitive->cone.axis;
+        for (int i = 0; i < 3; i++) {
+            centre[i] = primitive->cone.middle[i] + along * axis[i];
+            reach[i] = radius * hypotf(axis[(i + 1) % 3], axis[(i + 2) % 3]) +
+                       0x1p-21F * primitive->cone.reach;
+        }
+        box = trc_bounds_join(box, (trc_bounds){centre - reach, centre + reach});
+    }
+    return box;
+}
+
+static trc_corner corner_of(const float position[3])
+{
+    return (trc_corner){position[0], position[1], position[2], 0};
+}
+
+/* Padded by what rounding can cost a ray's test of it. Empty unless it is finite. */
+static trc_bounds box_of(const trc_tables *tables, int32_t number)
+{
+    const trc_primitive *primitive = &tables->primitives[number];
+    trc_bounds box = trc_bounds_empty();
+    trc_corner sum = {0};
+    if (number < tables->first_sphere) {
+        for (int i = 0; i < 3; i++) {
+            trc_corner corner = corner_of(primitive->corners[i].position);
+            box = trc_bounds_join(box, (trc_bounds){corner, corner});
+            sum += corner;
+        }
+    } else if (number < tables->first_cone) {
+        trc_corner centre = corner_of(primitive->sphere.centre);
+        box.low = centre - corner_of(primitive->sphere.radii);
+        box.high = centre + corner_of(primitive->sphere.radii);
+    } else {
+        box = box_of_cone(primitive);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        float size = fabsf(box.low[axis]) + fabsf(box.high[axis]);
+        if (!(size + fabsf(sum[axis]) < 1e17F))
+            return trc_bounds_empty();
+        box.low[axis] -= 0x1p-22F * size + 1e-9F;
+        box.high[axis] += 0x1p-22F * size + 1e-9F;
+    }
+    box.low[3] = (float)(number & UINT16_MAX);
+    box.high[3] = (float)(number >> 16);
+    return box;
+}
+
+static int32_t fill_boxes(const trc_tables *tables, trc_bounds *boxes)
+{
+    int32_t count = tables->first_plane, kept = 0;
+#pragma omp parallel for reduction(+ : kept) if (count > 1 << 12)
+    for (int32_t i = 0; i < count; i++) {
+        boxes[i] = box_of(tables, i);
+        kept += boxes[i].low[0] < boxes[i].high[0];
+    }
+    for (int32_t i = 0, next = 0; kept < count && i < count; i++)
+        if (boxes[i].low[0] < boxes[i].high[0])
+            boxes[next++] = boxes[i];
+    return kept;
+}
+
+/* A range that is too large for a node takes one more place if it is split, and a smaller one
+ * takes a place for each of its boxes. Gives the range with the most area for those, or -1. */
+static int choose_range(const trc_range *ranges, int count, int width)
+{
+    int best = -1;
+    float most = -1;
+    for (int i = 0; i < count; i++) {
+        int places = ranges[i].count > width ? 1 : ranges[i].count - 1;
+        if (places > 0 && count + places <= width && ranges[i].area / (float)places > most) {
+            most = ranges[i].area / (float)places;
+            best = i;
+        }
+    }
+    return best;
+}
+
+static void divide(const builder *builder, plan *plan)
+{
+    trc_range ranges[WIDEST] = {{plan->first, plan->count, 0}};
+    int count = plan->count > 0, width = builder->width;
+    for (int i; (i = choose_range(ranges, count, width)) >= 0;) {
+        trc_range range = ranges[i];
+        int pieces = range.count > width ? 2 : range.count;
+        memmove(ranges + i + pieces, ranges + i + 1, (count - i - 1) * sizeof *ranges);
+        count += pieces - 1;
+        if (range.count > width)
+            trc_split(builder->boxes, range, width, builder->level >= FREE_LEVELS, ranges + i);
+        for (int piece = 0; range.count <= width && piece < pieces; piece++)
+            ranges[i + piece] = (trc_range){range.first + piece, 1, 0};
+    }
+    plan->children = count;
+    for (int i = 0; i < count; i++)
+        plan->ends[i] = ranges[i].first + ranges[i].count;
+}
+
+static void order_children(const trc_bounds *boxes, const int32_t *children, int width,
+                           uint8_t *orders)
+{
+    for (int octant = 0; octant < 4; octant++) {
+        uint8_t *order = orders + octant * width;
+        float depths[WIDEST];
+        for (int i = 0; i < width; i++) {
+            trc_corner centre = boxes[i].low + boxes[i].high;
+            float depth = (octant & 1 ? -centre[0] : centre[0]) +
+                          (octant & 2 ? -centre[1] : centre[1]) + centre[2];
+            int place = i;
+            for (; children[i] > 0 && place > 0 && depths[place - 1] < depth; place--) {
+                depths[place] = depths[place - 1];
+                order[place] = order[place - 1];
+            }
+            depths[place] = children[i] > 0 ? depth : -INFINITY;
+            order[place] = (uint8_t)i;
+        }
+        for (int i = 0; i < width; i++)
+            orders[(7 - octant) * width + i] = order[width - 1 - i];
+    }
+}
+
+/* The levels below must have been written. */
+static void write_node(const builder *builder, plan *plan)
+{
+    const struct plan *plans = builder->plans.items;
+    int width = builder->width, waiting = 0;
+    float *node = builder->nodes + (plan - plans) * TRC_NODE_ROWS * width;
+    int32_t children[WIDEST] = {0}, next = plan->first_node;
+    trc_bounds boxes[WIDEST];
+    plan->box = trc_bounds_empty();
+    for (int i = 0; i < width; i++) {
+        int32_t first = i ? plan->ends[i - 1] : plan->first;
+        boxes[i] = trc_bounds_empty();
+        if (i < plan->children && plan->ends[i] - first == 1) {
+            boxes[i] = builder->boxes[first];
+            children[i] = ~trc_bounds_owner(&boxes[i]);
+        } else if (i < plan->children) {
+            boxes[i] = plans[next].box;
+            waiting = waiting > plans[next].most_waiting ? waiting : plans[next].most_waiting;
+            children[i] = next++;
+        }
+        plan->box = trc_bounds_join(plan->box, boxes[i]);
+        for (int axis = 0; axis < 3; axis++) {
+            node[axis * width + i] = boxes[i].low[axis];
+            node[(axis + 3) * width + i] = boxes[i].high[axis];
+        }
+    }
+    plan->most_waiting = next > plan->first_node ? waiting + next - plan->first_node - 1 : 1;
+    memcpy(node + TRC_CHILDREN_ROW * width, children, width * sizeof *children);
+    if (next > plan->first_node)
+        order_children(boxes, children, width, (uint8_t *)(node + TRC_ORDERS_ROW * width));
+    else
+        memset(node + TRC_ORDERS_ROW * width, 0, (size_t)8 * width);
+}
+
+typedef struct level_job {
+    const builder *builder;
+    void (*work)(const builder *builder, plan *plan);
+    size_t run;
+} level_job;
+
+static void work_on_run(const void *context, int item)
+{
+    const level_job *job = context;
+    const size_t *starts = job->builder->starts + job->builder->level;
+    size_t first = starts[0] + item * job->run;
+    for (size_t i = first; i < first + job->run && i < starts[1]; i++)
+        job->work(job->builder, (plan *)job->builder->plans.items + i);
+}
+
+static trc_status for_each_plan(const builder *builder,
+                                void (*work)(const struct builder *, plan *), trc_progress progress,
+                                trc_error *error)
+{
+    size_t count = builder->starts[builder->level + 1] - builder->starts[builder->level];
+    level_job job = {builder, work, count / 256 + 1};
+    return trc_for_each((int)((count + job.run - 1) / job.run), work_on_run, &job, progress, error);
+}
+
+static bool plan_next_level(builder *builder)
+{
+    for (size_t i = builder->starts[builder->level]; i < builder->starts[builder->level + 1]; i++) {
+        if (!trc_list_reserve(&builder->plans, builder->plans.count + WIDEST, sizeof(plan)))
+            return false;
+        plan *plans = builder->plans.items;
+        plans[i].first_node = (int32_t)builder->plans.count;
+        for (int32_t child = 0, first = plans[i].first; child < plans[i].children;
+             first = plans[i].ends[child++])
+            if (plans[i].ends[child] - first > 1)
+                plans[builder->plans.count++] =
+                    (plan){.first = first, .count = plans[i].ends[child] - first};
+    }
+    builder->starts[++builder->level + 1] = builder->plans.count;
+    return true;
+}
+
+/* Asks whether to stop, and leaves the progress bar to the picture. */
+static bool still_wanted(void *context, double fraction)
+{
+    const trc_progress *progress = context;
+    return !progress->report || progress->report(progress->context, 0 * fraction);
+}
+
+static trc_status build(trc_world *world, builder *builder, trc_progress progress, trc_error *error)
+{
+    plan root = {.count = fill_boxes(&world->tables, builder->boxes)};
+    bool fits = trc_list_append(&builder->plans, &root, sizeof root);
+    builder->starts[1] = 1;
+    while (fits && builder->starts[builder->level] < builder->plans.count) {
+        TRC_TRY(for_each_plan(builder, divide, (trc_progress){still_wanted, &progress}, error));
+        fits = plan_next_level(builder);
+    }
+    if (!fits)
+        return trc_fail(error, TRC_NO_MEMORY,
+                        "Not enough memory for the hierarchy. Close other data or use less of it.");
+    trc_table *nodes = &world->stored[TRC_NODES];
+    TRC_TRY(trc_table_reserve(nodes, builder->plans.count,
+                              sizeof(float) * TRC_NODE_ROWS * builder->width, error));
+    world->tables.nodes = builder->nodes = nodes->buffer.data;
+    while (builder->level-- > 0)
+        TRC_TRY(for_each_plan(builder, write_node, (trc_progress){0}, error));
+    root = *(plan *)builder->plans.items;
+    world->tables.most_waiting = root.most_waiting;
+    for (int axis = 0; axis < 3; axis++) {
+        world->bounds[0][axis] = root.box.low[axis];
+        world->bounds[1][axis] = root.box.high[axis];
+    }
+    return TRC_OK;
+}
+
+trc_status trc_world_build(trc_world *world, int width, trc_progress progress, trc_error *error)
+{
+    if (world->width == width)
+        return TRC_OK;
+    world->width = 0;
+    trc_buffer boxes = {0};
+    TRC_TRY(trc_buffer_reserve(&boxes, world->tables.first_plane, sizeof(trc_bounds),
+                               "the hierarchy", error));
+    builder builder = {.boxes = boxes.data, .width = width};
+    trc_status status = build(world, &builder, progress, error);
+    trc_list_free(&builder.plans);
+    trc_buffer_free(&boxes);
+    world->width = status == TRC_OK ? width : 0;
+    return status;
+}

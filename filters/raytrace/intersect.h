@@ -1,0 +1,205 @@
+/* Where rays meet primitives, one pair to a lane. */
+#ifndef TRC_RAYTRACE_INTERSECT_H
+#define TRC_RAYTRACE_INTERSECT_H
+
+#include "base/simd_math.h"
+#include "raytrace/tables.h"
+
+/* Further than anything. */
+#define TRC_MISS 1e30F
+
+/* Times the distance at which a ray leaves a box, for what rounding can cost it. */
+#define TRC_BOX_SLACK 1.000001F
+
+typedef struct trc_rays {
+    trc_vectors origin, direction; /* the direction is of unit length */
+    /* Twice the number of the primitive that it starts from, plus one if it goes into that; or
+     * negative. */
+    trc_ints start;
+} trc_rays;
+
+/* A record of a table. */
+typedef struct trc_record {
+    trc_vectors xyz;
+    trc_floats w;
+} trc_record;
+
+/* Record `part` of each lane's row. */
+TRC_INLINE trc_record trc_fetch(const void *table, size_t row_size, trc_ints row, size_t part)
+{
+    trc_ints words[4];
+    trc_gather_records((const char *)table + 16 * part, row_size, row, words);
+    return (trc_record){{trc_from_bits(words[0]), trc_from_bits(words[1]), trc_from_bits(words[2])},
+                        trc_from_bits(words[3])};
+}
+
+typedef struct trc_primitives {
+    trc_record a, b, c;
+    trc_ints number;
+} trc_primitives;
+
+TRC_INLINE trc_primitives trc_fetch_primitives(const trc_tables *tables, trc_ints number)
+{
+    return (trc_primitives){trc_fetch(tables->primitives, sizeof(trc_primitive), number, 0),
+                            trc_fetch(tables->primitives, sizeof(trc_primitive), number, 1),
+                            trc_fetch(tables->primitives, sizeof(trc_primitive), number, 2),
+                            number};
+}
+
+/* One over a direction, and finite. */
+TRC_INLINE trc_floats trc_pace(trc_floats direction)
+{
+    return trc_clamp(1 / direction, -1e20F, 1e20F);
+}
+
+TRC_INLINE trc_floats trc_if_ahead(trc_mask meets, trc_floats distance)
+{
+    return trc_select(meets & trc_less(trc_splat(0), distance), distance, trc_splat(TRC_MISS));
+}
+
+TRC_INLINE trc_mask trc_starts_on(const trc_rays *rays, trc_ints number)
+{
+    return trc_same(rays->start >> 1, number);
+}
+
+/* The frame in which a ray is the z axis. */
+typedef struct trc_ray_frame {
+    trc_mask along_x, along_y;
+    trc_floats shear_x, shear_y, pace;
+} trc_ray_frame;
+
+TRC_INLINE trc_vectors trc_swap_axes(const trc_ray_frame *frame, trc_vectors v)
+{
+    return (trc_vectors){trc_select(frame->along_x, v.z, v.x), trc_select(frame->along_y, v.z, v.y),
+                         trc_select(frame->along_x, v.x, trc_select(frame->along_y, v.y, v.z))};
+}
+
+TRC_INLINE trc_ray_frame trc_frame_of(const trc_rays *rays)
+{
+    trc_vectors size = trc_vectors_abs(rays->direction);
+    trc_ray_frame frame;
+    frame.along_x = trc_less(trc_max(size.y, size.z), size.x);
+    frame.along_y = trc_less(size.z, size.y) & ~frame.along_x;
+    trc_vectors direction = trc_swap_axes(&frame, rays->direction);
+    frame.pace = 1 / direction.z;
+    frame.shear_x = direction.x * frame.pace;
+    frame.shear_y = direction.y * frame.pace;
+    return frame;
+}
+
+TRC_INLINE trc_vectors trc_into_frame(const trc_ray_frame *frame, trc_vectors offset)
+{
+    trc_vectors v = trc_swap_axes(frame, offset);
+    return (trc_vectors){v.x - frame->shear_x * v.z, v.y - frame->shear_y * v.z, v.z * frame->pace};
+}
+
+/* Watertight, after Woop, Benthin and Wald (2013). Comparing the products of an edge, rather than
+ * subtracting them, gives both of its triangles the same answer however the compiler fuses. */
+TRC_INLINE trc_floats trc_meet_triangles(const trc_rays *rays, const trc_ray_frame *frame,
+                                         const trc_primitives *triangles)
+{
+    trc_vectors to_first = trc_vectors_subtract(triangles->a.xyz, rays->origin);
+    trc_vectors a = trc_into_frame(frame, to_first);
+    trc_vectors b = trc_into_frame(frame, trc_vectors_subtract(triangles->b.xyz, rays->origin));
+    trc_vectors c = trc_into_frame(frame, trc_vectors_subtract(triangles->c.xyz, rays->origin));
+    trc_floats ab = a.x * b.y, ba = b.x * a.y, bc = b.x * c.y, cb = c.x * b.y, ca = c.x * a.y,
+               ac = a.x * c.y;
+    trc_mask left = trc_less(ab, ba) | trc_less(bc, cb) | trc_less(ca, ac);
+    trc_mask right = trc_less(ba, ab) | trc_less(cb, bc) | trc_less(ac, ca);
+    /* The plane's distance is exact for a floor of any size, and the corners bound a sliver's. */
+    trc_vectors normal =
+        trc_vectors_cross(trc_vectors_subtract(triangles->b.xyz, triangles->a.xyz),
+                          trc_vectors_subtract(triangles->c.xyz, triangles->a.xyz));
+    trc_floats distance =
+        trc_vectors_dot(normal, to_first) / trc_vectors_dot(normal, rays->direction);
+    distance = trc_min(trc_max(distance, trc_min(a.z, trc_min(b.z, c.z))),
+                       trc_max(a.z, trc_max(b.z, c.z)));
+    return trc_if_ahead((left ^ right) & ~trc_starts_on(rays, triangles->number), distance);
+}
+
+/* A ray never enters what it starts on, and leaves it only if it went in. */
+TRC_INLINE trc_floats trc_first_wall(const trc_rays *rays, const trc_primitives *shapes,
+                                     trc_mask enters, trc_floats entry, trc_mask leaves,
+                                     trc_floats exit)
+{
+    enters = enters & trc_less(trc_splat(0), shapes->a.w) & ~trc_starts_on(rays, shapes->number);
+    leaves = leaves & ~trc_same(rays->start, shapes->number + shapes->number);
+    return trc_min(trc_if_ahead(enters, entry), trc_if_ahead(leaves, exit));
+}
+
+/* From the ray's nearest point to the centre, which keeps a small, far sphere round (Haines,
+ * Guenther and Akenine-Moeller, 2019). */
+TRC_INLINE trc_floats trc_meet_spheres(const trc_rays *rays, const trc_primitives *spheres)
+{
+    trc_vectors origin =
+        trc_vectors_multiply(trc_vectors_subtract(rays->origin, spheres->a.xyz), spheres->b.xyz);
+    trc_vectors direction = trc_vectors_multiply(rays->direction, spheres->b.xyz);
+    trc_floats slowness = 1 / trc_vectors_dot(direction, direction);
+    trc_floats middle = -trc_vectors_dot(origin, direction) * slowness;
+    trc_vectors nearest = trc_vectors_add_scaled(origin, direction, middle);
+    trc_floats room = 1 - trc_vectors_dot(nearest, nearest);
+    trc_floats half = trc_root(trc_abs(room) * slowness);
+    trc_mask meets = trc_less(trc_splat(0), room);
+    return trc_first_wall(rays, spheres, meets, middle - half, meets, middle + half);
+}
+
+/* Likewise from the ray's nearest point to the axis, if that is anywhere near the cone. */
+TRC_INLINE trc_floats trc_meet_cones(const trc_rays *rays, const trc_primitives *cones)
+{
+    trc_vectors axis = cones->b.xyz, origin = trc_vectors_subtract(rays->origin, cones->a.xyz);
+    trc_floats slope = cones->c.xyz.y, reach = cones->c.xyz.z;
+    trc_floats height = trc_vectors_dot(origin, axis),
+               climb = trc_vectors_dot(rays->direction, axis);
+    trc_vectors aside = trc_vectors_add_scaled(origin, axis, -height);
+    trc_vectors drift = trc_vectors_add_scaled(rays->direction, axis, -climb);
+    trc_floats speed = trc_vectors_dot(drift, drift);
+    trc_floats abreast = -trc_vectors_dot(origin, rays->direction);
+    trc_floats start =
+        trc_min(trc_max(-trc_vectors_dot(aside, drift) / speed, abreast - reach), abreast + reach);
+    aside = trc_vectors_add_scaled(aside, drift, start);
+    height += start * climb;
+    trc_floats radius = cones->c.xyz.x + slope * height, growth = slope * climb;
+    trc_floats a = speed - growth * growth, b = trc_vectors_dot(aside, drift) - radius * growth;
+    trc_floats c = trc_vectors_dot(aside, aside) - radius * radius, room = b * b - a * c;
+    trc_mask meets = trc_less(trc_splat(0), room), nearing = trc_less(b, trc_splat(0));
+    trc_floats root = trc_root(trc_abs(room)), q = trc_select(nearing, root, -root) - b;
+    trc_floats larger = q / a, smaller = c / q;
+    trc_floats entry = trc_select(nearing, smaller, larger);
+    trc_floats exit = trc_select(nearing, larger, smaller);
+    return trc_first_wall(
+        rays, cones, meets & trc_less(trc_abs(height + entry * climb), cones->b.w), start + entry,
+        meets & trc_less(trc_abs(height + exit * climb), cones->b.w), start + exit);
+}
+
+TRC_INLINE trc_floats trc_meet_planes(const trc_rays *rays, const trc_primitives *planes)
+{
+    trc_floats distance =
+        trc_vectors_dot(planes->b.xyz, trc_vectors_subtract(planes->a.xyz, rays->origin)) /
+        trc_vectors_dot(planes->b.xyz, rays->direction);
+    return trc_if_ahead(trc_less(distance, trc_splat(1e16F)) & ~trc_starts_on(rays, planes->number),
+                        distance);
+}
+
+/* For lanes that all have the primitive `number`, or one of its kind. */
+TRC_INLINE trc_floats trc_meet(const trc_tables *tables, int32_t number, const trc_rays *rays,
+                               const trc_ray_frame *frame, const trc_primitives *primitives)
+{
+    if (number < tables->first_sphere)
+        return trc_meet_triangles(rays, frame, primitives);
+    if (number < tables->first_cone)
+        return trc_meet_spheres(rays, primitives);
+    return number < tables->first_plane ? trc_meet_cones(rays, primitives)
+                                        : trc_meet_planes(rays, primitives);
+}
+
+/* Ties go to the lower number, so that the order of a walk has no effect. */
+TRC_INLINE void trc_keep_nearer(trc_floats distance, trc_ints number, trc_floats *nearest,
+                                trc_ints *primitive)
+{
+    trc_mask nearer = trc_less(distance, *nearest) |
+                      (trc_equal(distance, *nearest) & trc_below(number, *primitive));
+    *nearest = trc_select(nearer, distance, *nearest);
+    *primitive = trc_select_ints(nearer, number, *primitive);
+}
+
+#endif

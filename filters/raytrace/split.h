@@ -1,0 +1,46 @@
+/* Divides boxes in two by the surface area heuristic, with bins (Wald, 2007). */
+#ifndef TRC_RAYTRACE_SPLIT_H
+#define TRC_RAYTRACE_SPLIT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef float trc_corner __attribute__((vector_size(16)));
+
+/* The last lanes are no part of the box. */
+typedef struct trc_bounds {
+    trc_corner low, high;
+} trc_bounds;
+
+/* Written for the compiler to make one instruction of each. */
+static inline trc_bounds trc_bounds_join(trc_bounds a, trc_bounds b)
+{
+#pragma omp simd
+    for (int i = 0; i < 4; i++) {
+        a.low[i] = a.low[i] < b.low[i] ? a.low[i] : b.low[i];
+        a.high[i] = a.high[i] > b.high[i] ? a.high[i] : b.high[i];
+    }
+    return a;
+}
+
+static inline trc_bounds trc_bounds_empty(void)
+{
+    return (trc_bounds){{1e18F, 1e18F, 1e18F}, {-1e18F, -1e18F, -1e18F}};
+}
+
+/* A primitive's box keeps its number in the last lanes, in halves that floats hold exactly. */
+static inline int32_t trc_bounds_owner(const trc_bounds *box)
+{
+    return (int32_t)box->high[3] << 16 | (int32_t)box->low[3];
+}
+
+typedef struct trc_range {
+    int32_t first, count;
+    float area;
+} trc_range;
+
+/* Reorders the boxes of `range`, which are two or more, and gives its halves. It prefers halves
+ * that fill nodes of `width`. With `evenly` they are equal in number. */
+void trc_split(trc_bounds *boxes, trc_range range, int width, bool evenly, trc_range halves[2]);
+
+#endif

@@ -1,0 +1,53 @@
+/* The inside of a world. */
+#ifndef TRC_RAYTRACE_STORE_H
+#define TRC_RAYTRACE_STORE_H
+
+#include "base/buffer.h"
+#include "raytrace/tables.h"
+#include "raytrace/world.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The arrays of trc_tables. */
+enum { TRC_NODES, TRC_PRIMITIVES, TRC_COATS, TRC_POINTS, TRC_FINISHES, TRC_RAMPS, TRC_TABLE_COUNT };
+
+typedef struct trc_table {
+    trc_buffer buffer;
+    size_t bytes;
+    uint64_t version; /* rises whenever it is filled */
+} trc_table;
+
+/* Triangles, spheres, cones and planes. */
+enum { TRC_KINDS = 4 };
+
+typedef struct trc_part_place {
+    int32_t first[TRC_KINDS], count[TRC_KINDS];
+    int32_t first_point, point_count;
+    trc_matrix placement;
+} trc_part_place;
+
+struct trc_world {
+    trc_table stored[TRC_TABLE_COUNT];
+    trc_tables tables;
+    double centre[3], scale; /* a position in the tables is (world - centre) x scale */
+    float bounds[2][3];      /* in the tables, of all but the planes */
+    trc_buffer places;       /* of trc_part_place */
+    trc_buffer faces;        /* for each primitive, the int32_t number of its face in its part */
+    int part_count;
+    int32_t point_count;
+    int width; /* of the hierarchy, or 0 */
+    bool coated;
+    trc_buffer workspaces, corners; /* kept from one picture to the next */
+};
+
+trc_status trc_table_reserve(trc_table *table, size_t count, size_t size, trc_error *error);
+
+/* Builds the hierarchy with `width` children to a node, 4, 8 or 16, unless the world has it. */
+trc_status trc_world_build(trc_world *world, int width, trc_progress progress, trc_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

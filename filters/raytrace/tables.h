@@ -1,0 +1,74 @@
+/* A world as kernels read it, on a CPU or a GPU: flat tables of 16-byte records.
+ *
+ * Positions are moved to the middle of the world and scaled by a power of two, so that single
+ * precision does as well on any world as on one of unit size at the origin. */
+#ifndef TRC_RAYTRACE_TABLES_H
+#define TRC_RAYTRACE_TABLES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Triangles come first, then spheres, cones and planes. */
+typedef union trc_primitive {
+    struct {
+        float position[3];
+        int32_t point;
+    } corners[3];
+    struct {
+        float centre[3], facing; /* -1 if only the inside shows, else 1 */
+        float inverse_radii[4], radii[4];
+    } sphere;
+    struct {
+        float middle[3], facing;
+        float axis[3], half_length;
+        float radius, slope, reach; /* the radius is the middle's, and the reach is from there */
+    } cone;
+    struct {
+        float point[4], normal[4];
+    } plane;
+} trc_primitive;
+
+typedef struct trc_primitive_coat {
+    int32_t finish;
+    uint32_t rgba;
+    float clarity; /* the share of a light that gets through */
+    float unused;
+} trc_primitive_coat;
+
+typedef struct trc_point_coat {
+    float normal[3]; /* of unit length, or zero */
+    union {
+        uint32_t rgba;
+        float place; /* on the finish's ramp, or NaN */
+    };
+} trc_point_coat;
+
+typedef struct trc_packed_finish {
+    float color[3], opacity;
+    float ambient, diffuse, specular, shininess;
+    float reflection, transmission, refractive_index, sheer; /* 1 if the opacity counts, else 0 */
+    float ramp_start, ramp_size, unused[2];
+} trc_packed_finish;
+
+/* A node with `width` children is rows of that many words. The first six are floats: low x, y and
+ * z, then high x, y and z. The next has the children: a node's number, the complement of a
+ * primitive's, or zero for none. The last two hold a row of bytes for each octant, which orders the
+ * children from far to near; bit i of an octant is set if the ray falls along axis i. */
+enum { TRC_CHILDREN_ROW = 6, TRC_ORDERS_ROW = 7, TRC_NODE_ROWS = 9 };
+
+/* The hierarchy's width for a walk with one lane, and the most nodes that it leaves waiting. */
+enum { TRC_THREAD_WIDTH = 4, TRC_THREAD_STACK = 112 };
+
+typedef struct trc_tables {
+    const float *nodes; /* the root is first; planes are in no node */
+    const trc_primitive *primitives;
+    const trc_primitive_coat *coats;
+    const trc_point_coat *points;
+    const trc_packed_finish *finishes;
+    const float (*ramps)[4];
+    int32_t first_sphere, first_cone, first_plane, count;
+    int32_t most_waiting; /* nodes, in any walk */
+    bool has_normals, has_colors, has_ramps, has_clarity;
+} trc_tables;
+
+#endif

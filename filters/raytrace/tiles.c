@@ -1,0 +1,340 @@
+/* Traces a tile of the picture, a batch of rays of one depth at a time. */
+#include "raytrace/film.h"
+#include "raytrace/walk.h"
+
+#include <omp.h>
+
+enum {
+    SAMPLES = TRC_TILE_WIDTH * TRC_TILE_HEIGHT,
+    PATH_WORDS = sizeof(trc_paths) / sizeof(trc_ints)
+};
+
+typedef float color_sum __attribute__((vector_size(16)));
+
+/* Paths that wait their turn, word by word, and then the samples that they belong to. */
+typedef struct queue {
+    int32_t words[PATH_WORDS + 1][3 * TRC_BATCH + 16];
+    int count;
+} queue;
+
+typedef struct tile {
+    trc_batch batch;
+    trc_floats weights[TRC_PACKETS];
+    trc_ints samples[TRC_PACKETS];
+    uint32_t present[TRC_PACKETS];
+    trc_hits hits[TRC_PACKETS];
+    trc_lit lit[TRC_PACKETS];
+    trc_arrival arrivals[TRC_PACKETS];
+    /* The samples: where they are, which of them count, and what they come to. */
+    trc_floats x[SAMPLES / TRC_LANES], y[SAMPLES / TRC_LANES], depths[SAMPLES / TRC_LANES];
+    uint32_t wanted[SAMPLES / TRC_LANES];
+    trc_record first_gains[SAMPLES / TRC_LANES];
+    color_sum later_gains[SAMPLES];
+    trc_ints colors[SAMPLES / TRC_LANES];
+    queue queues[TRC_MAX_DEPTH];
+    const trc_job *job;
+    trc_ray_counts *counts;
+    int32_t *stacks;
+} tile;
+
+_Static_assert(sizeof(tile) + 64 <= TRC_TILE_BYTES, "a tile's memory");
+
+static tile *open_tile(const trc_team *team)
+{
+    char *workspace = team->workspaces + team->workspace_size * omp_get_thread_num();
+    tile *t = (tile *)(workspace + 64);
+    t->job = &team->job;
+    t->counts = (trc_ray_counts *)workspace;
+    t->stacks = (int32_t *)(workspace + TRC_TILE_BYTES);
+    for (int depth = 0; depth < team->job.max_depth; depth++)
+        t->queues[depth].count = 0;
+    return t;
+}
+
+static void add_light(tile *t, const trc_prepared_light *light)
+{
+    trc_batch *batch = &t->batch;
+    uint64_t count = 0;
+    for (int i = 0; i < batch->count; i++) {
+        batch->wanted[i] =
+            trc_any(t->hits[i].hit)
+                ? trc_bits(trc_face_light(light, &t->hits[i], &t->arrivals[i], &t->lit[i],
+                                          &batch->rays[i], &batch->reach[i]))
+                : 0;
+        count += __builtin_popcount(batch->wanted[i]);
+    }
+    if (count && t->job->shadows) {
+        TRC_KERNEL(trc_find_clarity)(&t->job->tables, batch, t->stacks);
+        t->counts->shadows += count;
+    }
+    for (int i = 0; i < batch->count; i++)
+        if (batch->wanted[i])
+            trc_take_light(light, &t->hits[i], t->arrivals[i],
+                           t->job->shadows ? batch->clarity[i] : trc_splat(1), &t->lit[i]);
+}
+
+TRC_INLINE int enqueue(queue *queue, trc_mask mask, const trc_paths *paths, trc_ints samples)
+{
+    uint32_t bits = trc_bits(mask);
+    if (!bits)
+        return 0;
+    trc_ints words[PATH_WORDS + 1] = {[PATH_WORDS] = samples};
+    memcpy(words, paths, sizeof *paths);
+    for (int word = 0; word <= PATH_WORDS; word++)
+        trc_store(queue->words[word] + queue->count, trc_compress(bits, words[word]));
+    queue->count += __builtin_popcount(bits);
+    return __builtin_popcount(bits);
+}
+
+/* Reflected rays are queued apart from refracted ones, so that neighbours stay alike. */
+static void spawn(tile *t, queue *queue)
+{
+    trc_paths refracted[TRC_PACKETS];
+    trc_mask refracts[TRC_PACKETS];
+    for (int i = 0; i < t->batch.count; i++) {
+        const trc_hits *hits = &t->hits[i];
+        refracts[i] = trc_mask_of(0);
+        if (!trc_any(hits->hit) ||
+            !trc_any(hits->hit & trc_less(trc_splat(0), hits->reflection + hits->transmission)))
+            continue;
+        trc_offspring young = trc_spawn(t->job, t->weights[i], hits);
+        t->counts->reflections += enqueue(queue, young.reflects, &young.reflected, t->samples[i]);
+        refracts[i] = young.refracts;
+        refracted[i] = young.refracted;
+    }
+    for (int i = 0; i < t->batch.count; i++)
+        t->counts->refractions += enqueue(queue, refracts[i], &refracted[i], t->samples[i]);
+}
+
+TRC_INLINE trc_record gain_of(const tile *t, int packet)
+{
+    return trc_any(t->hits[packet].hit)
+               ? trc_gain(t->job, t->weights[packet], &t->hits[packet], &t->lit[packet])
+               : trc_escape(t->job, t->weights[packet]);
+}
+
+/* `depth` counts from 0. Takes the batch, its weights and its samples. */
+static void shade(tile *t, int depth, trc_floats *depths)
+{
+    const trc_job *job = t->job;
+    trc_batch *batch = &t->batch;
+    bool last = depth + 1 == job->max_depth, any = false;
+    for (int i = 0; i < batch->count; i++) {
+        batch->reach[i] = trc_splat(TRC_MISS);
+        t->present[i] = batch->wanted[i];
+    }
+    TRC_KERNEL(trc_find_nearest)(&job->tables, batch, t->stacks);
+    for (int i = 0; i < batch->count; i++) {
+        trc_hits *hits = &t->hits[i];
+        hits->hit = trc_below(trc_splat_int(-1), batch->primitives[i]);
+        if (depths)
+            depths[i] = trc_depth_of(job, &batch->rays[i], hits->hit, batch->reach[i]);
+        if (!trc_any(hits->hit))
+            continue;
+        any = true;
+        t->counts->eye_hits += depth ? 0 : __builtin_popcount(trc_bits(hits->hit));
+        trc_examine(&job->tables, &batch->rays[i], batch->reach[i], batch->primitives[i], last,
+                    hits);
+        t->lit[i] = trc_unlit();
+    }
+    for (int light = 0; any && light < job->light_count; light++)
+        add_light(t, &job->lights[light]);
+    if (any && !last)
+        spawn(t, &t->queues[depth + 1]);
+}
+
+static void trace_queued(tile *t, int depth)
+{
+    queue *queue = &t->queues[depth];
+    int count = queue->count < TRC_BATCH ? queue->count : TRC_BATCH, first = queue->count - count;
+    queue->count = first;
+    t->batch.count = (count + TRC_LANES - 1) / TRC_LANES;
+    for (int i = 0; i < t->batch.count; i++) {
+        trc_floats words[PATH_WORDS + 1];
+        for (int word = 0; word <= PATH_WORDS; word++)
+            words[word] = trc_load(&queue->words[word][first + i * TRC_LANES]);
+        memcpy(&t->batch.rays[i], words, sizeof(trc_rays));
+        t->weights[i] = words[PATH_WORDS - 1];
+        t->samples[i] = trc_to_bits(words[PATH_WORDS]);
+        t->batch.wanted[i] =
+            trc_bits(trc_below(trc_lane_numbers(), trc_splat_int(count - i * TRC_LANES)));
+    }
+    shade(t, depth, NULL);
+    for (int i = 0; i < t->batch.count; i++) {
+        trc_record gain = gain_of(t, i);
+        trc_ints fields[4], records[4];
+        memcpy(fields, &gain, sizeof gain);
+        trc_split_records(fields, records);
+        for (int lane = 0; lane < TRC_LANES && t->present[i] >> lane; lane++) {
+            color_sum one;
+            memcpy(&one, (const color_sum *)&records[lane & 3] + lane / 4, sizeof one);
+            t->later_gains[t->samples[i][lane]] += one;
+        }
+    }
+}
+
+/* Always the deepest queue that has `enough`, so that none holds more than three batches. */
+static void trace_queues(tile *t, int depth, int enough)
+{
+    for (int next = depth; next >= depth && depth < t->job->max_depth;) {
+        if (t->queues[next].count < (next == depth ? enough : TRC_BATCH)) {
+            next--;
+            continue;
+        }
+        trace_queued(t, next);
+        next += next + 1 < t->job->max_depth;
+    }
+}
+
+/* From the places and `wanted` bits of so many packets of samples, to their colours. */
+static void trace_samples(tile *t, int packets, bool with_depths)
+{
+    const trc_job *job = t->job;
+    memset(t->later_gains, 0, sizeof(color_sum[TRC_LANES]) * packets);
+    for (int first = 0; first < packets; first += TRC_PACKETS) {
+        t->batch.count = packets - first < TRC_PACKETS ? packets - first : TRC_PACKETS;
+        for (int i = 0; i < t->batch.count; i++) {
+            trc_paths paths = trc_eye_paths(job, t->x[first + i], t->y[first + i]);
+            t->batch.rays[i] = paths.rays;
+            t->batch.wanted[i] = t->wanted[first + i];
+            t->weights[i] = paths.weight;
+            t->samples[i] = trc_lane_numbers() + (first + i) * TRC_LANES;
+        }
+        shade(t, 0, with_depths ? t->depths + first : NULL);
+        for (int i = 0; i < t->batch.count; i++)
+            t->first_gains[first + i] = gain_of(t, i);
+        trace_queues(t, 1, TRC_BATCH);
+    }
+    for (int depth = 1; depth < job->max_depth; depth++)
+        trace_queues(t, depth, 1);
+    for (int i = 0; i < packets; i++) {
+        trc_record sum = trc_fetch(t->later_gains + (ptrdiff_t)i * TRC_LANES, sizeof(color_sum),
+                                   trc_lane_numbers(), 0);
+        t->colors[i] = trc_pack_sample((trc_record){trc_vectors_add(sum.xyz, t->first_gains[i].xyz),
+                                                    sum.w + t->first_gains[i].w});
+    }
+}
+
+typedef struct area {
+    int left, bottom, width, height;
+} area;
+
+static area area_of(int number, int columns, int rows)
+{
+    int across = (columns + TRC_TILE_WIDTH - 1) / TRC_TILE_WIDTH;
+    int left = number % across * TRC_TILE_WIDTH, bottom = number / across * TRC_TILE_HEIGHT;
+    return (area){left, bottom, columns - left < TRC_TILE_WIDTH ? columns - left : TRC_TILE_WIDTH,
+                  rows - bottom < TRC_TILE_HEIGHT ? rows - bottom : TRC_TILE_HEIGHT};
+}
+
+/* Samples run through squares of 4 by 4 in a tile, and those in Morton's order. */
+static int sample_x(int sample)
+{
+    return (sample & 3) | (sample >> 2 & 4) | (sample >> 3 & 8) | (sample >> 4 & 16) |
+           (sample >> 5 & 32);
+}
+
+static int sample_y(int sample)
+{
+    return (sample >> 2 & 3) | (sample >> 3 & 4) | (sample >> 4 & 8) | (sample >> 5 & 16);
+}
+
+static void copy_out(const void *samples, area area, int columns, void *grid)
+{
+    for (int sample = 0; sample < SAMPLES; sample += 4) {
+        int x = sample_x(sample), y = sample_y(sample), left = area.width - x;
+        if (y >= area.height || left <= 0)
+            continue;
+        uint32_t *target = (uint32_t *)grid + (size_t)(area.bottom + y) * columns + area.left + x;
+        if (left >= 4)
+            memcpy(target, (const uint32_t *)samples + sample, sizeof(uint32_t[4]));
+        else
+            memcpy(target, (const uint32_t *)samples + sample, sizeof(uint32_t) * left);
+    }
+}
+
+void TRC_KERNEL(trc_trace_grid)(const void *team, int number)
+{
+    tile *t = open_tile(team);
+    const trc_job *job = t->job;
+    area area = area_of(number, job->columns, job->rows);
+    for (int i = 0; i < SAMPLES / TRC_LANES; i++) {
+        trc_ints x = sample_x(i * TRC_LANES) + (trc_lane_numbers() & 3);
+        trc_ints y = sample_y(i * TRC_LANES) + (trc_lane_numbers() >> 2);
+        t->x[i] = trc_grid_place(job, area.left + x);
+        t->y[i] = trc_grid_place(job, area.bottom + y);
+        t->wanted[i] = trc_bits(trc_below(x, trc_splat_int(area.width)) &
+                                trc_below(y, trc_splat_int(area.height)));
+    }
+    trace_samples(t, SAMPLES / TRC_LANES, job->depths);
+    for (int i = 0; job->sampling == TRC_SAMPLE_CENTER && i < SAMPLES / TRC_LANES; i++)
+        t->colors[i] = trc_to_pixel(job, t->colors[i]);
+    copy_out(t->colors, area, job->columns, job->grid);
+    if (job->depths)
+        copy_out(t->depths, area, job->columns, job->grid_depths);
+}
+
+/* Traces the extra rays of pixels, each of which is its column and, from bit 16 up, its row. */
+static void refine(tile *t, const int32_t *pixels, int count)
+{
+    const trc_job *job = t->job;
+    int packets = (count * TRC_EXTRA_RAYS + TRC_LANES - 1) / TRC_LANES;
+    for (int i = 0; i < packets; i++) {
+        trc_ints sample = trc_lane_numbers() + i * TRC_LANES, ray = sample % TRC_EXTRA_RAYS;
+        trc_ints pixel = trc_permute(trc_to_bits(trc_load(pixels + i * TRC_LANES / TRC_EXTRA_RAYS)),
+                                     trc_lane_numbers() / TRC_EXTRA_RAYS);
+        t->x[i] = trc_to_floats(pixel & UINT16_MAX) + trc_extra_place(ray, 0);
+        t->y[i] = trc_to_floats(pixel >> 16) + trc_extra_place(ray, 1);
+        t->wanted[i] = trc_bits(trc_below(sample, trc_splat_int(count * TRC_EXTRA_RAYS)));
+    }
+    trace_samples(t, packets, false);
+    for (int first = 0; first < count; first += TRC_LANES) {
+        trc_color_sum sum = {0};
+        for (int half = 0; half < 2; half++) {
+            trc_ints colors[4];
+            trc_gather_records((const int32_t *)t->colors + (ptrdiff_t)4 * half,
+                               sizeof(int32_t[TRC_EXTRA_RAYS]), trc_lane_numbers() + first, colors);
+            for (int i = 0; i < 4; i++)
+                trc_add_color(colors[i], &sum);
+        }
+        trc_ints means = trc_to_pixel(job, trc_mean_color(sum, 3));
+        for (int i = first; i < first + TRC_LANES && i < count; i++)
+            job->pixels[(size_t)(pixels[i] >> 16) * job->width + (pixels[i] & UINT16_MAX)] =
+                means[i - first];
+    }
+}
+
+void TRC_KERNEL(trc_resolve_pixels)(const void *team, int number)
+{
+    tile *t = open_tile(team);
+    const trc_job *job = t->job;
+    area area = area_of(number, job->width, job->height);
+    int32_t rough[SAMPLES + TRC_LANES];
+    int count = 0, most = SAMPLES / TRC_EXTRA_RAYS;
+    for (int y = area.bottom; y < area.bottom + area.height; y++)
+        for (int x = area.left, end = x + area.width; x < end; x += TRC_LANES) {
+            trc_ints corners[4];
+            trc_color_sum sum = {0};
+            trc_floats depth = trc_splat(1);
+            for (int i = 0; i < 4; i++) {
+                size_t corner = (size_t)(y + i / 2) * job->columns + x + i % 2;
+                corners[i] = trc_to_bits(trc_load(job->grid + corner));
+                trc_add_color(corners[i], &sum);
+                depth = job->depths ? trc_min(depth, trc_load(job->grid_depths + corner)) : depth;
+            }
+            trc_ints means = trc_to_pixel(job, trc_mean_color(sum, 2));
+            size_t pixel = (size_t)y * job->width + x;
+            size_t bytes = end - x < TRC_LANES ? sizeof(float) * (end - x) : sizeof means;
+            memcpy(job->pixels + pixel, &means, bytes);
+            if (job->depths)
+                memcpy(job->depths + pixel, &depth, bytes);
+            if (job->sampling != TRC_SAMPLE_ADAPTIVE)
+                continue;
+            uint32_t bits = trc_bits(trc_corners_differ(corners) &
+                                     trc_below(trc_lane_numbers(), trc_splat_int(end - x)));
+            trc_store(rough + count, trc_compress(bits, trc_lane_numbers() + (x | y << 16)));
+            count += __builtin_popcount(bits);
+        }
+    for (int first = 0; first < count; first += most)
+        refine(t, rough + first, count - first < most ? count - first : most);
+}

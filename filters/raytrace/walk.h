@@ -1,0 +1,28 @@
+/* Finds what a batch of rays meets, on the CPU. */
+#ifndef TRC_RAYTRACE_WALK_H
+#define TRC_RAYTRACE_WALK_H
+
+#include "base/cpu.h"
+#include "raytrace/intersect.h"
+#include "raytrace/team.h"
+
+enum { TRC_PACKETS = TRC_BATCH / TRC_LANES };
+
+/* A packet is a vector of rays. */
+typedef struct trc_batch {
+    trc_rays rays[TRC_PACKETS];
+    trc_floats reach[TRC_PACKETS]; /* only what is nearer counts */
+    trc_ints primitives[TRC_PACKETS];
+    trc_floats clarity[TRC_PACKETS];
+    uint32_t wanted[TRC_PACKETS]; /* bits of lanes */
+    int count;
+} trc_batch;
+
+/* Sets each wanted ray's primitive, or -1, and cuts its reach down to that. `stacks` has room for
+ * trc_stacks_size(). */
+void TRC_KERNEL(trc_find_nearest)(const trc_tables *tables, trc_batch *batch, int32_t *stacks);
+
+/* Sets each ray's clarity: the share of light that gets through, or 0 if it is not wanted. */
+void TRC_KERNEL(trc_find_clarity)(const trc_tables *tables, trc_batch *batch, int32_t *stacks);
+
+#endif

@@ -1,0 +1,344 @@
+/* Turns parts into primitives. */
+#include "base/triangulate.h"
+#include "raytrace/store.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { RUN = 256, SAMPLES = 255 };
+
+/* Large enough that the fourth power of a tiny triangle's size is still a float. */
+static const double HALF_SIZE = 32768;
+
+trc_status trc_table_reserve(trc_table *table, size_t count, size_t size, trc_error *error)
+{
+    /* Lanes with no hit read the first record, whether or not there is one. */
+    TRC_TRY(trc_buffer_reserve(&table->buffer, count + 1, size, "the surfaces", error));
+    memset(table->buffer.data, 0, size);
+    table->bytes = (count + 1) * size;
+    table->version++;
+    return TRC_OK;
+}
+
+/* Either the shapes or their stand-ins. */
+static trc_part choose_shapes(const trc_part *given)
+{
+    trc_part part = *given;
+    const trc_shapes *shapes = &part.shapes;
+    trc_matrix identity = trc_matrix_identity();
+    bool exact = shapes->sphere_count + shapes->cone_count + shapes->plane_count > 0;
+    for (int i = 0; i < 12; i++)
+        exact &= part.placement.m[i / 4][i % 4] == identity.m[i / 4][i % 4];
+    if (!exact) {
+        part.shapes = (trc_shapes){0};
+        return part;
+    }
+    if (shapes->first_face < part.polygons.face_count)
+        part.polygons.face_count = shapes->first_face;
+    if (shapes->first_point < part.polygons.point_count)
+        part.polygons.point_count = shapes->first_point;
+    return part;
+}
+
+static trc_status count_triangles(const trc_polygons *polygons, size_t *count, trc_error *error)
+{
+    TRC_TRY(trc_tuples_check(polygons->positions, "positions", error));
+    *count = 0;
+    for (size_t face = 0; face < polygons->face_count; face++) {
+        int64_t start = trc_index_at(polygons->offsets, face);
+        int64_t end = trc_index_at(polygons->offsets, face + 1);
+        if (start < 0 || end < start || end - start > TRC_MAX_POLYGON_CORNERS)
+            return trc_fail(error, TRC_INVALID, "Face %zu has %.0f corners, and the limit is %d.",
+                            face, (double)end - (double)start, TRC_MAX_POLYGON_CORNERS);
+        *count += end - start > 2 ? end - start - 2 : 0;
+    }
+    return TRC_OK;
+}
+
+static trc_status place_parts(trc_world *world, const trc_part *parts, trc_error *error)
+{
+    trc_part_place *places = world->places.data;
+    size_t total = 0, points = 0;
+    for (int i = 0; i < world->part_count; i++) {
+        trc_part part = choose_shapes(&parts[i]);
+        size_t counts[TRC_KINDS] = {0, part.shapes.sphere_count, part.shapes.cone_count,
+                                    part.shapes.plane_count};
+        TRC_TRY(count_triangles(&part.polygons, &counts[0], error));
+        places[i] = (trc_part_place){.first_point = (int32_t)points,
+                                     .point_count = (int32_t)part.polygons.point_count,
+                                     .placement = part.placement};
+        for (int kind = 0; kind < TRC_KINDS; kind++) {
+            places[i].count[kind] = (int32_t)counts[kind];
+            total += counts[kind];
+        }
+        points += part.polygons.point_count;
+        if (total > TRC_MAX_PRIMITIVES || points > INT32_MAX ||
+            parts[i].polygons.face_count > INT32_MAX)
+            return trc_fail(error, TRC_TOO_LARGE,
+                            "The surfaces pass the limit of %d triangles or 2^31 points. Decimate "
+                            "them.",
+                            TRC_MAX_PRIMITIVES);
+    }
+    trc_tables *tables = &world->tables;
+    int32_t *ends[] = {&tables->first_sphere, &tables->first_cone, &tables->first_plane,
+                       &tables->count},
+            next = 0;
+    for (int kind = 0; kind < TRC_KINDS; *ends[kind++] = next)
+        for (int i = 0; i < world->part_count; next += places[i++].count[kind])
+            places[i].first[kind] = next;
+    world->point_count = (int32_t)points;
+    return TRC_OK;
+}
+
+static void read_points(const trc_part *part, size_t first, int count, double (*points)[3])
+{
+    double numbers[4 * RUN];
+    trc_tuples_read(part->polygons.positions, first, count, numbers);
+    for (size_t i = 0; i < (size_t)count; i++)
+        trc_matrix_apply(&part->placement, numbers + i * part->polygons.positions.components,
+                         points[i]);
+}
+
+/* Any of a part's points, spheres, cones and planes, in that order; gives its radius. */
+static double read_landmark(const trc_part *part, size_t i, double position[3])
+{
+    const trc_shapes *shapes = &part->shapes;
+    if (i < part->polygons.point_count) {
+        read_points(part, i, 1, (double(*)[3])position);
+        return 0;
+    }
+    i -= part->polygons.point_count;
+    if (i < shapes->sphere_count) {
+        const double *radii = shapes->spheres[i].radii;
+        memcpy(position, shapes->spheres[i].centre, sizeof(double[3]));
+        return sqrt(trc_dot(radii, radii));
+    }
+    i -= shapes->sphere_count;
+    if (i >= shapes->cone_count) {
+        memcpy(position, shapes->planes[i - shapes->cone_count].point, sizeof(double[3]));
+        return 0;
+    }
+    const trc_cone *cone = &shapes->cones[i];
+    double reach = fabs(cone->base_radius) + fabs(cone->apex_radius);
+    for (int axis = 0; axis < 3; axis++) {
+        position[axis] = (cone->base[axis] + cone->apex[axis]) / 2;
+        reach += fabs(cone->apex[axis] - position[axis]);
+    }
+    return reach;
+}
+
+static size_t count_landmarks(const trc_part *part)
+{
+    return part->polygons.point_count + part->shapes.sphere_count + part->shapes.cone_count +
+           part->shapes.plane_count;
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* The centre is a median, which stays with the detail however large the floor is. The scale only
+ * has to be right to within a million, so a sample does for it too. */
+static void choose_frame(trc_world *world, const trc_part *parts)
+{
+    size_t step = ((size_t)world->point_count + world->tables.count) / SAMPLES + 1, next = 0;
+    double samples[3][SAMPLES + 1], reach = 0;
+    int count = 0;
+    for (int i = 0; i < world->part_count; i++) {
+        trc_part part = choose_shapes(&parts[i]);
+        for (; next < count_landmarks(&part); next += step) {
+            double position[3], radius = read_landmark(&part, next, position);
+            if (!trc_all_finite(position, 3) || !isfinite(radius))
+                continue;
+            for (int axis = 0; axis < 3; axis++)
+                samples[axis][count] = position[axis];
+            reach = fmax(reach, radius);
+            count++;
+        }
+        next -= count_landmarks(&part);
+    }
+    for (int axis = 0; count && axis < 3; axis++) {
+        qsort(samples[axis], count, sizeof(double), ascending);
+        world->centre[axis] = samples[axis][count / 2];
+        reach = fmax(reach, samples[axis][count - 1] / 2 - samples[axis][0] / 2);
+    }
+    world->scale = reach > 1e-290 ? exp2(ceil(log2(HALF_SIZE / reach))) : 1;
+}
+
+static void convert(const trc_world *world, const double position[3], float converted[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        converted[axis] = (float)((position[axis] - world->centre[axis]) * world->scale);
+}
+
+static void convert_points(const trc_world *world, const trc_part *part, float (*converted)[3])
+{
+    size_t count = part->polygons.point_count;
+#pragma omp parallel for if (count > 1 << 14)
+    for (size_t first = 0; first < count; first += RUN) {
+        double points[RUN][3];
+        int run = count - first < RUN ? (int)(count - first) : RUN;
+        read_points(part, first, run, points);
+        for (int i = 0; i < run; i++)
+            convert(world, points[i], converted[first + i]);
+    }
+}
+
+typedef struct scratch {
+    trc_buffer points, outline, ears;
+} scratch;
+
+static trc_status add_triangles(trc_world *world, const trc_polygons *polygons,
+                                const trc_part_place *place, scratch *scratch, trc_error *error)
+{
+    const float(*points)[3] = scratch->points.data;
+    double(*outline)[3] = scratch->outline.data;
+    trc_primitive *triangle = (trc_primitive *)world->tables.primitives + place->first[0];
+    int32_t *faces = (int32_t *)world->faces.data + place->first[0];
+    for (size_t face = 0; face < polygons->face_count; face++) {
+        int64_t start = trc_index_at(polygons->offsets, face);
+        int count = (int)(trc_index_at(polygons->offsets, face + 1) - start);
+        for (int i = 0; i < count; i++) {
+            uint64_t point = trc_index_at(polygons->corners, start + i);
+            if (point >= polygons->point_count)
+                return trc_fail(error, TRC_INVALID,
+                                "Face %zu has a point that does not exist. Repair the surface.",
+                                face);
+            for (int axis = 0; count > 3 && axis < 3; axis++)
+                outline[i][axis] = points[point][axis];
+        }
+        const int32_t(*ears)[3] = NULL;
+        TRC_TRY(trc_triangulate((const double(*)[3])outline, count, &scratch->ears, &ears, error));
+        for (int i = 0; i < count - 2; i++, triangle++, *faces++ = (int32_t)face)
+            for (int corner = 0; corner < 3; corner++) {
+                int64_t point = trc_index_at(polygons->corners, start + ears[i][corner]);
+                memcpy(triangle->corners[corner].position, points[point], sizeof *points);
+                triangle->corners[corner].point = place->first_point + (int32_t)point;
+            }
+    }
+    return TRC_OK;
+}
+
+static double pack_sphere(const trc_world *world, const trc_sphere *sphere, trc_primitive *packed)
+{
+    *packed = (trc_primitive){.sphere.facing = sphere->radii[0] < 0 ? -1 : 1};
+    convert(world, sphere->centre, packed->sphere.centre);
+    for (int axis = 0; axis < 3; axis++) {
+        packed->sphere.radii[axis] = (float)(fabs(sphere->radii[axis]) * world->scale);
+        packed->sphere.inverse_radii[axis] = 1 / packed->sphere.radii[axis];
+    }
+    return sphere->face;
+}
+
+static double pack_cone(const trc_world *world, const trc_cone *cone, trc_primitive *packed)
+{
+    double middle[3], axis[3], base = fabs(cone->base_radius), apex = fabs(cone->apex_radius);
+    for (int i = 0; i < 3; i++) {
+        middle[i] = (cone->base[i] + cone->apex[i]) / 2;
+        axis[i] = cone->apex[i] - cone->base[i];
+    }
+    double length = trc_normalize(axis);
+    *packed =
+        (trc_primitive){.cone = {.facing = cone->base_radius + cone->apex_radius < 0 ? -1 : 1,
+                                 .axis = {(float)axis[0], (float)axis[1], (float)axis[2]},
+                                 .half_length = (float)(length / 2 * world->scale),
+                                 .radius = (float)((base + apex) / 2 * world->scale),
+                                 .slope = (float)((apex - base) / length),
+                                 .reach = (float)((length / 2 + base + apex) * world->scale)}};
+    convert(world, middle, packed->cone.middle);
+    return cone->face;
+}
+
+/* The point is the one nearest the centre. */
+static double pack_plane(const trc_world *world, const trc_plane *plane, trc_primitive *packed)
+{
+    double normal[3], offset[3];
+    for (int axis = 0; axis < 3; axis++) {
+        normal[axis] = plane->normal[axis];
+        offset[axis] = (plane->point[axis] - world->centre[axis]) * world->scale;
+    }
+    trc_normalize(normal);
+    *packed = (trc_primitive){0};
+    for (int axis = 0; axis < 3; axis++) {
+        packed->plane.point[axis] = (float)(normal[axis] * trc_dot(normal, offset));
+        packed->plane.normal[axis] = (float)normal[axis];
+    }
+    return plane->face;
+}
+
+static trc_status add_shapes(trc_world *world, const trc_part *part, const trc_part_place *place,
+                             trc_error *error)
+{
+    const trc_shapes *shapes = &part->shapes;
+    for (int kind = 1; kind < TRC_KINDS; kind++)
+        for (int32_t i = 0; i < place->count[kind]; i++) {
+            int32_t number = place->first[kind] + i;
+            trc_primitive *packed = (trc_primitive *)world->tables.primitives + number;
+            double face = kind == 1   ? pack_sphere(world, &shapes->spheres[i], packed)
+                          : kind == 2 ? pack_cone(world, &shapes->cones[i], packed)
+                                      : pack_plane(world, &shapes->planes[i], packed);
+            if (!(face >= 0 && face < (double)part->polygons.face_count))
+                return trc_fail(error, TRC_INVALID,
+                                "An exact shape has a face that does not exist. Read it again.");
+            ((int32_t *)world->faces.data)[number] = (int32_t)face;
+        }
+    return TRC_OK;
+}
+
+static trc_status fill(trc_world *world, const trc_part *parts, scratch *scratch, trc_error *error)
+{
+    TRC_TRY(trc_buffer_reserve(&world->places, world->part_count, sizeof(trc_part_place),
+                               "the surfaces", error));
+    TRC_TRY(place_parts(world, parts, error));
+    size_t count = world->tables.count;
+    trc_table *primitives = &world->stored[TRC_PRIMITIVES];
+    TRC_TRY(trc_table_reserve(primitives, count, sizeof(trc_primitive), error));
+    TRC_TRY(trc_buffer_reserve(&world->faces, count, sizeof(int32_t), "the surfaces", error));
+    TRC_TRY(trc_buffer_reserve(&scratch->outline, TRC_MAX_POLYGON_CORNERS, sizeof(double[3]),
+                               "a polygon", error));
+    world->tables.primitives = primitives->buffer.data;
+    choose_frame(world, parts);
+    for (int i = 0; i < world->part_count; i++) {
+        trc_part part = choose_shapes(&parts[i]);
+        const trc_part_place *place = (trc_part_place *)world->places.data + i;
+        TRC_TRY(trc_buffer_reserve(&scratch->points, place->point_count, sizeof(float[3]),
+                                   "the surfaces", error));
+        convert_points(world, &part, scratch->points.data);
+        TRC_TRY(add_triangles(world, &part.polygons, place, scratch, error));
+        TRC_TRY(add_shapes(world, &parts[i], place, error));
+    }
+    return TRC_OK;
+}
+
+trc_status trc_world_create(const trc_part *parts, int count, trc_world **world, trc_error *error)
+{
+    *world = calloc(1, sizeof **world);
+    if (!*world)
+        return trc_fail(error, TRC_NO_MEMORY, "Not enough memory. Close other data.");
+    (*world)->part_count = count;
+    scratch scratch = {0};
+    trc_status status = fill(*world, parts, &scratch, error);
+    trc_buffer_free(&scratch.points);
+    trc_buffer_free(&scratch.outline);
+    trc_buffer_free(&scratch.ears);
+    if (status != TRC_OK) {
+        trc_world_destroy(*world);
+        *world = NULL;
+    }
+    return status;
+}
+
+void trc_world_destroy(trc_world *world)
+{
+    if (!world)
+        return;
+    for (int i = 0; i < TRC_TABLE_COUNT; i++)
+        trc_buffer_free(&world->stored[i].buffer);
+    trc_buffer_free(&world->places);
+    trc_buffer_free(&world->faces);
+    trc_buffer_free(&world->workspaces);
+    trc_buffer_free(&world->corners);
+    free(world);
+}

@@ -1,0 +1,118 @@
+#include "nff/words.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+static bool is_blank(char letter)
+{
+    return letter == ' ' || (letter >= '\t' && letter <= '\r');
+}
+
+static bool at_break(const char *at, const char *end)
+{
+    return at == end || is_blank(*at) || *at == '#';
+}
+
+static bool at_digit(const char *at, const char *end)
+{
+    return at < end && *at >= '0' && *at <= '9';
+}
+
+static bool skip_sign(const char **at, const char *end)
+{
+    bool negative = *at < end && **at == '-';
+    *at += negative || (*at < end && **at == '+');
+    return negative;
+}
+
+/* Digits past the eighteenth are dropped, and counted in the result. */
+static inline int64_t read_digits(const char **at, const char *end, int64_t *digits)
+{
+    int64_t dropped = 0;
+    for (; at_digit(*at, end); ++*at)
+        if (*digits < INT64_C(100000000000000000))
+            *digits = 10 * *digits + (**at - '0');
+        else
+            dropped++;
+    return dropped;
+}
+
+/* Correctly rounded for up to 15 digits and powers up to 22 (Clinger, 1990), and otherwise within
+ * two units in the last place. */
+static double scale(int64_t digits, int64_t power)
+{
+    static const double exact[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    if (power <= 0 && power >= -22)
+        return (double)digits / exact[-power];
+    return digits ? (double)digits * pow(10, (double)power) : 0;
+}
+
+/* strtod() obeys the locale, and is four times as slow. */
+static bool read_number(const char **at, const char *end, double *number)
+{
+    bool negative = skip_sign(at, end);
+    const char *start = *at;
+    int64_t digits = 0, power = read_digits(at, end, &digits);
+    bool any = *at > start;
+    if (*at < end && **at == '.') {
+        start = ++*at;
+        power += read_digits(at, end, &digits);
+        power -= *at - start;
+        any |= *at > start;
+    }
+    if (any && *at < end && (**at == 'e' || **at == 'E')) {
+        ++*at;
+        bool down = skip_sign(at, end);
+        int64_t exponent = 0;
+        any = at_digit(*at, end);
+        read_digits(at, end, &exponent);
+        power += down ? -exponent : exponent;
+    }
+    *number = (negative ? -1 : 1) * scale(digits, power);
+    return any && at_break(*at, end);
+}
+
+void trc_text_advance(trc_text *text)
+{
+    const char *at = text->rest, *end = text->end;
+    size_t line = text->last_line = text->line;
+    for (bool comment = false; at < end && (comment || at_break(at, end)); at++) {
+        bool ends_line = *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
+        line += ends_line;
+        comment = *at == '#' || (comment && !ends_line);
+    }
+    text->line = line;
+    text->word = at;
+    text->is_number = read_number(&at, end, &text->number);
+    while (!at_break(at, end))
+        at++;
+    text->rest = at;
+}
+
+trc_text trc_text_open(const char *text, size_t size)
+{
+    bool marked = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0;
+    trc_text opened = {.rest = text + (marked ? 3 : 0), .end = text + size, .line = 1};
+    trc_text_advance(&opened);
+    return opened;
+}
+
+bool trc_text_is(const trc_text *text, const char *keyword)
+{
+    const char *at = text->word;
+    for (; at < text->rest && *keyword && (*at | 0x20) == *keyword; at++)
+        keyword++;
+    return at == text->rest && !*keyword;
+}
+
+const char *trc_text_quote(const trc_text *text, char quote[TRC_QUOTE_SIZE])
+{
+    int length = 0;
+    for (const char *at = text->word; at < text->rest && length < TRC_QUOTE_SIZE - 1; at++)
+        quote[length++] = *at > ' ' && *at <= '~' ? *at : '?';
+    quote[length] = 0;
+    return quote;
+}
