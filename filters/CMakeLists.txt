@@ -20,6 +20,6 @@ trocar_add_core(chainmail
   DEPENDS base)
 
 trocar_add_core(raytrace
-  SOURCES coat.c hierarchy.c job.c raytrace.c split.c world.c
-  KERNELS tiles.c walk.c
+  SOURCES coat.c hierarchy.c job.c raytrace.c shadows.c split.c world.c
+  KERNELS cast.c tiles.c walk.c
   DEPENDS base lighting)

@@ -10,12 +10,11 @@ endif()
 find_package(ZLIB REQUIRED)
 add_library(test_support STATIC
   support/chain.c support/paper_chainmail.c support/phantoms.c support/ray_caster.c support/rig.c
-  support/scans.c support/stages.c support/surgery.c support/textbook.c)
+  support/scans.c support/slow_tracer.c support/stages.c support/surgery.c support/textbook.c)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support
-  PUBLIC Trocar::chainmail Trocar::shearwarp OpenMP::OpenMP_C m PRIVATE ZLIB::ZLIB)
-target_compile_definitions(test_support PRIVATE
-  TRC_HEAD_CT="${head_ct}" TRC_DEFAULT_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+  PUBLIC Trocar::chainmail Trocar::shearwarp test_scenes PRIVATE ZLIB::ZLIB)
+target_compile_definitions(test_support PRIVATE TRC_HEAD_CT="${head_ct}")
 
 find_library(OSMESA OSMesa REQUIRED)
 add_library(mesa STATIC support/mesa.c)
@@ -29,8 +28,9 @@ if(NOT TROCAR_TESTS)
 endif()
 
 find_library(CMOCKA cmocka REQUIRED)
-set(once base lighting_opengl chainmail_failure shearwarp_failure)
+set(once base lighting_opengl chainmail_failure nff raytrace_spd shearwarp_failure)
 set(at_each_level chainmail_model chainmail_volume lighting
+  raytrace_coats raytrace_random raytrace_tight
   shearwarp_data shearwarp_pictures shearwarp_random)
 foreach(name IN LISTS once at_each_level ITEMS shearwarp_scans)
   add_executable(test_${name} unit/${name}.c)
@@ -41,6 +41,11 @@ target_link_libraries(test_lighting_opengl PRIVATE mesa)
 foreach(name IN LISTS once)
   add_test(NAME unit.${name} COMMAND test_${name})
 endforeach()
+set_tests_properties(unit.raytrace_spd PROPERTIES SKIP_RETURN_CODE 77)
+add_executable(fuzz_nff fuzz/nff.c)
+target_compile_definitions(fuzz_nff PRIVATE TRC_SEEDED)
+target_link_libraries(fuzz_nff PRIVATE test_scenes)
+add_test(NAME unit.fuzz_nff COMMAND fuzz_nff)
 # Mesa keeps memory to the end.
 set_tests_properties(unit.lighting_opengl PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 foreach(level sse2 avx2 avx512)

@@ -140,9 +140,37 @@ static bool may_reach(const trc_prepared_light *light, const block *block)
            aside * light->cone_cosine - along * light->cone_sine <= 1.001F * sqrtf(squared_radius);
 }
 
+/* Gives the vectors in which any light is left. */
+static uint64_t cast_shadows(const trc_blocks *job, const block *block, int light,
+                             trc_arrival *arrivals)
+{
+    trc_floats normals[3][TRC_BLOCK_VECTORS], shares[TRC_BLOCK_VECTORS];
+    for (int i = 0; i < block->vectors; i++) {
+        normals[0][i] = block->points[i].normal.x;
+        normals[1][i] = block->points[i].normal.y;
+        normals[2][i] = block->points[i].normal.z;
+        shares[i] =
+            trc_keep(trc_less(trc_splat(0), arrivals[i].incidence) & trc_mask_of(block->finite[i]),
+                     arrivals[i].share);
+    }
+    trc_shadow_request request = {&job->illumination->lights[light],
+                                  (const trc_prepared_light *)job->lighting->lights.data + light,
+                                  block->first,
+                                  block->count,
+                                  {(float *)normals[0], (float *)normals[1], (float *)normals[2]},
+                                  (float *)shares};
+    job->illumination->shadows.cast(job->illumination->shadows.context, &request);
+    uint64_t lit = 0;
+    for (int i = 0; i < block->vectors; i++) {
+        arrivals[i].share = shares[i];
+        lit |= (uint64_t)trc_any(trc_less(trc_splat(0), shares[i])) << i;
+    }
+    return lit;
+}
+
 /* Each step runs over only the vectors that still have anything to gain. */
-TRC_INLINE void add_light(const block *block, const trc_prepared_light light, trc_shading how,
-                          trc_lit *sums)
+TRC_INLINE void add_light(const trc_blocks *job, const block *block, int number,
+                          const trc_prepared_light light, trc_shading how, trc_lit *sums)
 {
     trc_arrival arrivals[TRC_BLOCK_VECTORS];
     for (int i = 0, count = block->vectors; i < count; i++)
@@ -160,6 +188,8 @@ TRC_INLINE void add_light(const block *block, const trc_prepared_light light, tr
         if (glows)
             trc_add_ambient(&light, &arrivals[i], &sums[i]);
     }
+    if (facing && job->illumination->shadows.cast)
+        facing = cast_shadows(job, block, number, arrivals);
     uint64_t shining = 0;
     FOR_EACH_BIT (i, facing) {
         trc_add_diffuse(&light, how, &arrivals[i], &sums[i]);
@@ -212,9 +242,11 @@ static void add_group(const trc_blocks *job, const block *block, int group, trc_
         if (!may_reach(&light, block))
             continue;
         if (light.positional)
-            add_light(block, light, (trc_shading){true, lighting->specular, model, false}, sums);
+            add_light(job, block, next, light,
+                      (trc_shading){true, lighting->specular, model, false}, sums);
         else
-            add_light(block, light, (trc_shading){false, lighting->specular, model, false}, sums);
+            add_light(job, block, next, light,
+                      (trc_shading){false, lighting->specular, model, false}, sums);
     }
     for (int i = 0; i < block->vectors; i++)
         for (int sum = 0; block->finite[i] != (1U << TRC_LANES) - 1 && sum < TRC_SUMS; sum++) {

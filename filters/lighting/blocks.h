@@ -7,7 +7,7 @@
 #include "lighting/prepared.h"
 #include "lighting/vertices.h"
 
-enum { TRC_BLOCK = 256, TRC_SUMS = 10 };
+enum { TRC_BLOCK = TRC_SHADOW_BLOCK, TRC_SUMS = 10 };
 
 typedef struct trc_blocks {
     const trc_illumination *illumination;

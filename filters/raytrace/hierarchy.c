@@ -9,7 +9,7 @@
 
 /* From FREE_LEVELS on, nodes are divided evenly, so no world makes a deep hierarchy. */
 enum { WIDEST = 16, FREE_LEVELS = 20, MOST_LEVELS = FREE_LEVELS + 16 };
-_Static_assert((TRC_THREAD_WIDTH - 1) * MOST_LEVELS < TRC_THREAD_STACK, "a thread's stack");
+_Static_assert((TRC_THREAD_WIDTH - 1) * MOST_LEVELS + 2 < TRC_THREAD_STACK, "a thread's stack");
 
 typedef struct plan {
     int32_t first, count;

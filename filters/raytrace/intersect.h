@@ -192,6 +192,11 @@ TRC_INLINE trc_floats trc_meet(const trc_tables *tables, int32_t number, const t
                                         : trc_meet_planes(rays, primitives);
 }
 
+TRC_INLINE float trc_clarity_of(const trc_tables *tables, int32_t number)
+{
+    return tables->has_clarity ? tables->coats[number].clarity : 0;
+}
+
 /* Ties go to the lower number, so that the order of a walk has no effect. */
 TRC_INLINE void trc_keep_nearer(trc_floats distance, trc_ints number, trc_floats *nearest,
                                 trc_ints *primitive)

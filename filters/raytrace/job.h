@@ -33,6 +33,12 @@ typedef struct trc_job {
     float *grid_depths;
 } trc_job;
 
+/* Rows of the grid of first rays, or of the pixels that are made from those. */
+typedef struct trc_band {
+    bool of_pixels;
+    int width, first_row, rows;
+} trc_band;
+
 /* Checks the view, builds a hierarchy of `width`, and fills in all but the grid. `lighting` starts
  * zeroed, and holds the job's lights. */
 trc_status trc_job_prepare(trc_world *world, const trc_raytrace_view *view, const trc_image *image,

@@ -26,6 +26,7 @@ typedef struct trc_part_place {
     int32_t first[TRC_KINDS], count[TRC_KINDS];
     int32_t first_point, point_count;
     trc_matrix placement;
+    bool anchored;
 } trc_part_place;
 
 struct trc_world {
@@ -40,9 +41,15 @@ struct trc_world {
     int width; /* of the hierarchy, or 0 */
     bool coated;
     trc_buffer workspaces, corners; /* kept from one picture to the next */
+    trc_buffer anchors;             /* for shadows on the points */
+    int32_t shaded_point;           /* the first of the part that those are wanted for */
 };
 
 trc_status trc_table_reserve(trc_table *table, size_t count, size_t size, trc_error *error);
+
+/* Writes each point's position in the tables, `stride` floats apart. */
+void trc_world_convert_points(const trc_world *world, const trc_part *part, size_t stride,
+                              float *converted);
 
 /* Builds the hierarchy with `width` children to a node, 4, 8 or 16, unless the world has it. */
 trc_status trc_world_build(trc_world *world, int width, trc_progress progress, trc_error *error);

@@ -113,7 +113,6 @@ TRC_INLINE trc_contact trc_touch(const trc_tables *tables, const trc_primitives 
     if (trc_any(flat))
         contact = trc_touch_triangles(primitives, position);
     const int32_t ends[] = {tables->first_cone, tables->first_plane, tables->count};
-#pragma GCC unroll 3
     for (int kind = 0; kind < 3; kind++) {
         trc_mask these = rest & trc_below(primitives->number, trc_splat_int(ends[kind]));
         rest = rest & ~these;

@@ -57,7 +57,7 @@ typedef struct trc_packed_finish {
 enum { TRC_CHILDREN_ROW = 6, TRC_ORDERS_ROW = 7, TRC_NODE_ROWS = 9 };
 
 /* The hierarchy's width for a walk with one lane, and the most nodes that it leaves waiting. */
-enum { TRC_THREAD_WIDTH = 4, TRC_THREAD_STACK = 112 };
+enum { TRC_THREAD_WIDTH = 4, TRC_THREAD_STACK = 116 };
 
 typedef struct trc_tables {
     const float *nodes; /* the root is first; planes are in no node */

@@ -1,8 +1,9 @@
-/* How the CPU's threads share out a picture. */
+/* How the CPU's threads share out their work. */
 #ifndef TRC_RAYTRACE_TEAM_H
 #define TRC_RAYTRACE_TEAM_H
 
 #include "base/cpu.h"
+#include "lighting/vertices.h"
 #include "raytrace/job.h"
 
 enum { TRC_TILE_WIDTH = 64, TRC_TILE_HEIGHT = 32, TRC_BATCH = 256 };
@@ -28,6 +29,21 @@ typedef struct trc_team {
     char *workspaces;
     size_t workspace_size;
 } trc_team;
+
+/* A point that may lie in shadow, and the greatest coordinate of any triangle that it is in. */
+typedef struct trc_anchor {
+    float position[3], size;
+} trc_anchor;
+
+typedef struct trc_shadow_job {
+    trc_tables tables;
+    const trc_shadow_request *request;
+    const trc_anchor *anchors; /* of the part */
+    trc_prepared_light light;
+    void *stacks;
+} trc_shadow_job;
+
+TRC_DECLARE_KERNEL(trc_cast_shadows);
 
 /* A tile of the grid of first rays. */
 TRC_DECLARE_KERNEL(trc_trace_grid);

@@ -79,7 +79,7 @@ TRC_INLINE bool test_packet(walk *w, manner how, int packet, int32_t number)
     trc_floats *reach = &batch->reach[packet];
     trc_mask nearer = trc_less(distance, *reach);
     if (how.shadows) {
-        float clarity = w->tables->has_clarity ? w->tables->coats[number].clarity : 0;
+        float clarity = trc_clarity_of(w->tables, number);
         batch->clarity[packet] *= trc_select(nearer, trc_splat(clarity), trc_splat(1));
         *reach = trc_keep(trc_less(trc_splat(0), batch->clarity[packet]), *reach);
     } else {
@@ -115,7 +115,7 @@ static void record_hits(walk *w, manner how, const pairs *hits, const float *dis
     int32_t *nearest = (int32_t *)w->batch->primitives;
     for (int i = 0; how.shadows && i < count; i++) {
         int32_t ray = hits->walkers[i];
-        float passed = w->tables->has_clarity ? w->tables->coats[hits->primitives[i]].clarity : 0;
+        float passed = trc_clarity_of(w->tables, hits->primitives[i]);
         bool between = distances[i] < reach[ray];
         clarity[ray] *= between ? passed : 1;
         reach[ray] *= (float)(clarity[ray] > 0);

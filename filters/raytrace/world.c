@@ -173,7 +173,8 @@ static void convert(const trc_world *world, const double position[3], float conv
         converted[axis] = (float)((position[axis] - world->centre[axis]) * world->scale);
 }
 
-static void convert_points(const trc_world *world, const trc_part *part, float (*converted)[3])
+void trc_world_convert_points(const trc_world *world, const trc_part *part, size_t stride,
+                              float *converted)
 {
     size_t count = part->polygons.point_count;
 #pragma omp parallel for if (count > 1 << 14)
@@ -182,7 +183,7 @@ static void convert_points(const trc_world *world, const trc_part *part, float (
         int run = count - first < RUN ? (int)(count - first) : RUN;
         read_points(part, first, run, points);
         for (int i = 0; i < run; i++)
-            convert(world, points[i], converted[first + i]);
+            convert(world, points[i], converted + stride * (first + i));
     }
 }
 
@@ -305,7 +306,7 @@ static trc_status fill(trc_world *world, const trc_part *parts, scratch *scratch
         const trc_part_place *place = (trc_part_place *)world->places.data + i;
         TRC_TRY(trc_buffer_reserve(&scratch->points, place->point_count, sizeof(float[3]),
                                    "the surfaces", error));
-        convert_points(world, &part, scratch->points.data);
+        trc_world_convert_points(world, &part, 3, scratch->points.data);
         TRC_TRY(add_triangles(world, &part.polygons, place, scratch, error));
         TRC_TRY(add_shapes(world, &parts[i], place, error));
     }
@@ -340,5 +341,6 @@ void trc_world_destroy(trc_world *world)
     trc_buffer_free(&world->faces);
     trc_buffer_free(&world->workspaces);
     trc_buffer_free(&world->corners);
+    trc_buffer_free(&world->anchors);
     free(world);
 }

@@ -1,7 +1,8 @@
 #include "support/scans.h"
 
+#include "support/set.h"
+
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -54,10 +55,7 @@ static bool read_nifti(gzFile file, const char *name, scan *scan)
 bool scan_open(int number, scan *scan)
 {
     static const char *const names[SCAN_COUNT] = {"", "MR_head", "CT_AVM", "CT_pitch", "engine"};
-    const char *folder = getenv("TROCAR_DATA");
-    char path[4096];
-    (void)snprintf(path, sizeof path, "%s/volumes/%s.nii.gz", folder ? folder : TRC_DEFAULT_DATA,
-                   names[number]);
+    const char *path = public_file("volumes", names[number], ".nii.gz");
     gzFile file = gzopen(number ? path : TRC_HEAD_CT, "rb");
     if (!file)
         return false;

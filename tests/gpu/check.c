@@ -1,0 +1,161 @@
+/* Compares the GPU's pictures with the CPU's, and times each shape of block.
+ *   gpu_check [--quick] [SCENE.nff ...] */
+#include "base/statistics.h"
+#include "cuda/gpu.h"
+#include "cuda/gpu_world.h"
+#include "support/scenery.h"
+#include "support/set.h"
+
+#include <math.h>
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NO_GPU = 77, ROUNDS = 15 };
+
+static const int BLOCKS[][2] = {{2, 2},  {4, 4},  {8, 4},   {8, 8},   {16, 4},
+                                {16, 8}, {32, 4}, {16, 16}, {32, 16}, {32, 32}};
+
+/* One scene twice, as each keeps a hierarchy of its own width. */
+typedef struct pair {
+    set cpu, gpu;
+    trc_gpu_world *copy;
+} pair;
+
+static void must(const set *set, trc_status status)
+{
+    if (status == TRC_OK)
+        return;
+    puts(set->error.message);
+    exit(EXIT_FAILURE);
+}
+
+static void trace_on_gpu(pair *pair, const int block[2])
+{
+    set *gpu = &pair->gpu;
+    must(gpu,
+         trc_gpu_raytrace(pair->copy, &gpu->view, block, &gpu->image, &gpu->counts, &gpu->error));
+}
+
+static bool near(uint64_t a, uint64_t b)
+{
+    return fabs((double)a - (double)b) <= 3 + 1e-3 * (double)b;
+}
+
+static bool compare(pair *pair, const char *manner, const int block[2])
+{
+    set *cpu = &pair->cpu, *gpu = &pair->gpu;
+    size_t pixels = (size_t)cpu->image.width * cpu->image.height, apart = 0;
+    must(cpu, set_trace(cpu));
+    trace_on_gpu(pair, block);
+    for (size_t i = 0; i < pixels; i++)
+        apart += abs(cpu->image.rgba[4 * i + 3] - gpu->image.rgba[4 * i + 3]) > 2 ||
+                 (cpu->view.depths && !(fabsf(cpu->view.depths[i] - gpu->view.depths[i]) < 1e-4F));
+    double psnr = picture_psnr(cpu->image.rgba, gpu->image.rgba, pixels);
+    const trc_ray_counts *a = &gpu->counts, *b = &cpu->counts;
+    bool same = psnr >= 45 && apart <= pixels / 1000 && near(a->eye_hits, b->eye_hits) &&
+                near(a->reflections, b->reflections) && near(a->refractions, b->refractions) &&
+                near(a->shadows, b->shadows);
+    printf("  %-24s %5.1f dB  %s\n", manner, psnr, same ? "same" : "DIFFERENT");
+    return same;
+}
+
+/* New coats, which the GPU has to fetch, and all that the benchmark's scenes leave unused. */
+static void make_sheer(set *set)
+{
+    static const uint8_t ramp[4][4] = {{255, 90, 0, 255}, {0, 255, 90, 140}, {90, 0, 255, 255}};
+    set->coat.materials = NULL;
+    set->coat.ramp = (trc_ramp){(const float(*)[2])set->mesh.normals, ramp, 3};
+    set->coat.finish = (trc_finish){{1, 1, 1}, 0.7, 0.2, 0.8, 0.3, 30, 0.1, 1.2};
+    must(set, trc_world_coat(set->world, &set->coat, &set->error));
+    set->lights[0].cone_angle = 25;
+    set->lights[0].exponent = 30;
+    memcpy(set->lights[0].focal_point, set->camera.focal_point, sizeof set->camera.focal_point);
+    set->lights[1].positional = false;
+    set->view.fresnel = set->image.straight_alpha = true;
+    set->view.background[3] = 0;
+    set->view.depths = calloc((size_t)set->image.width * set->image.height, sizeof(float));
+}
+
+static double median_ms(pair *pair, const int block[2])
+{
+    double times[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+        double start = omp_get_wtime();
+        if (block)
+            trace_on_gpu(pair, block);
+        else
+            must(&pair->cpu, set_trace(&pair->cpu));
+        times[round] = omp_get_wtime() - start;
+    }
+    trc_sort_values(times, ROUNDS);
+    return 1000 * times[ROUNDS / 2];
+}
+
+static bool check(pair *pair, const char *name, bool timed)
+{
+    printf("%s, %d x %d\n", name, pair->cpu.image.width, pair->cpu.image.height);
+    must(&pair->gpu, trc_gpu_world_create(pair->gpu.world, &pair->copy, &pair->gpu.error));
+    bool same = compare(pair, "SPD", NULL);
+    if (timed) {
+        printf("  ms a picture: CPU on %d threads %.2f", omp_get_max_threads(),
+               median_ms(pair, NULL));
+        for (size_t i = 0; i < sizeof BLOCKS / sizeof *BLOCKS; i++)
+            printf(", %dx%d %.2f", BLOCKS[i][0], BLOCKS[i][1], median_ms(pair, BLOCKS[i]));
+        puts("");
+    }
+    pair->cpu.view.sampling = pair->gpu.view.sampling = TRC_SAMPLE_ADAPTIVE;
+    same &= compare(pair, "Adaptive, 32x32", (int[]){32, 32});
+    make_sheer(&pair->cpu);
+    make_sheer(&pair->gpu);
+    same &= compare(pair, "sheer, Adaptive", NULL);
+    pair->cpu.view.sampling = pair->gpu.view.sampling = TRC_SAMPLE_CENTER;
+    same &= compare(pair, "sheer, Center, 3x5", (int[]){3, 5});
+    trc_gpu_world_destroy(pair->copy);
+    for (set *set = &pair->cpu; set; set = set == &pair->cpu ? &pair->gpu : NULL) {
+        free(set->view.depths);
+        set_close(set);
+    }
+    return same;
+}
+
+static bool check_own(const char *name, scenery scenery, int width, bool timed)
+{
+    pair pair;
+    char *text = scenery_write(scenery);
+    for (set *set = &pair.cpu; set; set = set == &pair.cpu ? &pair.gpu : NULL) {
+        must(set, set_parse(set, text, strlen(text)));
+        must(set, set_resize(set, width, scenery.side));
+    }
+    free(text);
+    return check(&pair, name, timed);
+}
+
+int main(int argc, char **argv)
+{
+    char name[TRC_GPU_NAME_SIZE];
+    trc_error error;
+    if (trc_gpu_find(name, &error) != TRC_OK) {
+        puts(error.message);
+        return NO_GPU;
+    }
+    printf("On %s\n", name);
+    bool quick = argc > 1 && strcmp(argv[1], "--quick") == 0, same = true;
+    for (int i = 1 + quick; i < argc; i++) {
+        pair pair;
+        must(&pair.cpu, set_read(&pair.cpu, argv[i]));
+        must(&pair.gpu, set_read(&pair.gpu, argv[i]));
+        same &= check(&pair, argv[i], !quick);
+    }
+    if (argc == 1 + quick) {
+        int side = quick ? 96 : 512, count = quick ? 500 : 8000;
+        same &= check_own("spheres", (scenery){1, WITH_SPHERES, count, side, 1, 0}, side, !quick);
+        same &= check_own("polygons", (scenery){2, WITH_POLYGONS, count, side, 1, 0}, side, !quick);
+        same &= check_own("every shape", (scenery){3, WITH_EVERYTHING, count, side, 1e3, 1e8}, side,
+                          !quick);
+        same &= check_own("two bands", (scenery){4, WITH_SPHERES, 20, 70, 1, 0}, 16000, false);
+    }
+    puts(same ? "The GPU agrees with the CPU." : "The GPU DISAGREES with the CPU.");
+    return same ? EXIT_SUCCESS : EXIT_FAILURE;
+}

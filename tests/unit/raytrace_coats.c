@@ -1,0 +1,206 @@
+/* Colours, sheer surfaces and shadows on vertices, against formulas; and what is refused. */
+#include "raytrace/shadows.h"
+#include "unit/tracing.h"
+
+#include <stdio.h>
+
+enum { SIDE = 40 };
+
+/* From above, with a unit to ten pixels: a floor, and a roof over its left half that is faces 2 and
+ * 3. The light comes down at 45 degrees from the left. */
+static void open_porch(set *set)
+{
+    open_text(set, "v from 0 0 9 at 0 0 0 up 0 1 0\n"
+                   "p 4 -2 -2 0 2 -2 0 2 2 0 -2 2 0\np 4 -3 -3 1 0 -3 1 0 3 1 -3 3 1");
+    set->coat = (trc_coat){.finish = {{1, 1, 1}, 1, 0.1, 0.5, 0, 1, 0, 1}};
+    set->lights[0] = trc_light_default();
+    set->lights[0].position[0] = -1;
+    set->lights[0].intensity = sqrt(2);
+    set->view.light_count = 1;
+    set->view.sampling = TRC_SAMPLE_CENTER;
+    set->camera.parallel = true;
+    set->camera.parallel_scale = 2;
+    must(set, set_resize(set, SIDE, SIDE));
+}
+
+static void recoat(set *set)
+{
+    must(set, trc_world_coat(set->world, &set->coat, &set->error));
+    trace(set);
+}
+
+TEST(a_sheer_surface_dims_both_the_view_and_the_light)
+{
+    set set;
+    open_porch(&set);
+    const uint8_t colors[4][4] = {
+        {255, 255, 255, 255}, {255, 255, 255, 255}, {0, 255, 0, 51}, {0, 255, 0, 51}};
+    set.coat.face_colors = (trc_colors){colors[0], 4};
+    recoat(&set);
+    double shaded = 0.1 + 0.5 * 0.8;
+    assert_near(pixel_at(&set, 35, 17)[0], 255 * 0.6, 1);
+    assert_near(pixel_at(&set, 25, 17)[0], 255 * shaded, 1);
+    assert_near(pixel_at(&set, 10, 17)[0], 255 * 0.8 * shaded, 1);
+    assert_near(pixel_at(&set, 10, 17)[1], 255 * (0.8 * shaded + 0.2 * 0.6), 1);
+    set.view.max_depth = 1;
+    trace(&set);
+    assert_near(pixel_at(&set, 10, 17)[1], 255 * 0.6, 1);
+    set_close(&set);
+}
+
+TEST(what_shows_through_is_transparent_with_straight_alpha)
+{
+    set set;
+    open_porch(&set);
+    set.coat.finish.opacity = 0.25;
+    set.view.background[3] = 0;
+    set.image.straight_alpha = true;
+    float depths[SIDE][SIDE];
+    set.view.depths = depths[0];
+    recoat(&set);
+    assert_near(pixel_at(&set, 35, 17)[3], 255 * 0.25, 1);
+    assert_near(pixel_at(&set, 35, 17)[0], 255 * 0.6, 3);
+    assert_near(pixel_at(&set, 10, 17)[3], 255 * (1 - 0.75 * 0.75), 1);
+    const double *z = set.view.world_to_clip.m[2];
+    assert_near(depths[17][35], (z[3] + 1) / 2, 1e-6);
+    assert_near(depths[17][10], (z[2] + z[3] + 1) / 2, 1e-6);
+    set_close(&set);
+}
+
+TEST(colours_of_points_blend_and_a_ramp_applies_after_blending)
+{
+    set set;
+    open_porch(&set);
+    set.part.polygons.face_count = 2;
+    const uint8_t colors[8][3] = {{0}, {255}, {255}, {0}};
+    set.coat.point_colors = (trc_colors){colors[0], 3};
+    must(&set, set_build(&set));
+    trace(&set);
+    for (int x = 0; x < SIDE; x++)
+        assert_near(pixel_at(&set, x, 7)[0], 255 * 0.6 * (x + 0.5) / SIDE, 1);
+    float places[8][2] = {{-1}, {1}, {1}, {-1}};
+    const uint8_t ramp[3][4] = {{255, 0, 0, 255}, {0, 255, 0, 255}, {0, 0, 255, 255}};
+    set.coat.ramp = (trc_ramp){(const float(*)[2])places, ramp, 2};
+    recoat(&set);
+    for (int x = 0; x < SIDE; x++)
+        assert_near(pixel_at(&set, x, 7)[x >= 30], 255 * 0.6, 1);
+    places[0][1] = places[2][1] = 1;
+    recoat(&set);
+    assert_near(pixel_at(&set, 7, 7)[2], 255 * 0.6, 1);
+    set_close(&set);
+}
+
+TEST(a_placement_moves_stand_ins_and_their_normals_even_in_a_mirror)
+{
+    const char *view = "v from 1 -5 2 at 0 0 0 up 0 0 1 resolution 64 64 l 3 -4 5 f 1 1 1 1 0.3 9 ";
+    char texts[2][200];
+    set sets[2];
+    for (int i = 0; i < 2; i++) {
+        (void)snprintf(texts[i], sizeof *texts, "%s%s", view, i ? "s 1 0 0 1" : "s -1 0 0 2 1 0.5");
+        open_text(&sets[i], texts[i]);
+    }
+    sets[1].part.placement = (trc_matrix){{{-2, 0, 0, 1}, {0, 1}, {0, 0, 0.5}, {0, 0, 0, 1}}};
+    must(&sets[1], set_build(&sets[1]));
+    trace(&sets[0]);
+    trace(&sets[1]);
+    double psnr = picture_psnr(sets[0].image.rgba, sets[1].image.rgba, pixel_count(sets));
+    assert_near(psnr, 45, 10);
+    set_close(&sets[0]);
+    set_close(&sets[1]);
+}
+
+TEST(a_ball_shadows_the_vertices_that_the_formula_says)
+{
+    char text[1 << 16] = "s 0 0 2 1";
+    for (int i = 0; i < 900; i++) {
+        double x = i % 30 * 0.2 - 3, y = floor(i / 30.0) * 0.2 - 3;
+        size_t used = strlen(text);
+        (void)snprintf(text + used, sizeof text - used, " p 3 %g %g 0 %g %g 0 %g %g 0", x, y,
+                       x + 0.2, y, x, y + 0.2);
+    }
+    set set;
+    open_text(&set, text);
+    set.part.shapes = (trc_shapes){0};
+    must(&set, set_build(&set));
+    trc_light light = trc_point_light((double[]){0, 0, 5}, (double[]){1, 1, 1});
+    trc_illumination all = {.lights = &light, .light_count = 1};
+    trc_vertices vertices = {
+        set.mesh.point_count, set.part.polygons.positions, set.coat.normals, {0}};
+    static uint8_t colors[4000][3];
+    static float irradiance[2][4000];
+    for (int i = 0; i < 2; i++) {
+        must(&set, trc_light_vertices(&all, &vertices, colors[0], irradiance[i], &set.error));
+        must(&set,
+             trc_world_shadows(set.world, &set.part, 0, all.progress, &all.shadows, &set.error));
+    }
+    for (size_t i = 0; i < vertices.count; i++) {
+        const double *point = set.mesh.positions[i];
+        double past_edge = hypot(point[0], point[1]) - 5 / sqrt(8);
+        if (point[2] == 0 && fabs(past_edge) > 0.02)
+            assert_true(irradiance[1][i] == (past_edge > 0 ? irradiance[0][i] : 0));
+        else if (point[2] > 0 && irradiance[0][i] > 0.1)
+            assert_true(irradiance[1][i] == irradiance[0][i]);
+    }
+    set_close(&set);
+}
+
+TEST(faces_that_are_not_finite_are_left_out)
+{
+    set set;
+    open_porch(&set);
+    set.mesh.positions[4][0] = set.mesh.positions[6][1] = NAN;
+    set.mesh.positions[5][2] = set.mesh.positions[7][0] = INFINITY;
+    must(&set, set_build(&set));
+    trace(&set);
+    for (int x = 0; x < SIDE; x++)
+        assert_near(pixel_at(&set, x, 7)[0], 255 * 0.6, 1);
+    set_close(&set);
+}
+
+static bool stop(__attribute__((unused)) void *context, __attribute__((unused)) double fraction)
+{
+    return false;
+}
+
+static void check_refusal(set *set, const char *words)
+{
+    assert_true(set_build(set) != TRC_OK || set_trace(set) != TRC_OK);
+    if (!strstr(set->error.message, words))
+        fail_msg("\"%s\" lacks \"%s\"", set->error.message, words);
+    set_close(set);
+}
+
+#define assert_refused(edit, words) (open_porch(&s), edit, check_refusal(&s, words))
+
+TEST(bad_input_is_refused_with_the_cause)
+{
+    set s;
+    assert_refused(s.mesh.corners[1][1] = 8, "Face 1 has a point");
+    assert_refused(s.mesh.corners[1][1] = -1, "Face 1 has a point");
+    assert_refused(s.mesh.offsets[2] = 1, "Face 1 has -2 corners");
+    assert_refused(s.coat.finish.opacity = NAN, "opacity");
+    assert_refused(s.coat.finish.refractive_index = 0, "refractive index");
+    assert_refused(s.view.max_depth = TRC_MAX_DEPTH + 1, "MaxDepth");
+    assert_refused(s.view.background[1] = 2, "background");
+    assert_refused(s.view.world_to_clip.m[0][0] = NAN, "camera");
+    assert_refused(s.lights[0].intensity = -1, "Light 1");
+    assert_refused(s.image.width = TRC_MAX_IMAGE_SIDE + 1, "image size");
+    assert_refused(s.view.progress.report = stop, "Aborted");
+    const trc_sphere sphere = {.face = 4};
+    assert_refused((s.part.shapes.spheres = &sphere, s.part.shapes.sphere_count = 1),
+                   "exact shape");
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sheer_surface_dims_both_the_view_and_the_light),
+        cmocka_unit_test(what_shows_through_is_transparent_with_straight_alpha),
+        cmocka_unit_test(colours_of_points_blend_and_a_ramp_applies_after_blending),
+        cmocka_unit_test(a_placement_moves_stand_ins_and_their_normals_even_in_a_mirror),
+        cmocka_unit_test(a_ball_shadows_the_vertices_that_the_formula_says),
+        cmocka_unit_test(faces_that_are_not_finite_are_left_out),
+        cmocka_unit_test(bad_input_is_refused_with_the_cause),
+    };
+    return use_simd_level(argc, argv) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
+}

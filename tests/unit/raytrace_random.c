@@ -1,0 +1,116 @@
+/* Random scenes against the slow tracer, and against each other. */
+#include "unit/tracing.h"
+
+#include <omp.h>
+
+/* Only a ray that grazes something may go another way in single precision. */
+static void check_against_slow_tracer(set *set)
+{
+    trace(set);
+    trc_ray_counts counts = {0};
+    int wrong = 0;
+    for (int y = 0; y < set->image.height; y++)
+        for (int x = 0; x < set->image.width; x++)
+            wrong += slow_difference(set, x, y, &counts) > 1.5;
+    assert_near(wrong, 0, 0.003 * pixel_count(set));
+    assert_at_least(counts.eye_hits, 20);
+    if (set->view.sampling == TRC_SAMPLE_CENTER)
+        assert_near(set->counts.eye_hits, counts.eye_hits, 1.5);
+}
+
+TEST(the_hierarchy_finds_what_brute_force_does)
+{
+    for (int seed = 0; seed < 24; seed++) {
+        set set;
+        int kinds = seed < 4 ? 1 << seed : seed % 15 + 1 + (seed % 3 ? 0 : WITH_PLANE);
+        open_scenery(&set, (scenery){seed, kinds, 1 + seed * seed / 2, 32, 1, 0});
+        set.view.sampling = seed % 6 == 1 ? TRC_SAMPLE_SPD : TRC_SAMPLE_CENTER;
+        set.view.fresnel = seed % 4 == 1;
+        set.view.max_depth = 1 + (seed + 4) % 7;
+        set.camera.parallel = seed % 5 == 2 && !(kinds & WITH_PLANE);
+        set.camera.parallel_scale = 1.5;
+        must(&set, set_resize(&set, 37 + seed, 35));
+        check_against_slow_tracer(&set);
+        set_close(&set);
+    }
+}
+
+TEST(close_rays_that_walk_as_beams_find_the_same)
+{
+    for (int seed = 0; seed < 6; seed++) {
+        set set;
+        open_scenery(&set, (scenery){seed, WITH_EVERYTHING, 150, 70, 1, 0});
+        set.view.sampling = TRC_SAMPLE_CENTER;
+        set.camera.view_angle = 3;
+        must(&set, set_resize(&set, 70, 40));
+        check_against_slow_tracer(&set);
+        set_close(&set);
+    }
+}
+
+TEST(scale_and_distance_from_the_origin_change_nothing)
+{
+    const double places[][2] = {{1e-15, 0}, {1e-4, 0}, {3e5, 0}, {1e15, 0}, {1, 1e7}, {1e-3, -4e5}};
+    set plain, moved;
+    open_scenery(&plain, (scenery){5, WITH_EVERYTHING, 200, 96, 1, 0});
+    trace(&plain);
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        open_scenery(&moved, (scenery){5, WITH_EVERYTHING, 200, 96, places[i][0], places[i][1]});
+        trace(&moved);
+        assert_at_least(picture_psnr(plain.image.rgba, moved.image.rgba, pixel_count(&plain)), 50);
+        set_close(&moved);
+    }
+    set_close(&plain);
+}
+
+TEST(any_number_of_threads_gives_the_same_bytes)
+{
+    set sets[2];
+    int usual = omp_get_max_threads();
+    for (int i = 0; i < 2; i++) {
+        omp_set_num_threads(i ? 5 : 1);
+        open_scenery(&sets[i], (scenery){9, WITH_EVERYTHING, 6000, 150, 1, 0});
+        sets[i].view.sampling = TRC_SAMPLE_ADAPTIVE;
+        trace(&sets[i]);
+    }
+    omp_set_num_threads(usual);
+    assert_memory_equal(sets[0].image.rgba, sets[1].image.rgba, 4 * pixel_count(sets));
+    assert_memory_equal(&sets[0].counts, &sets[1].counts, sizeof(trc_ray_counts));
+    set_close(&sets[0]);
+    set_close(&sets[1]);
+}
+
+TEST(adaptive_sampling_comes_near_sixty_four_rays_a_pixel)
+{
+    enum { SIDE = 64, FINER = 8 };
+    set set;
+    static uint8_t expected[SIDE][SIDE][4];
+    open_scenery(&set, (scenery){3, WITH_EVERYTHING, 30, SIDE * FINER, 1, 0});
+    set.view.sampling = TRC_SAMPLE_CENTER;
+    trace(&set);
+    for (int i = 0; i < SIDE * SIDE * 4; i++) {
+        int x = i / 4 % SIDE, y = i / 4 / SIDE, sum = FINER * FINER / 2;
+        for (int ray = 0; ray < FINER * FINER; ray++)
+            sum += pixel_at(&set, x * FINER + ray % FINER, y * FINER + ray / FINER)[i % 4];
+        expected[y][x][i % 4] = (uint8_t)(sum / (FINER * FINER));
+    }
+    must(&set, set_resize(&set, SIDE, SIDE));
+    trace(&set);
+    double plain = picture_psnr(set.image.rgba, expected[0][0], pixel_count(&set));
+    set.view.sampling = TRC_SAMPLE_ADAPTIVE;
+    trace(&set);
+    assert_at_least(picture_psnr(set.image.rgba, expected[0][0], pixel_count(&set)), plain + 10);
+    set_close(&set);
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_hierarchy_finds_what_brute_force_does),
+        cmocka_unit_test(close_rays_that_walk_as_beams_find_the_same),
+        cmocka_unit_test(scale_and_distance_from_the_origin_change_nothing),
+        cmocka_unit_test(any_number_of_threads_gives_the_same_bytes),
+        cmocka_unit_test(adaptive_sampling_comes_near_sixty_four_rays_a_pixel),
+    };
+    return use_simd_level(argc, argv) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
+}

@@ -1,0 +1,151 @@
+/* No cracks, acne or leaks of light, and worlds that strain the hierarchy. */
+#include "unit/tracing.h"
+
+#include <stdio.h>
+
+static char text[1 << 20];
+static size_t length;
+
+#define SAY(...) (length += snprintf(text + length, sizeof text - length, __VA_ARGS__))
+
+static void begin(const char *view)
+{
+    length = 0;
+    SAY("b 1 0 0\nv %s\nf 1 1 1 1 0 1 0 1\n", view);
+}
+
+static void say_point(const double point[3])
+{
+    SAY("%.17g %.17g %.17g\n", point[0], point[1], point[2]);
+}
+
+/* A cube of `tiles` squared squares a side, turned by `axes`. */
+static void say_room(double axes[3][3], int tiles)
+{
+    for (int square = 0; square < 6 * tiles * tiles; square++) {
+        int wall = square % 6, row = square / 6 / tiles, column = square / 6 % tiles;
+        SAY("p 4\n");
+        for (int corner = 0; corner < 4; corner++) {
+            double own[3], point[3];
+            own[wall / 2] = wall % 2 ? 1 : -1;
+            own[(wall / 2 + 1) % 3] = 2.0 * (row + (corner >> 1)) / tiles - 1;
+            own[(wall / 2 + 2) % 3] = 2.0 * (column + (corner == 1 || corner == 2)) / tiles - 1;
+            for (int axis = 0; axis < 3; axis++)
+                point[axis] = trc_dot(axes[axis], own);
+            say_point(point);
+        }
+    }
+}
+
+static int count_unlike(const set *set, int level)
+{
+    int count = 0;
+    for (size_t i = 0; i < 4 * pixel_count(set); i++)
+        count += i % 4 < 3 && abs(set->image.rgba[i] - level) > 1;
+    return count;
+}
+
+/* The narrow views pack thousands of rays within rounding of an edge or a corner. */
+TEST(a_closed_room_lets_no_ray_out_and_no_light_in)
+{
+    uint64_t seed = 1;
+    for (int round = 0; round < 24; round++) {
+        double axes[3][3] = {{1}, {0, 1}, {0, 0, 1}};
+        if (round % 3)
+            random_rotation(&seed, axes);
+        begin("from 0 0 0 at 1 0 0 up 0.1 0.2 1 resolution 96 96");
+        SAY("l 5 6 7 l -7 5 -6 l 6 -7 -5 l -5 -6 7\n");
+        say_room(axes, 1 + round % 4);
+        set set;
+        open_text(&set, text);
+        const double *corner = set.mesh.positions[random_below(&seed, (int)set.mesh.point_count)];
+        for (int axis = 0; axis < 3; axis++) {
+            set.camera.focal_point[axis] = corner[axis];
+            set.camera.position[axis] = round % 2 ? uniform(&seed, -0.5, 0.5) : 0;
+        }
+        for (int zoom = 0; zoom < 4; zoom++) {
+            set.camera.view_angle = (double[]){120, 1, 1e-3, 3e-5}[zoom];
+            must(&set, set_resize(&set, 96, 96));
+            trace(&set);
+            assert_int_equal(set.counts.eye_hits, 97 * 97);
+            assert_int_equal(count_unlike(&set, 64), 0);
+        }
+        set_close(&set);
+    }
+}
+
+/* With the light at the eye, all that is seen is lit. */
+static void check_no_shadow_is_seen(void)
+{
+    set sets[2];
+    for (int i = 0; i < 2; i++) {
+        open_text(&sets[i], text);
+        sets[i].lights[0] = trc_point_light(sets[i].camera.position, (double[]){1, 1, 1});
+        sets[i].view.light_count = 1;
+        sets[i].view.sampling = TRC_SAMPLE_CENTER;
+        sets[i].view.shadows = i;
+        trace(&sets[i]);
+    }
+    int specks = 0;
+    for (size_t i = 0; i < pixel_count(sets); i++)
+        specks += abs(sets[0].image.rgba[4 * i + 1] - sets[1].image.rgba[4 * i + 1]) > 8;
+    assert_at_least(sets[1].counts.shadows, 500);
+    assert_int_equal(specks, 0);
+    set_close(&sets[0]);
+    set_close(&sets[1]);
+}
+
+TEST(no_surface_shadows_itself)
+{
+    const char *shapes[] = {"s 0 0 0 1",
+                            "s 0 0 0 -30",
+                            "s 0 0 -10000 10000",
+                            "s 0 0 0 2 1 0.01",
+                            "c 0 0 -1 1 0.2 0.3 1 0",
+                            "c 0 0 0 1.5 0 0.001 0.01 0",
+                            "c 0 9 -4.5 2 0 -9 4.5 2",
+                            "c -1000 0 0 0.1 1000 1 0 0.1",
+                            "pl 0 0 0 1 0 0.1 0 1 0.1",
+                            "s 0 0 2 0.01 p 4 -1e6 -1e6 0 1e6 -1e6 0 1e6 1e6 0 -1e6 1e6 0",
+                            "s 0 0 2 0.01 p 4 -1e4 -1e4 -2e3 1e4 -1e4 0 1e4 1e4 2e3 -1e4 1e4 0"};
+    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
+        begin("from 0.3 -4 2 at 0 0 0 up 0 0 1 angle 30 resolution 128 128");
+        SAY("%s\n", shapes[i]);
+        check_no_shadow_is_seen();
+    }
+    uint64_t seed = 2;
+    double axes[3][3];
+    random_rotation(&seed, axes);
+    begin("from 1e5 -2e5 1e5 at 0 0 0 up 0 0 1 angle 0.0003 resolution 200 200");
+    say_room(axes, 20);
+    check_no_shadow_is_seen();
+}
+
+TEST(shapes_in_one_place_or_ever_smaller_make_a_sound_hierarchy)
+{
+    for (int shrinking = 0; shrinking < 2; shrinking++) {
+        begin("from 0.3 -4 2 at 0 0 0 up 0 0 1 angle 40 resolution 24 24 l 3 -4 5");
+        for (int i = 0; i < 700; i++) {
+            double size = shrinking ? pow(0.93, i) : 1;
+            SAY("s %.17g 0 0 %.17g\n", 1 - size, size / (1 + 30 * shrinking));
+        }
+        SAY("s 0 1 0 0 c 0 0 0 0 1 1 1 0 p 3 0 0 0 0 0 0 0 0 0 p 3 0 0 0 1 1 1 2 2 2 s 0 0 1 0.5");
+        set set;
+        open_text(&set, text);
+        set.view.sampling = TRC_SAMPLE_CENTER;
+        trace(&set);
+        for (int i = 0; i < 24 * 24; i++)
+            assert_near(slow_difference(&set, i % 24, i / 24, &(trc_ray_counts){0}), 0, 1.5);
+        set_close(&set);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_closed_room_lets_no_ray_out_and_no_light_in),
+        cmocka_unit_test(no_surface_shadows_itself),
+        cmocka_unit_test(shapes_in_one_place_or_ever_smaller_make_a_sound_hierarchy),
+    };
+    return use_simd_level(argc, argv) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
+}
