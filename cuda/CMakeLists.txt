@@ -1,4 +1,4 @@
-# Trocar::cuda works through gpu.h, which Trocar::gpu provides; a test may provide it instead.
+# Trocar::cuda works through gpu.h. Link Trocar::gpu after it to provide that, or a test's stand-in.
 add_library(trocar_cuda STATIC gpu_world.c)
 add_library(Trocar::cuda ALIAS trocar_cuda)
 target_include_directories(trocar_cuda PUBLIC "${PROJECT_SOURCE_DIR}")
@@ -17,5 +17,6 @@ else()
   add_library(trocar_gpu STATIC no_gpu.c)
 endif()
 add_library(Trocar::gpu ALIAS trocar_gpu)
-target_link_libraries(trocar_gpu PUBLIC Trocar::cuda)
+target_include_directories(trocar_gpu PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(trocar_gpu PUBLIC Trocar::raytrace)
 set_target_properties(trocar_cuda trocar_gpu PROPERTIES C_VISIBILITY_PRESET hidden)

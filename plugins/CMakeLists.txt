@@ -3,6 +3,7 @@ find_package(ParaView 5.11 REQUIRED COMPONENTS RemotingViews RemotingServerManag
   VTKExtensionsIOCore protobuf)
 include(GNUInstallDirs)
 
+include(Common/Xml.cmake)
 add_subdirectory(Common)
 
 # Every plugin lands in lib/trocar/<Name>/<Name>.so of the build folder, ready for PV_PLUGIN_PATH.
@@ -12,6 +13,7 @@ paraview_plugin_scan(
   PLUGIN_FILES
     "${CMAKE_CURRENT_SOURCE_DIR}/ChainMail/paraview.plugin"
     "${CMAKE_CURRENT_SOURCE_DIR}/Lighting/paraview.plugin"
+    "${CMAKE_CURRENT_SOURCE_DIR}/RayTrace/paraview.plugin"
     "${CMAKE_CURRENT_SOURCE_DIR}/ShearWarp/paraview.plugin"
   PROVIDES_PLUGINS plugins
   ENABLE_BY_DEFAULT ON)

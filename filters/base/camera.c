@@ -81,6 +81,21 @@ trc_status trc_camera_frame(trc_camera *camera, const double bounds[6], double a
     return TRC_OK;
 }
 
+bool trc_camera_is_placed(const trc_camera *camera)
+{
+    const double *from = camera->position, *at = camera->focal_point;
+    return from[0] != at[0] || from[1] != at[1] || from[2] != at[2];
+}
+
+trc_status trc_camera_place(trc_camera *camera, const double bounds[6], double aspect,
+                            trc_error *error)
+{
+    if (trc_camera_is_placed(camera))
+        return TRC_OK;
+    trc_camera_face(camera, bounds);
+    return trc_camera_frame(camera, bounds, aspect, error);
+}
+
 trc_status trc_camera_projection(const trc_camera *camera, const double bounds[6], double aspect,
                                  trc_matrix *world_to_clip, trc_error *error)
 {

@@ -25,6 +25,13 @@ void trc_camera_face(trc_camera *camera, const double bounds[6]);
 trc_status trc_camera_frame(trc_camera *camera, const double bounds[6], double aspect,
                             trc_error *error);
 
+/* False while its position equals its focal point. */
+bool trc_camera_is_placed(const trc_camera *camera);
+
+/* Replaces a camera that is not placed by one that faces and frames `bounds`. */
+trc_status trc_camera_place(trc_camera *camera, const double bounds[6], double aspect,
+                            trc_error *error);
+
 /* The transform from world to OpenGL clip coordinates. As in a Render View, its near and far
  * planes enclose the part of `bounds` that lies ahead of the camera. */
 trc_status trc_camera_projection(const trc_camera *camera, const double bounds[6], double aspect,

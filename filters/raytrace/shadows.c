@@ -11,10 +11,12 @@ static float size_of(const float position[3])
     return fmaxf(fabsf(position[0]), fmaxf(fabsf(position[1]), fabsf(position[2])));
 }
 
-static void place_anchors(const trc_world *world, const trc_part *part, const trc_part_place *place,
-                          trc_anchor *anchors)
+static void place_anchors(const trc_world *world, const trc_vertices *vertices,
+                          const trc_part_place *place, trc_anchor *anchors)
 {
-    trc_world_convert_points(world, part, 4, anchors[place->first_point].position);
+    trc_part part = {.polygons = {.point_count = vertices->count, .positions = vertices->positions},
+                     .placement = place->placement};
+    trc_world_convert_points(world, &part, 4, anchors[place->first_point].position);
     for (int32_t i = place->first_point; i < place->first_point + place->point_count; i++)
         anchors[i].size = size_of(anchors[i].position);
     const trc_primitive *triangle = world->tables.primitives + place->first[0];
@@ -42,13 +44,13 @@ static void cast(const void *context, const trc_shadow_request *request)
     TRC_DISPATCH(trc_cast_shadows, simd)(&job, 0);
 }
 
-trc_status trc_world_shadows(trc_world *world, const trc_part *part, int part_number,
+trc_status trc_world_shadows(trc_world *world, int part_number, const trc_vertices *vertices,
                              trc_progress progress, trc_shadow_caster *caster, trc_error *error)
 {
     trc_part_place *place = (trc_part_place *)world->places.data + part_number;
     if (part_number < 0 || part_number >= world->part_count ||
-        (size_t)place->point_count != part->polygons.point_count)
-        return trc_fail(error, TRC_INVALID, "The world was not made from this part.");
+        (size_t)place->point_count != vertices->count)
+        return trc_fail(error, TRC_INVALID, "The world was not made from these vertices.");
     trc_simd simd = TRC_SIMD_BASELINE;
     TRC_TRY(trc_simd_choose(&simd, error));
     TRC_TRY(trc_world_build(world, trc_simd_lanes(simd), progress, error));
@@ -57,7 +59,7 @@ trc_status trc_world_shadows(trc_world *world, const trc_part *part, int part_nu
     TRC_TRY(trc_buffer_reserve(&world->anchors, world->point_count, sizeof(trc_anchor),
                                "the shadows", error));
     if (!place->anchored)
-        place_anchors(world, part, place, world->anchors.data);
+        place_anchors(world, vertices, place, world->anchors.data);
     place->anchored = true;
     world->shaded_point = place->first_point;
     *caster = (trc_shadow_caster){cast, world};

@@ -9,9 +9,9 @@
 extern "C" {
 #endif
 
-/* For the vertices of `part`, which the world was made from as number `part_number`, with no exact
- * shapes. The world needs no coats. `caster` lasts until the world's next use. */
-trc_status trc_world_shadows(trc_world *world, const trc_part *part, int part_number,
+/* `vertices` are the points of the world's part `part_number`, which has no exact shapes. The world
+ * needs no coats. `caster` lasts until the world's next use. */
+trc_status trc_world_shadows(trc_world *world, int part_number, const trc_vertices *vertices,
                              trc_progress progress, trc_shadow_caster *caster, trc_error *error);
 
 #ifdef __cplusplus

@@ -13,6 +13,7 @@
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkStringArray.h>
 
+#include <algorithm>
 #include <chrono>
 #include <set>
 #include <vector>
@@ -102,6 +103,16 @@ void CoreRunner::run(vtkAlgorithm *filter, vtkInformationVector *outputs,
     this->lastError = {error.message, filter->GetMTime()};
     if (status != TRC_ABORTED && this->lastError != last)
         vtkErrorWithObjectMacro(filter, << error.message);
+}
+
+trc_camera makeCamera(const double position[3], const double focalPoint[3], const double viewUp[3],
+                      double viewAngle, bool parallel, double parallelScale)
+{
+    trc_camera camera = {{}, {}, {}, viewAngle, parallel, parallelScale};
+    std::copy_n(position, 3, camera.position);
+    std::copy_n(focalPoint, 3, camera.focal_point);
+    std::copy_n(viewUp, 3, camera.view_up);
+    return camera;
 }
 
 void describePicture(vtkInformation *output, const int size[2])

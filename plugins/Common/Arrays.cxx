@@ -32,6 +32,14 @@ vtkSmartPointer<vtkDataArray> asPlainBlock(vtkDataArray *array)
     return copy;
 }
 
+trc_tuples viewTuples(vtkDataArray *array, vtkSmartPointer<vtkDataArray> *plain)
+{
+    if (!array)
+        return {};
+    *plain = asPlainBlock(array);
+    return {(*plain)->GetVoidPointer(0), scalarType(*plain), (*plain)->GetNumberOfComponents()};
+}
+
 vtkSmartPointer<vtkDataArray> newArray(const char *name, int type, int components, vtkIdType tuples)
 {
     auto array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(type));

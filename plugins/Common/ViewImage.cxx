@@ -1,20 +1,16 @@
 #include "Common/ViewImage.h"
 
 #include "Common/OpenGL.h"
-#include "base/parallel.h"
 
 #include <vtkCamera.h>
 #include <vtkMath.h>
 #include <vtkMatrix4x4.h>
 #include <vtkOpenGLRenderWindow.h>
-#include <vtkOpenGLShaderCache.h>
 #include <vtkOpenGLState.h>
 #include <vtkRenderer.h>
-#include <vtkShaderProgram.h>
 #include <vtkVolume.h>
 
 #include <algorithm>
-#include <string_view>
 
 namespace trocar
 {
@@ -44,21 +40,15 @@ void main()
 }
 )";
 
-void readDepths(vtkOpenGLState *state, const GLint viewport[4], void *depths)
+void readDepths(vtkOpenGLState *state, Viewport viewport, void *depths)
 {
     GLint framebuffer = 0;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &framebuffer);
     state->PushReadFramebufferBinding();
     state->vtkglBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
-    glReadPixels(viewport[0], viewport[1], viewport[2], viewport[3], GL_DEPTH_COMPONENT, GL_FLOAT,
-                 depths);
+    glReadPixels(viewport.left, viewport.bottom, viewport.width, viewport.height,
+                 GL_DEPTH_COMPONENT, GL_FLOAT, depths);
     state->PopReadFramebufferBinding();
-}
-
-bool isOpenGLOnTheCpu()
-{
-    const auto *name = reinterpret_cast<const char *>(glGetString(GL_RENDERER));
-    return name && std::string_view(name).find("llvmpipe") != std::string_view::npos;
 }
 } // namespace
 
@@ -81,18 +71,23 @@ bool isInteracting(vtkRenderer *renderer)
     return renderer->GetRenderWindow()->GetDesiredUpdateRate() >= 1;
 }
 
-bool hasGeometry(vtkRenderer *renderer)
+bool showsAny(vtkRenderer *renderer, const std::function<bool(vtkProp *)> &counts)
 {
     vtkCollectionSimpleIterator position = nullptr;
     renderer->GetViewProps()->InitTraversal(position);
     while (vtkProp *prop = renderer->GetViewProps()->GetNextProp(position)) {
-        if (!prop->GetVisibility() || vtkVolume::SafeDownCast(prop))
+        if (!prop->GetVisibility() || !counts(prop))
             continue;
         const double *bounds = prop->GetBounds();
         if (!prop->IsA("vtkActor") || (bounds && vtkMath::AreBoundsInitialized(bounds)))
             return true;
     }
     return false;
+}
+
+bool hasGeometry(vtkRenderer *renderer)
+{
+    return showsAny(renderer, [](vtkProp *prop) { return !vtkVolume::SafeDownCast(prop); });
 }
 
 ViewImage::~ViewImage()
@@ -130,10 +125,9 @@ trc_status ViewImage::draw(vtkRenderer *renderer, const Painter &paint, trc_erro
     auto *window = vtkOpenGLRenderWindow::SafeDownCast(renderer->GetRenderWindow());
     this->whole->SetContext(window);
     this->front->SetContext(window);
-    // Render passes and IceT choose their own viewport and framebuffer, so ask OpenGL.
-    GLint viewport[4] = {};
-    glGetIntegerv(GL_VIEWPORT, viewport);
-    std::copy_n(viewport + 2, 2, this->size);
+    Viewport viewport = currentViewport();
+    this->size[0] = viewport.width;
+    this->size[1] = viewport.height;
     TRC_TRY(trc_image_check_size(this->size[0], this->size[1], error));
 
     bool geometry = hasGeometry(renderer),
@@ -147,39 +141,13 @@ trc_status ViewImage::draw(vtkRenderer *renderer, const Painter &paint, trc_erro
         TRC_TRY(this->paintBeforeTranslucent(renderer, paint, error));
     TRC_TRY(this->paintTexture(paint, geometry ? static_cast<float *>(this->depths.data) : nullptr,
                                this->whole, error));
-    if (isOpenGLOnTheCpu())
-        trc_release_threads();
-    this->blend(window, translucent);
-    return TRC_OK;
-}
-
-void ViewImage::blend(vtkOpenGLRenderWindow *window, bool translucent)
-{
-    std::unique_ptr<vtkOpenGLQuadHelper> &quad = this->quads[translucent];
-    if (quad)
-        window->GetShaderCache()->ReadyShaderProgram(quad->Program);
+    if (translucent)
+        this->quad.draw(
+            window, translucentShader, Quad::Depth::Ignored,
+            {{"whole", this->whole}, {"front", this->front}, {"layer", this->layer.colors()}});
     else
-        quad = std::make_unique<vtkOpenGLQuadHelper>(
-            window, nullptr, translucent ? translucentShader : plainShader, nullptr);
-    if (!quad->Program)
-        return; // VTK has reported why
-
-    vtkOpenGLState *state = window->GetState();
-    vtkOpenGLState::ScopedglEnableDisable depthTest(state, GL_DEPTH_TEST), blend(state, GL_BLEND);
-    vtkOpenGLState::ScopedglBlendFuncSeparate blendFunction(state);
-    state->vtkglDisable(GL_DEPTH_TEST);
-    state->vtkglEnable(GL_BLEND);
-    state->vtkglBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    const char *names[] = {"whole", "front", "layer"};
-    vtkTextureObject *textures[] = {this->whole, this->front, this->layer.colors()};
-    int count = translucent ? 3 : 1;
-    for (int i = 0; i < count; i++) {
-        textures[i]->Activate();
-        quad->Program->SetUniformi(names[i], textures[i]->GetTextureUnit());
-    }
-    quad->Render();
-    for (int i = 0; i < count; i++)
-        textures[i]->Deactivate();
+        this->quad.draw(window, plainShader, Quad::Depth::Ignored, {{"whole", this->whole}});
+    return TRC_OK;
 }
 
 void ViewImage::releaseGraphicsResources(vtkWindow *window)
@@ -187,7 +155,6 @@ void ViewImage::releaseGraphicsResources(vtkWindow *window)
     this->whole->ReleaseGraphicsResources(window);
     this->front->ReleaseGraphicsResources(window);
     this->layer.releaseGraphicsResources(window);
-    for (auto &quad : this->quads)
-        quad.reset();
+    this->quad.releaseGraphicsResources();
 }
 } // namespace trocar

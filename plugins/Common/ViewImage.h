@@ -2,17 +2,16 @@
 #ifndef TROCAR_COMMON_VIEW_IMAGE_H
 #define TROCAR_COMMON_VIEW_IMAGE_H
 
+#include "Common/Quad.h"
 #include "Common/TranslucentLayer.h"
 #include "base/buffer.h"
 #include "base/geometry.h"
 #include "base/image.h"
 
 #include <vtkNew.h>
-#include <vtkOpenGLQuadHelper.h>
 #include <vtkTextureObject.h>
 
 #include <functional>
-#include <memory>
 
 class vtkMatrix4x4;
 class vtkRenderer;
@@ -25,6 +24,9 @@ trc_matrix worldToClip(vtkRenderer *renderer);
 
 // Whether the user is moving the camera or a widget.
 bool isInteracting(vtkRenderer *renderer);
+
+// Whether anything that counts is visible, and not empty.
+bool showsAny(vtkRenderer *renderer, const std::function<bool(vtkProp *)> &counts);
 
 // Whether anything is visible other than volumes.
 bool hasGeometry(vtkRenderer *renderer);
@@ -50,13 +52,12 @@ private:
                             trc_error *error);
     trc_status paintBeforeTranslucent(vtkRenderer *renderer, const Painter &paint,
                                       trc_error *error);
-    void blend(vtkOpenGLRenderWindow *window, bool translucent);
 
     int size[2] = {};
     trc_buffer pixels{}, depths{};
     vtkNew<vtkTextureObject> whole, front;
     TranslucentLayer layer;
-    std::unique_ptr<vtkOpenGLQuadHelper> quads[2];
+    Quad quad;
 };
 } // namespace trocar
 #endif

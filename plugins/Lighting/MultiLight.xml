@@ -102,6 +102,12 @@
         <Documentation>Lights whichever side of the surface faces the eye. Use it for open surfaces
         and for normals that point inwards.</Documentation>
       </IntVectorProperty>
+      <IntVectorProperty name="Shadows" command="SetShadows"
+          number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>Lets the input's faces hide lights from its points. Ambient light still
+        reaches them.</Documentation>
+      </IntVectorProperty>
       <Hints>
         <ShowInMenu category="Trocar"/>
         <RepresentationType view="RenderView" type="Unlit"/>

@@ -15,29 +15,5 @@
         </ShareProperties>
       </SubProxy>
     </Extension>
-    <Extension name="UnstructuredGridRepresentation">
-      <RepresentationType subproxy="UnlitRepresentation" text="Unlit" subtype="Surface"/>
-      <SubProxy>
-        <Proxy name="UnlitRepresentation" proxygroup="representations"
-            proxyname="UnlitRepresentation"/>
-        <ShareProperties subproxy="SurfaceRepresentation">
-          <Exception name="Input"/>
-          <Exception name="Visibility"/>
-          <Exception name="Representation"/>
-        </ShareProperties>
-      </SubProxy>
-    </Extension>
-    <Extension name="StructuredGridRepresentation">
-      <RepresentationType subproxy="UnlitRepresentation" text="Unlit" subtype="Surface"/>
-      <SubProxy>
-        <Proxy name="UnlitRepresentation" proxygroup="representations"
-            proxyname="UnlitRepresentation"/>
-        <ShareProperties subproxy="SurfaceRepresentation">
-          <Exception name="Input"/>
-          <Exception name="Visibility"/>
-          <Exception name="Representation"/>
-        </ShareProperties>
-      </SubProxy>
-    </Extension>
   </ProxyGroup>
 </ServerManagerConfiguration>

@@ -1,6 +1,7 @@
+trocar_add_camera_properties(ShearWarpImage.xml)
 paraview_add_plugin(TrocarShearWarp
   VERSION "${Trocar_VERSION}"
   MODULES Trocar::ShearWarpAdapters
   MODULE_FILES "${CMAKE_CURRENT_SOURCE_DIR}/Module/vtk.module"
-  SERVER_MANAGER_XML ShearWarpImage.xml ShearWarpRepresentation.xml
+  SERVER_MANAGER_XML "${CMAKE_CURRENT_BINARY_DIR}/ShearWarpImage.xml" ShearWarpRepresentation.xml
   XML_DOCUMENTATION OFF)

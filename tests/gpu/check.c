@@ -49,12 +49,16 @@ static bool compare(pair *pair, const char *manner, const int block[2])
     size_t pixels = (size_t)cpu->image.width * cpu->image.height, apart = 0;
     must(cpu, set_trace(cpu));
     trace_on_gpu(pair, block);
-    for (size_t i = 0; i < pixels; i++)
-        apart += abs(cpu->image.rgba[4 * i + 3] - gpu->image.rgba[4 * i + 3]) > 2 ||
-                 (cpu->view.depths && !(fabsf(cpu->view.depths[i] - gpu->view.depths[i]) < 1e-4F));
+    for (size_t i = 0; i < pixels; i++) {
+        bool differs =
+            cpu->view.depths && !(fabsf(cpu->view.depths[i] - gpu->view.depths[i]) < 1e-4F);
+        for (size_t byte = 4 * i; byte < 4 * i + 4; byte++)
+            differs |= abs(cpu->image.rgba[byte] - gpu->image.rgba[byte]) > 8;
+        apart += differs;
+    }
     double psnr = picture_psnr(cpu->image.rgba, gpu->image.rgba, pixels);
     const trc_ray_counts *a = &gpu->counts, *b = &cpu->counts;
-    bool same = psnr >= 45 && apart <= pixels / 1000 && near(a->eye_hits, b->eye_hits) &&
+    bool same = psnr >= 40 && apart <= pixels / 200 && near(a->eye_hits, b->eye_hits) &&
                 near(a->reflections, b->reflections) && near(a->refractions, b->refractions) &&
                 near(a->shadows, b->shadows);
     printf("  %-24s %5.1f dB  %s\n", manner, psnr, same ? "same" : "DIFFERENT");

@@ -131,7 +131,7 @@ TEST(a_ball_shadows_the_vertices_that_the_formula_says)
     for (int i = 0; i < 2; i++) {
         must(&set, trc_light_vertices(&all, &vertices, colors[0], irradiance[i], &set.error));
         must(&set,
-             trc_world_shadows(set.world, &set.part, 0, all.progress, &all.shadows, &set.error));
+             trc_world_shadows(set.world, 0, &vertices, all.progress, &all.shadows, &set.error));
     }
     for (size_t i = 0; i < vertices.count; i++) {
         const double *point = set.mesh.positions[i];

@@ -3,9 +3,10 @@
 #include "Common/Algorithms.h"
 #include "Common/Arrays.h"
 #include "Common/Lights.h"
+#include "Common/World.h"
 #include "Normals.h"
 #include "lighting/rigs.h"
-#include "lighting/vertices.h"
+#include "raytrace/shadows.h"
 
 #include <vtkBoundingBox.h>
 #include <vtkCompositeDataIterator.h>
@@ -22,17 +23,8 @@ namespace
 {
 struct Surface {
     vtkPointSet *input, *output;
+    int part = 0; // of the world of shadows, whose points are the input's
 };
-
-// `plain` keeps the numbers alive.
-trc_tuples viewTuples(vtkDataArray *array, vtkSmartPointer<vtkDataArray> *plain)
-{
-    if (!array)
-        return {};
-    *plain = trocar::asPlainBlock(array);
-    return {(*plain)->GetVoidPointer(0), trocar::scalarType(*plain),
-            array->GetNumberOfComponents()};
-}
 
 trc_status addSurface(vtkDataObject *input, vtkDataObject *output, std::vector<Surface> *surfaces,
                       trc_error *error)
@@ -74,6 +66,7 @@ struct vtkMultiLight::Internals {
     trocar::CoreRunner runner{};
     trocar::InputLights lights{};
     trocar::Normals normals{};
+    trocar::World world{};
     trc_light rig[TRC_MOST_RIG_LIGHTS]{};
     bool anyNormals = false, anyColors = false;
 
@@ -84,7 +77,8 @@ struct vtkMultiLight::Internals {
 
     trc_status illuminate(const std::vector<Surface> &surfaces, trc_illumination *all,
                           trc_error *error);
-    trc_status light(const Surface &surface, const trc_illumination &all, trc_error *error);
+    trc_status buildWorld(std::vector<Surface> *surfaces, trc_error *error);
+    trc_status light(const Surface &surface, trc_illumination all, trc_error *error);
     trc_status run(vtkDataObject *input, vtkDataObject *output, trc_error *error);
 };
 
@@ -117,7 +111,27 @@ trc_status vtkMultiLight::Internals::illuminate(const std::vector<Surface> &surf
                         error);
 }
 
-trc_status vtkMultiLight::Internals::light(const Surface &surface, const trc_illumination &all,
+trc_status vtkMultiLight::Internals::buildWorld(std::vector<Surface> *surfaces, trc_error *error)
+{
+    if (!this->filter.Shadows) {
+        this->world = {};
+        return TRC_OK;
+    }
+    std::vector<trocar::Piece> pieces;
+    for (Surface &surface : *surfaces) {
+        pieces.push_back({this->world.surfaceOf(surface.input), trc_matrix_identity(), false});
+        // The outside of a grid has points of its own.
+        if (pieces.back().surface->GetPoints() != surface.input->GetPoints()) {
+            pieces.push_back(pieces.back());
+            pieces.back().surface = vtkSmartPointer<vtkPolyData>::New();
+            pieces.back().surface->SetPoints(surface.input->GetPoints());
+        }
+        surface.part = static_cast<int>(pieces.size()) - 1;
+    }
+    return this->world.update(pieces, error);
+}
+
+trc_status vtkMultiLight::Internals::light(const Surface &surface, trc_illumination all,
                                            trc_error *error)
 {
     vtkIdType count = surface.input->GetNumberOfPoints();
@@ -135,8 +149,12 @@ trc_status vtkMultiLight::Internals::light(const Surface &surface, const trc_ill
     this->anyNormals |= normals != nullptr;
     this->anyColors |= tints != nullptr;
     trc_vertices vertices = {static_cast<size_t>(count),
-                             viewTuples(surface.input->GetPoints()->GetData(), &plain[0]),
-                             viewTuples(normals, &plain[1]), viewTuples(tints, &plain[2])};
+                             trocar::viewTuples(surface.input->GetPoints()->GetData(), &plain[0]),
+                             trocar::viewTuples(normals, &plain[1]),
+                             trocar::viewTuples(tints, &plain[2])};
+    if (this->filter.Shadows)
+        TRC_TRY(trc_world_shadows(this->world.core().get(), surface.part, &vertices, all.progress,
+                                  &all.shadows, error));
     auto colors = trocar::newArray("Color", VTK_UNSIGNED_CHAR, 3, count);
     auto irradiance = trocar::newArray("Irradiance", VTK_FLOAT, 1, count);
     if (!colors || !irradiance)
@@ -160,6 +178,7 @@ trc_status vtkMultiLight::Internals::run(vtkDataObject *input, vtkDataObject *ou
     trc_illumination all = {};
     TRC_TRY(copySurfaces(input, output, &surfaces, error));
     TRC_TRY(this->illuminate(surfaces, &all, error));
+    TRC_TRY(this->buildWorld(&surfaces, error));
     this->anyNormals = this->anyColors = surfaces.empty();
     for (const Surface &surface : surfaces)
         TRC_TRY(this->light(surface, all, error));

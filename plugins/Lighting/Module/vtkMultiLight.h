@@ -28,6 +28,7 @@ public:
     vtkSetStdStringFromCharMacro(DiffuseArray);
     vtkSetMacro(Shininess, double);
     vtkSetMacro(TwoSided, bool);
+    vtkSetMacro(Shadows, bool);
 
 protected:
     vtkMultiLight();
@@ -51,7 +52,7 @@ private:
     double DiffuseColor[3] = {0.8, 0.8, 0.8}, SpecularColor[3] = {0.2, 0.2, 0.2};
     std::string DiffuseArray;
     double Shininess = 20;
-    bool TwoSided = false;
+    bool TwoSided = false, Shadows = false;
 };
 
 #endif

@@ -3,7 +3,6 @@
 #include "Common/Algorithms.h"
 #include "Common/Lights.h"
 #include "VolumeRenderer.h"
-#include "base/camera.h"
 
 #include <vtkImageData.h>
 #include <vtkInformation.h>
@@ -36,18 +35,12 @@ trc_status vtkShearWarpImage::Internals::aim(trc_shearwarp_view *view, trc_light
                                              trc_error *error) const
 {
     const vtkShearWarpImage &f = this->filter;
-    trc_camera camera = {
-        {}, {}, {}, f.CameraViewAngle, f.CameraParallelProjection, f.CameraParallelScale};
+    trc_camera camera =
+        trocar::makeCamera(f.CameraPosition, f.CameraFocalPoint, f.CameraViewUp, f.CameraViewAngle,
+                           f.CameraParallelProjection, f.CameraParallelScale);
     double bounds[6], aspect = static_cast<double>(this->size()[0]) / this->size()[1];
     trc_volume_bounds(&this->core.volume(), bounds);
-    if (std::equal(f.CameraPosition, f.CameraPosition + 3, f.CameraFocalPoint)) {
-        trc_camera_face(&camera, bounds);
-        TRC_TRY(trc_camera_frame(&camera, bounds, aspect, error));
-    } else {
-        std::copy_n(f.CameraPosition, 3, camera.position);
-        std::copy_n(f.CameraFocalPoint, 3, camera.focal_point);
-        std::copy_n(f.CameraViewUp, 3, camera.view_up);
-    }
+    TRC_TRY(trc_camera_place(&camera, bounds, aspect, error));
     *headlight = trc_light_default();
     std::copy_n(camera.position, 3, headlight->position);
     std::copy_n(camera.focal_point, 3, headlight->focal_point);

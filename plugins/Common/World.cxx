@@ -1,0 +1,92 @@
+#include "Common/World.h"
+
+#include "Common/Arrays.h"
+#include "Common/SceneFields.h"
+
+#include <vtkDataSetSurfaceFilter.h>
+#include <vtkNew.h>
+#include <vtkTriangleFilter.h>
+
+#include <utility>
+
+namespace trocar
+{
+namespace
+{
+vtkSmartPointer<vtkPolyData> extractFaces(vtkDataSet *data)
+{
+    vtkSmartPointer<vtkPolyData> surface = vtkPolyData::SafeDownCast(data);
+    if (!surface) {
+        vtkNew<vtkDataSetSurfaceFilter> outside;
+        outside->SetInputData(data);
+        outside->Update();
+        surface = outside->GetOutput();
+    }
+    if (surface->GetNumberOfStrips() == 0)
+        return surface;
+    vtkNew<vtkTriangleFilter> triangles;
+    triangles->SetInputData(surface);
+    triangles->PassVertsOff();
+    triangles->PassLinesOff();
+    triangles->Update();
+    return triangles->GetOutput();
+}
+
+void sign(const Piece &piece, std::vector<double> *signature)
+{
+    vtkCellArray *faces = piece.surface->GetPolys();
+    vtkPoints *points = piece.surface->GetPoints();
+    for (vtkObject *source : std::initializer_list<vtkObject *>{
+             points, faces, faces->GetOffsetsArray(), faces->GetConnectivityArray(),
+             piece.exact ? findShapesMark(piece.surface) : nullptr})
+        signature->push_back(source ? static_cast<double>(source->GetMTime()) : 0);
+    for (const auto &row : piece.placement.m)
+        signature->insert(signature->end(), row, row + 4);
+}
+} // namespace
+
+trc_polygons viewPolygons(vtkPolyData *surface, vtkSmartPointer<vtkDataArray> *plain)
+{
+    vtkCellArray *faces = surface->GetPolys();
+    bool wide = faces->IsStorage64Bit();
+    return {static_cast<size_t>(surface->GetNumberOfPoints()),
+            static_cast<size_t>(faces->GetNumberOfCells()),
+            viewTuples(surface->GetPoints() ? surface->GetPoints()->GetData() : nullptr, plain),
+            {faces->GetOffsetsArray()->GetVoidPointer(0), wide},
+            {faces->GetConnectivityArray()->GetVoidPointer(0), wide}};
+}
+
+vtkPolyData *World::surfaceOf(vtkDataSet *data)
+{
+    if (auto *surface = vtkPolyData::SafeDownCast(data); surface && !surface->GetNumberOfStrips())
+        return surface;
+    vtkMTimeType time = data->GetMTime();
+    vtkSmartPointer<vtkPolyData> &faces = this->newer[time];
+    if (!faces)
+        faces = this->older.count(time) ? this->older[time] : extractFaces(data);
+    return faces;
+}
+
+trc_status World::update(const std::vector<Piece> &pieces, trc_error *error)
+{
+    this->older = std::exchange(this->newer, {});
+    std::vector<double> now;
+    for (const Piece &piece : pieces)
+        sign(piece, &now);
+    if (this->world && now == this->signature)
+        return TRC_OK;
+    this->world.reset();
+    std::vector<vtkSmartPointer<vtkDataArray>> plain(pieces.size());
+    std::vector<trc_part> parts;
+    for (const Piece &piece : pieces) {
+        trc_polygons polygons = viewPolygons(piece.surface, &plain[parts.size()]);
+        parts.push_back({polygons, piece.exact ? readShapes(piece.surface, polygons) : trc_shapes{},
+                         piece.placement});
+    }
+    trc_world *made = nullptr;
+    TRC_TRY(trc_world_create(parts.data(), static_cast<int>(parts.size()), &made, error));
+    this->world.reset(made, trc_world_destroy);
+    this->signature = now;
+    return TRC_OK;
+}
+} // namespace trocar

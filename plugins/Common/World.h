@@ -1,0 +1,43 @@
+// Data sets as the ray tracer's world, which is kept until their geometry changes.
+#ifndef TROCAR_COMMON_WORLD_H
+#define TROCAR_COMMON_WORLD_H
+
+#include "raytrace/world.h"
+
+#include <vtkPolyData.h>
+#include <vtkSmartPointer.h>
+
+#include <map>
+#include <memory>
+#include <vector>
+
+namespace trocar
+{
+// Its polygons alone. `plain` keeps the positions alive.
+trc_polygons viewPolygons(vtkPolyData *surface, vtkSmartPointer<vtkDataArray> *plain);
+
+struct Piece {
+    vtkSmartPointer<vtkPolyData> surface; // from World::surfaceOf()
+    trc_matrix placement = trc_matrix_identity();
+    bool exact = true; // whether an NFF file's shapes replace their stand-ins
+};
+
+class World
+{
+public:
+    // `data` itself, unless it has cells that the tracer cannot read as they are. It lasts until
+    // the second update() from now.
+    vtkPolyData *surfaceOf(vtkDataSet *data);
+
+    trc_status update(const std::vector<Piece> &pieces, trc_error *error);
+
+    [[nodiscard]] const std::shared_ptr<trc_world> &core() const { return this->world; }
+
+private:
+    // No two objects share a time.
+    std::map<vtkMTimeType, vtkSmartPointer<vtkPolyData>> older, newer;
+    std::vector<double> signature;
+    std::shared_ptr<trc_world> world;
+};
+} // namespace trocar
+#endif

@@ -1,0 +1,87 @@
+#include "ReaderClient.h"
+
+#include <vtkCallbackCommand.h>
+#include <vtkNew.h>
+#include <vtkSMPropertyHelper.h>
+#include <vtkSMProxyManager.h>
+#include <vtkSMProxySelectionModel.h>
+#include <vtkSMRenderViewProxy.h>
+#include <vtkSMRepresentationProxy.h>
+#include <vtkSMSessionProxyManager.h>
+#include <vtkSMSourceProxy.h>
+
+#include <algorithm>
+#include <string_view>
+
+namespace trocar
+{
+namespace
+{
+void applyCamera(vtkObject *caller, unsigned long /*event*/, void * /*context*/, void *property)
+{
+    auto *reader = vtkSMSourceProxy::SafeDownCast(caller);
+    if (!property || std::string_view(static_cast<const char *>(property)) != "ApplyCamera")
+        return;
+    vtkSMProxySelectionModel *views =
+        reader->GetSessionProxyManager()->GetSelectionModel("ActiveView");
+    auto *view = vtkSMRenderViewProxy::SafeDownCast(views ? views->GetCurrentProxy() : nullptr);
+    if (!view) {
+        vtkErrorWithObjectMacro(reader, "The camera needs a Render View. Make one active.");
+        return;
+    }
+    reader->UpdatePipeline();
+    reader->UpdatePropertyInformation();
+    double camera[10] = {};
+    vtkSMPropertyHelper(reader, "SceneCamera").Get(camera, 10);
+    if (std::equal(camera, camera + 3, camera + 3)) {
+        view->ResetCamera();
+    } else {
+        vtkSMPropertyHelper(view, "CameraPosition").Set(camera, 3);
+        vtkSMPropertyHelper(view, "CameraFocalPoint").Set(camera + 3, 3);
+        vtkSMPropertyHelper(view, "CenterOfRotation").Set(camera + 3, 3);
+        vtkSMPropertyHelper(view, "CameraViewUp").Set(camera + 6, 3);
+        vtkSMPropertyHelper(view, "CameraViewAngle").Set(camera[9]);
+        vtkSMPropertyHelper(view, "CameraParallelProjection").Set(0);
+        view->UpdateVTKObjects();
+    }
+    if (view->GetInteractor())
+        view->StillRender();
+}
+
+void observe(vtkObject *subject, unsigned long event,
+             void (*callback)(vtkObject *, unsigned long, void *, void *))
+{
+    vtkNew<vtkCallbackCommand> command;
+    command->SetCallback(callback);
+    subject->AddObserver(event, command);
+}
+
+bool isReader(vtkSMProxy *proxy)
+{
+    return proxy && proxy->GetXMLName() && std::string_view(proxy->GetXMLName()) == "NFFReader";
+}
+
+void greet(vtkObject * /*caller*/, unsigned long /*event*/, void * /*context*/, void *data)
+{
+    using Registered = vtkSMProxyManager::RegisteredProxyInformation;
+    const auto *registered = static_cast<const Registered *>(data);
+    vtkSMProxy *proxy = registered->Type == Registered::PROXY ? registered->Proxy : nullptr;
+    if (isReader(proxy))
+        observe(proxy, vtkCommand::UpdatePropertyEvent, applyCamera);
+    if (vtkSMRepresentationProxy::SafeDownCast(proxy) && proxy->GetProperty("MapScalars") &&
+        isReader(vtkSMPropertyHelper(proxy, "Input", true).GetAsProxy()) &&
+        !proxy->GetSessionProxyManager()->GetInLoadXMLState()) {
+        vtkSMPropertyHelper(proxy, "MapScalars").Set(0);
+        proxy->UpdateVTKObjects();
+    }
+}
+} // namespace
+
+bool watchReaders() noexcept
+{
+    if (!vtkSMProxyManager::IsInitialized())
+        return false;
+    observe(vtkSMProxyManager::GetProxyManager(), vtkCommand::RegisterEvent, greet);
+    return true;
+}
+} // namespace trocar

@@ -1,0 +1,142 @@
+#include "Tracer.h"
+
+#include "Common/Arrays.h"
+
+#include <vtkCellData.h>
+#include <vtkFloatArray.h>
+#include <vtkPointData.h>
+
+namespace trocar
+{
+namespace
+{
+void sign(const Surface &surface, std::vector<double> *signature)
+{
+    const trc_finish &f = surface.finish;
+    signature->insert(signature->end(),
+                      {f.color[0], f.color[1], f.color[2], f.opacity, f.ambient, f.diffuse,
+                       f.specular, f.shininess, f.reflection, f.refractive_index});
+    for (vtkDataArray *array : {surface.normals, surface.materials, surface.pointColors,
+                                surface.cellColors, surface.places, surface.ramp})
+        signature->push_back(array ? static_cast<double>(array->GetMTime()) : 0);
+}
+
+trc_status checkSizes(const Surface &surface, trc_error *error)
+{
+    vtkIdType points = surface.piece.surface->GetNumberOfPoints();
+    vtkIdType cells = surface.piece.surface->GetNumberOfCells();
+    for (auto [array, count] : {std::pair{surface.normals, points},
+                                {surface.pointColors, points},
+                                {surface.places, points},
+                                {surface.cellColors, cells},
+                                {surface.materials, cells}})
+        if (array && array->GetNumberOfTuples() < count)
+            return trc_fail(error, TRC_INVALID,
+                            "An array of normals, colours or materials is too short. Repair the "
+                            "surface.");
+    return TRC_OK;
+}
+
+trc_colors viewColors(vtkDataArray *bytes, vtkIdType first)
+{
+    if (!bytes)
+        return {};
+    int components = bytes->GetNumberOfComponents();
+    return {static_cast<const uint8_t *>(bytes->GetVoidPointer(first * components)), components};
+}
+
+// Makes the surface's normals a plain block.
+trc_coat viewCoat(Surface &surface)
+{
+    vtkPolyData *data = surface.piece.surface;
+    vtkIdType firstFace = data->GetNumberOfVerts() + data->GetNumberOfLines();
+    trc_coat coat = {surface.finish,
+                     viewTuples(surface.normals, &surface.normals),
+                     viewColors(surface.cellColors, firstFace),
+                     viewColors(surface.pointColors, 0),
+                     {},
+                     nullptr};
+    // The ramp's second row is the colour of NaN.
+    if (surface.places)
+        coat.ramp = {static_cast<const float(*)[2]>(surface.places->GetVoidPointer(0)),
+                     static_cast<const uint8_t(*)[4]>(surface.ramp->GetVoidPointer(0)),
+                     static_cast<int>(surface.ramp->GetNumberOfTuples() / 2)};
+    if (surface.materials)
+        coat.materials =
+            static_cast<const trc_face_material *>(surface.materials->GetVoidPointer(0)) +
+            firstFace;
+    return coat;
+}
+} // namespace
+
+vtkDataArray *findNormals(vtkPolyData *surface)
+{
+    vtkPointData *arrays = surface->GetPointData();
+    return arrays->GetNormals() ? arrays->GetNormals() : arrays->GetArray("Normals");
+}
+
+vtkDataArray *findMaterials(vtkPolyData *surface)
+{
+    auto *array = vtkFloatArray::FastDownCast(surface->GetCellData()->GetAbstractArray("Material"));
+    return array && array->GetNumberOfComponents() == sizeof(trc_face_material) / sizeof(float)
+               ? array
+               : nullptr;
+}
+
+trc_status Tracer::update(std::vector<Surface> surfaces, trc_error *error)
+{
+    std::vector<Piece> pieces;
+    std::vector<double> now;
+    for (const Surface &surface : surfaces) {
+        TRC_TRY(checkSizes(surface, error));
+        pieces.push_back(surface.piece);
+        pieces.back().exact = !surface.pointColors && !surface.places;
+        sign(surface, &now);
+    }
+    TRC_TRY(this->world.update(pieces, error));
+    if (this->coated.expired()) {
+        this->copy.reset();
+        this->gpuFailed = false;
+    } else if (now == this->coats) {
+        return TRC_OK;
+    }
+    this->coated = this->world.core();
+    this->coats = {-1};
+    std::vector<trc_coat> all;
+    all.reserve(surfaces.size());
+    for (Surface &surface : surfaces)
+        all.push_back(viewCoat(surface));
+    TRC_TRY(trc_world_coat(this->world.core().get(), all.data(), error));
+    this->coats = now;
+    return TRC_OK;
+}
+
+trc_status Tracer::traceOnGpu(const trc_raytrace_view &view, const trc_image &image,
+                              trc_ray_counts *counts, trc_error *error)
+{
+    if (!this->copy) {
+        trc_gpu_world *made = nullptr;
+        TRC_TRY(trc_gpu_world_create(this->world.core().get(), &made, error));
+        this->copy.reset(made);
+    }
+    return trc_gpu_raytrace(this->copy.get(), &view, nullptr, &image, counts, error);
+}
+
+trc_status Tracer::trace(const trc_raytrace_view &view, const trc_image &image, Backend *backend,
+                         trc_ray_counts *counts, trc_error *error)
+{
+    bool triesGpu = *backend == Backend::CUDA || (*backend == Backend::Auto && !this->gpuFailed);
+    if (triesGpu) {
+        trc_status status = this->traceOnGpu(view, image, counts, error);
+        if (status == TRC_OK || status == TRC_ABORTED || *backend == Backend::CUDA) {
+            *backend = Backend::CUDA;
+            return status;
+        }
+        this->copy.reset();
+    }
+    *backend = Backend::CPU;
+    TRC_TRY(trc_raytrace(this->world.core().get(), &view, &image, counts, error));
+    this->gpuFailed |= triesGpu;
+    return TRC_OK;
+}
+} // namespace trocar

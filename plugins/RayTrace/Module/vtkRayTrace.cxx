@@ -1,0 +1,324 @@
+#include "vtkRayTrace.h"
+
+#include "Common/Algorithms.h"
+#include "Common/Lights.h"
+#include "Common/SceneFields.h"
+#include "Common/Tables.h"
+#include "Tracer.h"
+#include "lighting/rigs.h"
+
+#include <vtkBoundingBox.h>
+#include <vtkCellData.h>
+#include <vtkCompositeDataSet.h>
+#include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkObjectFactory.h>
+#include <vtkPointData.h>
+#include <vtkScalarsToColors.h>
+#include <vtkUnsignedCharArray.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace
+{
+struct MaterialRow {
+    double block, color[3], opacity, specular, reflection, refractiveIndex;
+};
+
+bool holdsColors(vtkDataArray *array)
+{
+    return array && (array->GetNumberOfComponents() == 3 || array->GetNumberOfComponents() == 4);
+}
+
+// With no name, the active scalars or the array Color, if that is of bytes.
+vtkSmartPointer<vtkDataArray> findColors(vtkDataSetAttributes *arrays, const char *name)
+{
+    for (vtkDataArray *array : {name ? arrays->GetArray(name) : arrays->GetScalars(),
+                                arrays->GetArray(name ? name : "Color")})
+        if (holdsColors(array) && vtkUnsignedCharArray::FastDownCast(array))
+            return array;
+    if (!name || !holdsColors(arrays->GetArray(name)))
+        return nullptr;
+    return vtk::TakeSmartPointer(vtkNew<vtkScalarsToColors>()->MapScalars(
+        arrays->GetArray(name), VTK_COLOR_MODE_DIRECT_SCALARS, -1));
+}
+
+trc_status applyRows(const std::vector<MaterialRow> &rows, std::vector<trocar::Surface> *surfaces,
+                     trc_error *error)
+{
+    for (const MaterialRow &row : rows) {
+        if (!(row.block >= 0 && row.block < static_cast<double>(surfaces->size())) ||
+            row.block != std::floor(row.block))
+            return trc_fail(error, TRC_INVALID,
+                            "Row %td of Materials is for block %g, and the input has %zu, counted "
+                            "from 0.",
+                            &row - rows.data() + 1, row.block, surfaces->size());
+        trocar::Surface &surface = (*surfaces)[static_cast<size_t>(row.block)];
+        surface.materials = surface.cellColors = surface.pointColors = nullptr;
+        std::copy_n(row.color, 3, surface.finish.color);
+        surface.finish.opacity = row.opacity;
+        surface.finish.specular = row.specular;
+        surface.finish.reflection = row.reflection;
+        surface.finish.refractive_index = row.refractiveIndex;
+    }
+    return TRC_OK;
+}
+
+// Never flat, and of finite points only.
+std::array<double, 6> boundsOf(const std::vector<trocar::Surface> &surfaces)
+{
+    vtkBoundingBox box;
+    std::array<double, 6> bounds = {};
+    for (const trocar::Surface &surface : surfaces) {
+        if (surface.piece.surface->GetNumberOfPolys() == 0)
+            continue;
+        for (ptrdiff_t axis = 0; axis < 3; axis++)
+            surface.piece.surface->GetPoints()->GetData()->GetFiniteRange(&bounds[2 * axis], axis);
+        box.AddBounds(bounds.data());
+    }
+    if (!box.IsValid())
+        box.AddPoint(0, 0, 0);
+    box.Inflate();
+    box.GetBounds(bounds.data());
+    return bounds;
+}
+} // namespace
+
+// What needs the core's types, which ParaView's wrappers must not see.
+struct vtkRayTrace::Internals {
+    vtkRayTrace &filter;
+    trocar::CoreRunner runner{};
+    trocar::Tracer tracer{};
+    trocar::InputLights inputLights{};
+    trocar::Tables tables{};
+    std::vector<trc_light> ownLights{};
+
+    // Of the first block that has one.
+    [[nodiscard]] std::optional<trc_nff_stage> stage() const
+    {
+        for (vtkDataSet *block : this->blocks())
+            if (auto stage = trocar::readStage(block))
+                return stage;
+        return {};
+    }
+
+    [[nodiscard]] std::vector<vtkDataSet *> blocks() const
+    {
+        return vtkCompositeDataSet::GetDataSets(this->filter.GetInputDataObject(0, 0));
+    }
+
+    [[nodiscard]] bool sizeIsGiven() const
+    {
+        return this->filter.ImageSize[0] != 0 || this->filter.ImageSize[1] != 0;
+    }
+
+    [[nodiscard]] std::array<int, 2> size() const;
+    trocar::Surface dress(vtkDataSet *block, const char *colorArray);
+    trc_status gather(std::vector<trocar::Surface> *surfaces, trc_error *error);
+    trc_status light(const double bounds[6], const double eye[3], trc_raytrace_view *view,
+                     trc_error *error);
+    trc_status aim(const double bounds[6], trc_raytrace_view *view, trc_error *error);
+    trc_status render(vtkImageData *output, trc_error *error);
+};
+
+std::array<int, 2> vtkRayTrace::Internals::size() const
+{
+    if (this->sizeIsGiven())
+        return {this->filter.ImageSize[0], this->filter.ImageSize[1]};
+    std::array<int, 2> size = {512, 512};
+    if (auto stage = this->stage())
+        for (int i = 0; i < 2; i++)
+            size[i] = static_cast<int>(std::fmin(std::fmax(stage->resolution[i], 0), 1e9));
+    return size;
+}
+
+trocar::Surface vtkRayTrace::Internals::dress(vtkDataSet *block, const char *colorArray)
+{
+    const vtkRayTrace &f = this->filter;
+    vtkPolyData *data = this->tracer.surfaceOf(block);
+    trocar::Surface surface = {{data},
+                               {{1, 1, 1},
+                                f.Opacity,
+                                f.Ambient,
+                                f.Diffuse,
+                                f.Specular,
+                                f.SpecularPower,
+                                f.Reflection,
+                                f.RefractiveIndex},
+                               trocar::findNormals(data),
+                               trocar::findMaterials(data),
+                               findColors(data->GetPointData(), colorArray)};
+    if (!surface.pointColors)
+        surface.cellColors = findColors(data->GetCellData(), colorArray);
+    if (!surface.pointColors && !surface.cellColors)
+        std::copy_n(f.Color, 3, surface.finish.color);
+    if (auto stage = this->stage(); stage && surface.materials)
+        surface.finish.ambient = stage->ambient;
+    return surface;
+}
+
+trc_status vtkRayTrace::Internals::gather(std::vector<trocar::Surface> *surfaces, trc_error *error)
+{
+    const std::string &name = this->filter.ColorArray;
+    bool named = !name.empty() && name != "Auto", colored = false, points = false, faces = false;
+    for (vtkDataSet *block : this->blocks()) {
+        surfaces->push_back(this->dress(block, named ? name.c_str() : nullptr));
+        colored |= surfaces->back().pointColors || surfaces->back().cellColors;
+        points |= block->GetNumberOfPoints() > 0;
+        faces |= surfaces->back().piece.surface->GetNumberOfPolys() > 0;
+    }
+    if (points && !faces)
+        return trc_fail(error, TRC_INVALID,
+                        "The input has no faces. Apply Tube to lines, or Glyph to points.");
+    if (faces && named && !colored)
+        return trc_fail(
+            error, TRC_INVALID,
+            "The input has no array of 3 or 4 components named \"%.80s\". Choose another "
+            "Color Array.",
+            name.c_str());
+    std::vector<MaterialRow> rows;
+    TRC_TRY(this->tables.read("Materials", &rows, error));
+    return applyRows(rows, surfaces, error);
+}
+
+trc_status vtkRayTrace::Internals::light(const double bounds[6], const double eye[3],
+                                         trc_raytrace_view *view, trc_error *error)
+{
+    TRC_TRY(this->inputLights.update(&this->filter, 1, error));
+    std::vector<trc_light> &own = this->ownLights;
+    own.clear();
+    auto stage = this->stage();
+    for (size_t i = 0; stage && i < std::min<size_t>(stage->light_count, TRC_MAX_LIGHTS + 1); i++)
+        own.push_back(trc_point_light(stage->lights[i].position, stage->lights[i].color));
+    if (own.empty()) {
+        int count = 0;
+        own.resize(TRC_MOST_RIG_LIGHTS);
+        TRC_TRY(trc_rig_make(TRC_RIG_THREE_POINT, bounds, eye, own.data(), &count, error));
+        own.resize(count);
+    }
+    const std::vector<trc_light> &lights =
+        this->filter.GetNumberOfInputConnections(1) > 0 ? this->inputLights.all() : own;
+    view->lights = lights.data();
+    view->light_count = static_cast<int>(lights.size());
+    return TRC_OK;
+}
+
+trc_status vtkRayTrace::Internals::aim(const double bounds[6], trc_raytrace_view *view,
+                                       trc_error *error)
+{
+    const vtkRayTrace &f = this->filter;
+    trc_camera camera =
+        trocar::makeCamera(f.CameraPosition, f.CameraFocalPoint, f.CameraViewUp, f.CameraViewAngle,
+                           f.CameraParallelProjection, f.CameraParallelScale);
+    auto stage = this->stage();
+    if (stage && !trc_camera_is_placed(&camera) && trc_camera_is_placed(&stage->camera)) {
+        camera = stage->camera;
+        view->hither = stage->hither;
+    }
+    double aspect = static_cast<double>(this->size()[0]) / this->size()[1];
+    TRC_TRY(trc_camera_place(&camera, bounds, aspect, error));
+    TRC_TRY(trc_camera_projection(&camera, bounds, aspect, &view->world_to_clip, error));
+    if (std::any_of(f.Background, f.Background + 4, [](double x) { return x != -1; })) {
+        std::copy_n(f.Background, 4, view->background);
+    } else if (stage) {
+        std::copy_n(stage->background, 3, view->background);
+        view->background[3] = 1;
+    }
+    return this->light(bounds, camera.position, view, error);
+}
+
+trc_status vtkRayTrace::Internals::render(vtkImageData *output, trc_error *error)
+{
+    vtkRayTrace &f = this->filter;
+    trc_image image;
+    TRC_TRY(trocar::allocatePicture(output, this->size().data(), &image, error));
+    std::vector<trocar::Surface> surfaces;
+    TRC_TRY(this->gather(&surfaces, error));
+    TRC_TRY(this->tracer.update(surfaces, error));
+
+    trc_raytrace_view view = trc_raytrace_view_default();
+    view.sampling = static_cast<trc_rays_per_pixel>(f.Sampling);
+    view.max_depth = f.MaxDepth;
+    view.shadows = f.Shadows;
+    view.fresnel = f.Fresnel;
+    view.progress = trocar::progressOf(&f);
+    TRC_TRY(this->aim(boundsOf(surfaces).data(), &view, error));
+    auto backend = static_cast<trocar::Backend>(f.Backend);
+    trc_ray_counts counts;
+    TRC_TRY(this->tracer.trace(view, image, &backend, &counts, error));
+
+    output->GetFieldData()->Initialize(); // a picture is no scene
+    trocar::addField(output, "Backend", backend == trocar::Backend::CUDA ? "CUDA" : "CPU");
+    trocar::addField(output, "EyeHitRays", static_cast<double>(counts.eye_hits));
+    trocar::addField(output, "ReflectionRays", static_cast<double>(counts.reflections));
+    trocar::addField(output, "RefractionRays", static_cast<double>(counts.refractions));
+    trocar::addField(output, "ShadowRays", static_cast<double>(counts.shadows));
+    return TRC_OK;
+}
+
+vtkStandardNewMacro(vtkRayTrace);
+
+vtkRayTrace::vtkRayTrace() : Internal(new Internals{*this})
+{
+    this->SetNumberOfInputPorts(2);
+}
+
+vtkRayTrace::~vtkRayTrace() = default;
+
+void vtkRayTrace::AddToTable(const char *table, double number)
+{
+    this->Internal->tables.add(table, number);
+    this->Modified();
+}
+
+void vtkRayTrace::ClearTable(const char *table)
+{
+    this->Internal->tables.clear(table);
+    this->Modified();
+}
+
+int vtkRayTrace::FillInputPortInformation(int port, vtkInformation *info)
+{
+    if (port == 1) {
+        trocar::describeLightsPort(info);
+        return 1;
+    }
+    info->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkDataSet");
+    info->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkCompositeDataSet");
+    return 1;
+}
+
+// The extent has to be known now, and a scene file's size is in the input's data. A filter on the
+// way need not pass on anything else, so this runs the input early.
+int vtkRayTrace::RequestInformation(vtkInformation * /*request*/,
+                                    vtkInformationVector ** /*inputs*/,
+                                    vtkInformationVector *outputs)
+{
+    int port = 0;
+    vtkAlgorithm *source = this->GetInputAlgorithm(0, 0, port);
+    if (!this->Internal->sizeIsGiven())
+        source->Update(port);
+    trocar::mergeTimes(this, outputs);
+    trocar::describePicture(outputs->GetInformationObject(0), this->Internal->size().data());
+    return 1;
+}
+
+int vtkRayTrace::RequestUpdateExtent(vtkInformation * /*request*/, vtkInformationVector **inputs,
+                                     vtkInformationVector * /*outputs*/)
+{
+    trocar::requestWhole(inputs[0]);
+    trocar::requestWhole(inputs[1]);
+    return 1;
+}
+
+int vtkRayTrace::RequestData(vtkInformation * /*request*/, vtkInformationVector ** /*inputs*/,
+                             vtkInformationVector *outputs)
+{
+    this->Internal->runner.run(this, outputs, [&](trc_error *error) {
+        return this->Internal->render(vtkImageData::GetData(outputs), error);
+    });
+    return 1;
+}

@@ -1,0 +1,40 @@
+// The Surface representation with its drawing replaced. RayTracedRepresentation.xml describes the
+// properties.
+#ifndef vtkRayTracedRepresentation_h
+#define vtkRayTracedRepresentation_h
+
+#include "TrocarRayTraceAdaptersModule.h"
+
+#include <vtkGeometryRepresentationWithFaces.h>
+
+class vtkTracedActor;
+
+class TROCARRAYTRACEADAPTERS_EXPORT vtkRayTracedRepresentation
+    : public vtkGeometryRepresentationWithFaces
+{
+public:
+    static vtkRayTracedRepresentation *New();
+    vtkTypeMacro(vtkRayTracedRepresentation, vtkGeometryRepresentationWithFaces);
+
+    void SetReflection(double reflection);
+    void SetRefractiveIndex(double index);
+    void SetMaxDepth(int depth);
+    void SetShadows(bool shadows);
+    void SetFresnel(bool fresnel);
+    void SetBackend(int backend);
+
+    // Fewer rays take the place of fewer triangles.
+    void SetSuppressLOD(bool /*suppress*/) override {}
+
+protected:
+    vtkRayTracedRepresentation();
+
+    bool AddToView(vtkView *view) override;
+    bool RemoveFromView(vtkView *view) override;
+    void UpdateColoringParameters() override;
+
+private:
+    vtkTracedActor *Traced; // the superclass owns it, as Actor
+};
+
+#endif

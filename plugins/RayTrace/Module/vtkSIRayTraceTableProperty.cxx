@@ -1,0 +1,7 @@
+#include "vtkSIRayTraceTableProperty.h"
+
+#include "Common/Tables.h"
+
+#include <vtkObjectFactory.h>
+
+TROCAR_DEFINE_TABLE_PROPERTY(vtkSIRayTraceTableProperty)

@@ -1,0 +1,132 @@
+#include "vtkTracedActor.h"
+
+#include "Common/ViewImage.h"
+
+#include <vtkCompositeDataDisplayAttributes.h>
+#include <vtkDataObjectTree.h>
+#include <vtkDataObjectTreeRange.h>
+#include <vtkFloatArray.h>
+#include <vtkImageData.h>
+#include <vtkObjectFactory.h>
+#include <vtkPointData.h>
+#include <vtkProperty.h>
+#include <vtkRenderer.h>
+#include <vtkScalarsToColors.h>
+#include <vtkUnsignedCharArray.h>
+#include <vtkVersionMacros.h>
+
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 3, 0)
+#include <vtkCompositePolyDataMapper.h>
+using BlockMapper = vtkCompositePolyDataMapper;
+#else
+#include <vtkCompositePolyDataMapper2.h>
+using BlockMapper = vtkCompositePolyDataMapper2;
+#endif
+
+namespace
+{
+struct Block {
+    vtkDataObject *data;
+    trc_finish finish;
+    bool visible, solid; // solid if it has a colour of its own
+};
+
+// A block takes from its parent whatever is not set on it.
+std::vector<Block> listBlocks(const Block &root, vtkCompositeDataDisplayAttributes *attributes)
+{
+    std::vector<Block> leaves, waiting = {root};
+    while (!waiting.empty()) {
+        Block block = waiting.back();
+        waiting.pop_back();
+        if (attributes->HasBlockVisibility(block.data))
+            block.visible = attributes->GetBlockVisibility(block.data);
+        if (attributes->HasBlockOpacity(block.data))
+            block.finish.opacity = attributes->GetBlockOpacity(block.data);
+        if (attributes->HasBlockColor(block.data)) {
+            attributes->GetBlockColor(block.data, block.finish.color);
+            block.solid = true;
+        }
+        if (auto *tree = vtkDataObjectTree::SafeDownCast(block.data))
+            for (vtkDataObject *child :
+                 vtk::Range(tree, vtk::DataObjectTreeOptions::SkipEmptyNodes))
+                waiting.push_back({child, block.finish, block.visible, block.solid});
+        else if (block.visible && vtkPolyData::SafeDownCast(block.data))
+            leaves.push_back(block);
+    }
+    return leaves;
+}
+} // namespace
+
+vtkStandardNewMacro(vtkTracedActor);
+
+int vtkTracedActor::RenderOpaqueGeometry(vtkViewport *viewport)
+{
+    return vtkRenderer::SafeDownCast(viewport)->GetSelector()
+               ? this->Superclass::RenderOpaqueGeometry(viewport)
+               : 0;
+}
+
+void vtkTracedActor::Color(trocar::Surface *surface, vtkPolyDataMapper *painter)
+{
+    vtkMapper *model = this->Mapper;
+    vtkPolyData *data = surface->piece.surface;
+    painter->SetInputData(data);
+    painter->SetLookupTable(model->GetLookupTable());
+    painter->SetScalarMode(model->GetScalarMode());
+    painter->SelectColorArray(model->GetArrayName());
+    painter->SetInterpolateScalarsBeforeMapping(model->GetInterpolateScalarsBeforeMapping());
+    painter->UseLookupTableScalarRangeOn();
+    int association = 0;
+    vtkAbstractArray *values = vtkMapper::GetAbstractScalars(
+        data, model->GetScalarMode(), VTK_GET_ARRAY_BY_NAME, 0, model->GetArrayName(), association);
+    if (!values || values->GetNumberOfTuples() == 0)
+        return;
+    bool areColors = vtkUnsignedCharArray::FastDownCast(values) &&
+                     values->GetNumberOfComponents() >= 3 && values->GetNumberOfComponents() <= 4;
+    painter->SetColorMode(areColors ? VTK_COLOR_MODE_DIRECT_SCALARS : model->GetColorMode());
+    if (association > 1)
+        painter->InterpolateScalarsBeforeMappingOff();
+    vtkUnsignedCharArray *colors = areColors && association < 2
+                                       ? vtkUnsignedCharArray::FastDownCast(values)
+                                       : painter->MapScalars(data, 1);
+    for (int channel = 0; channel < 3; channel++)
+        surface->finish.color[channel] = association > 1 ? colors->GetValue(channel) / 255.0 : 1;
+    if (!colors && painter->GetColorCoordinates()) {
+        surface->places = painter->GetColorCoordinates();
+        surface->ramp = painter->GetColorTextureMap()->GetPointData()->GetScalars();
+    } else if (association < 2) {
+        (association ? surface->cellColors : surface->pointColors) = colors;
+    }
+}
+
+void vtkTracedActor::AddSurfaces(trocar::Tracer *tracer, std::vector<trocar::Surface> *surfaces)
+{
+    auto *mapper = BlockMapper::SafeDownCast(this->Mapper);
+    vtkProperty *look = this->GetProperty();
+    bool lit = look->GetLighting();
+    trc_finish finish = {{},
+                         look->GetOpacity(),
+                         lit ? look->GetAmbient() : 1,
+                         lit ? look->GetDiffuse() : 0,
+                         lit ? look->GetSpecular() : 0,
+                         look->GetSpecularPower(),
+                         this->Reflection,
+                         this->RefractiveIndex};
+    look->GetDiffuseColor(finish.color);
+    std::vector<Block> blocks = listBlocks({mapper->GetInputDataObject(0, 0), finish, true, false},
+                                           mapper->GetCompositeDataDisplayAttributes());
+    this->Painters.resize(blocks.size());
+    for (size_t i = 0; i < blocks.size(); i++) {
+        vtkPolyData *data = tracer->surfaceOf(vtkPolyData::SafeDownCast(blocks[i].data));
+        trocar::Surface surface = {{data, trocar::toMatrix(this->GetMatrix())}, blocks[i].finish};
+        if (look->GetInterpolation() != VTK_FLAT)
+            surface.normals = trocar::findNormals(data);
+        if (lit && surface.finish.opacity == 1)
+            surface.materials = trocar::findMaterials(data);
+        if (!this->Painters[i])
+            this->Painters[i] = vtkSmartPointer<vtkPolyDataMapper>::New();
+        if (mapper->GetScalarVisibility() && !blocks[i].solid)
+            this->Color(&surface, this->Painters[i]);
+        surfaces->push_back(surface);
+    }
+}

@@ -1,0 +1,196 @@
+#include "vtkTracedPicture.h"
+
+#include "Common/Lights.h"
+#include "Common/ViewImage.h"
+
+#include <vtkObjectFactory.h>
+#include <vtkOpenGLRenderWindow.h>
+#include <vtkRenderer.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+namespace
+{
+#define TROCAR_SHADER(unwanted)                                                                    \
+    "//VTK::System::Dec\n"                                                                         \
+    "in vec2 texCoord;\n"                                                                          \
+    "uniform sampler2D colors, depths;\n"                                                          \
+    "//VTK::Output::Dec\n"                                                                         \
+    "void main()\n"                                                                                \
+    "{\n"                                                                                          \
+    "    vec4 color = texture(colors, texCoord);\n"                                                \
+    "    if (" unwanted ") discard;\n"                                                             \
+    "    gl_FragData[0] = color;\n"                                                                \
+    "    gl_FragDepth = texture(depths, texCoord).r;\n"                                            \
+    "}\n"
+
+// Opaque pixels go in with the view's opaque geometry, and the rest over all that is drawn later.
+const char *const wholeShader = TROCAR_SHADER("false");
+const char *const solidShader = TROCAR_SHADER("color.a < 0.99");
+const char *const sheerShader = TROCAR_SHADER("color.a >= 0.99");
+
+constexpr double interactiveSeconds = 0.04;
+} // namespace
+
+vtkStandardNewMacro(vtkTracedPicture);
+
+vtkTracedPicture::vtkTracedPicture()
+{
+    this->Pickable = false;
+    this->UseBounds = false;
+    this->Colors->SetMagnificationFilter(vtkTextureObject::Linear);
+    this->Colors->SetWrapS(vtkTextureObject::ClampToEdge);
+    this->Colors->SetWrapT(vtkTextureObject::ClampToEdge);
+}
+
+vtkTracedPicture::~vtkTracedPicture()
+{
+    trc_buffer_free(&this->Pixels);
+}
+
+vtkTracedPicture *vtkTracedPicture::Find(vtkRenderer *renderer)
+{
+    vtkCollectionSimpleIterator position = nullptr;
+    renderer->GetViewProps()->InitTraversal(position);
+    while (vtkProp *prop = renderer->GetViewProps()->GetNextProp(position))
+        if (auto *picture = vtkTracedPicture::SafeDownCast(prop))
+            return picture;
+    return nullptr;
+}
+
+void vtkTracedPicture::Join(vtkRenderer *renderer, vtkTracedActor *actor)
+{
+    if (!Find(renderer))
+        renderer->AddViewProp(vtkNew<vtkTracedPicture>());
+    Find(renderer)->Actors.push_back(actor);
+}
+
+void vtkTracedPicture::Leave(vtkRenderer *renderer, vtkTracedActor *actor)
+{
+    vtkTracedPicture *picture = Find(renderer);
+    if (!picture)
+        return;
+    auto &actors = picture->Actors;
+    actors.erase(std::remove(actors.begin(), actors.end(), actor), actors.end());
+    if (actors.empty())
+        renderer->RemoveViewProp(picture);
+}
+
+// The renderer asks in every frame, which is the time to let go of a world that is not shown.
+vtkTypeBool vtkTracedPicture::GetVisibility()
+{
+    bool visible = std::any_of(this->Actors.begin(), this->Actors.end(),
+                               [](vtkTracedActor *actor) { return actor->GetVisibility(); });
+    if (!visible)
+        this->Tracer = {};
+    return visible;
+}
+
+bool vtkTracedPicture::IsAlone(vtkRenderer *renderer)
+{
+    return !trocar::showsAny(renderer, [this](vtkProp *prop) {
+        return prop != this && !vtkTracedActor::SafeDownCast(prop);
+    });
+}
+
+// The world gets the most that any of its actors asks for.
+trc_status vtkTracedPicture::Gather(trc_raytrace_view *view, trocar::Backend *backend,
+                                    trc_error *error)
+{
+    std::vector<trocar::Surface> surfaces;
+    view->max_depth = 1;
+    view->shadows = false;
+    for (vtkTracedActor *actor : this->Actors) {
+        if (!actor->GetVisibility())
+            continue;
+        actor->AddSurfaces(&this->Tracer, &surfaces);
+        view->max_depth = std::max(view->max_depth, actor->MaxDepth);
+        view->shadows |= actor->Shadows;
+        view->fresnel |= actor->Fresnel;
+        *backend = std::max(*backend, actor->Backend);
+    }
+    return this->Tracer.update(surfaces, error);
+}
+
+trc_status vtkTracedPicture::Trace(vtkRenderer *renderer, trc_error *error)
+{
+    trc_raytrace_view view = trc_raytrace_view_default();
+    trocar::Backend backend = trocar::Backend::Auto;
+    TRC_TRY(this->Gather(&view, &backend, error));
+    std::vector<trc_light> lights = trocar::viewLights(renderer);
+    view.lights = lights.data();
+    view.light_count = static_cast<int>(lights.size());
+    view.world_to_clip = trocar::worldToClip(renderer);
+    renderer->GetBackground(view.background);
+
+    trocar::Viewport viewport = trocar::currentViewport();
+    TRC_TRY(trc_image_check_size(viewport.width, viewport.height, error));
+    bool moving = trocar::isInteracting(renderer);
+    double seconds = this->SecondsPerPixel * viewport.width * viewport.height;
+    double shrink =
+        moving ? std::clamp(std::ceil(std::sqrt(seconds / interactiveSeconds)), 2., 6.) : 1;
+    view.sampling = moving ? TRC_SAMPLE_CENTER : TRC_SAMPLE_ADAPTIVE;
+    trc_image image = {nullptr, static_cast<int>(std::ceil(viewport.width / shrink)),
+                       static_cast<int>(std::ceil(viewport.height / shrink)), false};
+    size_t count = size_t{1} * image.width * image.height;
+    TRC_TRY(trc_buffer_reserve(&this->Pixels, count, 2 * sizeof(float), "the picture", error));
+    image.rgba = static_cast<uint8_t *>(this->Pixels.data);
+    view.depths = static_cast<float *>(this->Pixels.data) + count;
+
+    auto start = std::chrono::steady_clock::now();
+    trc_ray_counts counts;
+    TRC_TRY(this->Tracer.trace(view, image, &backend, &counts, error));
+    if (moving)
+        this->SecondsPerPixel =
+            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / count;
+    this->Colors->Create2DFromRaw(image.width, image.height, 4, VTK_UNSIGNED_CHAR, image.rgba);
+    this->Depths->Create2DFromRaw(image.width, image.height, 1, VTK_FLOAT, view.depths);
+    return TRC_OK;
+}
+
+int vtkTracedPicture::RenderOpaqueGeometry(vtkViewport *viewport)
+{
+    auto *renderer = vtkRenderer::SafeDownCast(viewport);
+    auto *window = vtkOpenGLRenderWindow::SafeDownCast(renderer->GetRenderWindow());
+    this->SheerIsDue = false;
+    if (renderer->GetSelector())
+        return 0;
+    this->Colors->SetContext(window);
+    this->Depths->SetContext(window);
+    trc_error error = {};
+    bool traced = this->Trace(renderer, &error) == TRC_OK;
+    // Once, rather than in every frame.
+    if (!traced && this->LastError != error.message)
+        vtkErrorMacro(<< error.message);
+    this->LastError = traced ? "" : error.message;
+    if (!traced)
+        return 0;
+    this->SheerIsDue = !this->IsAlone(renderer);
+    // It would only blur the picture. The view turns it on again for each frame.
+    if (!this->SheerIsDue)
+        renderer->UseFXAAOff();
+    this->Solid.draw(window, this->SheerIsDue ? solidShader : wholeShader,
+                     trocar::Quad::Depth::Written,
+                     {{"colors", this->Colors}, {"depths", this->Depths}});
+    return 1;
+}
+
+int vtkTracedPicture::RenderOverlay(vtkViewport *viewport)
+{
+    if (!std::exchange(this->SheerIsDue, false))
+        return 0;
+    this->Sheer.draw(vtkOpenGLRenderWindow::SafeDownCast(viewport->GetVTKWindow()), sheerShader,
+                     trocar::Quad::Depth::Tested,
+                     {{"colors", this->Colors}, {"depths", this->Depths}});
+    return 1;
+}
+
+void vtkTracedPicture::ReleaseGraphicsResources(vtkWindow *window)
+{
+    this->Colors->ReleaseGraphicsResources(window);
+    this->Depths->ReleaseGraphicsResources(window);
+    this->Solid.releaseGraphicsResources();
+    this->Sheer.releaseGraphicsResources();
+}

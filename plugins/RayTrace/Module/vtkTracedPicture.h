@@ -1,0 +1,50 @@
+// Draws all of a renderer's vtkTracedActors as one world, so that they shadow and mirror each
+// other.
+#ifndef vtkTracedPicture_h
+#define vtkTracedPicture_h
+
+#include "Common/Quad.h"
+#include "base/buffer.h"
+#include "vtkTracedActor.h"
+
+#include <vtkNew.h>
+#include <vtkTextureObject.h>
+
+#include <string>
+
+class vtkTracedPicture : public vtkProp
+{
+public:
+    static vtkTracedPicture *New();
+    vtkTypeMacro(vtkTracedPicture, vtkProp);
+
+    // A renderer has a picture for as long as any actor has joined.
+    static void Join(vtkRenderer *renderer, vtkTracedActor *actor);
+    static void Leave(vtkRenderer *renderer, vtkTracedActor *actor);
+
+    vtkTypeBool GetVisibility() override;
+    int RenderOpaqueGeometry(vtkViewport *viewport) override;
+    int RenderOverlay(vtkViewport *viewport) override;
+    void ReleaseGraphicsResources(vtkWindow *window) override;
+
+protected:
+    vtkTracedPicture();
+    ~vtkTracedPicture() override;
+
+private:
+    static vtkTracedPicture *Find(vtkRenderer *renderer);
+    bool IsAlone(vtkRenderer *renderer);
+    trc_status Gather(trc_raytrace_view *view, trocar::Backend *backend, trc_error *error);
+    trc_status Trace(vtkRenderer *renderer, trc_error *error);
+
+    std::vector<vtkSmartPointer<vtkTracedActor>> Actors;
+    trocar::Tracer Tracer;
+    trc_buffer Pixels{};
+    vtkNew<vtkTextureObject> Colors, Depths;
+    trocar::Quad Solid, Sheer;
+    bool SheerIsDue = false;
+    double SecondsPerPixel = 0; // while the mouse moves
+    std::string LastError;
+};
+
+#endif

@@ -1,0 +1,71 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="representations">
+    <RepresentationProxy name="RayTracedRepresentation" class="vtkRayTracedRepresentation"
+        base_proxygroup="representations" base_proxyname="SurfaceRepresentation"
+        processes="client|renderserver|dataserver">
+      <IntVectorProperty name="RayTraceMaxDepth" command="SetMaxDepth"
+          number_of_elements="1" default_values="5" panel_visibility="advanced">
+        <IntRangeDomain name="range" min="1" max="16"/>
+        <Documentation>How many surfaces a path may meet, from 1 to 16.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="RayTraceShadows" command="SetShadows"
+          number_of_elements="1" default_values="1">
+        <BooleanDomain name="bool"/>
+        <Documentation>Lets surfaces hide lights from each other.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="RayTraceFresnel" command="SetFresnel"
+          number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>Makes what refracts reflect more at a slant, as glass does.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="RayTraceBackend" command="SetBackend"
+          number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <EnumerationDomain name="enum">
+          <Entry text="Auto" value="0"/>
+          <Entry text="CPU" value="1"/>
+          <Entry text="CUDA" value="2"/>
+        </EnumerationDomain>
+        <Documentation>What does the work. Auto takes an NVIDIA GPU if there is one and the scene
+        fits it.</Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="Reflection" command="SetReflection"
+          number_of_elements="1" default_values="0">
+        <DoubleRangeDomain name="range" min="0" max="1"/>
+        <Documentation>The share of a mirror image that the surface adds, from 0 to
+        1.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="RefractiveIndex" command="SetRefractiveIndex"
+          number_of_elements="1" default_values="1">
+        <DoubleRangeDomain name="range" min="1" max="2.5"/>
+        <Documentation>Of what lies inside a surface that is not opaque: 1 bends no ray, water is
+        1.33 and glass 1.5.</Documentation>
+      </DoubleVectorProperty>
+    </RepresentationProxy>
+    <Extension name="GeometryRepresentation">
+      <RepresentationType subproxy="RayTracedRepresentation" text="Ray Traced" subtype="Surface"/>
+      <SubProxy>
+        <Proxy name="RayTracedRepresentation" proxygroup="representations"
+            proxyname="RayTracedRepresentation"/>
+        <ShareProperties subproxy="SurfaceRepresentation">
+          <Exception name="Input"/>
+          <Exception name="Visibility"/>
+          <Exception name="Representation"/>
+        </ShareProperties>
+        <ExposedProperties>
+          <PropertyGroup label="Ray Traced">
+            <Property name="Reflection"/>
+            <Property name="RefractiveIndex"/>
+            <Property name="RayTraceShadows"/>
+            <Property name="RayTraceMaxDepth" panel_visibility="advanced"/>
+            <Property name="RayTraceFresnel" panel_visibility="advanced"/>
+            <Property name="RayTraceBackend" panel_visibility="advanced"/>
+            <Hints>
+              <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                  property="Representation" value="Ray Traced"/>
+            </Hints>
+          </PropertyGroup>
+        </ExposedProperties>
+      </SubProxy>
+    </Extension>
+  </ProxyGroup>
+</ServerManagerConfiguration>
