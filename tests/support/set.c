@@ -50,28 +50,43 @@ trc_status set_resize(set *set, int width, int height)
                                  &set->view.world_to_clip, &set->error);
 }
 
+static void free_mesh(const trc_nff_mesh *mesh)
+{
+    void *arrays[] = {mesh->positions, mesh->normals, mesh->offsets,
+                      mesh->corners,   mesh->colors,  mesh->materials};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        free(arrays[i]);
+}
+
+void set_replace_mesh(set *set, trc_nff_mesh mesh)
+{
+    free_mesh(&set->mesh);
+    set->mesh = mesh;
+    set->part = (trc_part){{mesh.point_count,
+                            mesh.face_count,
+                            {mesh.positions, TRC_FLOAT64, 3},
+                            {mesh.offsets, false},
+                            {mesh.corners, false}},
+                           {.first_face = mesh.face_count, .first_point = mesh.point_count},
+                           trc_matrix_identity()};
+    set->coat.normals = (trc_tuples){mesh.normals, TRC_FLOAT32, 3};
+    set->coat.face_colors = (trc_colors){mesh.colors[0], 3};
+    set->coat.materials = mesh.materials;
+}
+
 static trc_status tessellate(set *set)
 {
-    trc_nff_mesh *mesh = &set->mesh;
-    *mesh = trc_nff_measure(set->scene);
-    mesh->positions = allocate(mesh->point_count, sizeof *mesh->positions);
-    mesh->normals = allocate(mesh->point_count, sizeof *mesh->normals);
-    mesh->offsets = allocate(mesh->face_count, sizeof *mesh->offsets);
-    mesh->corners = allocate(mesh->face_count, sizeof *mesh->corners);
-    mesh->colors = allocate(mesh->face_count, sizeof *mesh->colors);
-    mesh->materials = allocate(mesh->face_count, sizeof *mesh->materials);
-    set->part = (trc_part){{mesh->point_count,
-                            mesh->face_count,
-                            {mesh->positions, TRC_FLOAT64, 3},
-                            {mesh->offsets, false},
-                            {mesh->corners, false}},
-                           trc_nff_get_shapes(set->scene),
-                           trc_matrix_identity()};
-    set->coat = (trc_coat){.finish = trc_finish_default(),
-                           .normals = {mesh->normals, TRC_FLOAT32, 3},
-                           .face_colors = {mesh->colors[0], 3},
-                           .materials = mesh->materials};
-    return trc_nff_tessellate(set->scene, mesh, &set->error);
+    trc_nff_mesh mesh = trc_nff_measure(set->scene);
+    mesh.positions = allocate(mesh.point_count, sizeof *mesh.positions);
+    mesh.normals = allocate(mesh.point_count, sizeof *mesh.normals);
+    mesh.offsets = allocate(mesh.face_count, sizeof *mesh.offsets);
+    mesh.corners = allocate(mesh.face_count, sizeof *mesh.corners);
+    mesh.colors = allocate(mesh.face_count, sizeof *mesh.colors);
+    mesh.materials = allocate(mesh.face_count, sizeof *mesh.materials);
+    set_replace_mesh(set, mesh);
+    set->part.shapes = trc_nff_get_shapes(set->scene);
+    set->coat.finish = trc_finish_default();
+    return trc_nff_tessellate(set->scene, &mesh, &set->error);
 }
 
 static trc_status dress(set *set)
@@ -117,11 +132,8 @@ trc_status set_trace(set *set)
 
 void set_close(set *set)
 {
-    void *arrays[] = {set->mesh.positions, set->mesh.normals, set->mesh.offsets,
-                      set->mesh.corners,   set->mesh.colors,  set->mesh.materials,
-                      set->image.rgba};
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
-        free(arrays[i]);
+    free_mesh(&set->mesh);
+    free(set->image.rgba);
     trc_world_destroy(set->world);
     trc_nff_destroy(set->scene);
 }

@@ -38,6 +38,9 @@ const char *public_file(const char *folder, const char *name, const char *extens
 trc_status set_parse(set *set, const char *text, size_t size);
 trc_status set_read(set *set, const char *path);
 
+/* Takes over the arrays of `mesh`, and drops any exact shapes. */
+void set_replace_mesh(set *set, trc_nff_mesh mesh);
+
 /* Makes the world again from `part` and `coat`. */
 trc_status set_build(set *set);
 

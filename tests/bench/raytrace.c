@@ -1,0 +1,176 @@
+/* Times the ray tracer beside Embree, and the parser; docs/performance.md gives the method.
+ *   bench_raytrace spd | parse | surface MESH */
+#include "base/statistics.h"
+#include "bench/embree.h"
+#include "support/scenery.h"
+
+#include <math.h>
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ROUNDS = 9, SIDE = 512 };
+
+static double since(double start)
+{
+    return 1000 * (omp_get_wtime() - start);
+}
+
+static double median(double times[ROUNDS])
+{
+    trc_sort_values(times, ROUNDS);
+    return times[ROUNDS / 2];
+}
+
+static void must(trc_status status)
+{
+    if (status != TRC_OK)
+        abort();
+}
+
+/* Prints a row, and gives the ratio to Embree's single rays, or NaN without Embree. */
+static double race(const char *name, set *set, __attribute__((unused)) bool smooth)
+{
+    enum { FIRST, LATER, PEER_FIRST, SINGLE, PACKETS, KINDS };
+    double times[KINDS][ROUNDS] = {0}, ms[KINDS], start = 0, psnr = NAN;
+#ifdef TRC_HAVE_EMBREE
+    embree *peer = embree_open(set, smooth);
+#endif
+    for (int round = 0; round < ROUNDS; round++) {
+        for (int kind = FIRST; kind <= LATER; kind++) {
+            start = omp_get_wtime();
+            must(kind == FIRST ? set_build(set) : TRC_OK);
+            must(set_trace(set));
+            times[kind][round] = since(start);
+        }
+#ifdef TRC_HAVE_EMBREE
+        trc_release_threads(); /* Embree builds on threads of its own */
+        for (int kind = PEER_FIRST; kind <= PACKETS; kind++) {
+            start = omp_get_wtime();
+            if (kind == PEER_FIRST)
+                embree_build(peer);
+            embree_render(peer, kind == PACKETS, NULL);
+            times[kind][round] = since(start);
+        }
+#endif
+    }
+#ifdef TRC_HAVE_EMBREE
+    static uint8_t picture[4 * SIDE * SIDE];
+    embree_render(peer, false, picture);
+    psnr = picture_psnr(picture, set->image.rgba, (size_t)set->image.width * set->image.height);
+    embree_close(peer);
+#endif
+    for (int kind = 0; kind < KINDS; kind++)
+        ms[kind] = times[kind][0] > 0 ? median(times[kind]) : NAN;
+    printf("%-12s %6.1f ms  Embree %6.1f ms %4.1fx  packets %6.1f ms %4.1fx  with the build %6.1f ms "
+           "%4.1fx  %4.1f dB\n",
+           name, ms[LATER], ms[SINGLE], ms[SINGLE] / ms[LATER], ms[PACKETS], ms[PACKETS] / ms[LATER],
+           ms[FIRST], ms[PEER_FIRST] / ms[FIRST], psnr);
+    return ms[SINGLE] / ms[LATER];
+}
+
+/* The last three are not in Haines's table. */
+static const char *scene_name(int number)
+{
+    const char *others[] = {"lattice", "shells", "sombrero"};
+    return number < SPD_COUNT ? SPD[number].name : others[number - SPD_COUNT];
+}
+
+static void race_scenes(void)
+{
+    double product = 1;
+    for (int i = 0; i < SPD_COUNT + 3; i++) {
+        set set;
+        if (set_read(&set, public_file("nff", scene_name(i), ".nff")) != TRC_OK) {
+            puts("The SPD scenes are not in TROCAR_DATA.");
+            set_close(&set);
+            return;
+        }
+        product *= race(scene_name(i), &set, strcmp(scene_name(i), "teapot") == 0);
+        if (i == SPD_COUNT - 1)
+            printf("The geometric mean of the seven is %.1fx.\n", pow(product, 1.0 / SPD_COUNT));
+        set_close(&set);
+    }
+}
+
+static void *read_rows(FILE *file, size_t count, size_t size)
+{
+    void *rows = malloc(count * size);
+    if (!rows || (file && fread(rows, size, count, file) != count))
+        abort();
+    return rows;
+}
+
+/* The file is from raytrace_view.py. The scene gives its camera, its lights and its material. */
+static void race_surface(const char *path, const char *name, double specular)
+{
+    char text[300];
+    int size = snprintf(text, sizeof text,
+                        "v from 290 -230 140 at 122 122 80 up 0 0 1 angle 36 l 0 -400 500 "
+                        "l 600 -200 100 f 1 0.95 0.85 0.9 %g 30 p 3 0 0 0 1 0 0 0 1 0",
+                        specular);
+    set set;
+    uint64_t counts[2];
+    FILE *file = fopen(path, "rb");
+    if (!file || fread(counts, sizeof counts, 1, file) != 1)
+        abort();
+    must(set_parse(&set, text, size));
+    trc_nff_mesh mesh = {.point_count = counts[0], .face_count = counts[1]};
+    mesh.positions = read_rows(file, counts[0], sizeof *mesh.positions);
+    mesh.normals = read_rows(file, counts[0], sizeof *mesh.normals);
+    mesh.offsets = read_rows(file, counts[1] + 1, sizeof *mesh.offsets);
+    mesh.corners = read_rows(file, counts[1], sizeof *mesh.corners);
+    mesh.colors = read_rows(NULL, counts[1], sizeof *mesh.colors);
+    mesh.materials = read_rows(NULL, counts[1], sizeof *mesh.materials);
+    for (size_t i = 0; i < mesh.face_count; i++) {
+        memcpy(mesh.colors[i], set.mesh.colors, sizeof *mesh.colors);
+        mesh.materials[i] = set.mesh.materials[0];
+    }
+    (void)fclose(file);
+    set_replace_mesh(&set, mesh);
+    printf("%zu triangles, ", mesh.face_count);
+    race(name, &set, true);
+    set_close(&set);
+}
+
+static void time_parser(const char *name, const char *text, size_t size)
+{
+    double times[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+        trc_nff *scene = NULL;
+        double start = omp_get_wtime();
+        must(trc_nff_parse(text, size, (trc_progress){0}, &scene, NULL));
+        times[round] = since(start);
+        trc_nff_destroy(scene);
+    }
+    printf("%-12s %6.1f MB  %4.0f MB/s\n", name, size / 1e6, size / 1e3 / median(times));
+}
+
+static void time_parsing(void)
+{
+    static char text[1 << 21];
+    for (int i = 0; i < SPD_COUNT; i++) {
+        FILE *file = fopen(public_file("nff", SPD[i].name, ".nff"), "rb");
+        if (!file)
+            break;
+        time_parser(SPD[i].name, text, fread(text, 1, sizeof text, file));
+        (void)fclose(file);
+    }
+    char *large = scenery_write((scenery){1, WITH_EVERYTHING, 400000, SIDE, 1, 0});
+    time_parser("random", large, strlen(large));
+    free(large);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc > 2) {
+        race_surface(argv[2], "matt", 0);
+        race_surface(argv[2], "mirroring", 0.3);
+    } else if (argc > 1 && strcmp(argv[1], "parse") == 0) {
+        time_parsing();
+    } else {
+        race_scenes();
+    }
+    return 0;
+}
