@@ -28,6 +28,8 @@ IRRADIANCE_COLORS = [
     (0.7, 1, 0.55, 0.1),
     (1, 1, 1, 0.7),
 ]
+SCENES = Path(__file__).resolve().parents[1] / "scenes"
+BONE_AND_SKIN = [(0, 1, 0.96, 0.86, 1, 0.1, 0, 1), (1, 0.55, 0.75, 0.95, 0.24, 0.6, 0, 1.03)]
 STATE_OPACITY = [(-1024, 0), (170, 0), (500, 0.8), (3000, 0.9)]
 STATE_COLORS = [(-1024, 0, 0, 0), (170, 0.72, 0.48, 0.34), (400, 0.93, 0.84, 0.7), (3000, 1, 1, 1)]
 
@@ -39,6 +41,7 @@ def is_in_hounsfield_units(scan: Any) -> bool:
 
 def three_quarter_view(scan: Any, distance: float) -> dict[str, list[float]]:
     """`distance` is in diagonals of the scan."""
+    scan.UpdatePipeline()
     bounds = np.reshape(scan.GetDataInformation().GetBounds(), (3, 2))
     centre, diagonal = bounds.mean(axis=1), np.linalg.norm(bounds[:, 1] - bounds[:, 0])
     return {
@@ -101,10 +104,13 @@ def write_wound(head: Any, folder: Path) -> None:
 
 def write_lamp(head: Any, folder: Path) -> None:
     """The skull under a surgical lamp, beside its irradiance."""
-    bone = simple.Contour(Input=head, ContourBy="Values", Isosurfaces=[300], ComputeNormals=1)
-    skull = simple.Connectivity(Input=bone, ExtractionMode="Extract Largest Region", ColorRegions=0)
+    skull = largest_surface(head, 300)
     lit = simple.MultiLight(
-        Input=skull, Rig="Surgical Lamp", EyePosition=[420, -260, 380], DiffuseColor=[1, 0.94, 0.82]
+        Input=skull,
+        Rig="Surgical Lamp",
+        Shadows=1,
+        EyePosition=[420, -260, 380],
+        DiffuseColor=[1, 0.94, 0.82],
     )
     view = simple.CreateView(
         "RenderView", UseColorPaletteForBackground=0, Background=BACKGROUND[:3]
@@ -124,6 +130,32 @@ def write_lamp(head: Any, folder: Path) -> None:
         display.SetScalarBarVisibility(view, True)
     both.save(path)
     print(f"{path}: {path.stat().st_size // 1000} kB")
+
+
+def largest_surface(head: Any, value: float) -> Any:
+    surface = simple.Contour(Input=head, ContourBy="Values", Isosurfaces=[value], ComputeNormals=1)
+    return simple.Connectivity(
+        Input=surface, ExtractionMode="Extract Largest Region", ColorRegions=0
+    )
+
+
+def write_traced(head: Any, folder: Path) -> None:
+    """The skull under glassy skin, and the scenes that come with Trocar."""
+    skull, skin = largest_surface(head, 300), largest_surface(head, -300)
+    picture = simple.RayTrace(
+        Input=simple.GroupDatasets(Input=[skull, skin]),
+        Materials=np.ravel(BONE_AND_SKIN).tolist(),
+        Fresnel=1,
+        MaxDepth=8,
+        Diffuse=0.95,
+        ImageSize=[800, 800],
+        Background=BACKGROUND,
+        **three_quarter_view(skull, 1.35),
+    )
+    save(picture, folder / "glass.png")
+    for path in sorted(SCENES.glob("*.nff")):
+        scene = simple.NFFReader(FileName=str(path))
+        save(simple.RayTrace(Input=scene, Fresnel=1, MaxDepth=8), folder / f"{path.stem}.png")
 
 
 def write_state(path: Path, opened: bool) -> None:
@@ -147,6 +179,7 @@ def write_state(path: Path, opened: bool) -> None:
 def write_head(head: Any, folder: Path) -> None:
     write_wound(head, folder)
     write_lamp(head, folder)
+    write_traced(head, folder)
     simple.SaveData(str(folder / "head-ct.vti"), head, DataMode="Appended", EncodeAppendedData=0)
     write_state(folder / "head-ct.pvsm", opened=False)
     write_state(folder / "wound.pvsm", opened=True)

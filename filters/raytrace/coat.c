@@ -58,7 +58,7 @@ static uint32_t pack_color(trc_colors colors, size_t i)
            (colors.components == 4 ? (uint32_t)bytes[3] : 255) << 24;
 }
 
-/* Normals turn with the cofactors of the placement, and still point outwards in a mirror. */
+/* By the transposed inverse of the placement. */
 static void turn_normal(const trc_matrix *inverse, const double given[3], float normal[3])
 {
     double turned[3];
@@ -168,8 +168,8 @@ static bool coat_primitives(trc_world *world, const trc_coat *coat, const trc_pa
                 packed->finish = (int32_t)finishes->count - 1;
                 continue;
             }
-            float thirds = tinted && kind == 0 ? 0 : 3;
-            for (int corner = 0; tinted && kind == 0 && corner < 3; corner++)
+            float thirds = tinted && kind == TRC_TRIANGLE ? 0 : 3;
+            for (int corner = 0; tinted && kind == TRC_TRIANGLE && corner < 3; corner++)
                 thirds += point_opacity(
                     coat, &tables->points[tables->primitives[i].corners[corner].point]);
             packed->clarity = 1 - finish.opacity * (float)(packed->rgba >> 24) * thirds / 765;

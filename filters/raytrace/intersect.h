@@ -180,16 +180,22 @@ TRC_INLINE trc_floats trc_meet_planes(const trc_rays *rays, const trc_primitives
                         distance);
 }
 
-/* For lanes that all have the primitive `number`, or one of its kind. */
-TRC_INLINE trc_floats trc_meet(const trc_tables *tables, int32_t number, const trc_rays *rays,
-                               const trc_ray_frame *frame, const trc_primitives *primitives)
+TRC_INLINE trc_kind trc_kind_of(const trc_tables *tables, int32_t number)
 {
-    if (number < tables->first_sphere)
+    return number < tables->first_sphere  ? TRC_TRIANGLE
+           : number < tables->first_cone  ? TRC_SPHERE
+           : number < tables->first_plane ? TRC_CONE
+                                          : TRC_PLANE;
+}
+
+TRC_INLINE trc_floats trc_meet(trc_kind kind, const trc_rays *rays, const trc_ray_frame *frame,
+                               const trc_primitives *primitives)
+{
+    if (kind == TRC_TRIANGLE)
         return trc_meet_triangles(rays, frame, primitives);
-    if (number < tables->first_cone)
+    if (kind == TRC_SPHERE)
         return trc_meet_spheres(rays, primitives);
-    return number < tables->first_plane ? trc_meet_cones(rays, primitives)
-                                        : trc_meet_planes(rays, primitives);
+    return kind == TRC_CONE ? trc_meet_cones(rays, primitives) : trc_meet_planes(rays, primitives);
 }
 
 TRC_INLINE float trc_clarity_of(const trc_tables *tables, int32_t number)

@@ -19,8 +19,8 @@ static void place_anchors(const trc_world *world, const trc_vertices *vertices,
     trc_world_convert_points(world, &part, 4, anchors[place->first_point].position);
     for (int32_t i = place->first_point; i < place->first_point + place->point_count; i++)
         anchors[i].size = size_of(anchors[i].position);
-    const trc_primitive *triangle = world->tables.primitives + place->first[0];
-    for (int32_t i = 0; i < place->count[0]; i++, triangle++) {
+    const trc_primitive *triangle = world->tables.primitives + place->first[TRC_TRIANGLE];
+    for (int32_t i = 0; i < place->count[TRC_TRIANGLE]; i++, triangle++) {
         float size = 0;
         for (int corner = 0; corner < 3; corner++)
             size = fmaxf(size, size_of(triangle->corners[corner].position));

@@ -19,9 +19,6 @@ typedef struct trc_table {
     uint64_t version; /* rises whenever it is filled */
 } trc_table;
 
-/* Triangles, spheres, cones and planes. */
-enum { TRC_KINDS = 4 };
-
 typedef struct trc_part_place {
     int32_t first[TRC_KINDS], count[TRC_KINDS];
     int32_t first_point, point_count;

@@ -112,16 +112,16 @@ TRC_INLINE trc_contact trc_touch(const trc_tables *tables, const trc_primitives 
     trc_contact start = {position, {zero, zero, zero}, zero, zero, zero}, contact = start;
     if (trc_any(flat))
         contact = trc_touch_triangles(primitives, position);
-    const int32_t ends[] = {tables->first_cone, tables->first_plane, tables->count};
-    for (int kind = 0; kind < 3; kind++) {
+    const int32_t ends[] = {0, tables->first_cone, tables->first_plane, tables->count};
+    for (int kind = TRC_SPHERE; kind < TRC_KINDS; kind++) {
         trc_mask these = rest & trc_below(primitives->number, trc_splat_int(ends[kind]));
         rest = rest & ~these;
         if (!trc_any(these))
             continue;
         trc_contact other = start;
-        if (kind == 0)
+        if (kind == TRC_SPHERE)
             trc_touch_spheres(primitives, &other);
-        else if (kind == 1)
+        else if (kind == TRC_CONE)
             trc_touch_cones(primitives, &other);
         else
             trc_touch_planes(primitives, &other);

@@ -8,7 +8,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Triangles come first, then spheres, cones and planes. */
+/* In their order in the tables. */
+typedef enum trc_kind { TRC_TRIANGLE, TRC_SPHERE, TRC_CONE, TRC_PLANE, TRC_KINDS } trc_kind;
+
 typedef union trc_primitive {
     struct {
         float position[3];

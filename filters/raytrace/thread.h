@@ -56,7 +56,7 @@ TRC_INLINE void trc_try(const trc_tables *tables, const trc_rays *ray, const trc
                         int32_t number, bool shadow, trc_finding *found)
 {
     trc_primitives primitive = trc_fetch_primitives(tables, number);
-    float distance = trc_meet(tables, number, ray, frame, &primitive);
+    float distance = trc_meet(trc_kind_of(tables, number), ray, frame, &primitive);
     if (!shadow)
         trc_keep_nearer(distance, number, &found->reach, &found->primitive);
     else if (distance < found->reach)

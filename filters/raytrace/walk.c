@@ -8,7 +8,9 @@
 
 #include <math.h>
 
-enum { MOST_PAIRS = 1024, BEAM_BUDGET = 3 * TRC_LANES };
+enum { MOST_PAIRS = 1024, BEAM_BUDGET = 6 * TRC_LANES };
+
+static const float BEAM_COSINE = 0.998F;
 
 /* A ray or a beam crosses a plane at its coordinate x pace - delay. */
 typedef struct crossings {
@@ -19,13 +21,20 @@ typedef struct pairs {
     int32_t walkers[MOST_PAIRS + 2 * TRC_LANES], primitives[MOST_PAIRS + 2 * TRC_LANES];
 } pairs;
 
+/* A ray, in the form in which it is gathered. */
+typedef struct record {
+    float origin[3];
+    int32_t start;
+    float direction[3], reach;
+} record;
+
 typedef struct walk {
     crossings entries, exits; /* they differ only for beams */
     int32_t octants[TRC_BATCH];
     float beam_reach[TRC_PACKETS];
     int32_t spent[TRC_PACKETS];
     trc_ray_frame frames[TRC_PACKETS];
-    trc_ints records[2][TRC_PACKETS][4]; /* the rays, to be gathered */
+    record records[TRC_BATCH];
     /* Of each that is still walking, its number and, from bit 16 up, its count of waiting nodes. */
     int32_t walking[TRC_BATCH + TRC_LANES];
     pairs near, sorted;
@@ -74,10 +83,13 @@ TRC_INLINE bool test_packet(walk *w, manner how, int packet, int32_t number)
     const float *numbers = (const float *)&w->tables->primitives[number];
     trc_primitives primitive = {spread_record(numbers), spread_record(numbers + 4),
                                 spread_record(numbers + 8), trc_splat_int(number)};
-    trc_floats distance =
-        trc_meet(w->tables, number, &batch->rays[packet], &w->frames[packet], &primitive);
+    trc_floats distance = trc_meet(trc_kind_of(w->tables, number), &batch->rays[packet],
+                                   &w->frames[packet], &primitive);
     trc_floats *reach = &batch->reach[packet];
     trc_mask nearer = trc_less(distance, *reach);
+    /* A test that many of the rays needed is no waste. */
+    uint32_t met = trc_bits(trc_less(distance, trc_splat(TRC_MISS))) & batch->wanted[packet];
+    w->spent[packet] -= __builtin_popcount(met) * 4 / TRC_LANES;
     if (how.shadows) {
         float clarity = trc_clarity_of(w->tables, number);
         batch->clarity[packet] *= trc_select(nearer, trc_splat(clarity), trc_splat(1));
@@ -93,8 +105,7 @@ static void test_packets(walk *w, manner how, int count)
     uint64_t shortened = 0;
     for (int i = 0; i < count; i++) {
         int packet = w->near.walkers[i];
-        if (w->spent[packet] <= BEAM_BUDGET)
-            shortened |= (uint64_t)test_packet(w, how, packet, w->near.primitives[i]) << packet;
+        shortened |= (uint64_t)test_packet(w, how, packet, w->near.primitives[i]) << packet;
     }
     for (; shortened; shortened &= shortened - 1) {
         int packet = __builtin_ctzll(shortened);
@@ -102,11 +113,12 @@ static void test_packets(walk *w, manner how, int count)
     }
 }
 
-TRC_INLINE trc_rays gather_rays(const walk *w, trc_ints ray)
+TRC_INLINE trc_rays gather_rays(const walk *w, trc_ints ray, trc_floats *reach)
 {
-    trc_ints slot = (ray & -TRC_LANES) + (ray & 3) * TRC_QUADS + (ray >> 2 & (TRC_QUADS - 1));
-    trc_record origin = trc_fetch(w->records[0], 16, slot, 0);
-    return (trc_rays){origin.xyz, trc_fetch(w->records[1], 16, slot, 0).xyz, trc_to_bits(origin.w)};
+    trc_record origin = trc_fetch(w->records, sizeof *w->records, ray, 0);
+    trc_record direction = trc_fetch(w->records, sizeof *w->records, ray, 1);
+    *reach = direction.w;
+    return (trc_rays){origin.xyz, direction.xyz, trc_to_bits(origin.w)};
 }
 
 static void record_hits(walk *w, manner how, const pairs *hits, const float *distances, int count)
@@ -131,27 +143,28 @@ static void record_hits(walk *w, manner how, const pairs *hits, const float *dis
         now = now < old ? now : old;
         bits[0] = (uint32_t)(now >> 32);
         memcpy(&reach[ray], &bits[0], sizeof *bits);
+        memcpy(&w->records[ray].reach, &bits[0], sizeof *bits);
         nearest[ray] = (int32_t)now;
     }
 }
 
-/* The primitives are of one kind. */
-static void test_pairs(walk *w, manner how, pairs *pairs, int count)
+TRC_INLINE void test_pairs(walk *w, manner how, trc_kind kind, pairs *pairs, int count)
 {
     float distances[MOST_PAIRS + 2 * TRC_LANES];
-    int32_t sample = pairs->primitives[0];
     int hits = 0;
     trc_store(pairs->walkers + count, trc_splat_int(pairs->walkers[0]));
-    trc_store(pairs->primitives + count, trc_splat_int(sample));
+    trc_store(pairs->primitives + count, trc_splat_int(pairs->primitives[0]));
     for (int i = 0; i < count; i += TRC_LANES) {
         trc_ints ray = trc_to_bits(trc_load(pairs->walkers + i));
-        trc_rays rays = gather_rays(w, ray);
+        trc_floats reach;
+        trc_rays rays = gather_rays(w, ray, &reach);
         trc_ray_frame frame = trc_frame_of(&rays);
         trc_primitives primitives =
             trc_fetch_primitives(w->tables, trc_to_bits(trc_load(pairs->primitives + i)));
-        trc_floats distance = trc_meet(w->tables, sample, &rays, &frame, &primitives);
-        uint32_t bits = trc_bits(trc_less(distance, trc_splat(TRC_MISS)) &
-                                 trc_below(trc_lane_numbers(), trc_splat_int(count - i)));
+        trc_floats distance = trc_meet(kind, &rays, &frame, &primitives);
+        uint32_t bits =
+            trc_bits(trc_less(distance, trc_min(reach * TRC_BOX_SLACK, trc_splat(TRC_MISS))) &
+                     trc_below(trc_lane_numbers(), trc_splat_int(count - i)));
         append(pairs->walkers, hits, bits, ray);
         append(pairs->primitives, hits, bits, primitives.number);
         append((int32_t *)distances, hits, bits, trc_to_bits(distance));
@@ -164,13 +177,12 @@ static void test_pairs_by_kind(walk *w, manner how, int count)
 {
     const trc_tables *tables = w->tables;
     const int32_t firsts[] = {0, tables->first_sphere, tables->first_cone, tables->first_plane};
-    for (int kind = 0; kind < 3; kind++) {
-        int32_t size = firsts[kind + 1] - firsts[kind], sorted = 0;
-        if (size == tables->first_plane) {
-            test_pairs(w, how, &w->near, count);
-            return;
-        }
-        for (int i = 0; size && i < count; i += TRC_LANES) {
+#pragma GCC unroll 3
+    for (trc_kind kind = TRC_TRIANGLE; kind < TRC_PLANE; kind++) {
+        int32_t size = firsts[kind + 1] - firsts[kind];
+        bool alone = size == tables->first_plane;
+        int sorted = alone ? count : 0;
+        for (int i = 0; size && !alone && i < count; i += TRC_LANES) {
             trc_ints numbers = trc_to_bits(trc_load(w->near.primitives + i));
             uint32_t bits = trc_bits(trc_below(trc_splat_int(firsts[kind] - 1), numbers) &
                                      trc_below(numbers, trc_splat_int(firsts[kind + 1])) &
@@ -180,7 +192,7 @@ static void test_pairs_by_kind(walk *w, manner how, int count)
             sorted += __builtin_popcount(bits);
         }
         if (sorted)
-            test_pairs(w, how, &w->sorted, sorted);
+            test_pairs(w, how, kind, alone ? &w->near : &w->sorted, sorted);
     }
 }
 
@@ -258,7 +270,12 @@ TRC_INLINE trc_ints octants_of(const trc_floats paces[3])
     return octants;
 }
 
-/* False if the packet's rays are not all in one octant. */
+TRC_INLINE trc_floats permute(trc_floats x, trc_ints lanes)
+{
+    return trc_from_bits(trc_permute(trc_to_bits(x), lanes));
+}
+
+/* False unless the packet's rays are nearly parallel, and all in one octant. */
 TRC_INLINE bool start_beam(walk *w, int packet)
 {
     const trc_rays *rays = &w->batch->rays[packet];
@@ -270,12 +287,16 @@ TRC_INLINE bool start_beam(walk *w, int packet)
     int32_t octant = octants[__builtin_ctz(wanted)];
     if (wanted & ~trc_bits(trc_same(octants, trc_splat_int(octant))))
         return false;
-    trc_ints lanes = trc_select_ints(trc_mask_of(wanted), trc_lane_numbers(),
-                                     trc_splat_int(__builtin_ctz(wanted)));
+    trc_ints first = trc_splat_int(__builtin_ctz(wanted));
+    trc_vectors lead = {permute(rays->direction.x, first), permute(rays->direction.y, first),
+                        permute(rays->direction.z, first)};
+    if (wanted & trc_bits(trc_less(trc_vectors_dot(lead, rays->direction), trc_splat(BEAM_COSINE))))
+        return false;
+    trc_ints lanes = trc_select_ints(trc_mask_of(wanted), trc_lane_numbers(), first);
     for (int axis = 0; axis < 3; axis++) {
         float sign = octant & TRC_LANES << axis ? -1 : 1;
-        trc_floats origin = trc_from_bits(trc_permute(trc_to_bits(origins[axis] * sign), lanes));
-        trc_floats pace = trc_from_bits(trc_permute(trc_to_bits(trc_abs(paces[axis])), lanes));
+        trc_floats origin = permute(origins[axis] * sign, lanes);
+        trc_floats pace = permute(trc_abs(paces[axis]), lanes);
         float slowest = trc_least(pace), fastest = trc_greatest(pace);
         w->entries.paces[axis][packet] = sign * slowest;
         w->entries.delays[axis][packet] = trc_greatest(origin) * slowest;
@@ -294,7 +315,7 @@ TRC_INLINE void start_rays(walk *w, int packet)
     const trc_floats origins[3] = {rays->origin.x, rays->origin.y, rays->origin.z};
     const trc_floats directions[3] = {rays->direction.x, rays->direction.y, rays->direction.z};
     trc_floats paces[3];
-    trc_ints fields[2][4] = {{[3] = rays->start}, {[3] = rays->start}};
+    trc_ints fields[2][4] = {{[3] = rays->start}, {[3] = trc_to_bits(w->batch->reach[packet])}};
     ptrdiff_t first = (ptrdiff_t)packet * TRC_LANES;
     for (int axis = 0; axis < 3; axis++) {
         paces[axis] = trc_pace(directions[axis]);
@@ -304,8 +325,13 @@ TRC_INLINE void start_rays(walk *w, int packet)
         fields[1][axis] = trc_to_bits(directions[axis]);
     }
     trc_store(w->octants + first, octants_of(paces));
-    trc_split_records(fields[0], w->records[0][packet]);
-    trc_split_records(fields[1], w->records[1][packet]);
+    for (ptrdiff_t half = 0; half < 2; half++) {
+        trc_ints quads[4];
+        trc_split_records(fields[half], quads);
+        for (ptrdiff_t lane = 0; lane < TRC_LANES; lane++)
+            memcpy((char *)&w->records[first + lane] + 16 * half,
+                   (const char *)&quads[lane & 3] + 16 * (lane / 4), 16);
+    }
 }
 
 TRC_INLINE void find(const trc_tables *tables, trc_batch *batch, int32_t *stacks, bool shadows)

@@ -64,7 +64,7 @@ static trc_status place_parts(trc_world *world, const trc_part *parts, trc_error
         trc_part part = choose_shapes(&parts[i]);
         size_t counts[TRC_KINDS] = {0, part.shapes.sphere_count, part.shapes.cone_count,
                                     part.shapes.plane_count};
-        TRC_TRY(count_triangles(&part.polygons, &counts[0], error));
+        TRC_TRY(count_triangles(&part.polygons, &counts[TRC_TRIANGLE], error));
         places[i] = (trc_part_place){.first_point = (int32_t)points,
                                      .point_count = (int32_t)part.polygons.point_count,
                                      .placement = part.placement};
@@ -196,8 +196,12 @@ static trc_status add_triangles(trc_world *world, const trc_polygons *polygons,
 {
     const float(*points)[3] = scratch->points.data;
     double(*outline)[3] = scratch->outline.data;
-    trc_primitive *triangle = (trc_primitive *)world->tables.primitives + place->first[0];
-    int32_t *faces = (int32_t *)world->faces.data + place->first[0];
+    trc_primitive *triangle =
+        (trc_primitive *)world->tables.primitives + place->first[TRC_TRIANGLE];
+    double across[3];
+    trc_cross(place->placement.m[0], place->placement.m[1], across);
+    bool mirrored = trc_dot(across, place->placement.m[2]) < 0; /* which turns the winding */
+    int32_t *faces = (int32_t *)world->faces.data + place->first[TRC_TRIANGLE];
     for (size_t face = 0; face < polygons->face_count; face++) {
         int64_t start = trc_index_at(polygons->offsets, face);
         int count = (int)(trc_index_at(polygons->offsets, face + 1) - start);
@@ -214,7 +218,8 @@ static trc_status add_triangles(trc_world *world, const trc_polygons *polygons,
         TRC_TRY(trc_triangulate((const double(*)[3])outline, count, &scratch->ears, &ears, error));
         for (int i = 0; i < count - 2; i++, triangle++, *faces++ = (int32_t)face)
             for (int corner = 0; corner < 3; corner++) {
-                int64_t point = trc_index_at(polygons->corners, start + ears[i][corner]);
+                int64_t point = trc_index_at(polygons->corners,
+                                             start + ears[i][mirrored ? 2 - corner : corner]);
                 memcpy(triangle->corners[corner].position, points[point], sizeof *points);
                 triangle->corners[corner].point = place->first_point + (int32_t)point;
             }
@@ -273,13 +278,13 @@ static trc_status add_shapes(trc_world *world, const trc_part *part, const trc_p
                              trc_error *error)
 {
     const trc_shapes *shapes = &part->shapes;
-    for (int kind = 1; kind < TRC_KINDS; kind++)
+    for (int kind = TRC_SPHERE; kind < TRC_KINDS; kind++)
         for (int32_t i = 0; i < place->count[kind]; i++) {
             int32_t number = place->first[kind] + i;
             trc_primitive *packed = (trc_primitive *)world->tables.primitives + number;
-            double face = kind == 1   ? pack_sphere(world, &shapes->spheres[i], packed)
-                          : kind == 2 ? pack_cone(world, &shapes->cones[i], packed)
-                                      : pack_plane(world, &shapes->planes[i], packed);
+            double face = kind == TRC_SPHERE ? pack_sphere(world, &shapes->spheres[i], packed)
+                          : kind == TRC_CONE ? pack_cone(world, &shapes->cones[i], packed)
+                                             : pack_plane(world, &shapes->planes[i], packed);
             if (!(face >= 0 && face < (double)part->polygons.face_count))
                 return trc_fail(error, TRC_INVALID,
                                 "An exact shape has a face that does not exist. Read it again.");

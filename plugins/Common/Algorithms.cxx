@@ -81,6 +81,8 @@ void requestWhole(vtkInformationVector *port)
         vtkInformation *input = port->GetInformationObject(i);
         if (input->Has(Pipeline::WHOLE_EXTENT()))
             input->Set(Pipeline::UPDATE_EXTENT(), input->Get(Pipeline::WHOLE_EXTENT()), 6);
+        else // or the picture's extent would reach a volume further up
+            input->Remove(Pipeline::UPDATE_EXTENT());
         input->Set(Pipeline::UPDATE_PIECE_NUMBER(), 0);
         input->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(), 1);
     }

@@ -58,12 +58,13 @@ def time_view(surface):
     display = simple.Show(surface, view)
     for kind in ("Ray Traced", "Surface"):
         display.SetRepresentationType(kind)
+        simple.Render(view)
         print(f"{kind:12}", end="")
-        for name, render in (("still", view.StillRender), ("moving", view.InteractiveRender)):
+        for name, render in (("still", "StillRender"), ("moving", "InteractiveRender")):
             times = []
             for degrees in range(0, 360, 40):
                 support.aim(view, surface, degrees)
-                times.append(milliseconds(render))
+                times.append(milliseconds(getattr(view, render)))
             print(f" {name} {np.median(times):6.1f} ms", end="")
         print(flush=True)
 

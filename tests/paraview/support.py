@@ -10,7 +10,12 @@ from pathlib import Path
 import numpy as np
 from paraview import servermanager, simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkCommonCore import vtkLogger, vtkOutputWindow, vtkStringOutputWindow
+from vtkmodules.vtkCommonCore import (
+    vtkLogger,
+    vtkOutputWindow,
+    vtkStringOutputWindow,
+    vtkUnsignedCharArray,
+)
 from vtkmodules.vtkIOImage import vtkPNGReader
 
 import scans
@@ -119,6 +124,16 @@ def screenshot(view, **options):
     with tempfile.TemporaryDirectory() as folder:
         simple.SaveScreenshot(f"{folder}/view.png", view, **options)
         return read_png(f"{folder}/view.png")
+
+
+def grab(view, render):
+    """What `render` leaves in the window, where a screenshot would draw again."""
+    render()
+    colors = vtkUnsignedCharArray()
+    view.GetRenderWindow().GetPixelData(
+        0, 0, view.ViewSize[0] - 1, view.ViewSize[1] - 1, 1, colors, 0
+    )
+    return vtk_to_numpy(colors).astype(float)
 
 
 def output(picture):

@@ -5,8 +5,6 @@ import tempfile
 
 import numpy as np
 from paraview import simple, smstate
-from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkCommonCore import vtkUnsignedCharArray
 
 import scans
 import support
@@ -171,13 +169,9 @@ class Representation(support.TestCase):
 
     def test_the_quality_follows_the_mouse(self):
         display = self.show(Shade=1)
-        window = self.view.GetRenderWindow()
 
         def drawn(render):
-            render()
-            pixels = vtkUnsignedCharArray()
-            window.GetPixelData(0, 0, 239, 199, 1, pixels, 0)
-            return vtk_to_numpy(pixels).astype(float)
+            return support.grab(self.view, render)
 
         still, moving = drawn(self.view.StillRender), drawn(self.view.InteractiveRender)
         self.assertFalse(np.array_equal(still, moving))

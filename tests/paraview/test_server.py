@@ -23,7 +23,21 @@ def draw():
         simple.MultiLight(Input=simple.Sphere(Center=[-8, -12, 0], Radius=6), Lights=lamp), view
     )
     support.aim(view, source, 30)
-    return support.screenshot(view), support.output(simple.ShearWarpImage(Input=pulled))
+    return support.screenshot(view), support.output(simple.ShearWarpImage(Input=pulled)), *trace()
+
+
+def trace():
+    """The view is traced on the client, and then on the server."""
+    scene = simple.NFFReader(FileName=str(support.ROOT / "scenes/lens.nff"))
+    view = support.new_view(200, 160)
+    view.UseFXAA = 0
+    simple.Show(scene, view).RayTraceShadows = 0
+    simple.Show(simple.Sphere(Center=[1, -1, 1], Radius=0.3), view)
+    scene.ApplyCamera()
+    near = support.screenshot(view)
+    view.RemoteRenderThreshold = 0
+    picture = simple.RayTrace(Input=scene, ImageSize=[80, 60])
+    return near, support.screenshot(view), support.output(picture)
 
 
 class Server(support.TestCase):
