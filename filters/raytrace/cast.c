@@ -9,6 +9,7 @@ void TRC_KERNEL(trc_cast_shadows)(const void *shadow_job, __attribute__((unused)
     const trc_shadow_job *job = shadow_job;
     const trc_shadow_request *request = job->request;
     trc_batch batch;
+    batch.beamless = 1; /* a row of vertices is too long for a beam */
     batch.count = (request->count + TRC_LANES - 1) / TRC_LANES;
     for (ptrdiff_t i = 0; i < batch.count; i++) {
         trc_ints vertex = trc_lane_numbers() + (int32_t)i * TRC_LANES;

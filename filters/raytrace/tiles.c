@@ -44,6 +44,7 @@ static tile *open_tile(const trc_team *team)
     char *workspace = team->workspaces + team->workspace_size * omp_get_thread_num();
     tile *t = (tile *)(workspace + 64);
     t->job = &team->job;
+    t->batch.beamless = 0;
     t->counts = (trc_ray_counts *)workspace;
     t->stacks = (int32_t *)(workspace + TRC_TILE_BYTES);
     for (int depth = 0; depth < team->job.max_depth; depth++)

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { MOST_PAIRS = 1024, BEAM_BUDGET = 6 * TRC_LANES };
+enum { MOST_PAIRS = 1024, BEAM_BUDGET = 6 * TRC_LANES, UNTRIED = 1 << 20, BEAMLESS_WALKS = 8 };
 
 static const float BEAM_COSINE = 0.998F;
 
@@ -346,18 +346,21 @@ TRC_INLINE void find(const trc_tables *tables, trc_batch *batch, int32_t *stacks
             batch->clarity[packet] = trc_keep(wanted, trc_splat(1));
         else
             batch->primitives[packet] = trc_splat_int(-1);
-        w.spent[packet] = batch->wanted[packet] ? BEAM_BUDGET + 1 : 0;
-        if (__builtin_popcount(batch->wanted[packet]) > TRC_LANES / 4 && start_beam(&w, packet)) {
+        w.spent[packet] = batch->wanted[packet] ? UNTRIED : 0;
+        if (!batch->beamless && __builtin_popcount(batch->wanted[packet]) > TRC_LANES / 4 &&
+            start_beam(&w, packet)) {
             w.frames[packet] = trc_frame_of(&batch->rays[packet]);
             w.walking[count++] = packet;
         }
     }
     walk_all(&w, (manner){true, shadows}, count);
+    int beams = count, failed = 0;
     count = 0;
     for (int packet = 0; packet < batch->count; packet++) {
         if (w.spent[packet] <= BEAM_BUDGET)
             continue;
         uint32_t open = trc_bits(trc_less(trc_splat(0), batch->reach[packet]));
+        failed += w.spent[packet] != UNTRIED;
         if (shadows) /* they will meet the same again */
             batch->clarity[packet] =
                 trc_select(trc_mask_of(open), trc_splat(1), batch->clarity[packet]);
@@ -366,6 +369,8 @@ TRC_INLINE void find(const trc_tables *tables, trc_batch *batch, int32_t *stacks
         count += __builtin_popcount(open);
     }
     walk_all(&w, (manner){false, shadows}, count);
+    /* Where triangles are smaller than pixels, trying is what costs. */
+    batch->beamless = 2 * failed > beams ? BEAMLESS_WALKS : batch->beamless - (batch->beamless > 0);
     for (int32_t plane = tables->first_plane; plane < tables->count; plane++)
         for (int packet = 0; packet < batch->count; packet++)
             test_packet(&w, (manner){true, shadows}, packet, plane);

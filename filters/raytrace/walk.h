@@ -16,6 +16,7 @@ typedef struct trc_batch {
     trc_floats clarity[TRC_PACKETS];
     uint32_t wanted[TRC_PACKETS]; /* bits of lanes */
     int count;
+    int beamless; /* how many more walks try no beams; starts at 0 */
 } trc_batch;
 
 /* Sets each wanted ray's primitive, or -1, and cuts its reach down to that. `stacks` has room for
