@@ -1,5 +1,5 @@
 trocar_add_core(base
-  SOURCES buffer.c camera.c cpu.c geometry.c image.c list.c parallel.c shapes.c statistics.c
+  SOURCES buffer.c camera.c cpu.c file.c geometry.c image.c list.c parallel.c shapes.c statistics.c
     status.c triangulate.c tuples.c volume.c)
 
 trocar_add_core(lighting
@@ -17,6 +17,12 @@ trocar_add_core(chainmail
     owners.c pieces.c pulls.c setup.c sweep.c timestamps.c
   KERNELS drag.c draw_cells.c draw_patches.c reduce.c relax.c report.c resolve.c sampling.c survey.c
     tile.c
+  DEPENDS base)
+
+trocar_add_core(contour
+  SOURCES chain.c contour.c diameter.c join.c metaballs.c outlines.c pieces.c regions.c request.c
+    svg.c
+  KERNELS classify.c march.c output.c sums.c
   DEPENDS base)
 
 trocar_add_core(raytrace

@@ -10,10 +10,10 @@ endif()
 find_package(ZLIB REQUIRED)
 add_library(test_support STATIC
   support/chain.c support/paper_chainmail.c support/phantoms.c support/ray_caster.c support/rig.c
-  support/scans.c support/slow_tracer.c support/stages.c support/surgery.c support/textbook.c)
+  support/scans.c support/slab.c support/slow_tracer.c support/stages.c support/surgery.c support/textbook.c)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support
-  PUBLIC Trocar::chainmail Trocar::shearwarp test_scenes PRIVATE ZLIB::ZLIB)
+  PUBLIC Trocar::chainmail Trocar::contour Trocar::shearwarp test_scenes PRIVATE ZLIB::ZLIB)
 target_compile_definitions(test_support PRIVATE TRC_HEAD_CT="${head_ct}")
 
 find_library(OSMESA OSMesa REQUIRED)
@@ -29,7 +29,7 @@ endif()
 
 find_library(CMOCKA cmocka REQUIRED)
 set(once base lighting_opengl chainmail_failure nff raytrace_spd shearwarp_failure)
-set(at_each_level chainmail_model chainmail_volume lighting
+set(at_each_level chainmail_model chainmail_volume contour_random contour_shapes lighting
   raytrace_coats raytrace_random raytrace_tight
   shearwarp_data shearwarp_pictures shearwarp_random)
 foreach(name IN LISTS once at_each_level ITEMS shearwarp_scans)

@@ -71,6 +71,11 @@ TRC_INLINE trc_floats trc_rough_reciprocal_root(trc_floats x);
 TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x);
 
 #if TRC_LANES > 1
+/* Half as many lanes. These two give bits, as trc_bits() does. */
+typedef double trc_doubles TRC_WIDE;
+TRC_INLINE uint32_t trc_doubles_at_least(trc_doubles a, trc_doubles b);
+TRC_INLINE uint32_t trc_doubles_equal(trc_doubles a, trc_doubles b);
+
 /* Lane i is lane `index[i]` of `x`. */
 TRC_INLINE trc_ints trc_permute(trc_ints x, trc_ints index);
 /* Lane i is byte i of `source`. */

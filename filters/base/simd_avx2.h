@@ -69,6 +69,16 @@ TRC_INLINE trc_floats trc_rough_reciprocal_root(trc_floats x)
     return _mm256_rsqrt_ps(x);
 }
 
+TRC_INLINE uint32_t trc_doubles_at_least(trc_doubles a, trc_doubles b)
+{
+    return (uint32_t)_mm256_movemask_pd((__m256d)(a >= b));
+}
+
+TRC_INLINE uint32_t trc_doubles_equal(trc_doubles a, trc_doubles b)
+{
+    return (uint32_t)_mm256_movemask_pd((__m256d)(a == b));
+}
+
 TRC_INLINE trc_ints trc_permute(trc_ints x, trc_ints index)
 {
     return (trc_ints)_mm256_permutevar8x32_epi32((__m256i)x, (__m256i)index);

@@ -69,6 +69,16 @@ TRC_INLINE trc_floats trc_rough_reciprocal_root(trc_floats x)
     return _mm512_rsqrt14_ps(x);
 }
 
+TRC_INLINE uint32_t trc_doubles_at_least(trc_doubles a, trc_doubles b)
+{
+    return _mm512_cmp_pd_mask(a, b, _CMP_GE_OQ);
+}
+
+TRC_INLINE uint32_t trc_doubles_equal(trc_doubles a, trc_doubles b)
+{
+    return _mm512_cmp_pd_mask(a, b, _CMP_EQ_OQ);
+}
+
 TRC_INLINE trc_ints trc_permute(trc_ints x, trc_ints index)
 {
     return (trc_ints)_mm512_permutexvar_epi32((__m512i)index, (__m512i)x);

@@ -56,7 +56,27 @@ TRC_INLINE trc_ints trc_dot_pairs(trc_ints a, trc_ints b)
 {
     return (trc_ints)_mm_madd_epi16((__m128i)a, (__m128i)b);
 }
+
+TRC_INLINE uint32_t trc_doubles_at_least(trc_doubles a, trc_doubles b)
+{
+    return (uint32_t)_mm_movemask_pd(_mm_cmpge_pd(a, b));
+}
+
+TRC_INLINE uint32_t trc_doubles_equal(trc_doubles a, trc_doubles b)
+{
+    return (uint32_t)_mm_movemask_pd(_mm_cmpeq_pd(a, b));
+}
 #else
+TRC_INLINE uint32_t trc_doubles_at_least(trc_doubles a, trc_doubles b)
+{
+    return (uint32_t)(a[0] >= b[0]) | (uint32_t)(a[1] >= b[1]) << 1;
+}
+
+TRC_INLINE uint32_t trc_doubles_equal(trc_doubles a, trc_doubles b)
+{
+    return (uint32_t)(a[0] == b[0]) | (uint32_t)(a[1] == b[1]) << 1;
+}
+
 TRC_INLINE uint32_t trc_bits(trc_mask mask)
 {
     return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));

@@ -17,11 +17,12 @@ static int rows_to_sample(const trc_volume *volume)
     return rows < MOST_ROWS ? rows : MOST_ROWS;
 }
 
-static void sample_row(const trc_volume *volume, int visit, double *row)
+static void sample_span(const trc_volume *volume, int visit, int first, int count, double *values)
 {
     int rows = volume->size[1] * volume->size[2];
     int chosen = rows <= MOST_ROWS ? visit : scatter(visit, rows);
-    trc_volume_read_row(volume, chosen % volume->size[1], chosen / volume->size[1], row);
+    trc_volume_read_span(volume, (int[]){first, chosen % volume->size[1], chosen / volume->size[1]},
+                         count, values);
 }
 
 static int compare_values(const void *first, const void *second)
@@ -35,19 +36,29 @@ void trc_sort_values(double *values, size_t count)
     qsort(values, count, sizeof *values, compare_values);
 }
 
+size_t trc_sort_unique(double *values, size_t count)
+{
+    trc_sort_values(values, count);
+    size_t kept = count > 0;
+    for (size_t i = 1; i < count; i++)
+        if (values[i] != values[kept - 1])
+            values[kept++] = values[i];
+    return kept;
+}
+
 trc_value_summary trc_summarize_values(const trc_volume *volume)
 {
     enum { KEPT = 8192 };
     trc_value_range range = trc_volume_range(volume);
     if (range.lowest > range.highest)
         return (trc_value_summary){0};
-    double row[TRC_MAX_VOLUME_SIDE], kept[KEPT];
+    double kept[KEPT];
     int visits = rows_to_sample(volume), count = 0;
     int each = KEPT / visits < volume->size[0] ? KEPT / visits : volume->size[0];
     for (int visit = 0; visit < visits; visit++) {
-        sample_row(volume, visit, row);
         for (int i = 0; i < each; i++) {
-            double value = row[scatter(visit * each + i, volume->size[0])];
+            double value = 0;
+            sample_span(volume, visit, scatter(visit * each + i, volume->size[0]), 1, &value);
             if (value > range.lowest && value <= range.highest)
                 kept[count++] = value;
         }
@@ -68,7 +79,7 @@ bool trc_holds_labels(const trc_volume *volume)
     double row[TRC_MAX_VOLUME_SIDE], seen[FEW + 1];
     int distinct = 0, same = 0, different = 0;
     for (int visit = 0; visit < rows_to_sample(volume); visit++) {
-        sample_row(volume, visit, row);
+        sample_span(volume, visit, 0, volume->size[0], row);
         for (int x = 0; x < volume->size[0]; x++) {
             if (isnan(row[x]))
                 continue;

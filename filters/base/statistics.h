@@ -25,6 +25,18 @@ bool trc_holds_labels(const trc_volume *volume);
 
 void trc_sort_values(double *values, size_t count);
 
+/* Sorts, drops repeats, and gives how many are left. */
+size_t trc_sort_unique(double *values, size_t count);
+
+/* How many of the ascending `values` are at most `limit`. */
+static inline size_t trc_count_up_to(const double *values, size_t count, double limit)
+{
+    size_t found = 0;
+    for (size_t step = count ? (size_t)1 << (63 - __builtin_clzll(count)) : 0; step; step /= 2)
+        found += found + step <= count && values[found + step - 1] <= limit ? step : 0;
+    return found;
+}
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,5 +1,7 @@
 #include "base/volume.h"
 
+#include "base/volume_line.h"
+
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
@@ -15,15 +17,20 @@ trc_volume trc_volume_default(const void *voxels, trc_scalar_type type, const in
 
 trc_status trc_volume_check(const trc_volume *volume, trc_error *error)
 {
+    return trc_volume_check_within(volume, TRC_MAX_VOLUME_SIDE, error);
+}
+
+trc_status trc_volume_check_within(const trc_volume *volume, int most, trc_error *error)
+{
     const int *size = volume->size;
     if (!volume->voxels || size[0] < 1 || size[1] < 1 || size[2] < 1)
         return trc_fail(error, TRC_INVALID, "The volume has no voxels. Check its extent.");
     for (int axis = 0; axis < 3; axis++)
-        if (size[axis] > TRC_MAX_VOLUME_SIDE)
+        if (size[axis] > most)
             return trc_fail(error, TRC_TOO_LARGE,
                             "The volume is %d x %d x %d voxels, and the limit is %d a side. "
                             "Extract a subset or resample it.",
-                            size[0], size[1], size[2], TRC_MAX_VOLUME_SIDE);
+                            size[0], size[1], size[2], most);
     if ((unsigned)volume->type > TRC_FLOAT64)
         return trc_fail(error, TRC_INVALID, "Unknown scalar type %d.", (int)volume->type);
     if (volume->components < 1 || volume->component < TRC_MAGNITUDE ||
@@ -39,64 +46,10 @@ trc_status trc_volume_check(const trc_volume *volume, trc_error *error)
     return TRC_OK;
 }
 
-static void read_values(const trc_volume *volume, size_t first, size_t stride, int count,
-                        double *values)
-{
-#define READ(tag, type)                                                                            \
-    case tag: {                                                                                    \
-        const type *source = (const type *)volume->voxels + first;                                 \
-        if (stride == 1) /* its own loop, so that it vectorises */                                 \
-            for (int x = 0; x < count; x++)                                                        \
-                values[x] = (double)source[x];                                                     \
-        else                                                                                       \
-            for (int x = 0; x < count; x++)                                                        \
-                values[x] = (double)source[x * stride];                                            \
-        break;                                                                                     \
-    }
-    switch (volume->type) {
-        READ(TRC_INT8, int8_t)
-        READ(TRC_UINT8, uint8_t)
-        READ(TRC_INT16, int16_t)
-        READ(TRC_UINT16, uint16_t)
-        READ(TRC_INT32, int32_t)
-        READ(TRC_UINT32, uint32_t)
-        READ(TRC_INT64, int64_t)
-        READ(TRC_UINT64, uint64_t)
-        READ(TRC_FLOAT32, float)
-        READ(TRC_FLOAT64, double)
-    }
-#undef READ
-}
-
-static void read_row(const trc_volume *volume, size_t first_voxel, int width, double *values)
-{
-    size_t stride = (size_t)volume->components;
-    size_t first = first_voxel * stride;
-    if (volume->component != TRC_MAGNITUDE) {
-        read_values(volume, first + volume->component, stride, width, values);
-        return;
-    }
-    enum { CHUNK = 256 };
-    for (int x = 0; x < width; x += CHUNK) {
-        int count = width - x < CHUNK ? width - x : CHUNK;
-        double squares[CHUNK] = {0};
-        for (size_t component = 0; component < stride; component++) {
-            read_values(volume, first + x * stride + component, stride, count, values + x);
-            for (int i = 0; i < count; i++)
-                squares[i] += values[x + i] * values[x + i];
-        }
-        for (int i = 0; i < count; i++)
-            values[x + i] = sqrt(squares[i]);
-    }
-}
-
 void trc_volume_read_span(const trc_volume *volume, const int at[3], int count, double *values)
 {
     size_t first = ((size_t)at[2] * volume->size[1] + at[1]) * volume->size[0] + at[0];
-    read_row(volume, first, count, values);
-    for (int x = 0; volume->flags && x < count; x++)
-        if (volume->flags[first + x] & volume->hiding_flags)
-            values[x] = NAN;
+    trc_volume_read_line(volume, first, 1, count, values);
 }
 
 void trc_volume_read_row(const trc_volume *volume, int y, int z, double *values)
@@ -137,15 +90,15 @@ double trc_volume_spacing(const trc_volume *volume, int axis)
 }
 
 /* The usual scans need no conversion. False for any other. */
-static bool measure_short_row(const trc_volume *volume, size_t row, double range[2])
+static bool measure_short_run(const trc_volume *volume, size_t first, int count, double range[2])
 {
     if (volume->components > 1 || volume->component == TRC_MAGNITUDE || volume->flags)
         return false;
 #define MEASURE(tag, scalar)                                                                       \
     if (volume->type == (tag)) {                                                                   \
-        const scalar *values = (const scalar *)volume->voxels + row * volume->size[0];             \
+        const scalar *values = (const scalar *)volume->voxels + first;                             \
         scalar lowest = values[0], highest = lowest;                                               \
-        for (int x = 0; x < volume->size[0]; x++) {                                                \
+        for (int x = 0; x < count; x++) {                                                          \
             lowest = values[x] < lowest ? values[x] : lowest;                                      \
             highest = values[x] > highest ? values[x] : highest;                                   \
         }                                                                                          \
@@ -164,18 +117,20 @@ trc_value_range trc_volume_range(const trc_volume *volume)
 {
     double lowest = INFINITY, highest = -INFINITY, least = 0, most = 0;
     bool whole = true;
-    int rows = volume->size[1] * volume->size[2];
+    enum { RUN = 2048 };
+    size_t voxels = (size_t)volume->size[0] * volume->size[1] * volume->size[2];
 #pragma omp parallel for reduction(min : lowest, least) reduction(max : highest, most) reduction(& : whole)
-    for (int row = 0; row < rows; row++) {
-        double values[TRC_MAX_VOLUME_SIDE], fractions = 0;
-        if (measure_short_row(volume, row, values)) {
+    for (size_t first = 0; first < voxels; first += RUN) {
+        double values[RUN], fractions = 0;
+        int count = voxels - first < RUN ? (int)(voxels - first) : RUN;
+        if (measure_short_run(volume, first, count, values)) {
             lowest = values[0] < lowest ? values[0] : lowest;
             highest = values[1] > highest ? values[1] : highest;
             continue;
         }
-        trc_volume_read_row(volume, row % volume->size[1], row / volume->size[1], values);
+        trc_volume_read_line(volume, first, 1, count, values);
 #pragma omp simd reduction(min : lowest, least) reduction(max : highest, most) reduction(+ : fractions)
-        for (int x = 0; x < volume->size[0]; x++) {
+        for (int x = 0; x < count; x++) {
             /* Adding the product turns infinity into NaN, which no comparison picks. */
             double value = values[x] + values[x] * 0, rounded = value + 0x1.8p52 - 0x1.8p52;
             lowest = value < lowest ? value : lowest;

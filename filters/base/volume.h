@@ -24,14 +24,14 @@ typedef enum trc_scalar_type {
     TRC_FLOAT64
 } trc_scalar_type;
 
-enum { TRC_MAGNITUDE = -1, TRC_MAX_VOLUME_SIDE = 16384 };
+enum { TRC_MAGNITUDE = -1, TRC_MAX_VOLUME_SIDE = 16384, TRC_MAX_SLICE_SIDE = 1000000 };
 
 typedef struct trc_volume {
     const void *voxels; /* interleaved components, then x, y and z, with no gaps */
     trc_scalar_type type;
     int components;
     int component; /* the one to use, or TRC_MAGNITUDE for the length of the tuple */
-    int size[3];   /* each from 1 to TRC_MAX_VOLUME_SIDE */
+    int size[3];   /* each from 1 to TRC_MAX_VOLUME_SIDE, unless a core allows more */
     /* Affine; takes voxel (i, j, k), counted from zero, to its centre. */
     trc_matrix index_to_world;
     /* Cell data reach half a voxel past the outer centres. Point data end there, except that an
@@ -54,6 +54,9 @@ trc_volume trc_volume_default(const void *voxels, trc_scalar_type type, const in
 
 /* The functions below this one need a volume that passes it. */
 trc_status trc_volume_check(const trc_volume *volume, trc_error *error);
+
+/* The same, with `most` voxels a side. */
+trc_status trc_volume_check_within(const trc_volume *volume, int most, trc_error *error);
 
 /* Converts the `size[0]` values of one row. */
 void trc_volume_read_row(const trc_volume *volume, int y, int z, double *values);

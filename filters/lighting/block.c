@@ -1,4 +1,5 @@
 /* Lights a block of vertices, one to a lane. */
+#include "base/bits.h"
 #include "lighting/shade.h"
 #include "lighting/tuples.h"
 
@@ -8,11 +9,6 @@
 _Static_assert(sizeof(trc_lit) == TRC_SUMS * sizeof(trc_floats), "the room for a block's sums");
 
 _Static_assert(TRC_BLOCK_VECTORS <= 64, "a bit for each vector");
-
-// NOLINTBEGIN(bugprone-macro-parentheses): `i` is declared here
-#define FOR_EACH_BIT(i, bits)                                                                      \
-    for (uint64_t rest = (bits), i; rest && (i = __builtin_ctzll(rest), true); rest &= rest - 1)
-// NOLINTEND(bugprone-macro-parentheses)
 
 static const double NOWHERE[3] = {0};
 

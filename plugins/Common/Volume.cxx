@@ -92,7 +92,7 @@ trc_status viewVolume(const Selection &selection, Volume *volume, trc_error *err
         view.hiding_flags =
             cellData ? +vtkDataSetAttributes::HIDDENCELL : +vtkDataSetAttributes::HIDDENPOINT;
     }
-    TRC_TRY(trc_volume_check(&view, error));
+    TRC_TRY(trc_volume_check_within(&view, TRC_MAX_SLICE_SIDE, error));
     const int *size = view.size;
     if (volume->voxels->GetNumberOfTuples() != vtkIdType{size[0]} * size[1] * size[2])
         return trc_fail(

@@ -1,0 +1,141 @@
+/* Checks a request, and lays out its work. */
+#include "base/statistics.h"
+#include "contour/work.h"
+
+#include <limits.h>
+#include <math.h>
+
+enum { STRIP_SAMPLES = 1 << 16, LEAST_STRIP_ROWS = 8 };
+
+static const double BONE = 300; /* Hounsfield units */
+
+trc_contour_request trc_contour_request_default(const trc_volume *volume)
+{
+    return (trc_contour_request){.volume = *volume,
+                                 .axis = 2,
+                                 .first = INT_MIN,
+                                 .last = INT_MAX,
+                                 .step = 1,
+                                 .join_lines = true,
+                                 .merge_cells = true,
+                                 .measure = true};
+}
+
+/* For bands: soft tissue and bone in a CT, and otherwise four equal ones. */
+static void guess_levels(trc_contourer *job)
+{
+    trc_value_summary summary = trc_summarize_values(&job->request.volume);
+    bool bands = job->request.mode == TRC_CONTOUR_BANDS;
+    double *levels = job->levels, span = summary.bright - summary.lowest;
+    if (trc_is_hounsfield(summary)) {
+        levels[0] = bands ? -300 : BONE, levels[1] = BONE;
+        job->level_count = bands ? 2 : 1;
+    } else {
+        job->level_count = bands ? 4 : 1;
+        for (int i = 0; i < job->level_count; i++)
+            levels[i] = summary.lowest + span * (bands ? i / 4.0 : 0.5);
+    }
+    if (bands)
+        levels[job->level_count++] = fmax(summary.highest, nextafter(levels[0], INFINITY));
+}
+
+static trc_status choose_levels(trc_contourer *job, trc_error *error)
+{
+    const trc_contour_request *request = &job->request;
+    if (request->value_count < 0 || request->value_count > TRC_MAX_CONTOUR_VALUES)
+        return trc_fail(error, TRC_TOO_LARGE,
+                        "There are %d values, and the limit is %d. Use fewer.",
+                        request->value_count, TRC_MAX_CONTOUR_VALUES);
+    for (job->level_count = 0; job->level_count < request->value_count; job->level_count++)
+        if (isnan(job->levels[job->level_count] = request->values[job->level_count]))
+            return trc_fail(error, TRC_INVALID, "Value %d is NaN. Give a number.",
+                            job->level_count + 1);
+    if (request->value_count == 0)
+        guess_levels(job);
+    int count = job->level_count = (int)trc_sort_unique(job->levels, job->level_count);
+    if (request->mode != TRC_CONTOUR_BANDS)
+        return TRC_OK;
+    if (count < 2)
+        return trc_fail(error, TRC_INVALID, "Bands lie between values. Give at least two.");
+    trc_value_range range = trc_volume_range(&request->volume);
+    job->open_top = (range.infinite[1] ? INFINITY : range.highest) <= job->levels[count - 1];
+    job->level_count -= job->open_top;
+    return TRC_OK;
+}
+
+static trc_status choose_slices(trc_contourer *job, trc_error *error)
+{
+    trc_contour_request *request = &job->request;
+    const int *size = request->volume.size;
+    if ((unsigned)request->axis > 2)
+        return trc_fail(error, TRC_INVALID, "There is no axis %d. Choose I, J or K.",
+                        request->axis);
+    for (int axis = 2; axis >= 0 && size[request->axis] > 1; axis--)
+        request->axis = size[axis] == 1 ? axis : request->axis;
+    if (request->step < 1)
+        return trc_fail(error, TRC_INVALID, "The step between slices is %d. Give 1 or more.",
+                        request->step);
+    int64_t lowest = request->numbers[request->axis], highest = lowest + size[request->axis] - 1;
+    int64_t first = request->first == INT_MIN ? lowest : request->first;
+    int64_t last = request->last < highest ? request->last : highest;
+    if (first < lowest)
+        first += (lowest - first + request->step - 1) / request->step * request->step;
+    if (first > last)
+        return trc_fail(error, TRC_INVALID,
+                        "There are no slices from %d to %d. Choose from %.0f to %.0f.",
+                        request->first, request->last, (double)lowest, (double)highest);
+    job->first_slice = (int)(first - lowest);
+    job->slice_count = (int)((last - first) / request->step + 1);
+    return TRC_OK;
+}
+
+static void find_geometry(trc_contourer *job)
+{
+    const trc_volume *volume = &job->request.volume;
+    int across = job->request.axis;
+    const int axes[4] = {across == 0, across == 2 ? 1 : 2, across, 3};
+    const size_t steps[3] = {1, volume->size[0], (size_t)volume->size[0] * volume->size[1]};
+    for (int i = 0; i < 4; i++)
+        for (int row = 0; row < 3; row++)
+            job->to_world[i][row] = volume->index_to_world.m[row][axes[i]];
+    for (int i = 0; i < 3; i++)
+        job->steps[i] = steps[axes[i]];
+    job->width = volume->size[axes[0]];
+    job->height = volume->size[axes[1]];
+    double normal[3];
+    trc_cross(job->to_world[0], job->to_world[1], normal);
+    job->backwards = trc_dot(normal, job->to_world[2]) < 0;
+    job->metric[0] = trc_volume_spacing(volume, axes[0]);
+    job->metric[1] = trc_dot(job->to_world[0], job->to_world[1]) / job->metric[0];
+    job->metric[2] = trc_normalize(normal) / job->metric[0];
+    job->thickness = fabs(trc_dot(normal, job->to_world[2])) * job->request.step;
+}
+
+trc_status trc_contourer_plan(trc_contourer *job, const trc_contour_request *request,
+                              trc_error *error)
+{
+    trc_contour_mode mode = request->mode;
+    TRC_TRY(trc_volume_check_within(&request->volume, TRC_MAX_SLICE_SIDE, error));
+    if ((unsigned)mode > TRC_CONTOUR_LABELS)
+        return trc_fail(error, TRC_INVALID, "There is no mode %d. Choose one from the list.",
+                        (int)mode);
+    job->request = *request;
+    job->open_top = true;
+    job->level_count = 1;
+    TRC_TRY(choose_slices(job, error));
+    TRC_TRY(mode == TRC_CONTOUR_LABELS ? TRC_OK : choose_levels(job, error));
+    find_geometry(job);
+    job->tiles = mode == TRC_CONTOUR_LABELS || (mode == TRC_CONTOUR_BANDS && job->level_count > 1);
+    job->outlines = mode == TRC_CONTOUR_LINES || request->measure;
+    job->rings = (mode == TRC_CONTOUR_LINES && request->join_lines) || request->measure;
+    job->layers_per_slice = job->tiles ? 1 : job->level_count;
+    /* From the sizes alone, so that any number of threads gives the same order. */
+    int rows = STRIP_SAMPLES / job->width;
+    rows = rows < LEAST_STRIP_ROWS ? LEAST_STRIP_ROWS : rows;
+    job->strip_rows = rows < TRC_MOST_STRIP_ROWS ? rows : TRC_MOST_STRIP_ROWS;
+    job->strip_count = job->width > 1 ? (job->height - 2 + job->strip_rows) / job->strip_rows : 0;
+    if ((double)job->slice_count * job->layers_per_slice * fmax(job->strip_count, 1) > 1 << 24)
+        return trc_fail(error, TRC_TOO_LARGE,
+                        "There are too many values for so many slices. Choose fewer of either.");
+    return trc_simd_choose(&job->simd, error);
+}
