@@ -12,6 +12,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 paraview_plugin_scan(
   PLUGIN_FILES
     "${CMAKE_CURRENT_SOURCE_DIR}/ChainMail/paraview.plugin"
+    "${CMAKE_CURRENT_SOURCE_DIR}/Contour/paraview.plugin"
     "${CMAKE_CURRENT_SOURCE_DIR}/Lighting/paraview.plugin"
     "${CMAKE_CURRENT_SOURCE_DIR}/RayTrace/paraview.plugin"
     "${CMAKE_CURRENT_SOURCE_DIR}/ShearWarp/paraview.plugin"

@@ -9,12 +9,12 @@ paraview_packages=(paraview paraview-dev python3-paraview python3-numpy python3-
   libdouble-conversion-dev libglew-dev libopenmpi-dev libqt5svg5)
 other_paraview_packages=(libtbb-dev)
 demo_packages=(invesalius-examples python3-pil)
-test_packages=("${demo_packages[@]}" libcmocka-dev libosmesa6-dev xdotool iproute2)
-bench_packages=("${demo_packages[@]}" libosmesa6-dev libvolpack1-dev)
+test_packages=("${demo_packages[@]}" libcmocka-dev libosmesa6-dev xdotool iproute2 python3-contourpy)
+bench_packages=("${demo_packages[@]}" libosmesa6-dev libvolpack1-dev python3-contourpy)
 
 requirements="Trocar needs GCC or Clang with OpenMP, CMake 3.21, Ninja, and ParaView 5.11 or later \
 with its development files, Python and NumPy. With no display it needs Xvfb; the demo needs Pillow, \
-the tests cmocka, OSMesa and zlib, and the benchmarks VolPack."
+the tests cmocka, OSMesa and zlib, and the benchmarks VolPack and contourpy."
 
 fail() {
   echo "trocar: $*" >&2

@@ -66,7 +66,7 @@ endif()
 
 if(TROCAR_PLUGINS)
   foreach(name paraview/test_chainmail paraview/test_chainmail_data paraview/test_image_filter
-      paraview/test_light_tables paraview/test_multi_light
+      paraview/test_light_tables paraview/test_marching_squares paraview/test_multi_light paraview/test_svg
       paraview/test_ray_trace paraview/test_ray_traced
       paraview/test_representation paraview/test_stock_volume paraview/test_server
       paraview/test_command gui/test_window)

@@ -171,8 +171,9 @@ static void write_path(FILE *file, const sheet *s, double value)
     static const char *const colors[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                          "#e69f00", "#56b4e9", "#6b4c9a", "#555555"};
     const char *color = colors[(trc_count_up_to(s->values.data, s->value_count, value) - 1) % 8];
-    (void)fprintf(file, "<path data-value=\"%.15g\" stroke=\"%s\" fill=\"%s\" d=\"", value, color,
-                  s->drawing->filled ? color : "none");
+    (void)fprintf(file,
+                  "<path data-value=\"%.15g\" stroke=\"%s\" fill=\"%s\" fill-rule=\"evenodd\" d=\"",
+                  value, color, s->drawing->filled ? color : "none");
     const int32_t *paths = s->outlines->paths.items;
     for (size_t i = 0, start = 0; i < s->outlines->paths.count; i++) {
         if (paths[i] < 0) {
@@ -196,7 +197,7 @@ static trc_status write_sheet(FILE *file, const void *context, trc_error *error)
     (void)fprintf(file,
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.9gmm\" height=\"%.9gmm\" "
                   "viewBox=\"%.9g %.9g %.9g %.9g\" stroke-width=\"%.3g\" stroke-linejoin=\"round\" "
-                  "fill-rule=\"evenodd\" fill-opacity=\"0.4\">\n<desc>Seen from %s up.</desc>\n",
+                  "fill-opacity=\"0.4\">\n<desc>Seen from %s up.</desc>\n",
                   width, tall, -pen, -pen, width, tall, pen, views[s->axis]);
     const run *runs = s->runs.items;
     for (size_t i = 0; i < s->runs.count; i++) {

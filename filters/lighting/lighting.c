@@ -105,6 +105,7 @@ static trc_prepared_light prepare_light(const trc_light *light, const trc_materi
 {
     trc_prepared_light prepared = {.intensity = (float)light->intensity,
                                    .positional = light->positional,
+                                   .bounded = light->bounded,
                                    .spot = light->positional && light->cone_angle < 90};
     if (prepared.spot) {
         /* In single precision a narrower cone would miss its own axis. */

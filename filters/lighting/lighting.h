@@ -22,6 +22,7 @@ typedef struct trc_light {
     double exponent;       /* of the cosine of the angle from the axis, inside a cone */
     double attenuation[3]; /* constant, linear and quadratic in the distance */
     double ambient[3];
+    bool bounded; /* if directional: nothing behind its position casts a shadow */
 } trc_light;
 
 /* White and directional, shining along -z. */

@@ -20,7 +20,7 @@ typedef struct trc_prepared_light {
     float spot_terms[TRC_SPOT_TERMS];
     float least_gloss; /* a highlight with a lower cosine is too faint to count */
     trc_exponent exponent, shininess;
-    bool positional, spot, gentle;
+    bool positional, spot, gentle, bounded;
     bool glows; /* is positional and has an ambient term, which reaches a surface from behind too */
 } trc_prepared_light;
 

@@ -128,12 +128,13 @@ static trc_packed_finish with_material(trc_packed_finish finish, trc_face_materi
 {
     finish.diffuse = amount(material.diffuse);
     finish.ambient *= finish.diffuse;
-    finish.specular = finish.reflection = amount(material.specular);
+    finish.specular = amount(material.specular);
+    finish.reflection = fmaxf(finish.reflection, finish.specular);
     finish.shininess = amount(material.shininess);
     finish.transmission = amount(material.transmission);
-    finish.refractive_index = fminf(fmaxf(material.refractive_index, 0.01F), 100);
-    finish.opacity = 1;
-    finish.sheer = 0;
+    if (finish.transmission > 0)
+        finish.refractive_index = fminf(fmaxf(material.refractive_index, 0.01F), 100);
+    finish.sheer = finish.opacity < 1;
     return finish;
 }
 
@@ -166,7 +167,6 @@ static bool coat_primitives(trc_world *world, const trc_coat *coat, const trc_pa
                         return false;
                 }
                 packed->finish = (int32_t)finishes->count - 1;
-                continue;
             }
             float thirds = tinted && kind == TRC_TRIANGLE ? 0 : 3;
             for (int corner = 0; tinted && kind == TRC_TRIANGLE && corner < 3; corner++)

@@ -48,7 +48,8 @@ typedef struct trc_point_coat {
 typedef struct trc_packed_finish {
     float color[3], opacity;
     float ambient, diffuse, specular, shininess;
-    float reflection, transmission, refractive_index, sheer; /* 1 if the opacity counts, else 0 */
+    float reflection, transmission, refractive_index,
+        sheer; /* 1 if it keeps what is totally reflected */
     float ramp_start, ramp_size, unused[2];
 } trc_packed_finish;
 

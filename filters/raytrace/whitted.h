@@ -52,7 +52,7 @@ TRC_INLINE trc_mask trc_orient(const trc_rays *rays, const trc_contact *contact,
     return inside;
 }
 
-/* `hits->hit` is set already. At the `last` depth a sheer surface is opaque, rather than black. */
+/* `hits->hit` is set already. At the `last` depth the opacity is full, rather than black. */
 TRC_INLINE void trc_examine(const trc_tables *tables, const trc_rays *rays, trc_floats distance,
                             trc_ints primitive, bool last, trc_hits *hits)
 {
@@ -78,7 +78,7 @@ TRC_INLINE void trc_examine(const trc_tables *tables, const trc_rays *rays, trc_
     trc_record amounts = trc_fetch(tables->finishes, sizeof(trc_packed_finish), finish, 1);
     trc_record optics = trc_fetch(tables->finishes, sizeof(trc_packed_finish), finish, 2);
     hits->sheer = trc_less(zero, optics.w);
-    trc_floats opacity = last ? one : trc_select(hits->sheer, color.w, one);
+    trc_floats opacity = last ? one : color.w;
     hits->color = trc_vectors_scale(color.xyz, opacity);
     hits->ambient = amounts.xyz.x;
     hits->diffuse = amounts.xyz.y;
@@ -86,7 +86,7 @@ TRC_INLINE void trc_examine(const trc_tables *tables, const trc_rays *rays, trc_
     hits->shininess = amounts.w;
     hits->reflection = optics.xyz.x;
     hits->transmission =
-        optics.xyz.y + trc_keep(trc_less(opacity, trc_splat(0.9999F)), 1 - opacity);
+        optics.xyz.y * opacity + trc_keep(trc_less(opacity, trc_splat(0.9999F)), 1 - opacity);
     hits->ratio = trc_select(inside, optics.xyz.z, 1 / optics.xyz.z);
 }
 
@@ -108,11 +108,11 @@ TRC_INLINE trc_shading trc_shading_of(const trc_prepared_light *light)
 /* The rays towards a light, and how far they go. */
 TRC_INLINE trc_floats trc_aim_at(const trc_prepared_light *light, trc_rays *rays)
 {
+    trc_vectors way = trc_vectors_subtract(trc_vectors_splat(light->position), rays->origin);
     if (!light->positional) {
         rays->direction = trc_vectors_splat(light->backward);
-        return trc_splat(TRC_MISS);
+        return light->bounded ? trc_vectors_dot(way, rays->direction) : trc_splat(TRC_MISS);
     }
-    trc_vectors way = trc_vectors_subtract(trc_vectors_splat(light->position), rays->origin);
     trc_floats squared = trc_vectors_dot(way, way), nearness = trc_fine_inverse_length(squared);
     rays->direction = trc_vectors_scale(way, nearness);
     return squared * nearness * 0.99999F; /* a lamp may sit on a surface */

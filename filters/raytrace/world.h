@@ -52,9 +52,10 @@ typedef struct trc_coat {
     trc_tuples normals; /* they point outwards; without them, faces are wound anticlockwise */
     trc_colors face_colors, point_colors;
     trc_ramp ramp; /* replaces `point_colors` */
-    /* They replace all of the finish but its colour, and shade as in Haines's benchmark: the
+    /* They replace the finish's diffuse and specular terms, and shade as in Haines's benchmark: the
      * ambient amount is the finish's times the diffuse one, the specular amount also reflects, and
-     * shadows are full. One whose refractive index is not positive leaves the finish as it is. */
+     * what they transmit still casts a full shadow. One whose refractive index is not positive
+     * leaves the finish as it is. */
     const trc_face_material *materials;
 } trc_coat;
 

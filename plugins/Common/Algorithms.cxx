@@ -88,6 +88,12 @@ void requestWhole(vtkInformationVector *port)
     }
 }
 
+bool isFirstPiece(vtkInformation *request, vtkInformationVector *outputs)
+{
+    int port = std::max(request->Get(Pipeline::FROM_OUTPUT_PORT()), 0);
+    return outputs->GetInformationObject(port)->Get(Pipeline::UPDATE_PIECE_NUMBER()) == 0;
+}
+
 void CoreRunner::run(vtkAlgorithm *filter, vtkInformationVector *outputs,
                      const std::function<trc_status(trc_error *)> &work)
 {

@@ -33,6 +33,9 @@ void mergeTimes(vtkAlgorithm *filter, vtkInformationVector *outputs);
 // Asks for all of each connection to an input port.
 void requestWhole(vtkInformationVector *port);
 
+// False on the ranks whose outputs stay empty, when one rank makes everything.
+bool isFirstPiece(vtkInformation *request, vtkInformationVector *outputs);
+
 class CoreRunner
 {
 public:

@@ -1,5 +1,7 @@
 #include "Common/Arrays.h"
 
+#include <vtkPolyData.h>
+
 #include <cstdlib>
 
 namespace trocar
@@ -38,6 +40,17 @@ trc_tuples viewTuples(vtkDataArray *array, vtkSmartPointer<vtkDataArray> *plain)
         return {};
     *plain = asPlainBlock(array);
     return {(*plain)->GetVoidPointer(0), scalarType(*plain), (*plain)->GetNumberOfComponents()};
+}
+
+trc_polygons viewCells(vtkPolyData *surface, vtkCellArray *cells,
+                       vtkSmartPointer<vtkDataArray> *plain)
+{
+    bool wide = cells->IsStorage64Bit();
+    return {static_cast<size_t>(surface->GetNumberOfPoints()),
+            static_cast<size_t>(cells->GetNumberOfCells()),
+            viewTuples(surface->GetPoints() ? surface->GetPoints()->GetData() : nullptr, plain),
+            {cells->GetOffsetsArray()->GetVoidPointer(0), wide},
+            {cells->GetConnectivityArray()->GetVoidPointer(0), wide}};
 }
 
 vtkSmartPointer<vtkDataArray> newArray(const char *name, int type, int components, vtkIdType tuples)

@@ -2,10 +2,14 @@
 #ifndef TROCAR_COMMON_ARRAYS_H
 #define TROCAR_COMMON_ARRAYS_H
 
-#include "base/tuples.h"
+#include "Common/Pool.h"
+#include "base/shapes.h"
 
 #include <vtkDataArray.h>
 #include <vtkSmartPointer.h>
+
+class vtkCellArray;
+class vtkPolyData;
 
 namespace trocar
 {
@@ -17,8 +21,25 @@ vtkSmartPointer<vtkDataArray> asPlainBlock(vtkDataArray *array);
 // `array` may be null. `plain` keeps the numbers alive.
 trc_tuples viewTuples(vtkDataArray *array, vtkSmartPointer<vtkDataArray> *plain);
 
+// `cells` are some of the surface's. `plain` keeps its positions alive.
+trc_polygons viewCells(vtkPolyData *surface, vtkCellArray *cells,
+                       vtkSmartPointer<vtkDataArray> *plain);
+
 // Null if memory runs out, where VTK's own allocation would end the program.
 vtkSmartPointer<vtkDataArray> newArray(const char *name, int type, int components,
                                        vtkIdType tuples);
+
+// The same, with tuples that a core fills through `rows`.
+template <typename Row>
+vtkSmartPointer<vtkDataArray> newRows(const char *name, int type, size_t count, Row **rows,
+                                      Pool *pool = nullptr)
+{
+    int columns = sizeof(Row) / vtkDataArray::GetDataTypeSize(type);
+    auto tuples = static_cast<vtkIdType>(count);
+    auto array =
+        pool ? pool->newArray(name, type, columns, tuples) : newArray(name, type, columns, tuples);
+    *rows = array ? static_cast<Row *>(array->GetVoidPointer(0)) : nullptr;
+    return array;
+}
 } // namespace trocar
 #endif

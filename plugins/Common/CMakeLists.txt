@@ -1,5 +1,5 @@
 add_library(TrocarCommon STATIC
-  Algorithms.cxx Arrays.cxx Changes.cxx Lights.cxx LightTable.cxx Maps.cxx Quad.cxx
+  Algorithms.cxx Arrays.cxx Changes.cxx Lights.cxx LightTable.cxx Maps.cxx Pool.cxx Quad.cxx
   SceneFields.cxx TranslucentLayer.cxx ViewImage.cxx Volume.cxx World.cxx)
 target_include_directories(TrocarCommon PUBLIC "${PROJECT_SOURCE_DIR}/plugins")
 target_link_libraries(TrocarCommon PUBLIC Trocar::nff Trocar::raytrace VTK::RenderingOpenGL2

@@ -90,6 +90,7 @@ std::vector<trc_light> viewLights(vtkRenderer *renderer)
         source->GetAttenuationValues(light.attenuation);
         light.intensity = source->GetIntensity();
         light.positional = source->GetPositional();
+        light.bounded = !source->LightTypeIsSceneLight(); // so they go indoors with the camera
         light.cone_angle = source->GetConeAngle();
         light.exponent = source->GetExponent();
     }

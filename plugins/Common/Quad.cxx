@@ -30,7 +30,7 @@ Viewport currentViewport()
 }
 
 void Quad::draw(vtkOpenGLRenderWindow *window, const char *shader, Depth depth,
-                const std::vector<std::pair<const char *, vtkTextureObject *>> &textures)
+                const Textures &textures)
 {
     if (isOpenGLOnTheCpu())
         trc_release_threads();

@@ -17,10 +17,11 @@ class Quad
 {
 public:
     enum class Depth { Ignored, Tested, Written };
+    using Textures = std::vector<std::pair<const char *, vtkTextureObject *>>;
 
     // `shader` has to last, and `textures` are its samplers, by name.
     void draw(vtkOpenGLRenderWindow *window, const char *shader, Depth depth,
-              const std::vector<std::pair<const char *, vtkTextureObject *>> &textures);
+              const Textures &textures);
 
     void releaseGraphicsResources() { this->helper.reset(); }
 

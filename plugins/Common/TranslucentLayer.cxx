@@ -68,7 +68,8 @@ void TranslucentLayer::capture(vtkRenderer *renderer, const int size[2], float *
     state->vtkglClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     for (vtkProp *prop : translucentProps(renderer))
         renderWithDepths(prop, renderer);
-    glReadPixels(0, 0, size[0], size[1], GL_DEPTH_COMPONENT, GL_FLOAT, depths);
+    if (depths)
+        glReadPixels(0, 0, size[0], size[1], GL_DEPTH_COMPONENT, GL_FLOAT, depths);
     state->PopFramebufferBindings();
 }
 

@@ -18,11 +18,12 @@ std::vector<vtkProp *> translucentProps(vtkRenderer *renderer);
 class TranslucentLayer
 {
 public:
-    // Draws the layer aside from the view, and fills `depths` with a depth for each pixel.
+    // Draws the layer aside from the view, and fills any `depths` with a depth for each pixel.
     void capture(vtkRenderer *renderer, const int size[2], float *depths);
 
     // Not premultiplied.
     vtkTextureObject *colors() { return this->color; }
+    vtkTextureObject *depths() { return this->depth; }
 
     void releaseGraphicsResources(vtkWindow *window);
 

@@ -3,9 +3,11 @@
 #include "Common/Arrays.h"
 #include "Common/SceneFields.h"
 
+#include <vtkDataSetAttributes.h>
 #include <vtkDataSetSurfaceFilter.h>
 #include <vtkNew.h>
 #include <vtkTriangleFilter.h>
+#include <vtkUnsignedCharArray.h>
 
 #include <utility>
 
@@ -21,6 +23,18 @@ vtkSmartPointer<vtkPolyData> extractFaces(vtkDataSet *data)
         outside->SetInputData(data);
         outside->Update();
         surface = outside->GetOutput();
+    }
+    if (surface->GetCellGhostArray()) {
+        vtkNew<vtkPolyData> shown;
+        shown->DeepCopy(surface);
+        shown->BuildCells();
+        vtkUnsignedCharArray *ghosts = shown->GetCellGhostArray();
+        for (vtkIdType cell = 0; cell < ghosts->GetNumberOfValues(); cell++)
+            if (ghosts->GetValue(cell) &
+                (vtkDataSetAttributes::DUPLICATECELL | vtkDataSetAttributes::HIDDENCELL))
+                shown->DeleteCell(cell);
+        shown->RemoveDeletedCells();
+        surface = shown;
     }
     if (surface->GetNumberOfStrips() == 0)
         return surface;
@@ -45,20 +59,10 @@ void sign(const Piece &piece, std::vector<double> *signature)
 }
 } // namespace
 
-trc_polygons viewPolygons(vtkPolyData *surface, vtkSmartPointer<vtkDataArray> *plain)
-{
-    vtkCellArray *faces = surface->GetPolys();
-    bool wide = faces->IsStorage64Bit();
-    return {static_cast<size_t>(surface->GetNumberOfPoints()),
-            static_cast<size_t>(faces->GetNumberOfCells()),
-            viewTuples(surface->GetPoints() ? surface->GetPoints()->GetData() : nullptr, plain),
-            {faces->GetOffsetsArray()->GetVoidPointer(0), wide},
-            {faces->GetConnectivityArray()->GetVoidPointer(0), wide}};
-}
-
 vtkPolyData *World::surfaceOf(vtkDataSet *data)
 {
-    if (auto *surface = vtkPolyData::SafeDownCast(data); surface && !surface->GetNumberOfStrips())
+    if (auto *surface = vtkPolyData::SafeDownCast(data);
+        surface && !surface->GetNumberOfStrips() && !surface->GetCellGhostArray())
         return surface;
     vtkMTimeType time = data->GetMTime();
     vtkSmartPointer<vtkPolyData> &faces = this->newer[time];
@@ -79,7 +83,8 @@ trc_status World::update(const std::vector<Piece> &pieces, trc_error *error)
     std::vector<vtkSmartPointer<vtkDataArray>> plain(pieces.size());
     std::vector<trc_part> parts;
     for (const Piece &piece : pieces) {
-        trc_polygons polygons = viewPolygons(piece.surface, &plain[parts.size()]);
+        trc_polygons polygons =
+            viewCells(piece.surface, piece.surface->GetPolys(), &plain[parts.size()]);
         parts.push_back({polygons, piece.exact ? readShapes(piece.surface, polygons) : trc_shapes{},
                          piece.placement});
     }

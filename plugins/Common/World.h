@@ -13,9 +13,6 @@
 
 namespace trocar
 {
-// Its polygons alone. `plain` keeps the positions alive.
-trc_polygons viewPolygons(vtkPolyData *surface, vtkSmartPointer<vtkDataArray> *plain);
-
 struct Piece {
     vtkSmartPointer<vtkPolyData> surface; // from World::surfaceOf()
     trc_matrix placement = trc_matrix_identity();

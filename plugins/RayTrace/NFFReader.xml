@@ -10,7 +10,7 @@
         <FileListDomain name="files"/>
         <Documentation>The scene.</Documentation>
       </StringVectorProperty>
-      <Property name="ApplyCamera" panel_widget="command_button">
+      <Property name="ApplyCamera">
         <Documentation>Gives the active view the file's camera.</Documentation>
       </Property>
       <DoubleVectorProperty name="SceneCamera" command="GetSceneCamera" information_only="1"

@@ -248,6 +248,9 @@
       @CAMERA_PROPERTIES@
       <Hints>
         <ShowInMenu category="Trocar"/>
+        <PipelineIcon name="RenderView"/>
+        <View type="PictureView"/>
+        <Representation view="PictureView" type="PictureRepresentation"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -6,7 +6,7 @@
 #include "nff/nff.h"
 
 typedef struct trc_nff_fill {
-    uint8_t color[3];
+    uint8_t color[4];
     trc_face_material material;
 } trc_nff_fill;
 

@@ -37,7 +37,7 @@ typedef struct trc_nff_mesh {
     float (*normals)[3];
     int32_t *offsets; /* one more than there are faces */
     int32_t (*corners)[3];
-    uint8_t (*colors)[3];
+    uint8_t (*colors)[4]; /* opaque; with three, a Transform would turn them as vectors */
     trc_face_material *materials;
 } trc_nff_mesh;
 

@@ -180,7 +180,8 @@ static trc_status read_plane(parser *p)
 static trc_status add_fill(parser *p, const double n[8])
 {
     double excess = fmax(fmax(n[0], 1), fmax(n[1], n[2]));
-    trc_nff_fill fill = {.material = {(float)(n[3] * excess), (float)n[4], (float)n[5], (float)n[6],
+    trc_nff_fill fill = {.color[3] = 255,
+                         .material = {(float)(n[3] * excess), (float)n[4], (float)n[5], (float)n[6],
                                       n[7] > 0 ? (float)n[7] : 1}};
     for (int channel = 0; channel < 3; channel++)
         fill.color[channel] = (uint8_t)(255 * n[channel] / excess + 0.5);

@@ -1,5 +1,6 @@
-"""Chooses Shear-Warp from the toolbar of a real window, and turns the volume with the mouse."""
+"""Clicks and drags in a real window."""
 
+import contextlib
 import os
 import subprocess
 import tempfile
@@ -25,23 +26,32 @@ def take(path, meanwhile=lambda: None):
     return np.load(path).astype(float)
 
 
-class Window(support.TestCase):
-    def test_choosing_and_turning(self):
-        command = [
-            support.ROOT / "scripts/paraview",
-            "gui",
-            "--dr",
-            f"--script={HERE / 'record_frames.py'}",
-            f"--test-script={HERE / 'choose_shear_warp.xml'}",
-        ]
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            subprocess.Popen(command, env={**os.environ, "TROCAR_FRAMES": folder}) as gui,
-        ):
+@contextlib.contextmanager
+def window(script, events):
+    """Gives the folder that `script` saves to."""
+    command = [support.ROOT / "scripts/paraview", "gui", "--dr", f"--script={HERE / script}"]
+    with tempfile.TemporaryDirectory() as folder:
+        scene = str(support.ROOT / "scenes/still-life.nff")
+        environment = {**os.environ, "TROCAR_FRAMES": folder, "TROCAR_SCENE": scene}
+        with subprocess.Popen([*command, f"--test-script={HERE / events}"], env=environment) as gui:
             try:
-                first, moving, last = self.turn(Path(folder))
+                yield Path(folder)
             finally:
                 gui.kill()
+
+
+class Window(support.TestCase):
+    def test_a_scenes_camera_button_and_its_picture(self):
+        with window("open_scene.py", "trace_scene.xml") as folder:
+            take(folder / "picture")
+            time.sleep(3)
+            camera, picture = take(folder / "camera"), take(folder / "picture")
+        np.testing.assert_allclose(camera, [1.5, -8.5, 3.6])
+        self.assertGreater((np.abs(picture - [140, 173, 217]).max(axis=1) < 2).mean(), 0.03)
+
+    def test_choosing_and_turning(self):
+        with window("record_frames.py", "choose_shear_warp.xml") as folder:
+            first, moving, last = self.turn(folder)
         self.assertGreater((np.abs(first - first[-1, 0]).max(axis=2) > 30).mean(), 0.1)
         self.assert_unlike(first, last)
         self.assert_alike(moving, last, 28)

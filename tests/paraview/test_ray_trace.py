@@ -6,7 +6,9 @@ from pathlib import Path
 
 import numpy as np
 from paraview import simple
+from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes, vtkMultiBlockDataSet, vtkPolyData
 
+import scans
 import support
 from support import assign, field, latest, output
 
@@ -41,7 +43,7 @@ class Reader(support.TestCase):
         (self.folder / "A.NFF").write_text("f 1 .2 0 .9 .1 7\np 5 0 0 0 2 0 0 2 2 0 1 1 0 0 2 0")
         reader = simple.OpenDataFile(str(self.folder / "A.NFF"))
         cells = latest(reader).GetCellData()
-        self.assertEqual(cells.GetScalars().GetTuple(2), (255, 51, 0))
+        self.assertEqual(cells.GetScalars().GetTuple(2), (255, 51, 0, 255))
         np.testing.assert_allclose(cells.GetArray("Material").GetTuple(2), (0.9, 0.1, 7, 0, 1))
         self.assertGreater(field(latest(reader), "Seconds")[0], 0)
         total = latest(simple.IntegrateVariables(Input=reader)).GetCellData().GetArray("Area")
@@ -81,6 +83,10 @@ class Reader(support.TestCase):
         exact, changed = small(reader), small(simple.Shrink(Input=reader, ShrinkFactor=1))
         self.assertFalse(np.array_equal(changed, exact))
         self.assert_alike(changed, exact, 30)
+        turned = simple.Transform(Input=reader)
+        turned.Transform.Rotate = [0, 0, 20]
+        colors = [latest(source).GetCellData().GetArray("Color") for source in (reader, turned)]
+        self.assertEqual(colors[0].GetTuple(0), colors[1].GetTuple(0))
 
 
 class Filter(support.TestCase):
@@ -103,6 +109,8 @@ class Filter(support.TestCase):
         for name, value in {
             "MaxDepth": 1,
             "Shadows": 0,
+            "Opacity": 0.3,
+            "Reflection": 0.9,
             "Fresnel": 1,
             "Sampling": "Center",
             "CameraPosition": [5, 5, 5],
@@ -141,6 +149,17 @@ class Filter(support.TestCase):
         volume = simple.Wavelet()
         for source in (volume, simple.Contour(volume, ContourBy="RTData", Isosurfaces=[150])):
             self.assertEqual(small(source)[60, 80, 3], 255)
+
+    def test_hidden_cells_are_left_out_and_empty_blocks_keep_their_numbers(self):
+        half = vtkPolyData()
+        half.DeepCopy(latest(simple.Plane(XResolution=2)))
+        half.AllocateCellGhostArray().SetValue(0, vtkDataSetAttributes.HIDDENCELL)
+        group = vtkMultiBlockDataSet()
+        group.SetBlock(1, half)
+        picture = simple.RayTrace(Input=scans.as_source(group), **FROM_ABOVE)
+        picture.Materials = [1, 0, 1, 0, 1, 0, 0, 1]
+        left, right = output(picture)[20, [17, 22]]
+        self.assertEqual((left[3], right[3], right[0]), (0, 255, 0))
 
     def test_an_empty_input_gives_the_background(self):
         nothing = simple.Clip(Input=simple.Sphere(), ClipType="Plane")

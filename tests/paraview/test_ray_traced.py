@@ -89,6 +89,38 @@ class RayTraced(support.TestCase):
         behind.DiffuseColor = [0, 1, 0]
         self.assertGreater(self.assert_like_surface(front)[90, 130, :2].min(), 60)
 
+    def test_a_translucent_surface_in_front_stays_in_front(self):
+        behind = traced(simple.Plane(), self.view, Opacity=0.5, DiffuseColor=[1, 0, 0])
+        front = simple.Show(
+            simple.Plane(Origin=[0, -1, 0.3], Point1=[1, -1, 0.3], Point2=[0, 1, 0.3]), self.view
+        )
+        assign(front, Opacity=0.7, DiffuseColor=[0, 1, 0])
+        red, green, _ = screenshot(self.view)[90, 130]
+        self.assertAlmostEqual(red / green, 0.3 * 0.5 / 0.7, delta=0.03)
+        behind.Opacity = 1
+        self.assert_like_surface(behind, 30)
+
+    def test_it_is_lit_indoors_and_unlit_with_no_lights(self):
+        display = traced(ball(Radius=20), self.view)
+        self.assertGreater(screenshot(self.view).min(), 60)
+        traced(ball(), self.view, DiffuseColor=[0, 1, 0], RayTraceShadows=0)
+        self.view.UseLight = 0
+        self.assert_like_surface(display)
+
+    def test_a_mirror_is_opaque_in_a_transparent_screenshot(self):
+        traced(ball(), self.view, Reflection=0.6)
+        alpha = screenshot(self.view, TransparentBackground=1)[..., 3]
+        self.assertEqual((alpha[90, 120], alpha[0, 0]), (255, 0))
+
+    def test_an_nff_scenes_other_arrays_go_through_the_colour_map(self):
+        display = simple.Show(simple.Clip(Input=simple.OpenDataFile(STILL_LIFE)), self.view)
+        self.assertEqual((display.ColorArrayName[1], display.MapScalars), ("Color", 0))
+        simple.ColorBy(display, ("CELLS", "Material", "Diffuse"))
+        self.assertEqual(display.MapScalars, 1)
+        simple.Render(self.view)
+        assign(display, Representation="Ray Traced", MapScalars=0)
+        self.assertGreater(screenshot(self.view).std(), 5)
+
     def test_it_is_coarser_while_the_mouse_moves(self):
         traced(ball(), self.view)
         still = support.grab(self.view, self.view.StillRender)

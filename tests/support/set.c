@@ -70,7 +70,7 @@ void set_replace_mesh(set *set, trc_nff_mesh mesh)
                            {.first_face = mesh.face_count, .first_point = mesh.point_count},
                            trc_matrix_identity()};
     set->coat.normals = (trc_tuples){mesh.normals, TRC_FLOAT32, 3};
-    set->coat.face_colors = (trc_colors){mesh.colors[0], 3};
+    set->coat.face_colors = (trc_colors){mesh.colors[0], 4};
     set->coat.materials = mesh.materials;
 }
 

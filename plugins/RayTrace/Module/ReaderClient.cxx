@@ -1,16 +1,18 @@
 #include "ReaderClient.h"
 
 #include <vtkCallbackCommand.h>
+#include <vtkDataObject.h>
 #include <vtkNew.h>
+#include <vtkPVDataInformation.h>
 #include <vtkSMPropertyHelper.h>
 #include <vtkSMProxyManager.h>
 #include <vtkSMProxySelectionModel.h>
 #include <vtkSMRenderViewProxy.h>
-#include <vtkSMRepresentationProxy.h>
 #include <vtkSMSessionProxyManager.h>
 #include <vtkSMSourceProxy.h>
 
 #include <algorithm>
+#include <string>
 #include <string_view>
 
 namespace trocar
@@ -56,9 +58,22 @@ void observe(vtkObject *subject, unsigned long event,
     subject->AddObserver(event, command);
 }
 
-bool isReader(vtkSMProxy *proxy)
+// Color holds colours, and any other array goes through the colour map.
+void chooseMapping(vtkObject *caller, unsigned long /*event*/, void * /*context*/, void *property)
 {
-    return proxy && proxy->GetXMLName() && std::string_view(proxy->GetXMLName()) == "NFFReader";
+    auto *display = vtkSMProxy::SafeDownCast(caller);
+    if (!property || std::string_view(static_cast<const char *>(property)) != "ColorArrayName" ||
+        display->GetSessionProxyManager()->GetInLoadXMLState())
+        return;
+    vtkSMPropertyHelper input(display, "Input");
+    auto *source = vtkSMSourceProxy::SafeDownCast(input.GetAsProxy());
+    vtkPVDataInformation *data =
+        source ? source->GetDataInformation(input.GetOutputPort()) : nullptr;
+    if (!data || !data->GetArrayInformation("NFFAmbient", vtkDataObject::FIELD))
+        return;
+    const char *name = vtkSMPropertyHelper(display, "ColorArrayName").GetInputArrayNameToProcess();
+    vtkSMPropertyHelper(display, "MapScalars").Set(!name || std::string_view(name) != "Color");
+    display->UpdateProperty("MapScalars");
 }
 
 void greet(vtkObject * /*caller*/, unsigned long /*event*/, void * /*context*/, void *data)
@@ -66,13 +81,12 @@ void greet(vtkObject * /*caller*/, unsigned long /*event*/, void * /*context*/, 
     using Registered = vtkSMProxyManager::RegisteredProxyInformation;
     const auto *registered = static_cast<const Registered *>(data);
     vtkSMProxy *proxy = registered->Type == Registered::PROXY ? registered->Proxy : nullptr;
-    if (isReader(proxy))
+    std::string_view name = proxy && proxy->GetXMLName() ? proxy->GetXMLName() : "";
+    if (name == "NFFReader")
         observe(proxy, vtkCommand::UpdatePropertyEvent, applyCamera);
-    if (vtkSMRepresentationProxy::SafeDownCast(proxy) && proxy->GetProperty("MapScalars") &&
-        isReader(vtkSMPropertyHelper(proxy, "Input", true).GetAsProxy()) &&
-        !proxy->GetSessionProxyManager()->GetInLoadXMLState()) {
-        vtkSMPropertyHelper(proxy, "MapScalars").Set(0);
-        proxy->UpdateVTKObjects();
+    if (name == "GeometryRepresentation" || name == "UnstructuredGridRepresentation") {
+        observe(proxy, vtkCommand::PropertyModifiedEvent, chooseMapping);
+        chooseMapping(proxy, 0, nullptr, std::string("ColorArrayName").data());
     }
 }
 } // namespace

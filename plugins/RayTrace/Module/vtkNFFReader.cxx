@@ -3,7 +3,6 @@
 #include "Common/Algorithms.h"
 #include "Common/Arrays.h"
 #include "Common/SceneFields.h"
-#include "Common/World.h"
 #include "ReaderClient.h"
 
 #include <vtkCellData.h>
@@ -11,7 +10,7 @@
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 #include <vtkPointData.h>
-#include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkPolyData.h>
 #include <vtksys/SystemTools.hxx>
 
 #include <algorithm>
@@ -21,26 +20,17 @@ namespace
 // When the plugin loads: a client of pvserver never makes a reader of its own.
 const bool watching = trocar::watchReaders();
 
-template <typename Row>
-vtkSmartPointer<vtkDataArray> newRows(const char *name, int type, size_t count, Row **rows)
-{
-    int columns = sizeof(Row) / vtkDataArray::GetDataTypeSize(type);
-    auto array = trocar::newArray(name, type, columns, static_cast<vtkIdType>(count));
-    *rows = array ? static_cast<Row *>(array->GetVoidPointer(0)) : nullptr;
-    return array;
-}
-
 trc_status fill(const trc_nff *scene, vtkPolyData *output, trc_error *error)
 {
     const char *noMemory = "Not enough memory for its triangles. Close other data.";
     trc_nff_mesh mesh = trc_nff_measure(scene);
     int32_t *corners = nullptr;
-    auto positions = newRows("Points", VTK_DOUBLE, mesh.point_count, &mesh.positions);
-    auto normals = newRows("Normals", VTK_FLOAT, mesh.point_count, &mesh.normals);
-    auto offsets = newRows(nullptr, VTK_INT, mesh.face_count + 1, &mesh.offsets);
-    auto connectivity = newRows(nullptr, VTK_INT, 3 * mesh.face_count, &corners);
-    auto colors = newRows("Color", VTK_UNSIGNED_CHAR, mesh.face_count, &mesh.colors);
-    auto materials = newRows("Material", VTK_FLOAT, mesh.face_count, &mesh.materials);
+    auto positions = trocar::newRows("Points", VTK_DOUBLE, mesh.point_count, &mesh.positions);
+    auto normals = trocar::newRows("Normals", VTK_FLOAT, mesh.point_count, &mesh.normals);
+    auto offsets = trocar::newRows(nullptr, VTK_INT, mesh.face_count + 1, &mesh.offsets);
+    auto connectivity = trocar::newRows(nullptr, VTK_INT, 3 * mesh.face_count, &corners);
+    auto colors = trocar::newRows("Color", VTK_UNSIGNED_CHAR, mesh.face_count, &mesh.colors);
+    auto materials = trocar::newRows("Material", VTK_FLOAT, mesh.face_count, &mesh.materials);
     if (!positions || !normals || !offsets || !connectivity || !colors || !materials)
         return trc_fail(error, TRC_NO_MEMORY, "%s", noMemory);
     mesh.corners = reinterpret_cast<int32_t(*)[3]>(corners);
@@ -59,7 +49,7 @@ trc_status fill(const trc_nff *scene, vtkPolyData *output, trc_error *error)
     output->GetCellData()->SetScalars(colors);
     output->GetCellData()->AddArray(materials);
     return trocar::writeScene(trc_nff_get_stage(scene), trc_nff_get_shapes(scene),
-                              trocar::viewPolygons(output, &positions), output)
+                              trocar::viewCells(output, faces, &positions), output)
                ? TRC_OK
                : trc_fail(error, TRC_NO_MEMORY, "%s", noMemory);
 }
@@ -103,11 +93,10 @@ int vtkNFFReader::RequestInformation(vtkInformation * /*request*/,
     return 1;
 }
 
-int vtkNFFReader::RequestData(vtkInformation * /*request*/, vtkInformationVector ** /*inputs*/,
+int vtkNFFReader::RequestData(vtkInformation *request, vtkInformationVector ** /*inputs*/,
                               vtkInformationVector *outputs)
 {
-    if (outputs->GetInformationObject(0)->Get(
-            vtkStreamingDemandDrivenPipeline::UPDATE_PIECE_NUMBER()) > 0)
+    if (!trocar::isFirstPiece(request, outputs))
         return 1;
     this->Internal->runner.run(this, outputs, [&](trc_error *error) {
         trc_error cause;

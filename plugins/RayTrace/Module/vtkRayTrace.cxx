@@ -13,6 +13,7 @@
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
+#include <vtkMath.h>
 #include <vtkObjectFactory.h>
 #include <vtkPointData.h>
 #include <vtkScalarsToColors.h>
@@ -95,19 +96,20 @@ struct vtkRayTrace::Internals {
     trocar::InputLights inputLights{};
     trocar::Tables tables{};
     std::vector<trc_light> ownLights{};
+    vtkNew<vtkPolyData> nothing{}; // keeps the place of an empty block
 
     // Of the first block that has one.
     [[nodiscard]] std::optional<trc_nff_stage> stage() const
     {
         for (vtkDataSet *block : this->blocks())
-            if (auto stage = trocar::readStage(block))
+            if (auto stage = block ? trocar::readStage(block) : std::nullopt)
                 return stage;
         return {};
     }
 
     [[nodiscard]] std::vector<vtkDataSet *> blocks() const
     {
-        return vtkCompositeDataSet::GetDataSets(this->filter.GetInputDataObject(0, 0));
+        return vtkCompositeDataSet::GetDataSets(this->filter.GetInputDataObject(0, 0), true);
     }
 
     [[nodiscard]] bool sizeIsGiven() const
@@ -118,8 +120,7 @@ struct vtkRayTrace::Internals {
     [[nodiscard]] std::array<int, 2> size() const;
     trocar::Surface dress(vtkDataSet *block, const char *colorArray);
     trc_status gather(std::vector<trocar::Surface> *surfaces, trc_error *error);
-    trc_status light(const double bounds[6], const double eye[3], trc_raytrace_view *view,
-                     trc_error *error);
+    trc_status light(const trc_camera &camera, trc_raytrace_view *view, trc_error *error);
     trc_status aim(const double bounds[6], trc_raytrace_view *view, trc_error *error);
     trc_status render(vtkImageData *output, trc_error *error);
 };
@@ -138,7 +139,7 @@ std::array<int, 2> vtkRayTrace::Internals::size() const
 trocar::Surface vtkRayTrace::Internals::dress(vtkDataSet *block, const char *colorArray)
 {
     const vtkRayTrace &f = this->filter;
-    vtkPolyData *data = this->tracer.surfaceOf(block);
+    vtkPolyData *data = this->tracer.surfaceOf(block ? block : this->nothing.Get());
     trocar::Surface surface = {{data},
                                {{1, 1, 1},
                                 f.Opacity,
@@ -167,7 +168,7 @@ trc_status vtkRayTrace::Internals::gather(std::vector<trocar::Surface> *surfaces
     for (vtkDataSet *block : this->blocks()) {
         surfaces->push_back(this->dress(block, named ? name.c_str() : nullptr));
         colored |= surfaces->back().pointColors || surfaces->back().cellColors;
-        points |= block->GetNumberOfPoints() > 0;
+        points |= block && block->GetNumberOfPoints() > 0;
         faces |= surfaces->back().piece.surface->GetNumberOfPolys() > 0;
     }
     if (points && !faces)
@@ -184,8 +185,8 @@ trc_status vtkRayTrace::Internals::gather(std::vector<trocar::Surface> *surfaces
     return applyRows(rows, surfaces, error);
 }
 
-trc_status vtkRayTrace::Internals::light(const double bounds[6], const double eye[3],
-                                         trc_raytrace_view *view, trc_error *error)
+trc_status vtkRayTrace::Internals::light(const trc_camera &camera, trc_raytrace_view *view,
+                                         trc_error *error)
 {
     TRC_TRY(this->inputLights.update(&this->filter, 1, error));
     std::vector<trc_light> &own = this->ownLights;
@@ -194,10 +195,19 @@ trc_status vtkRayTrace::Internals::light(const double bounds[6], const double ey
     for (size_t i = 0; stage && i < std::min<size_t>(stage->light_count, TRC_MAX_LIGHTS + 1); i++)
         own.push_back(trc_point_light(stage->lights[i].position, stage->lights[i].color));
     if (own.empty()) {
+        // About as far out as the camera, so that they go indoors with it.
+        double bounds[6],
+            reach =
+                std::sqrt(vtkMath::Distance2BetweenPoints(camera.position, camera.focal_point) / 5);
+        for (int i = 0; i < 6; i++)
+            bounds[i] = camera.focal_point[i / 2] + (i % 2 ? reach : -reach);
         int count = 0;
         own.resize(TRC_MOST_RIG_LIGHTS);
-        TRC_TRY(trc_rig_make(TRC_RIG_THREE_POINT, bounds, eye, own.data(), &count, error));
+        TRC_TRY(
+            trc_rig_make(TRC_RIG_THREE_POINT, bounds, camera.position, own.data(), &count, error));
         own.resize(count);
+        for (trc_light &light : own)
+            light.bounded = true;
     }
     const std::vector<trc_light> &lights =
         this->filter.GetNumberOfInputConnections(1) > 0 ? this->inputLights.all() : own;
@@ -227,7 +237,7 @@ trc_status vtkRayTrace::Internals::aim(const double bounds[6], trc_raytrace_view
         std::copy_n(stage->background, 3, view->background);
         view->background[3] = 1;
     }
-    return this->light(bounds, camera.position, view, error);
+    return this->light(camera, view, error);
 }
 
 trc_status vtkRayTrace::Internals::render(vtkImageData *output, trc_error *error)

@@ -84,6 +84,8 @@ void vtkTracedActor::Color(trocar::Surface *surface, vtkPolyDataMapper *painter)
     bool areColors = vtkUnsignedCharArray::FastDownCast(values) &&
                      values->GetNumberOfComponents() >= 3 && values->GetNumberOfComponents() <= 4;
     painter->SetColorMode(areColors ? VTK_COLOR_MODE_DIRECT_SCALARS : model->GetColorMode());
+    if (values->GetNumberOfComponents() > 4) // which VTK cannot take as colours
+        painter->SetColorModeToMapScalars();
     if (association > 1)
         painter->InterpolateScalarsBeforeMappingOff();
     vtkUnsignedCharArray *colors = areColors && association < 2
@@ -99,11 +101,12 @@ void vtkTracedActor::Color(trocar::Surface *surface, vtkPolyDataMapper *painter)
     }
 }
 
-void vtkTracedActor::AddSurfaces(trocar::Tracer *tracer, std::vector<trocar::Surface> *surfaces)
+void vtkTracedActor::AddSurfaces(trocar::Tracer *tracer, bool lit,
+                                 std::vector<trocar::Surface> *surfaces)
 {
     auto *mapper = BlockMapper::SafeDownCast(this->Mapper);
     vtkProperty *look = this->GetProperty();
-    bool lit = look->GetLighting();
+    lit = lit && look->GetLighting();
     trc_finish finish = {{},
                          look->GetOpacity(),
                          lit ? look->GetAmbient() : 1,
@@ -121,7 +124,7 @@ void vtkTracedActor::AddSurfaces(trocar::Tracer *tracer, std::vector<trocar::Sur
         trocar::Surface surface = {{data, trocar::toMatrix(this->GetMatrix())}, blocks[i].finish};
         if (look->GetInterpolation() != VTK_FLAT)
             surface.normals = trocar::findNormals(data);
-        if (lit && surface.finish.opacity == 1)
+        if (lit)
             surface.materials = trocar::findMaterials(data);
         if (!this->Painters[i])
             this->Painters[i] = vtkSmartPointer<vtkPolyDataMapper>::New();

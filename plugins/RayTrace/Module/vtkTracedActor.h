@@ -8,8 +8,6 @@
 #include <vtkPVLODActor.h>
 #include <vtkPolyDataMapper.h>
 
-class vtkCompositeDataDisplayAttributes;
-
 class vtkTracedActor : public vtkPVLODActor
 {
 public:
@@ -22,7 +20,7 @@ public:
     trocar::Backend Backend = trocar::Backend::Auto;
 
     // Its visible blocks, coloured as its mapper would colour them.
-    void AddSurfaces(trocar::Tracer *tracer, std::vector<trocar::Surface> *surfaces);
+    void AddSurfaces(trocar::Tracer *tracer, bool lit, std::vector<trocar::Surface> *surfaces);
 
     int RenderOpaqueGeometry(vtkViewport *viewport) override;
     int RenderTranslucentPolygonalGeometry(vtkViewport * /*viewport*/) override { return 0; }

@@ -8,28 +8,35 @@
 #include <vtkRenderer.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 
 namespace
 {
-#define TROCAR_SHADER(unwanted)                                                                    \
+#define TROCAR_SHADER(body)                                                                        \
     "//VTK::System::Dec\n"                                                                         \
     "in vec2 texCoord;\n"                                                                          \
-    "uniform sampler2D colors, depths;\n"                                                          \
+    "uniform sampler2D colors, depths, layer, layerDepths;\n"                                      \
     "//VTK::Output::Dec\n"                                                                         \
     "void main()\n"                                                                                \
     "{\n"                                                                                          \
     "    vec4 color = texture(colors, texCoord);\n"                                                \
-    "    if (" unwanted ") discard;\n"                                                             \
+    "    float depth = texture(depths, texCoord).r;\n" body "\n"                                   \
     "    gl_FragData[0] = color;\n"                                                                \
-    "    gl_FragDepth = texture(depths, texCoord).r;\n"                                            \
+    "    gl_FragDepth = depth;\n"                                                                  \
     "}\n"
 
 // Opaque pixels go in with the view's opaque geometry, and the rest over all that is drawn later.
-const char *const wholeShader = TROCAR_SHADER("false");
-const char *const solidShader = TROCAR_SHADER("color.a < 0.99");
-const char *const sheerShader = TROCAR_SHADER("color.a >= 0.99");
+const char *const wholeShader = TROCAR_SHADER("");
+const char *const solidShader = TROCAR_SHADER("if (color.a < 0.99) discard;");
+const char *const sheerShader = TROCAR_SHADER("if (color.a >= 0.99) discard;");
+// The view already holds a nearer translucent layer, which has to end up in front.
+const char *const layeredShader =
+    TROCAR_SHADER("if (color.a >= 0.99) discard;\n"
+                  "vec4 glass = texture(layer, texCoord);\n"
+                  "if (texture(layerDepths, texCoord).r < depth)\n"
+                  "    color.rgb += glass.a * (color.a * glass.rgb - color.rgb);");
 
 constexpr double interactiveSeconds = 0.04;
 } // namespace
@@ -105,7 +112,7 @@ trc_status vtkTracedPicture::Gather(trc_raytrace_view *view, trocar::Backend *ba
     for (vtkTracedActor *actor : this->Actors) {
         if (!actor->GetVisibility())
             continue;
-        actor->AddSurfaces(&this->Tracer, &surfaces);
+        actor->AddSurfaces(&this->Tracer, view->light_count > 0, &surfaces);
         view->max_depth = std::max(view->max_depth, actor->MaxDepth);
         view->shadows |= actor->Shadows;
         view->fresnel |= actor->Fresnel;
@@ -118,12 +125,16 @@ trc_status vtkTracedPicture::Trace(vtkRenderer *renderer, trc_error *error)
 {
     trc_raytrace_view view = trc_raytrace_view_default();
     trocar::Backend backend = trocar::Backend::Auto;
-    TRC_TRY(this->Gather(&view, &backend, error));
     std::vector<trc_light> lights = trocar::viewLights(renderer);
     view.lights = lights.data();
     view.light_count = static_cast<int>(lights.size());
+    TRC_TRY(this->Gather(&view, &backend, error));
     view.world_to_clip = trocar::worldToClip(renderer);
     renderer->GetBackground(view.background);
+    // A transparent screenshot takes whatever differs between these two for a gap.
+    for (double plain : {0, 1})
+        if (std::count(view.background, view.background + 3, plain) == 3)
+            std::fill_n(view.background, 3, 0.3);
 
     trocar::Viewport viewport = trocar::currentViewport();
     TRC_TRY(trc_image_check_size(viewport.width, viewport.height, error));
@@ -181,9 +192,17 @@ int vtkTracedPicture::RenderOverlay(vtkViewport *viewport)
 {
     if (!std::exchange(this->SheerIsDue, false))
         return 0;
-    this->Sheer.draw(vtkOpenGLRenderWindow::SafeDownCast(viewport->GetVTKWindow()), sheerShader,
-                     trocar::Quad::Depth::Tested,
-                     {{"colors", this->Colors}, {"depths", this->Depths}});
+    auto *renderer = vtkRenderer::SafeDownCast(viewport);
+    trocar::Quad::Textures textures = {{"colors", this->Colors}, {"depths", this->Depths}};
+    bool layered = !trocar::translucentProps(renderer).empty();
+    if (layered) {
+        trocar::Viewport area = trocar::currentViewport();
+        this->Layer.capture(renderer, std::array{area.width, area.height}.data(), nullptr);
+        textures.insert(textures.end(),
+                        {{"layer", this->Layer.colors()}, {"layerDepths", this->Layer.depths()}});
+    }
+    this->Sheer.draw(vtkOpenGLRenderWindow::SafeDownCast(renderer->GetRenderWindow()),
+                     layered ? layeredShader : sheerShader, trocar::Quad::Depth::Tested, textures);
     return 1;
 }
 
@@ -193,4 +212,5 @@ void vtkTracedPicture::ReleaseGraphicsResources(vtkWindow *window)
     this->Depths->ReleaseGraphicsResources(window);
     this->Solid.releaseGraphicsResources();
     this->Sheer.releaseGraphicsResources();
+    this->Layer.releaseGraphicsResources(window);
 }

@@ -4,6 +4,7 @@
 #define vtkTracedPicture_h
 
 #include "Common/Quad.h"
+#include "Common/TranslucentLayer.h"
 #include "base/buffer.h"
 #include "vtkTracedActor.h"
 
@@ -42,6 +43,7 @@ private:
     trc_buffer Pixels{};
     vtkNew<vtkTextureObject> Colors, Depths;
     trocar::Quad Solid, Sheer;
+    trocar::TranslucentLayer Layer;
     bool SheerIsDue = false;
     double SecondsPerPixel = 0; // while the mouse moves
     std::string LastError;

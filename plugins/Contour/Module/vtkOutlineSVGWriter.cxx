@@ -1,0 +1,58 @@
+#include "vtkOutlineSVGWriter.h"
+
+#include "Common/Arrays.h"
+#include "contour/svg.h"
+
+#include <vtkCellData.h>
+#include <vtkDoubleArray.h>
+#include <vtkErrorCode.h>
+#include <vtkInformation.h>
+#include <vtkObjectFactory.h>
+#include <vtkPolyData.h>
+
+namespace
+{
+// Null if `data` has no such array of one number a cell. `copy` keeps the numbers alive.
+const double *readCells(vtkPolyData *data, const char *name, vtkDoubleArray *copy)
+{
+    vtkDataArray *array = data->GetCellData()->GetArray(name);
+    if (!array || array->GetNumberOfValues() != data->GetNumberOfCells())
+        return nullptr;
+    copy->ShallowCopy(array);
+    return copy->GetPointer(data->GetNumberOfVerts());
+}
+
+trc_status write(vtkPolyData *data, const char *path, trc_error *error)
+{
+    bool lines = data->GetNumberOfLines() > 0, filled = data->GetNumberOfPolys() > 0;
+    if (lines == filled || data->GetNumberOfStrips() > 0)
+        return trc_fail(
+            error, TRC_INVALID,
+            "SVG takes either lines or polygons, and the input has %s. Nothing was saved.",
+            lines ? "both" : "neither, or has strips");
+    vtkSmartPointer<vtkDataArray> positions;
+    vtkNew<vtkDoubleArray> values, slices;
+    trc_drawing drawing = {
+        trocar::viewCells(data, filled ? data->GetPolys() : data->GetLines(), &positions), filled,
+        readCells(data, "Value", values), readCells(data, "Slice", slices)};
+    return trc_write_svg(path, &drawing, error);
+}
+} // namespace
+
+vtkStandardNewMacro(vtkOutlineSVGWriter);
+
+int vtkOutlineSVGWriter::FillInputPortInformation(int /*port*/, vtkInformation *info)
+{
+    info->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkPolyData");
+    return 1;
+}
+
+void vtkOutlineSVGWriter::WriteData()
+{
+    trc_error error;
+    if (write(vtkPolyData::SafeDownCast(this->GetInput()), this->FileName.c_str(), &error) ==
+        TRC_OK)
+        return;
+    this->SetErrorCode(vtkErrorCode::UnknownError);
+    vtkErrorMacro(<< error.message);
+}

@@ -1,0 +1,194 @@
+#include "vtkSliceContours.h"
+
+#include "Common/Algorithms.h"
+#include "Common/Arrays.h"
+#include "Common/Volume.h"
+#include "contour/contour.h"
+
+#include <vtkCellData.h>
+#include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkObjectFactory.h>
+#include <vtkPolyData.h>
+#include <vtkTable.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace
+{
+trc_status failForMemory(trc_error *error)
+{
+    return trc_fail(error, TRC_NO_MEMORY,
+                    "Not enough memory for the contours. Choose fewer values or slices.");
+}
+
+trc_status writeContours(trc_contourer *contourer, trc_contours contours, bool lines,
+                         trocar::Pool *pool, vtkPolyData *output, trc_error *error)
+{
+    size_t count = contours.cell_count;
+    auto positions =
+        trocar::newRows("Points", VTK_DOUBLE, contours.point_count, &contours.points, pool);
+    auto offsets = trocar::newRows(nullptr, VTK_INT, count + 1, &contours.offsets, pool);
+    auto corners =
+        trocar::newRows(nullptr, VTK_INT, contours.corner_count, &contours.corners, pool);
+    auto values = trocar::newRows("Value", VTK_DOUBLE, count, &contours.values, pool);
+    auto slices = trocar::newRows("Slice", VTK_INT, count, &contours.slices, pool);
+    if (!positions || !offsets || !corners || !values || !slices)
+        return failForMemory(error);
+    pool->trim();
+    trc_contourer_write(contourer, &contours);
+    vtkNew<vtkPoints> points;
+    points->SetData(positions);
+    vtkNew<vtkCellArray> cells;
+    cells->SetData(offsets, corners);
+    output->SetPoints(points);
+    lines ? output->SetLines(cells) : output->SetPolys(cells);
+    output->GetCellData()->SetScalars(values);
+    output->GetCellData()->AddArray(slices);
+    return TRC_OK;
+}
+
+template <typename Member>
+bool addColumn(const trc_contour_summary &summary, const char *name, Member trc_region::*member,
+               vtkTable *table)
+{
+    Member *rows = nullptr;
+    auto column = trocar::newRows(name, std::is_integral_v<Member> ? VTK_INT : VTK_DOUBLE,
+                                  summary.region_count, &rows);
+    if (!column)
+        return false;
+    for (size_t i = 0; i < summary.region_count; i++)
+        std::memcpy(rows + i, &(summary.regions[i].*member), sizeof(Member));
+    table->AddColumn(column);
+    return true;
+}
+
+bool writeMeasures(const trc_contour_summary &summary, vtkPolyData *output, vtkTable *table)
+{
+    for (auto [name, source] :
+         {std::pair{"Values", summary.values}, {"Volumes", summary.volumes}}) {
+        double *rows = nullptr;
+        auto array = trocar::newRows(name, VTK_DOUBLE, summary.value_count, &rows);
+        if (!array)
+            return false;
+        std::copy_n(source, summary.value_count, rows);
+        output->GetFieldData()->AddArray(array);
+        table->GetFieldData()->AddArray(array);
+    }
+    return addColumn(summary, "Slice", &trc_region::slice, table) &&
+           addColumn(summary, "Value", &trc_region::value, table) &&
+           addColumn(summary, "Area", &trc_region::area, table) &&
+           addColumn(summary, "Perimeter", &trc_region::perimeter, table) &&
+           addColumn(summary, "Holes", &trc_region::holes, table) &&
+           addColumn(summary, "Centroid", &trc_region::centroid, table) &&
+           addColumn(summary, "Diameter", &trc_region::diameter, table) &&
+           addColumn(summary, "Mean", &trc_region::mean, table);
+}
+} // namespace
+
+// What needs the core's types, which ParaView's wrappers must not see.
+struct vtkSliceContours::Internals {
+    vtkSliceContours &filter;
+    trocar::CoreRunner runner{};
+    trocar::Pool pool{};
+    std::unique_ptr<trc_contourer, void (*)(trc_contourer *)> core{nullptr, trc_contourer_destroy};
+
+    [[nodiscard]] trc_contour_request ask(const trc_volume &volume, vtkImageData *image) const;
+    trc_status run(vtkPolyData *output, vtkTable *table, trc_error *error);
+};
+
+trc_contour_request vtkSliceContours::Internals::ask(const trc_volume &volume,
+                                                     vtkImageData *image) const
+{
+    vtkSliceContours &f = this->filter;
+    trc_contour_request request = trc_contour_request_default(&volume);
+    request.mode = static_cast<trc_contour_mode>(f.Mode);
+    request.values = f.Values.data();
+    request.value_count = static_cast<int>(f.Values.size());
+    request.background = f.BackgroundLabel;
+    request.axis = f.SliceAxis;
+    for (ptrdiff_t axis = 0; axis < 3; axis++)
+        request.numbers[axis] = image->GetExtent()[2 * axis];
+    if (f.Slices[0] != 0 || f.Slices[1] != -1)
+        request.first = f.Slices[0], request.last = f.Slices[1];
+    request.step = f.Slices[2];
+    request.join_lines = f.JoinLines;
+    request.merge_cells = f.MergeCells;
+    request.measure = f.Measure;
+    request.progress = trocar::progressOf(&f);
+    return request;
+}
+
+trc_status vtkSliceContours::Internals::run(vtkPolyData *output, vtkTable *table, trc_error *error)
+{
+    trocar::Selection chosen;
+    trocar::Volume volume;
+    TRC_TRY(trocar::findChosenArray(&this->filter, this->filter.Component, &chosen, error));
+    TRC_TRY(trocar::viewVolume(chosen, &volume, error));
+    if (!this->core) {
+        trc_contourer *made = nullptr;
+        TRC_TRY(trc_contourer_create(&made, error));
+        this->core.reset(made);
+    }
+    trc_contour_request request = this->ask(volume.view, chosen.image);
+    trc_contour_summary summary;
+    TRC_TRY(trc_contourer_run(this->core.get(), &request, &summary, error));
+    TRC_TRY(writeContours(this->core.get(), summary.contours, request.mode == TRC_CONTOUR_LINES,
+                          &this->pool, output, error));
+    return !request.measure || writeMeasures(summary, output, table) ? TRC_OK
+                                                                     : failForMemory(error);
+}
+
+vtkStandardNewMacro(vtkSliceContours);
+
+vtkSliceContours::vtkSliceContours() : Internal(new Internals{*this})
+{
+    this->SetNumberOfOutputPorts(2);
+}
+
+vtkSliceContours::~vtkSliceContours() = default;
+
+void vtkSliceContours::AddValue(double value)
+{
+    this->Values.push_back(value);
+    this->Modified();
+}
+
+void vtkSliceContours::ClearValues()
+{
+    this->Values.clear();
+    this->Modified();
+}
+
+int vtkSliceContours::FillInputPortInformation(int /*port*/, vtkInformation *info)
+{
+    info->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkImageData");
+    return 1;
+}
+
+int vtkSliceContours::FillOutputPortInformation(int port, vtkInformation *info)
+{
+    info->Set(vtkDataObject::DATA_TYPE_NAME(), port ? "vtkTable" : "vtkPolyData");
+    return 1;
+}
+
+int vtkSliceContours::RequestUpdateExtent(vtkInformation * /*request*/,
+                                          vtkInformationVector **inputs,
+                                          vtkInformationVector * /*outputs*/)
+{
+    trocar::requestWhole(inputs[0]);
+    return 1;
+}
+
+int vtkSliceContours::RequestData(vtkInformation *request, vtkInformationVector ** /*inputs*/,
+                                  vtkInformationVector *outputs)
+{
+    if (trocar::isFirstPiece(request, outputs))
+        this->Internal->runner.run(this, outputs, [&](trc_error *error) {
+            return this->Internal->run(vtkPolyData::GetData(outputs), vtkTable::GetData(outputs, 1),
+                                       error);
+        });
+    return 1;
+}

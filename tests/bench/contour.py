@@ -1,0 +1,114 @@
+"""Times MarchingSquares beside VTK and contourpy; docs/performance.md gives the method."""
+
+import time
+
+import contourpy
+import numpy as np
+from paraview import simple
+from vtkmodules.vtkCommonCore import vtkSMPTools
+from vtkmodules.vtkFiltersCore import vtkFlyingEdges2D
+from vtkmodules.vtkFiltersGeneral import vtkTableBasedClipDataSet
+
+import scans
+import support
+
+
+def best(work, rounds=7):
+    times = []
+    for _ in range(rounds):
+        start = time.perf_counter()
+        work()
+        times.append(1000 * (time.perf_counter() - start))
+    time.sleep(0.05)  # so that no threads are still spinning for the next
+    return min(times)
+
+
+def time_algorithm(algorithm):
+    return best(lambda: (algorithm.Modified(), algorithm.Update()))
+
+
+def time_filter(source, **properties):
+    """As the peers are timed, and as a script that changes a property sees it; and its cells."""
+    contours = simple.MarchingSquares(Input=source, **properties)
+    cells = support.latest(contours).GetNumberOfCells()
+    direct = time_algorithm(contours.GetClientSideObject())
+
+    def change():
+        contours.BackgroundLabel = -contours.BackgroundLabel if contours.BackgroundLabel else 1e9
+        contours.UpdatePipeline()
+
+    scripted = best(change) if properties.get("Mode") != "Labels" else direct
+    simple.Delete(contours)
+    return direct, scripted, cells
+
+
+def time_peers(image, values, level):
+    edges, clip = vtkFlyingEdges2D(), vtkTableBasedClipDataSet()
+    edges.SetValue(0, level)
+    clip.SetValue(level)
+    for algorithm in (edges, clip):
+        algorithm.SetInputData(image)
+    generator = contourpy.contour_generator(
+        z=values.astype(float),
+        name="serial",
+        line_type="ChunkCombinedOffset",
+        fill_type="ChunkCombinedOffsetOffset",
+    )
+    return [
+        time_algorithm(edges),
+        best(lambda: generator.lines(level)),
+        best(lambda: generator.filled(level, 1e30)),
+        time_algorithm(clip),
+    ]
+
+
+def race(name, values, level):
+    image = scans.make_image(np.ascontiguousarray(values)[None])
+    source, peers = scans.as_source(image), time_peers(image, values, level)
+    settings = [{"JoinLines": 0}, {}, {"Mode": "Filled"}]
+    ours = np.array([time_filter(source, Values=[level], Measure=0, **s) for s in settings])
+    measured = [time_filter(source, Values=[level], **s)[0] for s in settings]
+    unmerged = time_filter(source, Values=[level], Mode="Filled", MergeCells=0, Measure=0)[2]
+    ratios = peers / ours[[0, 1, 2, 2], 0]
+    with np.printoptions(formatter={"float": "{:6.2f}".format}):
+        print(
+            f"{name:13}{ours[:, 0]} ms {ratios}x  scripted {ours[:, 1]}  "
+            f"measured {np.array(measured)}  merged {ours[2, 2] / unmerged:.3f}",
+            flush=True,
+        )
+    return ratios
+
+
+def time_volume(head):
+    source = scans.as_source(head)
+    labels = np.digitize(support.voxels(head), np.arange(-800, 1600, 200)).astype(np.uint8)
+    cases = {f"across {axis}": (source, {"SliceAxis": axis, "Values": [300]}) for axis in "KJI"}
+    cases["20 values"] = source, {"Values": list(np.arange(-900.0, 1100, 100))}
+    cases["3 bands"] = source, {"Mode": "Bands", "Values": [-300, 0, 300, 3000]}
+    cases["12 labels"] = scans.as_source(scans.make_image(labels)), {"Mode": "Labels"}
+    for name, (data, properties) in cases.items():
+        bare, measured = (time_filter(data, Measure=on, **properties) for on in (0, 1))
+        print(f"head CT, {name:10} {bare[0]:6.1f} ms, measured {measured[0]:6.1f}", flush=True)
+
+
+def main():
+    vtkSMPTools.SetBackend("TBB")
+    print(simple.GetParaViewSourceVersion())
+    print("Times: segments, polylines, mesh. Peers: FlyingEdges2D, contourpy's two, the clip.")
+    head, random = scans.read_head_ct(), np.random.default_rng(1)
+    ct, (y, x) = support.voxels(head), np.mgrid[0:2048, 0:2048]
+    balls = random.random((40, 3)) * (2048, 2048, 70)
+    field = sum(r * r / ((x - a) ** 2 + (y - b) ** 2 + 1) for a, b, r in balls)
+    ratios = [
+        race("CT stacked", ct.reshape(-1, 256), 300.5),
+        race("metaballs", field.astype("f4"), 1),
+        race("noise", random.random((1000, 1000), "f4"), 0.5),
+    ]
+    print("Geometric means:", np.exp(np.log(ratios).mean(axis=0)).round(1))
+    race("one CT slice", ct[40], 300)
+    race("CT at 0 HU", ct.reshape(-1, 256), 0)
+    time_volume(head)
+
+
+if __name__ == "__main__":
+    main()
