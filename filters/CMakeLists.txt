@@ -20,9 +20,8 @@ trocar_add_core(chainmail
   DEPENDS base)
 
 trocar_add_core(contour
-  SOURCES chain.c contour.c diameter.c join.c metaballs.c outlines.c pieces.c regions.c request.c
-    svg.c
-  KERNELS classify.c march.c output.c sums.c
+  SOURCES chain.c contour.c join.c metaballs.c outlines.c pieces.c request.c svg.c
+  KERNELS classify.c diameter.c march.c output.c regions.c sums.c
   DEPENDS base)
 
 trocar_add_core(raytrace

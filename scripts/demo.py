@@ -12,6 +12,7 @@ from PIL import Image
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 import scans
+import slices
 import wound
 
 BACKGROUND = [0.07, 0.08, 0.10, 1]
@@ -180,6 +181,11 @@ def write_head(head: Any, folder: Path) -> None:
     write_wound(head, folder)
     write_lamp(head, folder)
     write_traced(head, folder)
+    for path in (
+        *slices.write_filled(head, folder, BACKGROUND[:3]),
+        slices.write_areas(head, folder),
+    ):
+        print(f"{path}: {path.stat().st_size // 1000} kB")
     simple.SaveData(str(folder / "head-ct.vti"), head, DataMode="Appended", EncodeAppendedData=0)
     write_state(folder / "head-ct.pvsm", opened=False)
     write_state(folder / "wound.pvsm", opened=True)

@@ -35,52 +35,71 @@ static inline void follow(chainer *c, trc_segment first, double owner)
 
 /* Where an outline passes just above a row of samples. */
 typedef struct passage {
-    double x, slope;
-    int32_t row, fragment;
-    bool opens;
+    uint64_t place; /* the row, x, and the bits of how far past x */
+    int32_t fragment, segment;
 } passage;
 
-static inline bool precedes(const passage *a, const passage *b)
+static double slope_of(const chainer *c, int32_t number, bool *opens)
 {
-    if (a->row != b->row || a->x != b->x)
-        return a->row == b->row && a->x < b->x;
-    return a->slope < b->slope || (a->slope == b->slope && b->opens && !a->opens);
+    trc_segment segment = ((const trc_segment *)trc_items(c->patch, TRC_SEGMENTS))[number];
+    const trc_vertex *vertices = trc_items(c->patch, TRC_VERTICES);
+    trc_spot from = trc_spot_of(vertices[(segment.from & TRC_SLOT) >> c->shift], 0);
+    trc_spot to = trc_spot_of(vertices[(segment.to & TRC_SLOT) >> c->shift], 0);
+    *opens = to.y < from.y;
+    return (to.x - from.x) / (to.y - from.y);
+}
+
+static inline bool precedes(const chainer *c, const passage *a, const passage *b)
+{
+    if (a->place != b->place)
+        return a->place < b->place;
+    bool opens[2];
+    double first = slope_of(c, a->segment, &opens[0]), second = slope_of(c, b->segment, &opens[1]);
+    return first < second || (first == second && opens[1] && !opens[0]);
+}
+
+/* The first fragments are those that start at breaks, in the order of their segments. */
+static int32_t list_passages(const chainer *c, passage *passages)
+{
+    const trc_segment *segments = trc_items(c->patch, TRC_SEGMENTS);
+    const trc_vertex *vertices = trc_items(c->patch, TRC_VERTICES);
+    const uint32_t height = 511 << TRC_ROW_SHIFT | TRC_ALONG_Y;
+    int32_t count = 0, breaks = 0;
+    for (int32_t i = 0, end = c->patch->counts[TRC_SEGMENTS]; i < end; i++) {
+        uint32_t from = segments[i].from & TRC_SLOT;
+        const trc_vertex *a = &vertices[from >> c->shift];
+        const trc_vertex *b = &vertices[(segments[i].to & TRC_SLOT) >> c->shift];
+        trc_vertex low = *((a->place & height) < (b->place & height) ? a : b);
+        uint32_t past = 0;
+        memcpy(&past, &low.t, sizeof past);
+        passages[count] =
+            (passage){(uint64_t)(trc_row_of(low) << 20 | trc_column_of(low)) << 32 | past,
+                      segments[i].from & TRC_BREAK ? breaks++ : ~c->slots[from], i};
+        count += !(low.place & TRC_ALONG_Y) & ((a->place & height) != (b->place & height));
+    }
+    return count;
 }
 
 /* Segments are in the order of their cells, so passages are nearly sorted. Sorted, they open and
- * close by turns. The first fragments are those that start at breaks, in the same order. */
+ * close by turns. */
 static bool find_spans(const chainer *c, passage *passages)
 {
-    trc_patch *patch = c->patch;
-    const trc_segment *segments = trc_items(patch, TRC_SEGMENTS);
-    const trc_vertex *vertices = trc_items(patch, TRC_VERTICES);
-    int32_t count = 0, breaks = 0;
-    for (int32_t i = 0; i < patch->counts[TRC_SEGMENTS]; i++) {
-        uint32_t from = segments[i].from & TRC_SLOT;
-        int32_t fragment = segments[i].from & TRC_BREAK ? breaks++ : ~c->slots[from];
-        trc_spot ends[2] = {trc_spot_of(vertices[from >> c->shift], 0),
-                            trc_spot_of(vertices[(segments[i].to & TRC_SLOT) >> c->shift], 0)};
-        bool opens = ends[1].y < ends[0].y;
-        const trc_spot *low = &ends[opens], *high = &ends[!opens];
-        passages[count] = (passage){low->x, (high->x - low->x) / (high->y - low->y),
-                                    (int32_t)low->y, fragment, opens};
-        count += (low->y == (int32_t)low->y) & (high->y > low->y);
-    }
+    int32_t count = list_passages(c, passages);
     for (int32_t i = 1; i < count; i++)
-        for (passage *p = passages + i; p > passages && precedes(p, p - 1); p--) {
+        for (passage *p = passages + i; p > passages && precedes(c, p, p - 1); p--) {
             passage moved = *p;
             *p = p[-1];
             p[-1] = moved;
         }
-    if (!trc_make_room(patch, TRC_SPANS, count / 2))
+    if (!trc_make_room(c->patch, TRC_SPANS, count / 2))
         return false;
-    trc_span *spans = trc_items(patch, TRC_SPANS);
+    trc_span *spans = trc_items(c->patch, TRC_SPANS);
     for (const passage *p = passages; p + 1 < passages + count; p += 2)
-        spans[patch->counts[TRC_SPANS]++] =
-            (trc_span){p->row,
-                       (int32_t)p->x + 1,
-                       (int32_t)p[1].x - (p[1].x == (int32_t)p[1].x),
-                       {p->fragment, p[1].fragment}};
+        *spans++ = (trc_span){(int32_t)(p->place >> 52),
+                              (int32_t)(p->place >> 32 & 0xfffff) + 1,
+                              (int32_t)(p[1].place >> 32 & 0xfffff) - !(uint32_t)p[1].place,
+                              {p->fragment, p[1].fragment}};
+    c->patch->counts[TRC_SPANS] = count / 2;
     return true;
 }
 

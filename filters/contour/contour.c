@@ -159,14 +159,14 @@ static trc_status run_stages(trc_contourer *job, trc_contour_summary *summary, t
         TRC_TRY(run_stage(job, layers, trc_join_layer, error));
     if (job->request.measure) {
         TRC_TRY(run_stage(job, patches, TRC_DISPATCH(trc_sum_patch, job->simd), error));
-        TRC_TRY(run_stage(job, layers, trc_unite_layer, error));
+        TRC_TRY(run_stage(job, layers, TRC_DISPATCH(trc_unite_layer, job->simd), error));
     }
     size_t regions = place_layers(job);
     TRC_TRY(trc_buffer_reserve(&job->regions, regions, sizeof(trc_region), "the regions", error));
     *summary = (trc_contour_summary){job->output, job->regions.data, regions, .value_count = 0};
     memcpy(summary->axes, job->to_world, sizeof summary->axes);
     if (job->request.measure) {
-        TRC_TRY(run_stage(job, layers, trc_describe_layer, error));
+        TRC_TRY(run_stage(job, layers, TRC_DISPATCH(trc_describe_layer, job->simd), error));
         TRC_TRY(add_up_volumes(job, summary, error));
     }
     /* So that writing cannot fail. */

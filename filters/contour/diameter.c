@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FEW = 24 };
+enum { FEW = 24, MANY = 400 };
 
 static int32_t following(const trc_loops *loops, int32_t link, bool outers)
 {
@@ -12,26 +12,29 @@ static int32_t following(const trc_loops *loops, int32_t link, bool outers)
     return at->next != at->loop ? at->next : outers ? loops->tallies[at->loop].next_outer : -1;
 }
 
-trc_spot *trc_gather_loop(const trc_loops *loops, int32_t link, bool outers, trc_spot *origin,
-                          size_t *count)
+/* With room after it for roll_calipers(). */
+trc_ring TRC_KERNEL(trc_gather_loop)(const trc_loops *loops, int32_t link, bool outers)
 {
-    *count = 0;
+    trc_ring ring = {0};
     for (int32_t at = link; at >= 0; at = following(loops, at, outers))
-        *count += trc_path_of(loops, at).fragment->count - 1;
-    trc_spot *points = trc_spare(loops->job, 2 * *count + 2, sizeof *points), *next = points;
-    const double *metric = loops->job->metric;
-    for (int32_t at = link; points && at >= 0; at = following(loops, at, outers)) {
+        ring.count += trc_path_of(loops, at).fragment->count - 1;
+    double *memory = trc_spare(loops->job, ring.count + 1, sizeof(double[6]));
+    if (!memory)
+        return ring;
+    double *xs = ring.x = memory + 1, *ys = ring.y = xs + ring.count + 1;
+    for (int32_t at = link; at >= 0; at = following(loops, at, outers)) {
         trc_path path = trc_path_of(loops, at);
-        if (at == link)
-            *origin = trc_path_spot(&path, 0);
-        trc_spot from = *origin;
-        for (int32_t i = 1; i < path.fragment->count; i++) {
+        ring.origin = at == link ? trc_path_spot(&path, 0) : ring.origin;
+        double wide = loops->job->metric[0], skew = loops->job->metric[1],
+               tall = loops->job->metric[2];
+        for (int32_t i = 1, count = path.fragment->count; i < count; i++) {
             trc_spot spot = trc_path_spot(&path, i);
-            double x = spot.x - from.x, y = spot.y - from.y;
-            *next++ = (trc_spot){metric[0] * x + metric[1] * y, metric[2] * y};
+            *xs++ = wide * (spot.x - ring.origin.x) + skew * (spot.y - ring.origin.y);
+            *ys++ = tall * (spot.y - ring.origin.y);
         }
     }
-    return points;
+    ring.x[-1] = xs[-1], ring.y[-1] = ys[-1];
+    return ring;
 }
 
 static double greater(double a, double b)
@@ -44,24 +47,36 @@ static double squared(trc_spot a, trc_spot b)
     return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y);
 }
 
-/* Keeps only the points that the box around them all leaves room to be an end. */
-static size_t prune(trc_spot *points, size_t count)
+/* Squared. */
+static inline double greatest_distance(trc_ring ring, trc_spot from)
 {
-    trc_spot low = points[0], high = low, far = low;
-    double known = 0;
-    for (size_t i = 0; i < count; i++) {
-        low = (trc_spot){-greater(-low.x, -points[i].x), -greater(-low.y, -points[i].y)};
-        high = (trc_spot){greater(high.x, points[i].x), greater(high.y, points[i].y)};
-        if (squared(points[i], points[0]) > known)
-            known = squared(far = points[i], points[0]);
-    }
-    for (size_t i = 0; i < count; i++)
-        known = greater(known, squared(points[i], far));
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        trc_spot p = points[kept] = points[i];
-        double x = greater(p.x - low.x, high.x - p.x), y = greater(p.y - low.y, high.y - p.y);
-        kept += x * x + y * y >= known * (1 - 1e-12);
+    double most = 0;
+#pragma omp simd reduction(max : most)
+    for (ptrdiff_t i = 0; i < ring.count; i++)
+        most = greater(squared((trc_spot){ring.x[i], ring.y[i]}, from), most);
+    return most;
+}
+
+static trc_spot farthest(trc_ring ring, trc_spot from)
+{
+    double most = greatest_distance(ring, from) * (1 - 1e-12);
+    ptrdiff_t i = ring.count - 1;
+    while (i && squared((trc_spot){ring.x[i], ring.y[i]}, from) < most)
+        i--;
+    return (trc_spot){ring.x[i], ring.y[i]};
+}
+
+/* Given two points that are far apart, a longer pair's ends must both be far from their middle. */
+static ptrdiff_t prune(trc_ring ring)
+{
+    trc_spot a = farthest(ring, (trc_spot){ring.x[0], ring.y[0]}), b = farthest(ring, a);
+    trc_spot middle = {(a.x + b.x) / 2, (a.y + b.y) / 2};
+    double least =
+        greater(sqrt(squared(a, b)) * (1 - 1e-9) - sqrt(greatest_distance(ring, middle)), 0);
+    ptrdiff_t kept = 0;
+    for (ptrdiff_t i = 0; i < ring.count; i++) {
+        trc_spot point = {ring.x[kept] = ring.x[i], ring.y[kept] = ring.y[i]};
+        kept += squared(point, middle) >= least * least;
     }
     return kept;
 }
@@ -103,14 +118,18 @@ static double roll_calipers(trc_spot *points, size_t count)
     }
 }
 
-double trc_diameter_of(trc_spot *points, size_t count)
+double TRC_KERNEL(trc_diameter_of)(trc_ring ring)
 {
-    count = count > FEW ? prune(points, count) : count;
-    if (count > FEW)
-        return sqrt(roll_calipers(points, count));
+    trc_spot *room = (trc_spot *)(ring.y + ring.count);
+    ring.count = ring.count > FEW ? prune(ring) : ring.count;
+    if (ring.count > MANY) {
+        for (ptrdiff_t i = 0; i < ring.count; i++)
+            room[i] = (trc_spot){ring.x[i], ring.y[i]};
+        return sqrt(roll_calipers(room, ring.count));
+    }
     double most = 0;
-    for (size_t i = 1; i < count; i++)
-        for (size_t j = 0; j < i; j++)
-            most = greater(most, squared(points[i], points[j]));
+    while (--ring.count > 0)
+        most = greater(most,
+                       greatest_distance(ring, (trc_spot){ring.x[ring.count], ring.y[ring.count]}));
     return sqrt(most);
 }

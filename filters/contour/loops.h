@@ -71,13 +71,20 @@ static inline void trc_unite(trc_link *links, int32_t a, int32_t b)
     links[a > b ? a : b].parent = a > b ? b : a;
 }
 
-/* The points of the loop that starts at `link`, with the world's lengths and from `origin`, in the
- * thread's spare memory; with `outers`, those of the region's other outer loops too. There is room
- * for as many again and two more. NULL if memory runs out. */
-trc_spot *trc_gather_loop(const trc_loops *loops, int32_t link, bool outers, trc_spot *origin,
-                          size_t *count);
+/* Points with the world's lengths, from `origin`. Before the first is a copy of the last. */
+typedef struct trc_ring {
+    double *x, *y; /* NULL if memory ran out */
+    ptrdiff_t count;
+    trc_spot origin;
+} trc_ring;
 
-/* Reorders the points, and uses the room after them. */
-double trc_diameter_of(trc_spot *points, size_t count);
+#ifdef TRC_KERNEL_SUFFIX
+/* The loop that starts at `link`, in the thread's spare memory; with `outers`, the region's later
+ * outer loops too. */
+trc_ring TRC_KERNEL(trc_gather_loop)(const trc_loops *loops, int32_t link, bool outers);
+
+/* Spoils the ring. */
+double TRC_KERNEL(trc_diameter_of)(trc_ring ring);
+#endif
 
 #endif

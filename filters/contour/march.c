@@ -99,13 +99,15 @@ TRC_INLINE void add_plain_cells(const trc_strip *strip, ptrdiff_t w, uint64_t ce
     const trc_numbers *below = strip->numbers[0] + 64 * w, *above = strip->numbers[1] + 64 * w;
     const int32_t *uprights = strip->uprights + 64 * w;
     FOR_EACH_BIT (i, cells) {
-        typedef int32_t four __attribute__((vector_size(16)));
+        /* The numbers travel as the bits of floats, for which there is a look-up. */
+        typedef float four __attribute__((vector_size(16)));
         four lower, upper;
+        float sides[2];
         memcpy(&lower, below + i, sizeof lower);
         memcpy(&upper, above + i, sizeof upper);
-        lower[LEFT] = uprights[i], upper[RIGHT - 4] = uprights[i + 1];
-        int32_t numbers __attribute__((vector_size(32))) = {lower[0], lower[1], lower[2], lower[3],
-                                                            upper[0], upper[1], upper[2], upper[3]};
+        memcpy(sides, uprights + i, sizeof sides);
+        float numbers __attribute__((vector_size(32))) = {lower[0], lower[1], lower[2], sides[0],
+                                                          upper[0], upper[1], upper[2], sides[1]};
         const float *table = (const float *)&numbers;
         const cell_case *known = &CASES[cases[i]];
         if (outlines) {

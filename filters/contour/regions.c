@@ -15,7 +15,7 @@ static void absorb(trc_tally *region, const trc_tally *part)
     region->holes += part->holes;
 }
 
-void trc_unite_layer(const void *contourer, int number)
+void TRC_KERNEL(trc_unite_layer)(const void *contourer, int number)
 {
     trc_loops loops = trc_loops_of(contourer, number);
     for (int strip = 0; strip < loops.job->strip_count; strip++) {
@@ -59,14 +59,13 @@ static trc_region describe(const trc_loops *loops, int32_t root, int slice)
         region.centroid[axis] = job->to_world[3][axis] + slice * job->to_world[2][axis] +
                                 y * job->to_world[1][axis] + x * job->to_world[0][axis];
     if (tally->first_outer >= 0 && loops->tallies[tally->first_outer].next_outer >= 0) {
-        size_t count = 0;
-        trc_spot *points = trc_gather_loop(loops, tally->first_outer, true, &(trc_spot){0}, &count);
-        region.diameter = points ? trc_diameter_of(points, count) : NAN;
+        trc_ring ring = TRC_KERNEL(trc_gather_loop)(loops, tally->first_outer, true);
+        region.diameter = ring.x ? TRC_KERNEL(trc_diameter_of)(ring) : NAN;
     }
     return region;
 }
 
-void trc_describe_layer(const void *contourer, int number)
+void TRC_KERNEL(trc_describe_layer)(const void *contourer, int number)
 {
     trc_loops loops = trc_loops_of(contourer, number);
     trc_region *regions = (trc_region *)loops.job->regions.data + loops.layer->first_region;

@@ -1,25 +1,25 @@
 /* Measures the loops that start in a patch, and adds up the samples in its regions. */
+#include "base/simd.h"
 #include "base/volume_line.h"
 #include "contour/loops.h"
 #include "contour/strip.h"
 
 static bool measure_loop(const trc_loops *loops, int32_t link)
 {
-    trc_spot origin;
-    size_t count = 0;
-    trc_spot *points = trc_gather_loop(loops, link, false, &origin, &count);
-    if (!points)
+    trc_ring ring = TRC_KERNEL(trc_gather_loop)(loops, link, false);
+    if (!ring.x)
         return false;
     double twice = 0, x = 0, y = 0, perimeter = 0;
-    trc_spot a = points[count - 1];
-    for (size_t i = 0; i < count; a = points[i++]) {
-        trc_spot b = points[i];
-        double cross = a.x * b.y - b.x * a.y;
+#pragma omp simd reduction(+ : twice, x, y, perimeter)
+    for (ptrdiff_t i = 0; i < ring.count; i++) {
+        double ax = ring.x[i - 1], ay = ring.y[i - 1], bx = ring.x[i], by = ring.y[i];
+        double cross = ax * by - bx * ay;
         twice += cross;
-        x += (a.x + b.x) * cross;
-        y += (a.y + b.y) * cross;
-        perimeter += sqrt((b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y));
+        x += (ax + bx) * cross;
+        y += (ay + by) * cross;
+        perimeter += sqrt((bx - ax) * (bx - ax) + (by - ay) * (by - ay));
     }
+    trc_spot origin = ring.origin;
     const double *metric = loops->job->metric;
     trc_tally *tally = &loops->tallies[link];
     tally->area = twice / 2;
@@ -27,18 +27,28 @@ static bool measure_loop(const trc_loops *loops, int32_t link)
     tally->moments[1] = y / 6 + tally->area * metric[2] * origin.y;
     tally->perimeter = perimeter;
     tally->holes = twice < 0;
-    tally->diameter = twice < 0 ? 0 : trc_diameter_of(points, count);
+    tally->diameter = twice < 0 ? 0 : TRC_KERNEL(trc_diameter_of)(ring);
     return true;
 }
 
+/* A vector at a time, since most spans are short. It reads past `last`. */
 static inline void add_samples(const double *samples, int first, int last, trc_sum *sum)
 {
-    double total = 0, count = 0;
-#pragma omp simd reduction(+ : total, count) if (last - first > 16)
-    for (int x = first; x <= last; x++) {
-        total += isnan(samples[x]) ? 0 : samples[x];
-        count += isnan(samples[x]) ? 0 : 1;
+    enum { LANES = TRC_LANES / 2 };
+    typedef int64_t mask __attribute__((vector_size(sizeof(trc_doubles))));
+    static const double lanes[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+    trc_doubles totals = {0};
+    int count = 0;
+    for (int x = first; x <= last; x += LANES) {
+        trc_doubles values = (trc_doubles)trc_load(samples + x);
+        mask counts = (values >= -INFINITY) & ((trc_doubles)trc_load(lanes) <= (double)(last - x));
+        totals += (trc_doubles)((mask)values & counts);
+        count +=
+            LANES - __builtin_popcount(trc_doubles_equal((trc_doubles)counts, (trc_doubles){0}));
     }
+    double total = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        total += totals[lane];
     sum->total += total;
     sum->count += count;
 }
@@ -90,7 +100,7 @@ void TRC_KERNEL(trc_sum_patch)(const void *contourer, int item)
         if (loops.links[link].loop == link && !measure_loop(&loops, link))
             return;
     }
-    double *samples = trc_spare(job, job->width, sizeof *samples);
+    double *samples = trc_spare(job, job->width + TRC_LANES, sizeof *samples);
     if (samples)
         sum_samples(&loops, layer, strip, samples);
 }

@@ -211,8 +211,8 @@ TRC_DECLARE_KERNEL(trc_march_strip);
 TRC_DECLARE_KERNEL(trc_stitch_patch);
 void trc_join_layer(const void *job, int layer);
 TRC_DECLARE_KERNEL(trc_sum_patch);
-void trc_unite_layer(const void *job, int layer);
-void trc_describe_layer(const void *job, int layer);
+TRC_DECLARE_KERNEL(trc_unite_layer);
+TRC_DECLARE_KERNEL(trc_describe_layer);
 TRC_DECLARE_KERNEL(trc_write_patch);
 
 #endif

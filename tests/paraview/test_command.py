@@ -59,7 +59,7 @@ class Command(unittest.TestCase):
         result = self.python(support.ROOT / "scripts/demo.py", "-o", "new/folder")
         self.assertEqual(result.returncode, 0, result.stderr)
         pictures = list(self.folder.glob("new/folder/*.png"))
-        self.assertEqual(len(pictures), 11)
+        self.assertEqual(len(pictures), 13)
         self.assertGreater(Image.open(self.folder / "new/folder/wound.gif").n_frames, 20)
         for state in ("head-ct", "wound"):
             simple.ResetSession()

@@ -36,6 +36,7 @@ def trace():
     scene.ApplyCamera()
     near = support.screenshot(view)
     view.RemoteRenderThreshold = 0
+    simple.Show(simple.MarchingSquares(Input=simple.Metaballs(Dimensions=[9, 9], Radius=0.1)), view)
     picture = simple.RayTrace(Input=scene, ImageSize=[80, 60])
     return near, support.screenshot(view), support.output(picture)
 

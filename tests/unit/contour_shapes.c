@@ -67,6 +67,27 @@ TEST(area_and_length_converge_on_circles)
     }
 }
 
+TEST(the_diameter_of_a_round_region_is_that_of_all_pairs)
+{
+    uint64_t seed = 1;
+    for (int round = 0; round < 8; round++) {
+        slab s;
+        slab_open(&s, 400, 400, 1);
+        double x = uniform(&seed, 190, 210), y = uniform(&seed, 190, 210), most = 0;
+        for (int i = 0; i < 400 * 400; i++) {
+            double angle = atan2(floor(i / 400.0) - y, i % 400 - x);
+            s.samples[i] =
+                170 + round * cos(3 * angle + x) - hypot(floor(i / 400.0) - y, i % 400 - x);
+        }
+        run(&s);
+        for (double(*a)[3] = s.out.points; a < s.out.points + s.out.point_count; a++)
+            for (double(*b)[3] = s.out.points; b < a; b++)
+                most = fmax(most, pow((*a)[0] - (*b)[0], 2) + pow((*a)[1] - (*b)[1], 2));
+        assert_near(s.summary.regions->diameter, sqrt(most), 1e-9);
+        slab_close(&s);
+    }
+}
+
 static double ripples(double x)
 {
     return x < 275 ? cos(x * M_PI / 50) : -1;
@@ -239,6 +260,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_of_the_sixteen_cases_and_both_saddles_has_its_area),
         cmocka_unit_test(area_and_length_converge_on_circles),
+        cmocka_unit_test(the_diameter_of_a_round_region_is_that_of_all_pairs),
         cmocka_unit_test(islands_in_holes_are_regions_of_their_own),
         cmocka_unit_test(slices_along_any_axis_of_any_grid_lie_in_the_world_and_turn_the_same_way),
         cmocka_unit_test(every_scalar_type_gives_the_same),
