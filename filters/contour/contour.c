@@ -52,8 +52,12 @@ static trc_status call_workers(trc_contourer *job, trc_error *error)
         job->worker_count = count;
     }
     for (int i = 0; i < job->worker_count; i++)
-        for (int list = 0; list < TRC_LISTS; list++)
-            ((trc_worker *)job->workers.data)[i].lists[list].count = 0;
+        for (int list = 0; list < TRC_LISTS; list++) {
+            trc_list *own = &((trc_worker *)job->workers.data)[i].lists[list];
+            own->count = 0;
+            if (!trc_list_reserve(own, 1, TRC_ITEM_SIZES[list]))
+                return trc_fail(error, TRC_NO_MEMORY, "Not enough memory for the threads.");
+        }
     return TRC_OK;
 }
 

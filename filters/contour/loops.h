@@ -10,8 +10,8 @@ typedef struct trc_loops {
     trc_layer *layer;
     const trc_patch *patches;
     trc_link *links;
-    trc_start *starts; /* by row, then x, then owner */
-    trc_tally *tallies;
+    trc_start *starts;  /* by row, then x, then owner */
+    trc_tally *tallies; /* only if measuring */
 } trc_loops;
 
 static inline trc_loops trc_loops_of(const trc_contourer *job, int number)
@@ -22,8 +22,8 @@ static inline trc_loops trc_loops_of(const trc_contourer *job, int number)
                        trc_patches_of(job, number),
                        (trc_link *)job->links.data + layer->first_fragment,
                        (trc_start *)job->starts.data + layer->first_fragment,
-                       job->request.measure ? (trc_tally *)job->tallies.data + layer->first_fragment
-                                            : NULL};
+                       (trc_tally *)job->tallies.data +
+                           (job->request.measure ? layer->first_fragment : 0)};
 }
 
 /* The layer's number for a patch's first fragment. */

@@ -87,7 +87,7 @@ static const size_t TRC_ITEM_SIZES[TRC_LISTS] = {
     sizeof(trc_vertex), sizeof(int32_t), sizeof(trc_segment),  sizeof(double),  sizeof(int32_t[3]),
     sizeof(double),     sizeof(int32_t), sizeof(trc_fragment), sizeof(trc_span)};
 
-/* A thread's lists hold all of its patches. */
+/* A thread's lists hold all of its patches, and are never null. */
 typedef struct trc_worker {
     _Alignas(64) trc_list lists[TRC_LISTS];
     trc_buffer strip, spare;
@@ -106,8 +106,7 @@ typedef struct trc_patch {
 
 static inline void *trc_items(const trc_patch *patch, int list)
 {
-    char *items = patch->worker->lists[list].items;
-    return items ? items + patch->starts[list] * TRC_ITEM_SIZES[list] : NULL;
+    return (char *)patch->worker->lists[list].items + patch->starts[list] * TRC_ITEM_SIZES[list];
 }
 
 /* What joining finds for a fragment. Numbers of fragments count from the layer's first. */
@@ -209,7 +208,7 @@ trc_status trc_contourer_plan(trc_contourer *job, const trc_contour_request *req
 /* The stages, in order. An item is a strip of a slice, a patch or a layer. */
 TRC_DECLARE_KERNEL(trc_march_strip);
 TRC_DECLARE_KERNEL(trc_stitch_patch);
-void trc_join_layer(const void *job, int layer);
+void trc_join_layer(const void *contourer, int number);
 TRC_DECLARE_KERNEL(trc_sum_patch);
 TRC_DECLARE_KERNEL(trc_unite_layer);
 TRC_DECLARE_KERNEL(trc_describe_layer);

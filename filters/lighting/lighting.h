@@ -18,11 +18,11 @@ typedef struct trc_light {
     /* Otherwise the light is directional: it shines from `position` towards `focal_point`
      * everywhere, and has no cone or attenuation. */
     bool positional;
+    bool bounded;          /* if directional: nothing behind its position casts a shadow */
     double cone_angle;     /* degrees from the axis to the edge; 90 or more is no cone */
     double exponent;       /* of the cosine of the angle from the axis, inside a cone */
     double attenuation[3]; /* constant, linear and quadratic in the distance */
     double ambient[3];
-    bool bounded; /* if directional: nothing behind its position casts a shadow */
 } trc_light;
 
 /* White and directional, shining along -z. */

@@ -77,14 +77,13 @@ TRC_INLINE trc_record spread_record(const float *numbers)
 }
 
 /* A ray that lets no light through has no reach left. */
-TRC_INLINE bool test_packet(walk *w, manner how, int packet, int32_t number)
+TRC_INLINE bool test_packet(walk *w, manner how, int packet, int32_t number, trc_kind kind)
 {
     trc_batch *batch = w->batch;
     const float *numbers = (const float *)&w->tables->primitives[number];
     trc_primitives primitive = {spread_record(numbers), spread_record(numbers + 4),
                                 spread_record(numbers + 8), trc_splat_int(number)};
-    trc_floats distance = trc_meet(trc_kind_of(w->tables, number), &batch->rays[packet],
-                                   &w->frames[packet], &primitive);
+    trc_floats distance = trc_meet(kind, &batch->rays[packet], &w->frames[packet], &primitive);
     trc_floats *reach = &batch->reach[packet];
     trc_mask nearer = trc_less(distance, *reach);
     /* A test that many of the rays needed is no waste. */
@@ -105,7 +104,9 @@ static void test_packets(walk *w, manner how, int count)
     uint64_t shortened = 0;
     for (int i = 0; i < count; i++) {
         int packet = w->near.walkers[i];
-        shortened |= (uint64_t)test_packet(w, how, packet, w->near.primitives[i]) << packet;
+        int32_t number = w->near.primitives[i];
+        shortened |= (uint64_t)test_packet(w, how, packet, number, trc_kind_of(w->tables, number))
+                     << packet;
     }
     for (; shortened; shortened &= shortened - 1) {
         int packet = __builtin_ctzll(shortened);
@@ -373,7 +374,7 @@ TRC_INLINE void find(const trc_tables *tables, trc_batch *batch, int32_t *stacks
     batch->beamless = 2 * failed > beams ? BEAMLESS_WALKS : batch->beamless - (batch->beamless > 0);
     for (int32_t plane = tables->first_plane; plane < tables->count; plane++)
         for (int packet = 0; packet < batch->count; packet++)
-            test_packet(&w, (manner){true, shadows}, packet, plane);
+            test_packet(&w, (manner){true, shadows}, packet, plane, TRC_PLANE);
 }
 
 void TRC_KERNEL(trc_find_nearest)(const trc_tables *tables, trc_batch *batch, int32_t *stacks)

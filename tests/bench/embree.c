@@ -48,7 +48,8 @@ embree *embree_open(const set *set, bool smooth)
     embree *peer = calloc(1, sizeof *peer);
     const trc_shapes *shapes = &set->part.shapes;
     *peer = (embree){.set = set, .smooth = smooth, .device = rtcNewDevice(NULL)};
-    const enum RTCGeometryType types[] = {RTC_GEOMETRY_TYPE_TRIANGLE, RTC_GEOMETRY_TYPE_SPHERE_POINT,
+    const enum RTCGeometryType types[] = {RTC_GEOMETRY_TYPE_TRIANGLE,
+                                          RTC_GEOMETRY_TYPE_SPHERE_POINT,
                                           RTC_GEOMETRY_TYPE_CONE_LINEAR_CURVE};
     for (int kind = 0; kind < 3; kind++)
         peer->geometries[kind] = rtcNewGeometry(peer->device, types[kind]);
@@ -56,14 +57,16 @@ embree *embree_open(const set *set, bool smooth)
                                shapes->first_point);
     for (size_t i = 0; i < 3 * shapes->first_point; i++)
         points[i] = (float)set->mesh.positions[i / 3][i % 3];
-    memcpy(add_buffer(peer, TRIANGLES, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, 3, shapes->first_face),
-           set->mesh.corners, shapes->first_face * sizeof *set->mesh.corners);
-    vector *balls =
-        add_buffer(peer, SPHERES, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT4, 4, shapes->sphere_count);
+    memcpy(
+        add_buffer(peer, TRIANGLES, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, 3, shapes->first_face),
+        set->mesh.corners, shapes->first_face * sizeof *set->mesh.corners);
+    vector *balls = add_buffer(peer, SPHERES, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT4, 4,
+                               shapes->sphere_count);
     for (size_t i = 0; i < shapes->sphere_count; i++)
-        balls[i] = of(shapes->spheres[i].centre) + (vector){0, 0, 0, (float)shapes->spheres[i].radii[0]};
-    vector *ends =
-        add_buffer(peer, CONES, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT4, 4, 2 * shapes->cone_count);
+        balls[i] =
+            of(shapes->spheres[i].centre) + (vector){0, 0, 0, (float)shapes->spheres[i].radii[0]};
+    vector *ends = add_buffer(peer, CONES, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT4, 4,
+                              2 * shapes->cone_count);
     unsigned *starts =
         add_buffer(peer, CONES, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT, 1, shapes->cone_count);
     for (size_t i = 0; i < shapes->cone_count; i++) {
@@ -76,7 +79,8 @@ embree *embree_open(const set *set, bool smooth)
         peer->lights[i] = of(set->lights[i].position);
     vector sight = of(set->camera.position) - of(set->camera.focal_point);
     peer->gap = fmaxf(1e-4F, 2e-6F * sqrtf(dot(sight, sight)));
-    peer->corners = calloc((size_t)(set->image.width + 1) * (set->image.height + 1), sizeof(vector));
+    peer->corners =
+        calloc((size_t)(set->image.width + 1) * (set->image.height + 1), sizeof(vector));
     return peer;
 }
 
@@ -104,9 +108,18 @@ typedef struct beam {
 
 INLINE struct RTCRay to_ray(const embree *peer, beam b)
 {
-    return (struct RTCRay){b.origin[0],    b.origin[1],    b.origin[2],    peer->gap,
-                           b.direction[0], b.direction[1], b.direction[2], 0,
-                           b.reach,        UINT32_MAX,     0,              0};
+    return (struct RTCRay){b.origin[0],
+                           b.origin[1],
+                           b.origin[2],
+                           peer->gap,
+                           b.direction[0],
+                           b.direction[1],
+                           b.direction[2],
+                           0,
+                           b.reach,
+                           UINT32_MAX,
+                           0,
+                           0};
 }
 
 /* With no `hits`, a blocked beam's reach becomes negative. */
@@ -143,8 +156,13 @@ INLINE void shoot(const embree *peer, int count, beam *beams, struct RTCHit *hit
         const struct RTCHit16 *h = &all.hit;
         beams[i].reach = r->tfar[i];
         if (hits)
-            hits[i] = (struct RTCHit){h->Ng_x[i], h->Ng_y[i],   h->Ng_z[i],  h->u[i],
-                                      h->v[i],    h->primID[i], .geomID = h->geomID[i]};
+            hits[i] = (struct RTCHit){h->Ng_x[i],
+                                      h->Ng_y[i],
+                                      h->Ng_z[i],
+                                      h->u[i],
+                                      h->v[i],
+                                      h->primID[i],
+                                      .geomID = h->geomID[i]};
     }
 }
 
@@ -237,7 +255,8 @@ INLINE void trace(const embree *peer, int count, tracer *again, beam *beams, int
     }
     for (int light = 0; any && light < peer->set->view.light_count; light++)
         add_light(peer, count, light, spots, colors);
-    for (int refracted = 0; any && depth < peer->set->view.max_depth && refracted < 2; refracted++) {
+    for (int refracted = 0; any && depth < peer->set->view.max_depth && refracted < 2;
+         refracted++) {
         beam next[PACKET];
         vector gains[PACKET];
         int wanted = 0;
@@ -279,9 +298,10 @@ void embree_render(embree *peer, bool packets, uint8_t *rgba)
             beam beams[PACKET];
             vector colors[PACKET];
             for (int i = 0; i < side * side; i++)
-                beams[i] = (beam){of(camera->position),
-                                  unit(first + right * (float)(left + i % 4) + up * (float)(bottom + (i >> 2))),
-                                  INFINITY, -(left + i % 4 <= width && bottom + i / 4 <= height)};
+                beams[i] = (beam){
+                    of(camera->position),
+                    unit(first + right * (float)(left + i % 4) + up * (float)(bottom + (i >> 2))),
+                    INFINITY, -(left + i % 4 <= width && bottom + i / 4 <= height)};
             (packets ? trace_packet : trace_one)(peer, beams, 1, colors);
             for (int i = 0; i < side * side; i++)
                 if (beams[i].valid)

@@ -63,10 +63,11 @@ static double race(const char *name, set *set, __attribute__((unused)) bool smoo
 #endif
     for (int kind = 0; kind < KINDS; kind++)
         ms[kind] = times[kind][0] > 0 ? median(times[kind]) : NAN;
-    printf("%-12s %6.1f ms  Embree %6.1f ms %4.1fx  packets %6.1f ms %4.1fx  with the build %6.1f ms "
-           "%4.1fx  %4.1f dB\n",
-           name, ms[LATER], ms[SINGLE], ms[SINGLE] / ms[LATER], ms[PACKETS], ms[PACKETS] / ms[LATER],
-           ms[FIRST], ms[PEER_FIRST] / ms[FIRST], psnr);
+    printf(
+        "%-12s %6.1f ms  Embree %6.1f ms %4.1fx  packets %6.1f ms %4.1fx  with the build %6.1f ms "
+        "%4.1fx  %4.1f dB\n",
+        name, ms[LATER], ms[SINGLE], ms[SINGLE] / ms[LATER], ms[PACKETS], ms[PACKETS] / ms[LATER],
+        ms[FIRST], ms[PEER_FIRST] / ms[FIRST], psnr);
     return ms[SINGLE] / ms[LATER];
 }
 

@@ -31,7 +31,7 @@ static double free_edge_length(const slab *s, double value, bool any_value)
     for (size_t i = 0; i < out->corner_count; i++)
         if (any_value || out->values[i / 3] == value) {
             edges[count][0] = out->corners[i];
-            edges[count++][1] = out->corners[i / 3 * 3 + (i + 1) % 3];
+            edges[count++][1] = out->corners[i % 3 == 2 ? i - 2 : i + 1];
         }
     assert_distinct(edges, count);
     for (size_t i = 0; i < count; i++) {
