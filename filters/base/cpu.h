@@ -11,9 +11,14 @@ typedef enum trc_simd { TRC_SIMD_BASELINE, TRC_SIMD_AVX2, TRC_SIMD_AVX512 } trc_
 /* The best that the CPU has, capped by the environment variable TROCAR_SIMD. */
 trc_status trc_simd_choose(trc_simd *level, trc_error *error);
 
-/* TRC_LANES in that build of a kernel. */
+/* TRC_LANES in that build of a kernel. Flags such as -march=native widen the lower ones. */
 static inline int trc_simd_lanes(trc_simd level)
 {
+#if defined(__AVX512BW__) && defined(__AVX512DQ__)
+    level = TRC_SIMD_AVX512;
+#elif defined(__AVX2__)
+    level = level == TRC_SIMD_BASELINE ? TRC_SIMD_AVX2 : level;
+#endif
     return 4 << level;
 }
 

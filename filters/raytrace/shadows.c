@@ -40,8 +40,7 @@ static void cast(const void *context, const trc_shadow_request *request)
         (char *)world->workspaces.data + trc_stacks_size(&world->tables) * omp_get_thread_num()};
     job.tables.has_clarity = false;
     trc_place_light(world, request->light, &job.light);
-    trc_simd simd = world->width == 16 ? TRC_SIMD_AVX512 : world->width == 8 ? TRC_SIMD_AVX2 : 0;
-    TRC_DISPATCH(trc_cast_shadows, simd)(&job, 0);
+    TRC_DISPATCH(trc_cast_shadows, world->shadow_simd)(&job, 0);
 }
 
 trc_status trc_world_shadows(trc_world *world, int part_number, const trc_vertices *vertices,
@@ -61,6 +60,7 @@ trc_status trc_world_shadows(trc_world *world, int part_number, const trc_vertic
     if (!place->anchored)
         place_anchors(world, vertices, place, world->anchors.data);
     place->anchored = true;
+    world->shadow_simd = simd;
     world->shaded_point = place->first_point;
     *caster = (trc_shadow_caster){cast, world};
     return TRC_OK;

@@ -3,6 +3,7 @@
 #define TRC_RAYTRACE_STORE_H
 
 #include "base/buffer.h"
+#include "base/cpu.h"
 #include "raytrace/tables.h"
 #include "raytrace/world.h"
 
@@ -40,6 +41,7 @@ struct trc_world {
     trc_buffer workspaces, corners; /* kept from one picture to the next */
     trc_buffer anchors;             /* for shadows on the points */
     int32_t shaded_point;           /* the first of the part that those are wanted for */
+    trc_simd shadow_simd;
 };
 
 trc_status trc_table_reserve(trc_table *table, size_t count, size_t size, trc_error *error);
