@@ -3,6 +3,7 @@ project(Trocar VERSION 0.1.0 LANGUAGES C)
 
 option(TROCAR_PLUGINS "Build the ParaView plugins; without them only the C cores are built" ON)
 option(TROCAR_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(TROCAR_LZO "Compress between ranks with LZO, which puts the shear-warp plugin under the GPL" ON)
 option(TROCAR_TESTS "Build the tests" OFF)
 option(TROCAR_BENCH "Build the benchmarks" OFF)
 option(TROCAR_GPU_CHECK "Build the GPU check, which the tests include" OFF)

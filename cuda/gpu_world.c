@@ -1,6 +1,7 @@
 #include "cuda/gpu_world.h"
 
-#include "cuda/gpu.h"
+#include "cuda/gpu_array.h"
+#include "cuda/gpu_trace.h"
 #include "raytrace/store.h"
 
 #include <stdlib.h>
@@ -11,15 +12,9 @@ enum { LIGHTS = TRC_TABLE_COUNT, COUNTS, PIXELS, DEPTHS, GRID, GRID_DEPTHS, ARRA
 /* So that one launch is short enough to abort, and for a display's watchdog. */
 enum { BAND_THREADS = 1 << 20 };
 
-typedef struct array {
-    void *memory;
-    size_t capacity;
-    uint64_t version;
-} array;
-
 struct trc_gpu_world {
     trc_world *world;
-    array arrays[ARRAY_COUNT];
+    trc_gpu_array arrays[ARRAY_COUNT];
 };
 
 trc_status trc_gpu_world_create(trc_world *world, trc_gpu_world **copy, trc_error *error)
@@ -33,42 +28,24 @@ trc_status trc_gpu_world_create(trc_world *world, trc_gpu_world **copy, trc_erro
     return TRC_OK;
 }
 
-static trc_status reserve(array *array, size_t bytes, trc_error *error)
-{
-    if (bytes <= array->capacity)
-        return TRC_OK;
-    void *old = array->memory, *memory = NULL;
-    *array = (struct array){0};
-    TRC_TRY(trc_gpu_free(old, error));
-    TRC_TRY(trc_gpu_allocate(bytes, &memory, error));
-    *array = (struct array){memory, bytes, 0};
-    return TRC_OK;
-}
-
-static trc_status send(array *array, const void *source, size_t bytes, trc_error *error)
-{
-    TRC_TRY(reserve(array, bytes, error));
-    return bytes ? trc_gpu_copy(array->memory, source, bytes, error) : TRC_OK;
-}
-
 /* Points `job` into the GPU's memory. */
 static trc_status send_job(trc_gpu_world *copy, trc_job *job, trc_error *error)
 {
-    array *arrays = copy->arrays;
+    trc_gpu_array *arrays = copy->arrays;
     for (int i = 0; i < TRC_TABLE_COUNT; i++) {
         const trc_table *table = &copy->world->stored[i];
-        if (arrays[i].version != table->version)
-            TRC_TRY(send(&arrays[i], table->buffer.data, table->bytes, error));
-        arrays[i].version = table->version;
+        TRC_TRY(trc_gpu_send(&arrays[i], table->buffer.data, table->bytes, table->version, error));
     }
-    TRC_TRY(send(&arrays[LIGHTS], job->lights, job->light_count * sizeof *job->lights, error));
-    TRC_TRY(send(&arrays[COUNTS], &(trc_ray_counts){0}, sizeof(trc_ray_counts), error));
+    TRC_TRY(trc_gpu_send(&arrays[LIGHTS], job->lights, job->light_count * sizeof *job->lights, 0,
+                         error));
+    TRC_TRY(
+        trc_gpu_send(&arrays[COUNTS], (trc_ray_counts[2]){0}, sizeof(trc_ray_counts[2]), 0, error));
     bool apart = job->sampling != TRC_SAMPLE_CENTER;
     size_t bytes = sizeof(float) * job->columns * job->rows;
-    TRC_TRY(reserve(&arrays[PIXELS], bytes, error));
-    TRC_TRY(reserve(&arrays[DEPTHS], job->depths ? bytes : 0, error));
-    TRC_TRY(reserve(&arrays[GRID], apart ? bytes : 0, error));
-    TRC_TRY(reserve(&arrays[GRID_DEPTHS], apart && job->depths ? bytes : 0, error));
+    TRC_TRY(trc_gpu_reserve(&arrays[PIXELS], bytes, error));
+    TRC_TRY(trc_gpu_reserve(&arrays[DEPTHS], job->depths ? bytes : 0, error));
+    TRC_TRY(trc_gpu_reserve(&arrays[GRID], apart ? bytes : 0, error));
+    TRC_TRY(trc_gpu_reserve(&arrays[GRID_DEPTHS], apart && job->depths ? bytes : 0, error));
     job->tables.nodes = arrays[TRC_NODES].memory;
     job->tables.primitives = arrays[TRC_PRIMITIVES].memory;
     job->tables.coats = arrays[TRC_COATS].memory;
@@ -87,17 +64,21 @@ static trc_status trace_bands(const trc_gpu_world *copy, const trc_job *job, con
                               trc_progress progress, trc_ray_counts *counts, trc_error *error)
 {
     trc_ray_counts *sums = copy->arrays[COUNTS].memory;
-    int passes = job->sampling == TRC_SAMPLE_CENTER ? 1 : 2, most = BAND_THREADS / job->columns;
+    int passes = job->sampling == TRC_SAMPLE_CENTER ? 1 : 2;
+    int most = job->turns > 1 ? TRC_TURN_ROWS : BAND_THREADS / job->columns;
     for (int pass = 0; pass < passes; pass++) {
         int width = pass ? job->width : job->columns, rows = pass ? job->height : job->rows;
         for (int first = 0; first < rows; first += most) {
-            if (first) /* waits for the last band */
+            if (first && job->turns == 1) /* waits for the last band */
                 TRC_TRY(trc_gpu_copy(counts, sums, sizeof *counts, error));
             if (progress.report &&
                 !progress.report(progress.context, (pass + (double)first / rows) / passes))
                 return trc_fail(error, TRC_ABORTED, "Aborted.");
-            trc_band band = {pass, width, first, rows - first < most ? rows - first : most};
-            TRC_TRY(trc_gpu_trace(job, band, block, sums, error));
+            trc_band band = {pass, width, first, rows - first < most ? rows - first : most, false};
+            if (job->turns > 1)
+                band = trc_own_band(job, pass, first / most);
+            if (band.rows) /* the second counts are thrown away */
+                TRC_TRY(trc_gpu_trace(job, band, block, sums + band.borrowed, error));
         }
     }
     return trc_gpu_copy(counts, sums, sizeof *counts, error);
@@ -122,14 +103,14 @@ trc_status trc_gpu_raytrace(trc_gpu_world *copy, const trc_raytrace_view *view, 
     TRC_TRY(trace_bands(copy, &job, block, view->progress, counts, error));
     size_t bytes = sizeof(float) * image->width * image->height;
     TRC_TRY(trc_gpu_copy(image->rgba, job.pixels, bytes, error));
-    return view->depths ? trc_gpu_copy(view->depths, job.depths, bytes, error) : TRC_OK;
+    TRC_TRY(view->depths ? trc_gpu_copy(view->depths, job.depths, bytes, error) : TRC_OK);
+    trc_clear_other_turns(view, image);
+    return TRC_OK;
 }
 
 void trc_gpu_world_destroy(trc_gpu_world *copy)
 {
-    /* Freeing fails only if the GPU is lost, and its memory with it. */
-    for (int i = 0;
-         copy && i < ARRAY_COUNT && trc_gpu_free(copy->arrays[i].memory, NULL) == TRC_OK;)
-        i++;
+    if (copy)
+        trc_gpu_arrays_free(copy->arrays, ARRAY_COUNT);
     free(copy);
 }

@@ -1,5 +1,7 @@
 /* For a build without nvcc. */
 #include "cuda/gpu.h"
+#include "cuda/gpu_composite.h"
+#include "cuda/gpu_trace.h"
 
 // NOLINTBEGIN(misc-unused-parameters)
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -11,6 +13,8 @@ trc_status trc_gpu_find(char name[TRC_GPU_NAME_SIZE], trc_error *error)
         "CUDA cannot be used: Trocar was built without it. Install the CUDA toolkit and "
         "build afresh, or choose the CPU.");
 }
+
+void trc_gpu_choose(int number) {}
 
 trc_status trc_gpu_allocate(size_t bytes, void **memory, trc_error *error)
 {
@@ -29,6 +33,11 @@ trc_status trc_gpu_copy(void *target, const void *source, size_t bytes, trc_erro
 
 trc_status trc_gpu_trace(const trc_job *job, trc_band band, const int block[2],
                          trc_ray_counts *counts, trc_error *error)
+{
+    return trc_gpu_find(NULL, error);
+}
+
+trc_status trc_gpu_composite(const trc_gpu_frame *whole, trc_error *error)
 {
     return trc_gpu_find(NULL, error);
 }

@@ -1,6 +1,6 @@
 trocar_add_core(base
-  SOURCES buffer.c camera.c cpu.c file.c geometry.c image.c list.c parallel.c shapes.c statistics.c
-    status.c triangulate.c tuples.c volume.c)
+  SOURCES buffer.c camera.c cpu.c fetch.c file.c geometry.c image.c list.c machine.c parallel.c
+    ranks.c shapes.c shares.c statistics.c status.c triangulate.c tuples.c volume.c)
 
 trocar_add_core(lighting
   SOURCES lighting.c rigs.c vertices.c
@@ -8,9 +8,15 @@ trocar_add_core(lighting
   DEPENDS base)
 
 trocar_add_core(shearwarp
-  SOURCES bricks.c curve.c factorize.c polygon.c presets.c shearwarp.c transfer.c voxels.c walls.c
-  KERNELS composite.c warp.c
+  SOURCES borders.c bricks.c compression.c curve.c factorize.c picture.c polygon.c presets.c
+    shearwarp.c transfer.c tree.c voxels.c walls.c
+  KERNELS composite.c parcels.c warp.c
   DEPENDS base lighting)
+if(TROCAR_LZO)
+  find_library(LZO lzo2 REQUIRED)
+  target_link_libraries(trocar_shearwarp PRIVATE "${LZO}")
+  target_compile_definitions(trocar_shearwarp PRIVATE TRC_WITH_LZO)
+endif()
 
 trocar_add_core(chainmail
   SOURCES air.c blades.c canvas.c chainmail.c cuts.c faces.c holds.c lattice.c mesh.c motion.c
@@ -25,6 +31,6 @@ trocar_add_core(contour
   DEPENDS base)
 
 trocar_add_core(raytrace
-  SOURCES coat.c hierarchy.c job.c raytrace.c shadows.c split.c world.c
+  SOURCES coat.c gather.c hierarchy.c job.c raytrace.c region.c shadows.c split.c world.c
   KERNELS cast.c tiles.c walk.c
   DEPENDS base lighting)

@@ -7,13 +7,14 @@ if(EXISTS "${TROCAR_HEAD_CT_ARCHIVE}" AND NOT EXISTS "${head_ct}")
   file(RENAME "${extracted}" "${head_ct}")
 endif()
 
+find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 add_library(test_support STATIC
-  support/chain.c support/paper_chainmail.c support/phantoms.c support/ray_caster.c support/rig.c
-  support/scans.c support/slab.c support/slow_tracer.c support/stages.c support/surgery.c support/textbook.c)
+  support/chain.c support/crew.c support/paper_chainmail.c support/rig.c
+  support/scans.c support/slab.c support/slow_tracer.c support/stages.c support/surgery.c)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support
-  PUBLIC Trocar::chainmail Trocar::contour Trocar::shearwarp test_scenes PRIVATE ZLIB::ZLIB)
+  PUBLIC Trocar::chainmail Trocar::contour test_scenes PRIVATE ZLIB::ZLIB Threads::Threads)
 target_compile_definitions(test_support PRIVATE TRC_HEAD_CT="${head_ct}")
 
 find_library(OSMESA OSMesa REQUIRED)
@@ -28,10 +29,10 @@ if(NOT TROCAR_TESTS)
 endif()
 
 find_library(CMOCKA cmocka REQUIRED)
-set(once base lighting_opengl chainmail_failure nff raytrace_spd shearwarp_failure)
+set(once base lighting_opengl chainmail_failure nff ranks raytrace_spd shearwarp_failure)
 set(at_each_level chainmail_model chainmail_volume contour_random contour_shapes lighting
   raytrace_coats raytrace_random raytrace_tight
-  shearwarp_data shearwarp_pictures shearwarp_random)
+  shearwarp_data shearwarp_pictures shearwarp_random shearwarp_ranks)
 foreach(name IN LISTS once at_each_level ITEMS shearwarp_scans)
   add_executable(test_${name} unit/${name}.c)
   target_link_libraries(test_${name} PRIVATE test_support "${CMOCKA}")
@@ -68,7 +69,8 @@ if(TROCAR_PLUGINS)
   foreach(name paraview/test_chainmail paraview/test_chainmail_data paraview/test_image_filter
       paraview/test_light_tables paraview/test_marching_squares paraview/test_multi_light paraview/test_svg
       paraview/test_ray_trace paraview/test_ray_traced
-      paraview/test_representation paraview/test_stock_volume paraview/test_server
+      paraview/test_representation paraview/test_stock_volume paraview/test_ranks
+      paraview/test_server
       paraview/test_command gui/test_window)
     string(REPLACE "/test_" "." test "${name}")
     add_test(NAME ${test}

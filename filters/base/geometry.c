@@ -76,3 +76,22 @@ bool trc_all_finite(const double *values, size_t count)
             return false;
     return true;
 }
+
+double trc_extreme_in(const trc_cuboid *cuboid, const double row[4], int sign)
+{
+    double sum = row[3];
+    for (int axis = 0; axis < 3; axis++)
+        if (row[axis] != 0) /* the side may be infinite */
+            sum += row[axis] * (sign * row[axis] > 0 ? cuboid->high[axis] : cuboid->low[axis]);
+    return sum;
+}
+
+trc_cuboid trc_cuboid_around(const trc_matrix *matrix, const trc_cuboid *cuboid)
+{
+    trc_cuboid around;
+    for (int axis = 0; axis < 3; axis++) {
+        around.low[axis] = trc_extreme_in(cuboid, matrix->m[axis], -1);
+        around.high[axis] = trc_extreme_in(cuboid, matrix->m[axis], 1);
+    }
+    return around;
+}

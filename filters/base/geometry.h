@@ -35,6 +35,16 @@ double trc_normalize(double vector[3]);
 
 bool trc_all_finite(const double *values, size_t count);
 
+typedef struct trc_cuboid {
+    double low[3], high[3];
+} trc_cuboid;
+
+/* Of the dot product of `row` and (x, y, z, 1), with `sign` 1 for the greatest and -1 the least. */
+double trc_extreme_in(const trc_cuboid *cuboid, const double row[4], int sign);
+
+/* Around what an affine matrix makes of `cuboid`. */
+trc_cuboid trc_cuboid_around(const trc_matrix *matrix, const trc_cuboid *cuboid);
+
 #ifdef __cplusplus
 }
 #endif

@@ -5,6 +5,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Starts zeroed. All its items have one size, which each call repeats. */
 typedef struct trc_list {
     void *items;
@@ -19,4 +23,7 @@ bool trc_list_assign(trc_list *list, const void *items, size_t count, size_t siz
 bool trc_list_equals(const trc_list *list, const void *items, size_t count, size_t size);
 void trc_list_free(trc_list *list);
 
+#ifdef __cplusplus
+}
+#endif
 #endif

@@ -30,7 +30,9 @@
 
 #ifdef __CUDACC__
 #define TRC_INLINE static __device__ __forceinline__
+#define TRC_SELDOM TRC_INLINE
 #else
+#define TRC_SELDOM static /* too large and too rare to be inlined on a CPU */
 #define TRC_INLINE static inline __attribute__((always_inline))
 #endif
 

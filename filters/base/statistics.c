@@ -55,14 +55,12 @@ trc_value_summary trc_summarize_values(const trc_volume *volume)
     double kept[KEPT];
     int visits = rows_to_sample(volume), count = 0;
     int each = KEPT / visits < volume->size[0] ? KEPT / visits : volume->size[0];
-    for (int visit = 0; visit < visits; visit++) {
-        for (int i = 0; i < each; i++) {
-            double value = 0;
-            sample_span(volume, visit, scatter(visit * each + i, volume->size[0]), 1, &value);
-            if (value > range.lowest && value <= range.highest)
-                kept[count++] = value;
-        }
-    }
+    for (int i = 0; i < visits * each; i++)
+        sample_span(volume, i / each, scatter(i, volume->size[0]), 1, &kept[i]);
+    trc_volume_complete(volume, kept, (size_t)visits * each);
+    for (int i = 0; i < visits * each; i++)
+        if (kept[i] > range.lowest && kept[i] <= range.highest)
+            kept[count++] = kept[i];
     trc_sort_values(kept, count);
     return (trc_value_summary){range.lowest, range.highest,
                                count ? kept[count * 99 / 100] : range.highest};
@@ -80,6 +78,7 @@ bool trc_holds_labels(const trc_volume *volume)
     int distinct = 0, same = 0, different = 0;
     for (int visit = 0; visit < rows_to_sample(volume); visit++) {
         sample_span(volume, visit, 0, volume->size[0], row);
+        trc_volume_complete(volume, row, volume->size[0]);
         for (int x = 0; x < volume->size[0]; x++) {
             if (isnan(row[x]))
                 continue;

@@ -1,4 +1,5 @@
-/* What kind of values a volume holds. Each function needs one that passes trc_volume_check(). */
+/* What kind of values a volume holds. Each function needs one that passes trc_volume_check(),
+ * and is collective if ranks hold it. */
 #ifndef TRC_BASE_STATISTICS_H
 #define TRC_BASE_STATISTICS_H
 

@@ -23,7 +23,8 @@ trc_status trc_volume_check(const trc_volume *volume, trc_error *error)
 trc_status trc_volume_check_within(const trc_volume *volume, int most, trc_error *error)
 {
     const int *size = volume->size;
-    if (!volume->voxels || size[0] < 1 || size[1] < 1 || size[2] < 1)
+    if (size[0] < 1 || size[1] < 1 || size[2] < 1 ||
+        (!volume->voxels && !trc_box_is_empty(trc_volume_held(volume))))
         return trc_fail(error, TRC_INVALID, "The volume has no voxels. Check its extent.");
     for (int axis = 0; axis < 3; axis++)
         if (size[axis] > most)
@@ -48,8 +49,35 @@ trc_status trc_volume_check_within(const trc_volume *volume, int most, trc_error
 
 void trc_volume_read_span(const trc_volume *volume, const int at[3], int count, double *values)
 {
-    size_t first = ((size_t)at[2] * volume->size[1] + at[1]) * volume->size[0] + at[0];
-    trc_volume_read_line(volume, first, 1, count, values);
+    trc_box held = trc_volume_held(volume);
+    trc_box span = {{at[0], at[1], at[2]}, {at[0] + count, at[1] + 1, at[2] + 1}};
+    if (volume->ranks) {
+        span = trc_box_intersect(span, held);
+        for (int x = 0; trc_box_count(span) < (size_t)count && x < count; x++)
+            values[x] = NAN;
+        if (trc_box_is_empty(span))
+            return;
+    }
+    trc_volume_read_line(volume, trc_box_index(held, span.low), 1, span.high[0] - span.low[0],
+                         values + (span.low[0] - at[0]));
+}
+
+void trc_volume_complete(const trc_volume *volume, double *values, size_t count)
+{
+    if (!volume->ranks)
+        return;
+    /* As bits, NaN becomes zero, and the ranks that know a value all know the same. */
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < count; i++) {
+            uint64_t bits = UINT64_MAX;
+            if (pass || !isnan(values[i]))
+                memcpy(&bits, &values[i], sizeof bits);
+            bits = ~bits;
+            memcpy(&values[i], &bits, sizeof bits);
+        }
+        if (!pass)
+            trc_ranks_reduce(volume->ranks, TRC_BITWISE_OR, values, count * sizeof *values, NULL);
+    }
 }
 
 void trc_volume_read_row(const trc_volume *volume, int y, int z, double *values)
@@ -118,7 +146,7 @@ trc_value_range trc_volume_range(const trc_volume *volume)
     double lowest = INFINITY, highest = -INFINITY, least = 0, most = 0;
     bool whole = true;
     enum { RUN = 2048 };
-    size_t voxels = (size_t)volume->size[0] * volume->size[1] * volume->size[2];
+    size_t voxels = trc_box_count(trc_volume_held(volume));
 #pragma omp parallel for reduction(min : lowest, least) reduction(max : highest, most) reduction(& : whole)
     for (size_t first = 0; first < voxels; first += RUN) {
         double values[RUN], fractions = 0;
@@ -141,7 +169,9 @@ trc_value_range trc_volume_range(const trc_volume *volume)
         }
         whole &= fractions == 0;
     }
-    return (trc_value_range){lowest, highest, whole, {isinf(least), isinf(most)}};
+    double all[] = {-lowest, highest, !whole, -least, most};
+    trc_ranks_reduce(volume->ranks, TRC_GREATEST, all, sizeof all / sizeof *all, NULL);
+    return (trc_value_range){-all[0], all[1], all[2] == 0, {isinf(all[3]), isinf(all[4])}};
 }
 
 double trc_volume_edge(const trc_volume *volume, int axis, int side)
@@ -150,16 +180,22 @@ double trc_volume_edge(const trc_volume *volume, int axis, int side)
     return side ? volume->size[axis] - 1 + margin : -margin;
 }
 
+trc_cuboid trc_volume_indices(const trc_volume *volume)
+{
+    trc_cuboid indices;
+    for (int axis = 0; axis < 3; axis++) {
+        indices.low[axis] = trc_volume_edge(volume, axis, 0);
+        indices.high[axis] = trc_volume_edge(volume, axis, 1);
+    }
+    return indices;
+}
+
 void trc_volume_bounds(const trc_volume *volume, double bounds[6])
 {
-    for (size_t row = 0; row < 3; row++) {
-        const double *to_world = volume->index_to_world.m[row];
-        bounds[2 * row] = bounds[2 * row + 1] = to_world[3];
-        for (int axis = 0; axis < 3; axis++) {
-            double low = to_world[axis] * trc_volume_edge(volume, axis, 0);
-            double high = to_world[axis] * trc_volume_edge(volume, axis, 1);
-            bounds[2 * row] += fmin(low, high);
-            bounds[2 * row + 1] += fmax(low, high);
-        }
+    trc_cuboid indices = trc_volume_indices(volume);
+    trc_cuboid world = trc_cuboid_around(&volume->index_to_world, &indices);
+    for (size_t axis = 0; axis < 3; axis++) {
+        bounds[2 * axis] = world.low[axis];
+        bounds[2 * axis + 1] = world.high[axis];
     }
 }

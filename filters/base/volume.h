@@ -2,8 +2,9 @@
 #ifndef TRC_BASE_VOLUME_H
 #define TRC_BASE_VOLUME_H
 
+#include "base/box.h"
 #include "base/geometry.h"
-#include "base/status.h"
+#include "base/ranks.h"
 
 #include <stdint.h>
 
@@ -40,7 +41,16 @@ typedef struct trc_volume {
     /* NULL, or a byte for each voxel. One with any of `hiding_flags` set reads as NaN. */
     const uint8_t *flags;
     uint8_t hiding_flags;
+    /* NULL, or the ranks that hold the volume between them. Then `voxels` and `flags` are those in
+     * `held` alone, the rest reads as NaN, and functions that look at all voxels are collective. */
+    trc_ranks *ranks;
+    trc_box held;
 } trc_volume;
+
+static inline trc_box trc_volume_held(const trc_volume *volume)
+{
+    return volume->ranks ? volume->held : trc_box_of_size(volume->size);
+}
 
 /* Of the finite values; `lowest` > `highest` if there are none. */
 typedef struct trc_value_range {
@@ -64,6 +74,9 @@ void trc_volume_read_row(const trc_volume *volume, int y, int z, double *values)
 /* Converts `count` values of one row, from voxel `at` on. */
 void trc_volume_read_span(const trc_volume *volume, const int at[3], int count, double *values);
 
+/* Collective: fills in, on every rank, what trc_volume_read_span() gave as NaN on some. */
+void trc_volume_complete(const trc_volume *volume, double *values, size_t count);
+
 /* In bytes. */
 size_t trc_scalar_size(trc_scalar_type type);
 
@@ -77,6 +90,9 @@ trc_value_range trc_volume_range(const trc_volume *volume);
 
 /* The index coordinate at which the volume ends along `axis`, on side 0 (low) or 1 (high). */
 double trc_volume_edge(const trc_volume *volume, int axis, int side);
+
+/* All six of those. */
+trc_cuboid trc_volume_indices(const trc_volume *volume);
 
 /* Low and high world x, then y, then z. */
 void trc_volume_bounds(const trc_volume *volume, double bounds[6]);

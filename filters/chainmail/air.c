@@ -41,12 +41,14 @@ trc_status trc_choose_air(const trc_lattice *lattice, const trc_volume *channel,
     trc_volume one = *channel;
     for (one.component = 0; one.component < one.components; one.component++) {
         double values[SAMPLE];
-        size_t count = 0;
+        size_t count = 0, read = 0;
         for (size_t i = 0; i < air_voxels->count; i++)
-            if (trc_box_holds(trc_box_of_size(one.size), voxels[i])) {
-                trc_volume_read_span(&one, voxels[i], 1, &values[count]);
-                count += isfinite(values[count]) != 0;
-            }
+            if (trc_box_holds(trc_box_of_size(one.size), voxels[i]))
+                trc_volume_read_span(&one, voxels[i], 1, &values[read++]);
+        trc_volume_complete(&one, values, read);
+        for (size_t i = 0; i < read; i++)
+            if (isfinite(values[i]))
+                values[count++] = values[i];
         trc_sort_values(values, count);
         bool decides = is_scan && one.component == channel->component;
         trc_store_scalar(one.type,

@@ -11,7 +11,7 @@ static void fill(char *target, size_t bytes, const trc_canvas_channel *channel)
 static void restore_channel(const trc_canvas_channel *channel, trc_box box)
 {
     const trc_volume *source = &channel->channel.source;
-    trc_box whole = trc_box_of_size(source->size), inside = trc_box_intersect(box, whole);
+    trc_box held = trc_volume_held(source), inside = trc_box_intersect(box, held);
     size_t size = channel->voxel_size, bytes = (box.high[0] - box.low[0]) * size;
     for (int z = box.low[2]; z < box.high[2]; z++)
         for (int y = box.low[1]; y < box.high[1]; y++) {
@@ -22,7 +22,7 @@ static void restore_channel(const trc_canvas_channel *channel, trc_box box)
                 before = (inside.low[0] - box.low[0]) * size;
                 copied = (inside.high[0] - inside.low[0]) * size;
                 memcpy(target + before,
-                       (const char *)source->voxels + trc_box_index(whole, first) * size, copied);
+                       (const char *)source->voxels + trc_box_index(held, first) * size, copied);
             }
             fill(target, before, channel);
             fill(target + before + copied, bytes - before - copied, channel);

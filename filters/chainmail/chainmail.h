@@ -105,7 +105,15 @@ typedef struct trc_chainmail_layout {
 trc_status trc_chainmail_lay_out(const trc_volume *scan, const trc_chainmail_setup *setup,
                                  trc_chainmail_layout *layout, trc_error *error);
 
-/* Borrows the voxels of `scan`, which must outlive the model and stay as they are. NaN is air. */
+/* The voxels of the scan that can bear on `piece` of the deformed volume. Both are in the indices
+ * of the scan, whose edges the result may pass. */
+trc_box trc_chainmail_sources(const trc_chainmail_layout *layout, trc_box piece);
+
+/* Borrows the voxels of `scan`, which must outlive the model and stay as they are. NaN is air.
+ *
+ * If ranks hold the scan, solving and deforming are collective. Each rank solves the whole lattice,
+ * and writes its own piece, for which it has to hold the sources. The pieces must cover the scan.
+ */
 trc_status trc_chainmail_create(const trc_volume *scan, trc_chainmail **model, trc_error *error);
 
 /* Accepts NULL. */

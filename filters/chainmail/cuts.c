@@ -27,9 +27,10 @@ typedef struct cutting {
 
 static bool is_air(const trc_lattice *lattice, const int voxel[3])
 {
+    if (!trc_box_holds(trc_volume_held(&lattice->scan), voxel)) /* another rank may have it */
+        return !trc_box_holds(trc_box_of_size(lattice->scan.size), voxel);
     double value = NAN;
-    if (trc_box_holds(trc_box_of_size(lattice->scan.size), voxel))
-        trc_volume_read_span(&lattice->scan, voxel, 1, &value);
+    trc_volume_read_span(&lattice->scan, voxel, 1, &value);
     return trc_kind_of(lattice, value) == 0;
 }
 
@@ -160,7 +161,7 @@ trc_status trc_cuts_apply(trc_cuts *cuts, const trc_chainmail_setup *s, trc_latt
         cutting cut = {lattice, (const trc_blade *)cuts->blades.items + i};
         trc_blade_cross(cut.blade, lattice->stride, trc_real_places(lattice), cut_link, &cut);
     }
-    return TRC_OK;
+    return cuts->blades.count ? trc_lattice_merge_cuts(lattice, error) : TRC_OK;
 }
 
 void trc_cuts_free(trc_cuts *cuts)

@@ -172,9 +172,12 @@ TRC_INLINE void draw_spans(trc_tile *tile, const placed *at, const spans *spans,
         offsets[axis] = t[axis] - from_centre[axis] - at->shift[axis];
     }
     trc_floats covers = find_covers(at, t);
-    uint32_t bits = trc_bits(hit & trc_less(trc_splat(0), trc_abs(covers)) &
-                             (~taken | trc_less(largest(t), trc_splat(CORE))));
+    trc_mask core = trc_less(largest(t), trc_splat(at->moves ? CORE : 0));
+    uint32_t bits = trc_bits(hit & trc_less(trc_splat(0), trc_abs(covers)) & (~taken | core));
     trc_hits *hits = &tile->hits;
+    trc_store(hits->fringes + hits->count,
+              trc_compress(bits, (trc_ints)trc_keep(~core, trc_splat(1))));
+    hits->from_moving |= at->moves;
     trc_store(hits->covers + hits->count, trc_compress(bits, (trc_ints)covers));
     for (int lane = 0; lane < TRC_LANES; lane++)
         hits->patches[hits->count + lane] = at->patch;
@@ -187,6 +190,9 @@ TRC_INLINE void draw_spans(trc_tile *tile, const placed *at, const spans *spans,
 TRC_INLINE void draw_patch(trc_tile *tile, const placed *at)
 {
     enum { BATCH = 16 };
+    /* What is drawn must not depend on where a batch ends, or ranks would differ. */
+    if (!at->moves && tile->hits.from_moving)
+        TRC_KERNEL(trc_resolve_hits)(tile);
     const trc_box *box = &at->box;
     int x = box->low[0], y = box->low[1], z = box->low[2];
     while (z < box->high[2]) {

@@ -57,8 +57,26 @@ trc_status trc_lattice_reduce(trc_lattice *lattice, const trc_volume *scan,
     lattice->kinds = bytes[0];
     lattice->links = bytes[1];
     lattice->cells = bytes[2];
-    return trc_for_each(lattice->nodes[2], TRC_DISPATCH(trc_reduce_slice, simd), lattice, progress,
-                        error);
+    TRC_TRY(trc_for_each(lattice->nodes[2], TRC_DISPATCH(trc_reduce_slice, simd), lattice, progress,
+                         error));
+    return trc_ranks_reduce(scan->ranks, TRC_BITWISE_OR, lattice->kinds, lattice->count, error);
+}
+
+trc_status trc_lattice_merge_cuts(const trc_lattice *lattice, trc_error *error)
+{
+    trc_ranks *ranks = lattice->scan.ranks;
+    if (!ranks)
+        return TRC_OK;
+    for (ptrdiff_t node = 0; node < lattice->count; node++)
+        lattice->links[node] ^= TRC_ALL_LINKS;
+    TRC_TRY(trc_ranks_reduce(ranks, TRC_BITWISE_OR, lattice->links, lattice->count, error));
+    TRC_TRY(trc_ranks_reduce(ranks, TRC_BITWISE_OR, lattice->cells, lattice->count, error));
+    for (ptrdiff_t node = 0; node < lattice->count; node++) {
+        lattice->links[node] ^= TRC_ALL_LINKS;
+        lattice->cells[node] =
+            lattice->cells[node] & TRC_CELL_SEAM ? TRC_CELL_SEAM : lattice->cells[node];
+    }
+    return TRC_OK;
 }
 
 static void link_slice(const trc_lattice *lattice, ptrdiff_t first, const uint8_t *flags)

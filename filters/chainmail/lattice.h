@@ -57,6 +57,9 @@ trc_status trc_lattice_reduce(trc_lattice *lattice, const trc_volume *scan,
 /* Links all neighbouring tissue, which undoes any cut. */
 void trc_lattice_link(trc_lattice *lattice);
 
+/* Collective. Severs each link, and marks each seam, that any rank has. */
+trc_status trc_lattice_merge_cuts(const trc_lattice *lattice, trc_error *error);
+
 void trc_lattice_free(trc_lattice *lattice);
 
 /* The items before and after the nodes in an array. */

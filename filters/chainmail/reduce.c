@@ -56,6 +56,15 @@ static void find_support(const trc_lattice *lattice, int axis, int number, int *
     *end = (number + 1) * stride < size ? (number + 1) * stride : size;
 }
 
+/* Whether this rank has all those voxels. Some rank has, for each node. */
+static bool is_held(const trc_lattice *lattice, int axis, int number)
+{
+    trc_box held = trc_volume_held(&lattice->scan);
+    int first = 0, end = 0;
+    find_support(lattice, axis, number, &first, &end);
+    return first >= held.low[axis] && end <= held.high[axis];
+}
+
 static void write_nodes(const trc_lattice *lattice, const ranking *ranks, const int32_t *highest,
                         int y, int z)
 {
@@ -64,13 +73,16 @@ static void write_nodes(const trc_lattice *lattice, const ranking *ranks, const 
         int rank = 0, x = 0, end = 0;
         for (find_support(lattice, 0, number, &x, &end); x < end; x++)
             rank = highest[x] > rank ? highest[x] : rank;
-        lattice->kinds[node] = ranks->kind_of[rank];
+        if (!lattice->scan.ranks || (is_held(lattice, 0, number) && is_held(lattice, 1, y)))
+            lattice->kinds[node] = ranks->kind_of[rank];
     }
 }
 
 void TRC_KERNEL(trc_reduce_slice)(const void *job, int slice)
 {
     const trc_lattice *lattice = job;
+    if (!is_held(lattice, 2, slice))
+        return;
     ranking ranks = rank_kinds(lattice);
     /* For the two rows of nodes that a row of voxels lies between. */
     int32_t row[TRC_MAX_VOLUME_SIDE], highest[2][TRC_MAX_VOLUME_SIDE];

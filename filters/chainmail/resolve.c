@@ -29,12 +29,13 @@ static void compete(trc_tile *tile, const trc_samples *samples, winners *restric
 {
     int count = tile->hits.count, found = 0;
     const float *values = samples->values;
+    float tissue = (float)tile->canvas->mesh->lattice->lowest[1];
     for (int i = 0; i < count; i++) {
         int slot = tile->hits.slots[i];
         float known = tile->values[slot];
         if (__builtin_expect(isnan(known), false))
             known = value_at_rest(tile, slot);
-        if (values[i] > known) {
+        if (values[i] > known && !(tile->hits.fringes[i] != 0 && known > tissue)) {
             tile->values[slot] = values[i];
             won->hits[found++] = i;
         }
@@ -87,4 +88,5 @@ void TRC_KERNEL(trc_resolve_hits)(trc_tile *tile)
         }
     }
     tile->hits.count = 0;
+    tile->hits.from_moving = false;
 }

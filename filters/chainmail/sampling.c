@@ -16,6 +16,7 @@ void TRC_KERNEL(trc_locate_sources)(const trc_tile *tile, const trc_canvas_chann
 {
     const trc_hits *hits = &tile->hits;
     const int *size = channel->channel.source.size;
+    const trc_box held = trc_volume_held(&channel->channel.source);
     for (int i = 0; i < hits->count; i += TRC_LANES) {
         trc_words slots = (trc_words)trc_load(hits->slots + i);
         const trc_words voxels[3] = {slots % TRC_TILE_WIDTH, slots / TRC_TILE_WIDTH % TRC_TILE_SIDE,
@@ -26,23 +27,27 @@ void TRC_KERNEL(trc_locate_sources)(const trc_tile *tile, const trc_canvas_chann
             trc_floats at =
                 trc_to_floats((trc_ints)voxels[axis] + tile->box.low[axis]) +
                 trc_round(trc_load(hits->offsets[axis] + i) * SUBDIVISIONS) * (1 / SUBDIVISIONS);
-            trc_floats inside = trc_clamp(at, 0, (float)size[axis] - 1);
+            trc_floats inside = trc_clamp(at, (float)held.low[axis], (float)held.high[axis] - 1);
             cover *= trc_clamp(1 - trc_abs(at - inside), 0, 1);
-            trc_ints first = trc_to_ints(trc_min(inside, trc_splat((float)size[axis] - 1.5F)));
+            trc_ints first = trc_to_ints(trc_min(inside, trc_splat((float)held.high[axis] - 1.5F)));
             trc_store(sources->first_taps[axis] + i, first);
             trc_store(sources->fractions[axis] + i, (trc_ints)(inside - trc_to_floats(first)));
         }
         trc_store(sources->covers + i, (trc_ints)cover);
     }
     ptrdiff_t stride = (ptrdiff_t)channel->voxel_size;
-    for (int axis = 0; axis < 3; stride *= size[axis++]) {
+    sources->origin = 0;
+    for (int axis = 0; axis < 3; axis++) {
         sources->strides[axis] = stride;
         sources->steps[axis] = size[axis] > 1 ? stride : 0;
+        sources->origin -= held.low[axis] * stride;
+        stride *= held.high[axis] - held.low[axis];
     }
-    uint32_t width = size[0], slice = size[0] * size[1];
+    uint32_t width = held.high[0] - held.low[0], slice = width * (held.high[1] - held.low[1]);
     uint64_t voxel_size = channel->voxel_size;
     for (int i = 0, count = hits->count; i < count; i++)
         sources->addresses[i] =
+            sources->origin +
             (int64_t)(voxel_size * (sources->first_taps[0][i] + sources->first_taps[1][i] * width +
                                     (uint64_t)(uint32_t)sources->first_taps[2][i] * slice));
 }
@@ -51,7 +56,7 @@ void TRC_KERNEL(trc_locate_sources)(const trc_tile *tile, const trc_canvas_chann
 TRC_INLINE ptrdiff_t tap_address(const trc_hits *hits, const trc_sources *sources, const int *size,
                                  int i, int corner)
 {
-    ptrdiff_t address = 0, own = 0;
+    ptrdiff_t address = 0, own = sources->origin;
     if (!hits->from_patches) {
         for (int axis = 0; axis < 3; axis++)
             address += (corner >> axis & 1) * sources->steps[axis];

@@ -10,6 +10,7 @@ typedef struct trc_sources {
     float fractions[3][TRC_BATCH];
     float covers[TRC_BATCH]; /* as the hits', and fading past the edge of the volume too */
     int64_t addresses[TRC_BATCH];
+    ptrdiff_t origin;               /* where voxel 0 would be, had this rank all of them */
     ptrdiff_t strides[3], steps[3]; /* in bytes: between voxels, and between taps */
 } trc_sources;
 

@@ -192,3 +192,14 @@ trc_status trc_chainmail_lay_out(const trc_volume *scan, const trc_chainmail_set
     TRC_TRY(choose_lattice(scan, setup->node_stride, layout, error));
     return choose_padding(scan, setup, layout, error);
 }
+
+trc_box trc_chainmail_sources(const trc_chainmail_layout *layout, trc_box piece)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        /* Which node a voxel in a seam follows is decided for its whole brick at once. */
+        int brick = ((axis ? TRC_BRICK_SIDE : TRC_BRICK_WIDTH) + 2) * layout->node_stride[axis] + 4;
+        piece.low[axis] -= layout->after[axis] + brick;
+        piece.high[axis] += layout->before[axis] + brick;
+    }
+    return piece;
+}

@@ -21,7 +21,9 @@ typedef struct trc_hits {
     /* For patches only. */
     bool from_patches;
     const trc_patch *patches[TRC_BATCH];
-    float covers[TRC_BATCH]; /* the share that is not air; negative if outside a face */
+    float covers[TRC_BATCH];  /* the share that is not air; negative if outside a face */
+    float fringes[TRC_BATCH]; /* 1 for a hit that gives way to any tissue, else 0 */
+    bool from_moving;         /* whether any patch of this batch moves */
 } trc_hits;
 
 typedef struct trc_tile {

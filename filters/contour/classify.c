@@ -48,8 +48,8 @@ void TRC_KERNEL(trc_load_strip)(trc_strip *strip, int slice, int first_row)
         double *samples = trc_samples_at(strip, row);
         int y = first_row + row, count = y >= 0 && y < job->height ? job->width : 0;
         if (count)
-            trc_volume_read_line(&job->request.volume, slice * job->steps[2] + y * job->steps[1],
-                                 job->steps[0], count, samples);
+            trc_volume_read_line(&job->request.volume, trc_row_start(job, slice, y), job->steps[0],
+                                 count, samples);
         for (int x = count; x < strip->stride; x++)
             samples[x] = NAN;
         uint64_t *valid = trc_plane_at(strip, TRC_VALID, row);

@@ -126,7 +126,7 @@ static size_t place_layers(trc_contourer *job)
     return regions;
 }
 
-static trc_status add_up_volumes(trc_contourer *job, trc_contour_summary *summary, trc_error *error)
+static trc_status add_up_own(trc_contourer *job, trc_contour_summary *summary, trc_error *error)
 {
     bool labels = job->request.mode == TRC_CONTOUR_LABELS;
     size_t count = labels ? summary->region_count : (size_t)job->level_count - !job->open_top;
@@ -141,6 +141,25 @@ static trc_status add_up_volumes(trc_contourer *job, trc_contour_summary *summar
             summary->regions[i].area * job->thickness;
     summary->values = values, summary->volumes = volumes, summary->value_count = kept;
     return TRC_OK;
+}
+
+static trc_status add_up_volumes(trc_contourer *job, trc_contour_summary *summary, trc_error *error)
+{
+    TRC_TRY(add_up_own(job, summary, error));
+    trc_ranks *ranks = job->request.volume.ranks;
+    if (!ranks)
+        return TRC_OK;
+    trc_list *all = &job->totals;
+    TRC_TRY(
+        trc_ranks_gather(ranks, summary->values, summary->value_count, sizeof(double), all, error));
+    if (!trc_list_reserve(all, 2 * all->count + 1, sizeof(double)))
+        return fail_for_memory(error);
+    size_t count = trc_sort_unique(all->items, all->count);
+    double *values = all->items, *volumes = memset(values + count, 0, count * sizeof *values);
+    for (size_t i = 0; i < summary->value_count; i++)
+        volumes[trc_count_up_to(values, count, summary->values[i]) - 1] = summary->volumes[i];
+    summary->values = values, summary->volumes = volumes, summary->value_count = count;
+    return trc_ranks_reduce(ranks, TRC_SUM, volumes, count, error);
 }
 
 static trc_status run_stages(trc_contourer *job, trc_contour_summary *summary, trc_error *error)
@@ -214,8 +233,9 @@ void trc_contourer_destroy(trc_contourer *contourer)
     dismiss_workers(contourer);
     trc_buffer *buffers[] = {&contourer->workers, &contourer->patches, &contourer->layers,
                              &contourer->links,   &contourer->starts,  &contourer->tallies,
-                             &contourer->regions, &contourer->volumes};
+                             &contourer->regions, &contourer->volumes, &contourer->fetched};
     for (size_t i = 0; i < sizeof buffers / sizeof(trc_buffer *); i++)
         trc_buffer_free(buffers[i]);
+    trc_list_free(&contourer->totals);
     free(contourer);
 }

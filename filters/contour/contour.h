@@ -77,7 +77,8 @@ trc_contour_request trc_contour_request_default(const trc_volume *volume);
 trc_status trc_contourer_create(trc_contourer **contourer, trc_error *error);
 
 /* What `summary` points to lasts until the next call. The result does not depend on the number of
- * threads. */
+ * threads. If ranks hold the volume this is collective: each gets the contours and the regions of
+ * a run of the slices, and the volumes of all. */
 trc_status trc_contourer_run(trc_contourer *contourer, const trc_contour_request *request,
                              trc_contour_summary *summary, trc_error *error);
 

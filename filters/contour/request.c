@@ -1,4 +1,5 @@
 /* Checks a request, and lays out its work. */
+#include "base/fetch.h"
 #include "base/statistics.h"
 #include "contour/work.h"
 
@@ -89,12 +90,34 @@ static trc_status choose_slices(trc_contourer *job, trc_error *error)
     return TRC_OK;
 }
 
+/* Ranks take whole slices, so that no line or region is ever split. */
+static trc_status take_share(trc_contourer *job, trc_error *error)
+{
+    trc_volume whole = job->request.volume;
+    if (!whole.ranks)
+        return TRC_OK;
+    int64_t ranks = whole.ranks->count, all = job->slice_count, ends[2];
+    for (int i = 0; i < 2; i++)
+        ends[i] = (all * (whole.ranks->rank + i) + ranks - 1) / ranks;
+    int axis = job->request.axis, step = job->request.step;
+    trc_box wanted = {0};
+    job->slice_count = (int)(ends[1] - ends[0]);
+    if (job->slice_count) {
+        wanted = trc_box_of_size(whole.size);
+        wanted.low[axis] = job->first_slice += (int)ends[0] * step;
+        wanted.high[axis] = job->first_slice + (job->slice_count - 1) * step + 1;
+    }
+    return trc_volume_fetch(&whole, wanted, &job->fetched, &job->request.volume, error);
+}
+
 static void find_geometry(trc_contourer *job)
 {
     const trc_volume *volume = &job->request.volume;
     int across = job->request.axis;
     const int axes[4] = {across == 0, across == 2 ? 1 : 2, across, 3};
-    const size_t steps[3] = {1, volume->size[0], (size_t)volume->size[0] * volume->size[1]};
+    trc_box held = trc_volume_held(volume);
+    size_t row_step = held.high[0] - held.low[0];
+    const size_t steps[3] = {1, row_step, row_step * (held.high[1] - held.low[1])};
     for (int i = 0; i < 4; i++)
         for (int row = 0; row < 3; row++)
             job->to_world[i][row] = volume->index_to_world.m[row][axes[i]];
@@ -124,6 +147,7 @@ trc_status trc_contourer_plan(trc_contourer *job, const trc_contour_request *req
     job->level_count = 1;
     TRC_TRY(choose_slices(job, error));
     TRC_TRY(mode == TRC_CONTOUR_LABELS ? TRC_OK : choose_levels(job, error));
+    TRC_TRY(take_share(job, error));
     find_geometry(job);
     job->tiles = mode == TRC_CONTOUR_LABELS || (mode == TRC_CONTOUR_BANDS && job->level_count > 1);
     job->outlines = mode == TRC_CONTOUR_LINES || request->measure;

@@ -71,8 +71,7 @@ static void sum_samples(const trc_loops *loops, int layer, int strip, double *sa
         if (!(next < patch->counts[TRC_SPANS] && spans[next].row == row) &&
             !(start < end && start->spot.y == y))
             continue;
-        trc_volume_read_line(&job->request.volume,
-                             trc_slice_of(job, layer) * job->steps[2] + y * job->steps[1],
+        trc_volume_read_line(&job->request.volume, trc_row_start(job, trc_slice_of(job, layer), y),
                              job->steps[0], job->width, samples);
         for (; start < end && start->spot.y == y; start++) {
             int x = (int)start->spot.x;

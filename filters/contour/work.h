@@ -152,6 +152,7 @@ struct trc_contourer {
     bool rings;     /* whether those have to close, along the edge of the data if need be */
     bool backwards; /* whether output is turned round, to be anticlockwise in the world */
     int width, height, first_slice, slice_count, layers_per_slice, strip_rows, strip_count;
+    trc_buffer fetched;    /* this rank's slices, if it had them from others */
     size_t steps[3];       /* in voxels: along a row, to the next row, and to the next slice */
     double to_world[4][3]; /* likewise, and then the first voxel's position */
     double metric[3];      /* x, y becomes m0 x + m1 y, m2 y with the world's lengths */
@@ -163,6 +164,7 @@ struct trc_contourer {
     int32_t most_vertices;      /* in a patch */
     trc_buffer patches, layers; /* a layer's patches are in a row */
     trc_buffer links, starts, tallies, regions, volumes;
+    trc_list totals; /* the volumes over all ranks */
     trc_contours output;
     atomic_size_t *cell_total;
     atomic_bool *short_of_memory;
@@ -184,6 +186,13 @@ static inline int trc_rows_in(const trc_contourer *job, int strip)
 static inline int trc_slice_of(const trc_contourer *job, int layer)
 {
     return job->first_slice + layer / job->layers_per_slice * job->request.step;
+}
+
+/* The number of the first voxel of a row, among those that this rank holds. */
+static inline size_t trc_row_start(const trc_contourer *job, int slice, int y)
+{
+    int first = trc_volume_held(&job->request.volume).low[job->request.axis];
+    return (slice - first) * job->steps[2] + y * job->steps[1];
 }
 
 static inline double trc_level_of(const trc_contourer *job, int layer)

@@ -3,10 +3,11 @@
 #include "raytrace/store.h"
 
 #include <math.h>
+#include <string.h>
 
 trc_raytrace_view trc_raytrace_view_default(void)
 {
-    return (trc_raytrace_view){.max_depth = 5, .shadows = true};
+    return (trc_raytrace_view){.max_depth = 5, .shadows = true, .turns = 1};
 }
 
 static trc_status check(const trc_world *world, const trc_raytrace_view *view,
@@ -18,6 +19,8 @@ static trc_status check(const trc_world *world, const trc_raytrace_view *view,
     if (view->max_depth < 1 || view->max_depth > TRC_MAX_DEPTH)
         return trc_fail(error, TRC_INVALID, "MaxDepth is %d. Give 1 to %d.", view->max_depth,
                         TRC_MAX_DEPTH);
+    if (view->turn < 0 || view->turn >= view->turns)
+        return trc_fail(error, TRC_INVALID, "There is no turn %d of %d.", view->turn, view->turns);
     if ((unsigned)view->sampling > TRC_SAMPLE_SPD)
         return trc_fail(error, TRC_INVALID, "There is no sampling %d. Choose one from the list.",
                         (int)view->sampling);
@@ -108,6 +111,8 @@ trc_status trc_job_prepare(trc_world *world, const trc_raytrace_view *view, cons
                      .shadows = view->shadows,
                      .fresnel = view->fresnel,
                      .straight_alpha = image->straight_alpha,
+                     .turn = view->turn,
+                     .turns = view->turns,
                      .width = image->width,
                      .height = image->height,
                      .pixels = (uint32_t *)image->rgba,
@@ -119,4 +124,27 @@ trc_status trc_job_prepare(trc_world *world, const trc_raytrace_view *view, cons
     for (int channel = 0; channel < 3; channel++)
         job->ambient[channel] = lighting->ambient[channel];
     return aim(world, view, job, error);
+}
+
+trc_band trc_own_band(const trc_job *job, bool of_pixels, int tile_row)
+{
+    int first = tile_row * TRC_TURN_ROWS, left = (of_pixels ? job->height : job->rows) - first;
+    trc_band band = {of_pixels, of_pixels ? job->width : job->columns, first,
+                     left < TRC_TURN_ROWS ? left : TRC_TURN_ROWS, false};
+    if (tile_row % job->turns != job->turn)
+        band.rows = band.borrowed = !of_pixels && job->sampling != TRC_SAMPLE_CENTER &&
+                                    tile_row > 0 && (tile_row - 1) % job->turns == job->turn;
+    return band;
+}
+
+void trc_clear_other_turns(const trc_raytrace_view *view, const trc_image *image)
+{
+    size_t width = image->width;
+    for (int y = 0; y < image->height; y++) {
+        if (y / TRC_TURN_ROWS % view->turns == view->turn)
+            continue;
+        memset(image->rgba + 4 * width * y, 0, 4 * width);
+        for (size_t x = 0; view->depths && x < width; x++)
+            view->depths[width * y + x] = 1;
+    }
 }

@@ -10,6 +10,8 @@
 extern "C" {
 #endif
 
+enum { TRC_TURN_ROWS = 32 }; /* a row of tiles */
+
 typedef struct trc_job {
     trc_tables tables;
     /* The ray through a point of the picture has row 0, plus rows 1 and 2 times its x and y in
@@ -23,6 +25,7 @@ typedef struct trc_job {
     int max_depth;
     trc_rays_per_pixel sampling;
     bool shadows, fresnel, straight_alpha;
+    int turn, turns;
     int width, height;
     uint32_t *pixels;
     float *depths; /* may be NULL */
@@ -33,11 +36,18 @@ typedef struct trc_job {
     float *grid_depths;
 } trc_job;
 
+/* Clears the pixels and depths that are other turns'. */
+void trc_clear_other_turns(const trc_raytrace_view *view, const trc_image *image);
+
 /* Rows of the grid of first rays, or of the pixels that are made from those. */
 typedef struct trc_band {
     bool of_pixels;
     int width, first_row, rows;
+    bool borrowed; /* the next turn's first corners, whose rays that one counts */
 } trc_band;
+
+/* What this turn traces in one row of tiles: all of it, its first row, or none. */
+trc_band trc_own_band(const trc_job *job, bool of_pixels, int tile_row);
 
 /* Checks the view, builds a hierarchy of `width`, and fills in all but the grid. `lighting` starts
  * zeroed, and holds the job's lights. */

@@ -76,6 +76,8 @@ trc_status trc_raytrace(trc_world *world, const trc_raytrace_view *view, const t
         trc_job_prepare(world, view, image, trc_simd_lanes(simd), &lighting, &team.job, error);
     if (status == TRC_OK)
         status = trace(world, &team, simd, view->progress, counts, error);
+    if (status == TRC_OK)
+        trc_clear_other_turns(view, image);
     trc_lighting_free(&lighting);
     return status;
 }

@@ -30,6 +30,9 @@ typedef struct trc_raytrace_view {
     int light_count;
     double background[4]; /* RGBA, not premultiplied; mirrors show it whatever its alpha */
     float *depths;        /* NULL, or gets each pixel's nearest depth from 0 to 1, as in OpenGL */
+    /* With several turns, they take the rows of tiles in rotation, and the rows of the others are
+     * left clear. Together they give the very pixels and counts of one. */
+    int turn, turns;
     trc_progress progress;
 } trc_raytrace_view;
 

@@ -6,7 +6,7 @@
 #include "lighting/vertices.h"
 #include "raytrace/job.h"
 
-enum { TRC_TILE_WIDTH = 64, TRC_TILE_HEIGHT = 32, TRC_BATCH = 256 };
+enum { TRC_TILE_WIDTH = 64, TRC_TILE_HEIGHT = TRC_TURN_ROWS, TRC_BATCH = 256 };
 
 /* Enough for a tile's own working memory at any instruction set. */
 enum { TRC_TILE_BYTES = 1 << 20 };

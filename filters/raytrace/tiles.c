@@ -218,14 +218,18 @@ static void trace_samples(tile *t, int packets, bool with_depths)
 
 typedef struct area {
     int left, bottom, width, height;
+    bool borrowed;
 } area;
 
-static area area_of(int number, int columns, int rows)
+static area area_of(const trc_job *job, bool of_pixels, int number)
 {
+    int columns = of_pixels ? job->width : job->columns;
     int across = (columns + TRC_TILE_WIDTH - 1) / TRC_TILE_WIDTH;
-    int left = number % across * TRC_TILE_WIDTH, bottom = number / across * TRC_TILE_HEIGHT;
-    return (area){left, bottom, columns - left < TRC_TILE_WIDTH ? columns - left : TRC_TILE_WIDTH,
-                  rows - bottom < TRC_TILE_HEIGHT ? rows - bottom : TRC_TILE_HEIGHT};
+    int left = number % across * TRC_TILE_WIDTH;
+    trc_band band = trc_own_band(job, of_pixels, number / across);
+    return (area){left, band.first_row,
+                  columns - left < TRC_TILE_WIDTH ? columns - left : TRC_TILE_WIDTH, band.rows,
+                  band.borrowed};
 }
 
 /* Samples run through squares of 4 by 4 in a tile, and those in Morton's order. */
@@ -258,7 +262,10 @@ void TRC_KERNEL(trc_trace_grid)(const void *team, int number)
 {
     tile *t = open_tile(team);
     const trc_job *job = t->job;
-    area area = area_of(number, job->columns, job->rows);
+    area area = area_of(job, false, number);
+    if (area.height == 0)
+        return;
+    trc_ray_counts before = *t->counts;
     for (int i = 0; i < SAMPLES / TRC_LANES; i++) {
         trc_ints x = sample_x(i * TRC_LANES) + (trc_lane_numbers() & 3);
         trc_ints y = sample_y(i * TRC_LANES) + (trc_lane_numbers() >> 2);
@@ -268,6 +275,8 @@ void TRC_KERNEL(trc_trace_grid)(const void *team, int number)
                                 trc_below(y, trc_splat_int(area.height)));
     }
     trace_samples(t, SAMPLES / TRC_LANES, job->depths);
+    if (area.borrowed)
+        *t->counts = before;
     for (int i = 0; job->sampling == TRC_SAMPLE_CENTER && i < SAMPLES / TRC_LANES; i++)
         t->colors[i] = trc_to_pixel(job, t->colors[i]);
     copy_out(t->colors, area, job->columns, job->grid);
@@ -309,7 +318,7 @@ void TRC_KERNEL(trc_resolve_pixels)(const void *team, int number)
 {
     tile *t = open_tile(team);
     const trc_job *job = t->job;
-    area area = area_of(number, job->width, job->height);
+    area area = area_of(job, true, number);
     int32_t rough[SAMPLES + TRC_LANES];
     int count = 0, most = SAMPLES / TRC_EXTRA_RAYS;
     for (int y = area.bottom; y < area.bottom + area.height; y++)

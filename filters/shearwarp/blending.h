@@ -59,14 +59,15 @@ typedef struct sample {
     trc_vectors color;
     trc_floats opacity;
     trc_vectors normal;
+    trc_vectors ceiling; /* the ray's colour if this sample is white */
 } sample;
 
 typedef struct batch {
     const trc_frame *frame;
-    tile *tile;
+    struct tile *tile;
     const uint8_t *items;
     int count;
-    stretch stretch;
+    struct stretch stretch;
     sample *samples;
 } batch;
 
@@ -78,6 +79,16 @@ TRC_INLINE packet *batch_packet(batch batch, int i)
 TRC_INLINE float last_bin(const trc_transfer *transfer)
 {
     return (float)transfer->bins - 0.5F;
+}
+
+TRC_INLINE trc_mask overlaps(trc_floats low, trc_floats high, trc_bin_interval interval)
+{
+    return trc_less(low, trc_splat(interval.high)) & trc_less(trc_splat(interval.low), high);
+}
+
+TRC_INLINE bool needs_gradients(const trc_frame *frame)
+{
+    return frame->view->shade || frame->transfer->gradient_opacity.count > 0;
 }
 
 TRC_INLINE void measure_segments(batch batch, bool floats)
@@ -93,14 +104,10 @@ TRC_INLINE void measure_segments(batch batch, bool floats)
 }
 
 /* Sets the colour and opacity of `sample` to the sums over its bins. */
-TRC_INLINE void sum_bins(const trc_transfer_sums *table, sample *sample)
+TRC_INLINE void sum_bins(const void *table, sample *sample)
 {
-    trc_ints before[4], after[4], sums[4];
-    trc_load_records(table, sizeof *table, &sample->bins.first, before);
-    trc_load_records(table, sizeof *table, &sample->bins.end, after);
-    for (int i = 0; i < 4; i++)
-        after[i] -= before[i];
-    trc_split_records(after, sums);
+    trc_ints sums[4];
+    subtract_sums((const trc_transfer_sums *)table, &sample->bins.first, &sample->bins.end, sums);
     sample->color =
         (trc_vectors){trc_to_floats(sums[0]), trc_to_floats(sums[1]), trc_to_floats(sums[2])};
     sample->opacity = trc_to_floats(sums[3]);
@@ -108,7 +115,7 @@ TRC_INLINE void sum_bins(const trc_transfer_sums *table, sample *sample)
 
 TRC_INLINE void look_up_segments(batch batch)
 {
-    const trc_transfer_sums *table = batch.frame->transfer->sums.data;
+    const void *table = batch.frame->transfer->sums.data;
     for (int i = 0; i < batch.count; i++)
         sum_bins(table, &batch.samples[i]);
 }
@@ -118,8 +125,9 @@ TRC_INLINE void look_up_segments(batch batch)
 TRC_INLINE trc_vectors twice_mean_gradient(const packet *packet)
 {
     const trc_vectors *ends = packet->gradients;
-    trc_words sign = (trc_words)trc_vectors_dot(ends[0], ends[1]) & 0x80000000U;
-    return trc_vectors_add_scaled(ends[0], ends[1], (trc_floats)(sign | (trc_words)trc_splat(1)));
+    trc_ints sign = trc_to_bits(trc_vectors_dot(ends[0], ends[1])) & INT32_MIN;
+    return trc_vectors_add_scaled(ends[0], ends[1],
+                                  trc_from_bits(sign | trc_to_bits(trc_splat(1))));
 }
 
 TRC_INLINE void weigh_by_gradient(batch batch)
@@ -132,10 +140,9 @@ TRC_INLINE void weigh_by_gradient(batch batch)
         trc_floats place =
             trc_min(trc_vectors_length(gradient) * (float)(transfer->gradient_scale / 2),
                     trc_splat(TRC_GRADIENT_BINS));
-        trc_ints entry = trc_to_ints(place), factors[4];
-        trc_gather_records(transfer->gradient_factors, sizeof(float), entry, factors);
-        sample->scale *=
-            trc_lerp((trc_floats)factors[0], (trc_floats)factors[1], place - trc_to_floats(entry));
+        trc_ints entry = trc_to_ints(place);
+        sample->scale *= interpolate_table((const float *)transfer->gradient_factors.data, entry,
+                                           place - trc_to_floats(entry));
     }
 }
 
@@ -158,10 +165,11 @@ TRC_INLINE void note_extent(packet *packet, trc_mask seen, stretch stretch)
 /* Leaves in each sample what reaches the eye under full light, and adds its ambient share. */
 TRC_INLINE void absorb(batch batch)
 {
-    trc_floats limit = trc_splat(opaque_limit(batch.frame->view));
-    bool depth = batch.frame->view->depth;
-    trc_vectors ambient = trc_vectors_splat(
-        batch.frame->view->shade ? batch.frame->lighting->ambient : (float[]){1, 1, 1});
+    trc_floats limit = trc_splat(batch.frame->opaque_limit);
+    bool depth = batch.frame->view->depth, clamps = batch.frame->clamps;
+    trc_vectors ambient = {trc_splat(1), trc_splat(1), trc_splat(1)};
+    if (batch.frame->view->shade)
+        ambient = trc_vectors_splat(batch.frame->lighting->ambient);
     for (int i = 0; i < batch.count; i++) {
         packet *packet = batch_packet(batch, i);
         sample *sample = &batch.samples[i];
@@ -169,6 +177,9 @@ TRC_INLINE void absorb(batch batch)
                           opacity_per_optical_depth(sample->opacity * sample->scale);
         trc_vectors color = sample->color = trc_vectors_scale(sample->color, gain);
         trc_floats opacity = sample->opacity *= gain;
+        if (clamps)
+            sample->ceiling =
+                trc_vectors_add(packet->color, (trc_vectors){opacity, opacity, opacity});
         packet->color = trc_vectors_add(packet->color, trc_vectors_multiply(color, ambient));
         if (depth)
             note_extent(packet, trc_less(trc_splat(0), opacity), batch.stretch);
@@ -239,7 +250,7 @@ TRC_INLINE void add_matt_lights(batch batch, const trc_prepared_light *lights, i
 TRC_INLINE void add_lights(batch batch)
 {
     const trc_lighting *lighting = batch.frame->lighting;
-    const trc_prepared_light *light = lighting->lights.data;
+    const trc_prepared_light *light = (const trc_prepared_light *)lighting->lights.data;
     if (!lighting->specular && !lighting->positional) {
         add_matt_lights(batch, light, lighting->count);
         return;
@@ -249,6 +260,16 @@ TRC_INLINE void add_lights(batch batch)
             add_light(batch, *light, true);
         else
             add_light(batch, *light, false);
+}
+
+/* Each sample rather than their sum, or the parts of a ray would not add up to the whole. */
+TRC_INLINE void clamp_samples(batch batch)
+{
+    for (int i = 0; i < batch.count; i++) {
+        trc_vectors *color = &batch_packet(batch, i)->color, ceiling = batch.samples[i].ceiling;
+        *color = (trc_vectors){trc_min(color->x, ceiling.x), trc_min(color->y, ceiling.y),
+                               trc_min(color->z, ceiling.z)};
+    }
 }
 
 TRC_INLINE void composite(batch batch, bool floats)
@@ -261,6 +282,8 @@ TRC_INLINE void composite(batch batch, bool floats)
     if (batch.frame->view->shade) {
         find_normals(batch);
         add_lights(batch);
+        if (batch.frame->clamps)
+            clamp_samples(batch);
     }
 }
 
@@ -297,6 +320,21 @@ TRC_INLINE void classify_projection(const trc_frame *frame, packet *packet)
     unit = trc_keep(trc_less(trc_splat(0), length), unit);
     packet->color = trc_vectors_scale(sample.color, unit);
     packet->transparency = 1 - sample.opacity * unit;
+}
+
+TRC_INLINE void store_packet(const trc_frame *frame, tile *tile, unsigned index)
+{
+    packet *packet = &tile->packets[index];
+    if (frame->unclassified) {
+        trc_floats length = packet->color.y;
+        trc_floats value = trc_keep(trc_less(trc_splat(0), length), packet->color.x);
+        store_pairs(frame->face, tile->first_ray, index, trc_to_bits(value), trc_to_bits(length),
+                    frame->colors);
+        return;
+    }
+    if (frame->view->blend != TRC_BLEND_COMPOSITE)
+        classify_projection(frame, packet);
+    finish_packet(frame, tile, index);
 }
 
 #endif

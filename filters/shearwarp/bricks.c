@@ -111,14 +111,13 @@ static void classify_layer(const trc_bricks *bricks, const trc_transfer *transfe
         }
 }
 
-void trc_bricks_classify(trc_bricks *bricks, const trc_transfer *transfer)
+trc_box trc_bricks_classify(const trc_bricks *bricks, const trc_transfer *transfer)
 {
     int first[3] = {INT_MAX, INT_MAX, INT_MAX}, last[3] = {-1, -1, -1};
 #pragma omp parallel for schedule(dynamic) reduction(min : first[:3]) reduction(max : last[:3])
     for (int z = 0; z < bricks->count[2]; z++)
         classify_layer(bricks, transfer, z, first, last);
-    memcpy(bricks->first, first, sizeof first);
-    memcpy(bricks->last, last, sizeof last);
+    return (trc_box){{first[0], first[1], first[2]}, {last[0] + 1, last[1] + 1, last[2] + 1}};
 }
 
 void trc_bricks_free(trc_bricks *bricks)

@@ -17,7 +17,6 @@ typedef struct trc_bricks {
     int count[3];
     trc_buffer ranges; /* the least and greatest stored value of each, as floats */
     trc_occupancy occupancy[2];
-    int first[3], last[3]; /* around the occupied bricks; first > last if there are none */
 } trc_bricks;
 
 /* `bricks` starts zeroed, and has to be freed after a failure too. */
@@ -26,7 +25,8 @@ trc_status trc_bricks_create(trc_bricks *bricks, const trc_voxels *voxels, trc_e
 /* Finds anew the ranges of the bricks that touch `grid`. */
 void trc_bricks_measure(const trc_bricks *bricks, const trc_voxels *voxels, trc_box grid);
 
-void trc_bricks_classify(trc_bricks *bricks, const trc_transfer *transfer);
+/* Returns the box around the occupied bricks. */
+trc_box trc_bricks_classify(const trc_bricks *bricks, const trc_transfer *transfer);
 
 void trc_bricks_free(trc_bricks *bricks);
 

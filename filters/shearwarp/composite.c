@@ -2,12 +2,6 @@
 #include "shearwarp/blending.h"
 #include "shearwarp/skipping.h"
 
-/* Constants in each build of the loops below, so that the compiler leaves out the rest. */
-typedef struct variant {
-    bool floats, nearest;
-    int steps;
-} variant;
-
 typedef struct compositor {
     plane planes[TRC_MOST_STEPS]; /* where each step of the slab samples */
     tile tile;
@@ -17,7 +11,6 @@ typedef struct compositor {
     packet_list faint, dense;
     const trc_frame *frame;
     slices slices;
-
 } compositor;
 
 TRC_INLINE void sample_first_slice(compositor *c, const packet_list *list, int t, variant variant)
@@ -30,24 +23,6 @@ TRC_INLINE void sample_first_slice(compositor *c, const packet_list *list, int t
         c->tile.packets[list->items[i]].values[variant.steps] =
             to_bins(&slices, sample_slice(&slices, &at, slice, variant.floats));
     }
-}
-
-/* How far through the slab a step samples: at its end, or for nearest voxels in its middle. */
-TRC_INLINE float step_fraction(int step, variant variant)
-{
-    return ((float)step + (variant.nearest ? 0.5F : 1)) / (float)variant.steps;
-}
-
-TRC_INLINE trc_floats sample_step(const slices *slices, const footprint *at,
-                                  const ptrdiff_t sides[2], int step, variant variant)
-{
-    float fraction = step_fraction(step, variant);
-    if (variant.nearest || step == variant.steps - 1)
-        return sample_slice(slices, at, sides[fraction > 0.5F], variant.floats);
-    trc_floats front = sample_slice(slices, at, sides[0], variant.floats);
-    trc_floats back = sample_slice(slices, at, sides[1], variant.floats);
-    return variant.floats ? lerp_known(front, back, trc_splat(fraction))
-                          : trc_lerp(front, back, trc_splat(fraction));
 }
 
 TRC_INLINE void sample_slab(compositor *c, int slab, variant variant)
@@ -68,16 +43,12 @@ TRC_INLINE void sample_slab(compositor *c, int slab, variant variant)
     }
 }
 
-TRC_INLINE trc_mask overlaps(trc_floats low, trc_floats high, trc_bin_interval interval)
-{
-    return trc_less(low, trc_splat(interval.high)) & trc_less(trc_splat(interval.low), high);
-}
-
 /* Also drops the packets whose rays have all ended. */
 TRC_INLINE void sort_packets(compositor *c, int slab, variant variant)
 {
     trc_bin_interval shown = c->frame->transfer->visible, thick = c->frame->transfer->dense;
     const float dim = 0.35F; /* behind this little transparency, no step shows */
+    bool always = variant.nearest || (variant.steps > 1 && c->frame->view->divisible);
     int active = 0, faint = 0, dense = 0;
     for (int i = 0, count = c->active.count; i < count; i++) {
         unsigned index = c->active.items[i];
@@ -90,10 +61,10 @@ TRC_INLINE void sort_packets(compositor *c, int slab, variant variant)
         }
         trc_mask running = trc_less(trc_splat((float)slab), packet->exit);
         bool visible = trc_any(running & overlaps(low, high, shown));
-        bool split = variant.nearest ? visible
-                                     : variant.steps > 1 &&
-                                           trc_any(running & overlaps(low, high, thick) &
-                                                   trc_less(trc_splat(dim), packet->transparency));
+        bool split =
+            always ? visible
+                   : variant.steps > 1 && trc_any(running & overlaps(low, high, thick) &
+                                                  trc_less(trc_splat(dim), packet->transparency));
         if (variant.floats && variant.steps > 1) {
             trc_floats rise = packet->values[variant.steps] - packet->values[0];
             split |= visible && !trc_all(trc_equal(rise, rise));
@@ -107,36 +78,22 @@ TRC_INLINE void sort_packets(compositor *c, int slab, variant variant)
     c->dense.count = dense;
 }
 
-/* Zero next to NaN, and short enough to be squared next to an outlier. */
-TRC_INLINE trc_vectors tamed(trc_vectors gradient)
-{
-    trc_floats size = trc_abs(gradient.x) + trc_abs(gradient.y) + trc_abs(gradient.z);
-    trc_floats scale = trc_min(1e12F * trc_reciprocal(size), trc_splat(1));
-    return trc_vectors_select(trc_less(size, trc_splat(INFINITY)),
-                              trc_vectors_scale(gradient, scale), (trc_vectors){0});
-}
-
 /* `fraction` says how far through the slab `plane` lies. */
 TRC_INLINE void sample_gradients(compositor *c, const packet_list *list, const plane *plane,
                                  int slab, float fraction, bool on_slice, bool floats)
 {
     const slices slices = c->slices;
     ptrdiff_t around[4];
-    for (int i = 0; i < 4; i++)
-        around[i] = slice_offset(&slices, slab - 1 + i + (fraction == 1));
-    float next = on_slice ? 0 : fraction;
+    find_slices_around(&slices, slab, fraction, around);
     for (int i = 0, count = list->count; i < count; i++) {
         footprint at = find_footprint(&slices, plane, list->items[i]);
-        trc_vectors sum = {-trc_splat(0), -trc_splat(0), -trc_splat(0)};
-        sum = add_differences(&slices, &at, around, (1 - next) * slices.bin_scale, floats, sum);
-        if (!on_slice)
-            sum = add_differences(&slices, &at, around + 1, next * slices.bin_scale, floats, sum);
+        trc_vectors sum = sample_gradient(&slices, &at, around, fraction, on_slice, floats);
         trc_vectors *gradients = c->tile.packets[list->items[i]].gradients;
         /* Field by field: GCC would copy the struct in halves, which stalls the next load. */
         gradients[0].x = gradients[1].x;
         gradients[0].y = gradients[1].y;
         gradients[0].z = gradients[1].z;
-        gradients[1] = floats ? tamed(sum) : sum;
+        gradients[1] = sum;
     }
 }
 
@@ -187,7 +144,7 @@ TRC_INLINE void blend_steps(compositor *c, const packet_list *list, int slab, in
         project(batch, variant.floats);
         return;
     }
-    if (frame->view->shade || frame->transfer->gradient_opacity.count > 0)
+    if (needs_gradients(frame))
         update_gradients(c, list, slab, first, end, variant);
     for (int left = list->count; left > 0; left -= BATCH, batch.items += BATCH) {
         batch.count = left < BATCH ? left : BATCH;
@@ -247,9 +204,7 @@ static layer find_layer(const compositor *c, int slab)
     layer layer = {slab, slab, 0};
     while (!layer.found && layer.end < face->end_slab && c->tile.alive) {
         layer.first = layer.end;
-        layer.end +=
-            TRC_BRICK - ((layer.first + face->direction * face->far_slice) & (TRC_BRICK - 1));
-        layer.end = layer.end < face->end_slab ? layer.end : face->end_slab;
+        layer.end = end_of_layer(face, layer.first);
         layer.found = find_occupied(c->frame, &c->slices, &c->tile, layer.first, layer.end);
     }
     return layer;
@@ -334,21 +289,45 @@ static void composite_rays(const trc_frame *frame, int column, int row)
     else
         march_voxels(&c, false);
     for (unsigned index = 0; index < PACKETS; index++) {
-        if (!(c.tile.started >> index & 1)) {
+        if (c.tile.started >> index & 1)
+            store_packet(frame, &c.tile, index);
+        else
             clear_packet(frame, &c.tile, index);
-            continue;
-        }
-        if (frame->view->blend != TRC_BLEND_COMPOSITE)
-            classify_projection(frame, &c.tile.packets[index]);
-        finish_packet(frame, &c.tile, index);
     }
+}
+
+static void classify_rays(const trc_frame *frame, int column, int row)
+{
+    tile tile;
+    tile.first_ray[0] = column;
+    tile.first_ray[1] = row;
+    for (unsigned index = 0; index < PACKETS; index++) {
+        ray_bundle rays = packet_rays(frame->face, &tile, index);
+        trc_ints words[4];
+        trc_gather_records(frame->colors, sizeof(uint64_t),
+                           trc_to_ints(rays.numbers[1]) * frame->face->size[0] +
+                               trc_to_ints(rays.numbers[0]),
+                           words);
+        tile.packets[index].color =
+            (trc_vectors){.x = (trc_floats)words[0], .y = (trc_floats)words[1]};
+        classify_projection(frame, &tile.packets[index]);
+        finish_packet(frame, &tile, index);
+    }
+}
+
+static void split_tile(const trc_frame *frame, int item, void (*work)(const trc_frame *, int, int))
+{
+    int across = frame->face->size[0] / TRC_TILE_WIDTH;
+    for (int row = 0; row < TRC_TILE_HEIGHT; row += TILE_HEIGHT)
+        work(frame, item % across * TRC_TILE_WIDTH, item / across * TRC_TILE_HEIGHT + row);
+}
+
+void TRC_KERNEL(trc_classify_tile)(const void *job, int item)
+{
+    split_tile(job, item, classify_rays);
 }
 
 void TRC_KERNEL(trc_composite_tile)(const void *job, int item)
 {
-    const trc_frame *frame = job;
-    int across = frame->face->size[0] / TRC_TILE_WIDTH;
-    for (int row = 0; row < TRC_TILE_HEIGHT; row += TILE_HEIGHT)
-        composite_rays(frame, item % across * TRC_TILE_WIDTH,
-                       item / across * TRC_TILE_HEIGHT + row);
+    split_tile(job, item, composite_rays);
 }

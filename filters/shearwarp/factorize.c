@@ -17,7 +17,7 @@ typedef struct projection {
     double direction[3][3]; /* of the ray through a pixel */
 } projection;
 
-static trc_matrix face_to_index(const trc_face *face)
+trc_matrix trc_face_to_index(const trc_face *face)
 {
     trc_matrix matrix = {.m[3][3] = 1};
     for (int i = 0; i < 3; i++) {
@@ -267,7 +267,7 @@ typedef struct placed_face {
 static trc_status place(const trc_scene *scene, const trc_face *face, placed_face *placed,
                         trc_error *error)
 {
-    placed->to_index = face_to_index(face);
+    placed->to_index = trc_face_to_index(face);
     placed->to_volume = trc_matrix_multiply(&scene->geometry->index_to_world, &placed->to_index);
     placed->to_world = trc_matrix_multiply(&scene->view->placement, &placed->to_volume);
     if (!project(scene, &placed->to_world, &placed->projection))
@@ -278,7 +278,7 @@ static trc_status place(const trc_scene *scene, const trc_face *face, placed_fac
 }
 
 /* False if the box is behind the eye. */
-static bool choose_slabs(const trc_bounds *box, double eye, trc_face *face)
+static bool choose_slabs(const trc_cuboid *box, double eye, trc_face *face)
 {
     int axis = face->axes[2];
     double near = face->direction > 0 ? box->low[axis] : -box->high[axis];
@@ -298,7 +298,7 @@ static bool choose_slabs(const trc_bounds *box, double eye, trc_face *face)
 }
 
 /* Leaves `face->size` zero if nothing shows there. */
-static trc_status set_up_face(const trc_scene *scene, const trc_bounds *box, trc_face *face,
+static trc_status set_up_face(const trc_scene *scene, const trc_cuboid *box, trc_face *face,
                               trc_error *error)
 {
     placed_face placed;
@@ -329,7 +329,7 @@ trc_status trc_factorize(const trc_scene *scene, trc_face faces[TRC_FACES], int 
                          trc_error *error)
 {
     *count = 0;
-    trc_bounds box;
+    trc_cuboid box;
     if (!trc_visible_box(scene, &box))
         return TRC_OK;
     for (int axis = 0; axis < 3; axis++)

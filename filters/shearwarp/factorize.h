@@ -24,13 +24,27 @@ enum {
 /* Ray n of a row or column crosses slice t at start + n * spacing + t * (slope + n * fanning). */
 typedef struct trc_shear {
     float start, spacing, slope, fanning;
-    float low, high; /* nothing outside is visible */
+    float low, high;   /* nothing outside is visible */
+    float first_voxel; /* of those that this rank has */
 } trc_shear;
 
 /* The dot product with (u, v, t, 1). */
 typedef struct trc_linear {
     float u, v, t, constant;
 } trc_linear;
+
+static inline trc_linear trc_linear_of(const double row[4], double scale)
+{
+    trc_linear linear = {(float)(row[0] * scale), (float)(row[1] * scale), (float)(row[2] * scale),
+                         (float)(row[3] * scale)};
+    return linear;
+}
+
+/* A plane between two ranks. */
+typedef struct trc_border {
+    trc_linear height;
+    bool above; /* the side that is this rank's */
+} trc_border;
 
 typedef struct trc_face {
     int axes[3];              /* of the grid, for u, v and t */
@@ -47,6 +61,10 @@ typedef struct trc_face {
     int wall_count;
     trc_linear far_wall, eye_distance; /* 1 - depth = far_wall / eye_distance */
 
+    /* See borders.h. Rays run within all borders; those of a shield end once past all goals. */
+    trc_border borders[6], goals[6];
+    int border_count, goal_count;
+
     float to_volume[3][3];          /* a vector, before placement */
     float gradient_to_volume[3][3]; /* from central differences */
     float to_world[3][3], gradient_to_world[3][3];
@@ -55,10 +73,12 @@ typedef struct trc_face {
 
 typedef struct trc_scene {
     const trc_volume *geometry; /* without its voxels */
-    const trc_bricks *bricks;
+    trc_cuboid occupied;        /* in grid coordinates */
     const trc_shearwarp_view *view;
     int width, height;
 } trc_scene;
+
+trc_matrix trc_face_to_index(const trc_face *face);
 
 /* Gives the faces in which something may be visible. */
 trc_status trc_factorize(const trc_scene *scene, trc_face faces[TRC_FACES], int *count,

@@ -9,6 +9,10 @@
 enum { TRC_WARP_BAND = 16 };
 
 typedef struct trc_frame {
+    trc_simd simd;
+    bool clamps;        /* whether the lights can make a sample brighter than white */
+    float opaque_limit; /* rays stop once they let through less than this */
+    uint64_t voxel_edition, map_edition; /* change with `voxels`, and with `bricks` or `transfer` */
     const trc_shearwarp_view *view;
     const trc_voxels *voxels;
     const trc_bricks *bricks;
@@ -18,6 +22,9 @@ typedef struct trc_frame {
     const trc_image *image;
     /* The intermediate image: premultiplied RGBA in 16 bits each. */
     void *colors;
+    /* Until the ranks have blended them, projections keep a value and a length there, as floats. */
+    bool unclassified;
+    const void *shield; /* NULL, or the like for this share's shield; see borders.h */
     /* Only if the view has depths: two images of two floats for each ray, in *nearness*, which is
      * 1 - depth. The first has where the ray's opacity starts and ends. The second has where a
      * surface cut the ray short, or zero, and how much nearness a slab is worth. */
@@ -26,6 +33,9 @@ typedef struct trc_frame {
 
 /* Composites one tile of the intermediate image; tiles are counted row by row. */
 TRC_DECLARE_KERNEL(trc_composite_tile);
+
+/* Gives one tile of unclassified rays their colours. */
+TRC_DECLARE_KERNEL(trc_classify_tile);
 
 /* Warps the intermediate image into one band of TRC_WARP_BAND rows of the picture. */
 TRC_DECLARE_KERNEL(trc_warp_band);

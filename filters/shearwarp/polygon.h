@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-enum { TRC_MOST_CORNERS = 16 };
+enum { TRC_MOST_CORNERS = 20 };
 
 typedef struct trc_polygon {
     double corners[TRC_MOST_CORNERS][2];

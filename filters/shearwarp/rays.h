@@ -6,12 +6,6 @@
 
 #include <limits.h>
 
-/* Rays stop once they let through less than this. */
-TRC_INLINE float opaque_limit(const trc_shearwarp_view *view)
-{
-    return view->quality == TRC_QUALITY_STILL ? 0.01F : 0.02F;
-}
-
 /* Keeps the part of each ray where `wall` is not negative. */
 TRC_INLINE void stop_at_wall(packet *packet, ray_function wall)
 {
@@ -23,22 +17,47 @@ TRC_INLINE void stop_at_wall(packet *packet, ray_function wall)
     packet->exit = trc_select(outside, packet->enter, packet->exit);
 }
 
+/* The slice nearest to where each ray crosses. `enters` gets those that are this rank's after it.
+ */
+TRC_INLINE trc_floats cross_border(trc_border border, const ray_bundle *rays, trc_mask *enters)
+{
+    ray_function height = along_rays(border.height, rays);
+    trc_floats zero = trc_splat(0), rate = height.rate + 0; /* which is never minus zero */
+    *enters = trc_less(rate, zero) ^ trc_equal(trc_splat(border.above), trc_splat(1));
+    return trc_round(trc_clamp(-height.at_zero / rate, -1e6F, 1e6F));
+}
+
+TRC_INLINE void stop_at_borders(const trc_face *face, const ray_bundle *rays, packet *packet)
+{
+    trc_mask enters;
+    for (int i = 0; i < face->border_count; i++) {
+        trc_floats crossing = cross_border(face->borders[i], rays, &enters);
+        packet->enter = trc_select(enters, trc_max(packet->enter, crossing), packet->enter);
+        packet->exit = trc_select(enters, packet->exit, trc_min(packet->exit, crossing));
+    }
+    trc_floats never = trc_splat(INFINITY), arrival = -never;
+    for (int i = 0; i < face->goal_count; i++) {
+        trc_floats crossing = cross_border(face->goals[i], rays, &enters);
+        trc_floats otherwise = trc_select(trc_less(packet->enter, crossing), -never, never);
+        arrival = trc_max(arrival, trc_select(enters, crossing, otherwise));
+    }
+    if (face->goal_count)
+        packet->exit = trc_min(packet->exit, arrival);
+}
+
 /* Of the pixel that each ray lands in. */
 TRC_INLINE trc_floats surface_nearness(const trc_frame *frame, const ray_bundle *rays)
 {
     const trc_image *image = frame->image;
     trc_vectors pixel = trc_vectors_transform(
         frame->face->ray_to_pixel, (trc_vectors){rays->numbers[0], rays->numbers[1], trc_splat(1)});
-    trc_floats inverse = 1 / pixel.z, depths;
+    trc_floats inverse = 1 / pixel.z;
     trc_ints x = trc_to_ints(trc_clamp(pixel.x * inverse, 0, (float)image->width - 1));
     trc_ints y = trc_to_ints(trc_clamp(pixel.y * inverse, 0, (float)image->height - 1));
-    trc_ints index = y * image->width + x;
-    for (int lane = 0; lane < TRC_LANES; lane++)
-        depths[lane] = frame->view->depth[index[lane]];
-    return trc_clamp(1 - depths, 0, 1);
+    return trc_clamp(1 - load_each(frame->view->depth, y * image->width + x), 0, 1);
 }
 
-static void start_packet(const trc_frame *frame, tile *tile, unsigned index)
+TRC_SELDOM void start_packet(const trc_frame *frame, tile *tile, unsigned index)
 {
     const trc_face *face = frame->face;
     const trc_shearwarp_view *view = frame->view;
@@ -48,6 +67,7 @@ static void start_packet(const trc_frame *frame, tile *tile, unsigned index)
     packet->exit = trc_splat((float)face->end_slab);
     for (int i = 0; i < face->wall_count; i++)
         stop_at_wall(packet, along_rays(face->walls[i], &rays));
+    stop_at_borders(face, &rays, packet);
     ray_function far = along_rays(face->far_wall, &rays);
     if (view->depth) {
         ray_function distance = along_rays(face->eye_distance, &rays);
@@ -58,8 +78,10 @@ static void start_packet(const trc_frame *frame, tile *tile, unsigned index)
         packet->last_seen = packet->enter;
     }
     stop_at_wall(packet, far);
-    packet->exit =
-        trc_select(trc_less(packet->enter, packet->exit), packet->exit, trc_splat(-INFINITY));
+    trc_mask runs = trc_less(packet->enter, packet->exit);
+    packet->exit = trc_select(runs, packet->exit, trc_splat(-INFINITY));
+    /* or the stretches before it would have a negative length */
+    packet->enter = trc_select(runs, packet->enter, trc_splat((float)face->first_slab));
 
     trc_floats length = trc_vectors_length(trc_vectors_transform(face->to_volume, rays.direction));
     /* Past a million, everything that is visible at all is opaque. */
@@ -75,20 +97,6 @@ static void start_packet(const trc_frame *frame, tile *tile, unsigned index)
                                   trc_splat(0), trc_splat(0)};
     packet->gradients[1] = (trc_vectors){0};
     tile->gradient_step[index] = INT_MIN;
-}
-
-/* Writes two words for each ray of a packet. */
-TRC_INLINE void store_pairs(const trc_face *face, const tile *tile, unsigned index, trc_ints first,
-                            trc_ints second, void *image)
-{
-    size_t column = tile->first_ray[0] + index % PACKET_COLUMNS * 4;
-    size_t row = tile->first_ray[1] + index / PACKET_COLUMNS * TRC_QUADS;
-    for (size_t half = 0; half < 2; half++) {
-        trc_ints pairs = trc_interleave(first, second, half);
-        for (size_t quad = 0; quad < TRC_QUADS; quad++)
-            memcpy((uint64_t *)image + (row + quad) * face->size[0] + column + 2 * half,
-                   (const char *)&pairs + 16 * quad, 16);
-    }
 }
 
 TRC_INLINE trc_ints pack_channels(trc_floats low, trc_floats high)
@@ -113,13 +121,14 @@ TRC_INLINE void store_extents(const trc_frame *frame, const tile *tile, unsigned
     ray_bundle rays = packet_rays(face, tile, index);
     trc_mask seen = trc_less(packet->first_seen, packet->last_seen);
     trc_floats back = nearness_at(face, &rays, packet->last_seen);
-    store_pairs(face, tile, index, (trc_ints)nearness_at(face, &rays, packet->first_seen),
-                (trc_ints)trc_select(seen, back, trc_splat(1)), frame->extents);
+    store_pairs(face, tile->first_ray, index,
+                trc_to_bits(nearness_at(face, &rays, packet->first_seen)),
+                trc_to_bits(trc_select(seen, back, trc_splat(1))), frame->extents);
     trc_floats cut = trc_select(stopped, trc_splat(0), surface_nearness(frame, &rays));
     trc_floats end = trc_splat((float)face->end_slab);
     trc_floats place = trc_select(seen, packet->last_seen, (packet->enter + end) / 2);
     trc_floats slab = nearness_at(face, &rays, place - 1) - nearness_at(face, &rays, place);
-    store_pairs(face, tile, index, (trc_ints)cut, (trc_ints)slab, frame->cuts);
+    store_pairs(face, tile->first_ray, index, trc_to_bits(cut), trc_to_bits(slab), frame->cuts);
 }
 
 TRC_INLINE void finish_packet(const trc_frame *frame, const tile *tile, unsigned index)
@@ -127,12 +136,12 @@ TRC_INLINE void finish_packet(const trc_frame *frame, const tile *tile, unsigned
     const packet *packet = &tile->packets[index];
     /* A ray that stopped early is taken to have gone on as it began. */
     trc_floats opacity = 1 - packet->transparency;
-    float limit = frame->view->blend == TRC_BLEND_COMPOSITE ? opaque_limit(frame->view) : -1;
+    float limit = frame->view->blend == TRC_BLEND_COMPOSITE ? frame->opaque_limit : -1;
     trc_mask stopped = trc_less(packet->transparency, trc_splat(limit));
     trc_floats gain = trc_select(stopped, 1 / opacity, trc_splat(1));
     trc_vectors color = trc_vectors_scale(packet->color, gain);
     opacity *= gain;
-    store_pairs(frame->face, tile, index, pack_channels(color.x, color.y),
+    store_pairs(frame->face, tile->first_ray, index, pack_channels(color.x, color.y),
                 pack_channels(color.z, opacity), frame->colors);
     if (frame->view->depth)
         store_extents(frame, tile, index, stopped);
@@ -140,11 +149,12 @@ TRC_INLINE void finish_packet(const trc_frame *frame, const tile *tile, unsigned
 
 TRC_INLINE void clear_packet(const trc_frame *frame, const tile *tile, unsigned index)
 {
-    store_pairs(frame->face, tile, index, (trc_ints){0}, (trc_ints){0}, frame->colors);
+    store_pairs(frame->face, tile->first_ray, index, (trc_ints){0}, (trc_ints){0}, frame->colors);
     if (!frame->view->depth)
         return;
-    store_pairs(frame->face, tile, index, (trc_ints){0}, (trc_ints)trc_splat(1), frame->extents);
-    store_pairs(frame->face, tile, index, (trc_ints){0}, (trc_ints){0}, frame->cuts);
+    store_pairs(frame->face, tile->first_ray, index, (trc_ints){0}, trc_to_bits(trc_splat(1)),
+                frame->extents);
+    store_pairs(frame->face, tile->first_ray, index, (trc_ints){0}, (trc_ints){0}, frame->cuts);
 }
 
 #endif

@@ -1,127 +1,20 @@
-/* Interpolates values and gradients in slices, a packet at a time.
- *
- * This is where the shear pays: on any one plane, all rays of a column share their place along the
- * rows, and all rays of a row share their row. The four rays of a quad fall within eight voxels,
- * which one load fetches and a shuffle deals out. */
+/* Interpolates values and gradients in slices, a packet at a time. */
 #ifndef TRC_SHEARWARP_SAMPLING_H
 #define TRC_SHEARWARP_SAMPLING_H
 
-#include "shearwarp/tile.h"
+#include "base/simd.h"
 
-enum { FRACTION_BITS = 14, WHOLE = 1 << FRACTION_BITS };
+#if TRC_LANES > 1
+#include "shearwarp/footprint_wide.h"
+#else
+#include "shearwarp/footprint_single.h"
+#endif
 
-typedef struct slices {
-    const char *origin;
-    ptrdiff_t row_stride, slice_stride;
-    int size[3], far_slice, direction;
-    float bin_scale, bin_offset; /* from an interpolated sample */
-} slices;
-
-TRC_INLINE slices open_slices(const trc_frame *frame)
-{
-    const trc_voxels *voxels = frame->voxels;
-    const int *axes = frame->face->axes;
-    const trc_voxel_copy *copy = &voxels->copies[axes[0]];
-    return (slices){copy->buffer.data,
-                    copy->strides[axes[1]],
-                    copy->strides[axes[2]],
-                    {voxels->size[axes[0]], voxels->size[axes[1]], voxels->size[axes[2]]},
-                    frame->face->far_slice,
-                    frame->face->direction,
-                    (float)(frame->transfer->bin_scale / (voxels->floats ? 1 : WHOLE)),
-                    (float)frame->transfer->bin_offset};
-}
-
-TRC_INLINE ptrdiff_t slice_offset(const slices *slices, int t)
-{
-    int grid = slices->far_slice + slices->direction * t;
-    return slices->slice_stride * (grid < 1 ? 1 : grid > slices->size[2] ? slices->size[2] : grid);
-}
-
-/* Where the rays of a tile cross a plane parallel to the slices. */
-typedef struct plane {
-    int32_t windows[TRC_TILE_WIDTH]; /* the offset in bytes of the eight voxels for its quad */
-    int32_t picks[TRC_TILE_WIDTH], weights[TRC_TILE_WIDTH];
-    int32_t rows[TILE_HEIGHT];
-    float row_weights[TILE_HEIGHT];
-} __attribute__((aligned(64))) plane;
-
-TRC_INLINE trc_ints to_fixed_point(trc_floats place, bool nearest)
-{
-    trc_ints fixed = trc_to_ints(place * WHOLE);
-    return nearest ? (fixed + WHOLE / 2) & -WHOLE : fixed;
-}
-
-TRC_INLINE trc_floats clamped_places(const trc_face *face, const slices *slices, const tile *tile,
-                                     int axis, int first, float t)
-{
-    trc_floats numbers = trc_to_floats(trc_lane_numbers() + (tile->first_ray[axis] + first));
-    return trc_clamp(cross_slice(&face->shear[axis], numbers, t), 1, (float)slices->size[axis]);
-}
-
-TRC_INLINE void locate_plane(const trc_face *face, const slices *slices, const tile *tile, float t,
-                             bool nearest, bool floats, plane *plane)
-{
-    for (int i = 0; i < TRC_TILE_WIDTH; i += TRC_LANES) {
-        trc_floats places = clamped_places(face, slices, tile, 0, i, t);
-        trc_ints fixed = to_fixed_point(places, nearest), fraction = fixed & (WHOLE - 1);
-        trc_ints window = (to_fixed_point(trc_lesser_end(places), nearest) >> FRACTION_BITS) - 1;
-        trc_ints place = (fixed >> FRACTION_BITS) - window;
-        trc_store(&plane->windows[i], window * (floats ? 4 : 2));
-        trc_store(&plane->picks[i], floats ? place : trc_byte_picks(2 * place));
-        trc_store(&plane->weights[i], floats ? (trc_ints)(trc_to_floats(fraction) * (1.0F / WHOLE))
-                                             : fraction << 16 | (WHOLE - fraction));
-    }
-    for (int j = 0; j < TILE_HEIGHT; j += TRC_LANES) {
-        trc_ints fixed = to_fixed_point(clamped_places(face, slices, tile, 1, j, t), nearest);
-        trc_store(&plane->rows[j], fixed >> FRACTION_BITS);
-        trc_store(&plane->row_weights[j],
-                  (trc_ints)(trc_to_floats(fixed & (WHOLE - 1)) * (1.0F / WHOLE)));
-    }
-}
-
-/* Where one packet crosses a plane. */
-typedef struct footprint {
-    const char *rows[TRC_QUADS];
-    trc_ints picks, weights;
-    trc_floats row_weights;
-} footprint;
-
-TRC_INLINE footprint find_footprint(const slices *slices, const plane *plane, unsigned index)
-{
-    size_t column = (size_t)index % PACKET_COLUMNS * 4;
-    size_t row = (size_t)index / PACKET_COLUMNS * TRC_QUADS;
-    footprint found = {.picks = trc_repeat_quad(&plane->picks[column]),
-                       .weights = trc_repeat_quad(&plane->weights[column]),
-                       .row_weights = trc_spread_over_quads(&plane->row_weights[row])};
-    for (int quad = 0; quad < TRC_QUADS; quad++)
-        found.rows[quad] =
-            slices->origin + plane->windows[column] + plane->rows[row + quad] * slices->row_stride;
-    return found;
-}
-
-/* Next to NaN, takes the nearer end. A voxel beside missing data thus keeps its whole width. */
-TRC_INLINE trc_floats lerp_known(trc_floats a, trc_floats b, trc_floats fraction)
-{
-    trc_floats mixed = trc_lerp(a, b, fraction);
-    trc_mask known = trc_equal(mixed, mixed);
-    if (__builtin_expect(trc_all(known), true))
-        return mixed;
-    return trc_select(known, mixed, trc_select(trc_less(fraction, trc_splat(0.5F)), a, b));
-}
-
-/* Interpolates along the rows at `offset`, `shift` voxels further on. The bits are those of floats
- * or of integers times WHOLE, as the voxels are. */
-TRC_INLINE trc_ints along_rows(const footprint *at, ptrdiff_t offset, int shift, bool floats)
-{
-    trc_ints low = trc_load_quads(at->rows, offset);
-    if (!floats)
-        return trc_dot_pairs(trc_pick_bytes(low, at->picks + shift * 0x02020202), at->weights);
-    trc_floats high = (trc_floats)trc_load_quads(at->rows, offset + 16);
-    return (trc_ints)lerp_known(trc_pick_floats((trc_floats)low, high, at->picks + shift),
-                                trc_pick_floats((trc_floats)low, high, at->picks + (shift + 1)),
-                                (trc_floats)at->weights);
-}
+/* Constants in each build of a kernel, so that the compiler leaves out the rest. */
+typedef struct variant {
+    bool floats, nearest;
+    int steps;
+} variant;
 
 TRC_INLINE trc_floats sample_slice(const slices *slices, const footprint *at, ptrdiff_t slice,
                                    bool floats)
@@ -129,7 +22,7 @@ TRC_INLINE trc_floats sample_slice(const slices *slices, const footprint *at, pt
     trc_ints lower = along_rows(at, slice, 0, floats);
     trc_ints upper = along_rows(at, slice + slices->row_stride, 0, floats);
     if (floats)
-        return lerp_known((trc_floats)lower, (trc_floats)upper, at->row_weights);
+        return lerp_known(trc_from_bits(lower), trc_from_bits(upper), at->row_weights);
     return trc_to_floats(lower) + trc_to_floats(upper - lower) * at->row_weights;
 }
 
@@ -144,7 +37,7 @@ TRC_INLINE trc_floats difference(const footprint *at, ptrdiff_t before, ptrdiff_
 {
     trc_ints low = along_rows(at, before, -shift, floats),
              high = along_rows(at, after, shift, floats);
-    return floats ? (trc_floats)high - (trc_floats)low : trc_to_floats(high - low);
+    return floats ? trc_from_bits(high) - trc_from_bits(low) : trc_to_floats(high - low);
 }
 
 /* Adds the central differences on the middle one of three slices, times `weight`. */
@@ -164,35 +57,51 @@ TRC_INLINE trc_vectors add_differences(const slices *slices, const footprint *at
     return sum;
 }
 
-/* Asks the cache for what the packets in `set` will read of slice `t`. Slices lie too far apart
- * for the CPU to guess, and waiting for them would take longer than the work. */
-TRC_INLINE void prefetch_slice(const trc_face *face, const slices *slices, const tile *tile,
-                               packet_set set, int t, bool floats)
+/* How far through the slab a step samples: at its end, or for nearest voxels in its middle. */
+TRC_INLINE float step_fraction(int step, variant variant)
 {
-    packet_set columns = set | set >> 32;
-    columns |= columns >> 16;
-    columns = (columns | columns >> 8) & 0xff;
-    int rays[2][2] = {{4 * __builtin_ctzll(columns), 4 * (63 - __builtin_clzll(columns)) + 3},
-                      {__builtin_ctzll(set) / PACKET_COLUMNS * TRC_QUADS,
-                       (63 - __builtin_clzll(set)) / PACKET_COLUMNS * TRC_QUADS + TRC_QUADS - 1}};
-    ptrdiff_t ends[2][2];
-    for (int axis = 0; axis < 2; axis++)
-        for (int end = 0; end < 2; end++) {
-            trc_floats place =
-                cross_slice(&face->shear[axis],
-                            trc_splat((float)(tile->first_ray[axis] + rays[axis][end])), (float)t);
-            ends[axis][end] =
-                trc_to_ints(trc_clamp(place, 1, (float)slices->size[axis]))[0] + (end ? 2 : -1);
-        }
-    ptrdiff_t voxel = floats ? 4 : 2, width = (ends[0][1] - ends[0][0]) * voxel;
-    const char *row = slices->origin + slice_offset(slices, t) + ends[0][0] * voxel +
-                      ends[1][0] * slices->row_stride;
-    for (ptrdiff_t left = ends[1][1] - ends[1][0]; left >= 0; left--, row += slices->row_stride) {
-        for (ptrdiff_t byte = 0; byte < width; byte += 64)
-            __builtin_prefetch(row + byte);
-        __builtin_prefetch(row + width);
-        __asm__ volatile(""); /* or GCC may drop a loop that only prefetches */
-    }
+    return ((float)step + (variant.nearest ? 0.5F : 1)) / (float)variant.steps;
+}
+
+TRC_INLINE trc_floats sample_step(const slices *slices, const footprint *at,
+                                  const ptrdiff_t sides[2], int step, variant variant)
+{
+    float fraction = step_fraction(step, variant);
+    if (variant.nearest || step == variant.steps - 1)
+        return sample_slice(slices, at, fraction > 0.5F ? sides[1] : sides[0], variant.floats);
+    trc_floats front = sample_slice(slices, at, sides[0], variant.floats);
+    trc_floats back = sample_slice(slices, at, sides[1], variant.floats);
+    return variant.floats ? lerp_known(front, back, trc_splat(fraction))
+                          : trc_lerp(front, back, trc_splat(fraction));
+}
+
+/* Zero next to NaN, and short enough to be squared next to an outlier. */
+TRC_INLINE trc_vectors tamed(trc_vectors gradient)
+{
+    trc_floats size = trc_abs(gradient.x) + trc_abs(gradient.y) + trc_abs(gradient.z);
+    trc_floats scale = trc_min(1e12F * trc_reciprocal(size), trc_splat(1));
+    return trc_vectors_select(trc_less(size, trc_splat(INFINITY)),
+                              trc_vectors_scale(gradient, scale), (trc_vectors){0});
+}
+
+/* The slices that a gradient needs, `fraction` of the way through a slab. */
+TRC_INLINE void find_slices_around(const slices *slices, int slab, float fraction,
+                                   ptrdiff_t around[4])
+{
+    for (int i = 0; i < 4; i++)
+        around[i] = slice_offset(slices, slab - 1 + i + (fraction == 1));
+}
+
+TRC_INLINE trc_vectors sample_gradient(const slices *slices, const footprint *at,
+                                       const ptrdiff_t around[4], float fraction, bool on_slice,
+                                       bool floats)
+{
+    float next = on_slice ? 0 : fraction;
+    trc_vectors sum = {-trc_splat(0), -trc_splat(0), -trc_splat(0)};
+    sum = add_differences(slices, at, around, (1 - next) * slices->bin_scale, floats, sum);
+    if (!on_slice)
+        sum = add_differences(slices, at, around + 1, next * slices->bin_scale, floats, sum);
+    return floats ? tamed(sum) : sum;
 }
 
 #endif

@@ -6,7 +6,7 @@
 #include "base/box.h"
 #include "base/image.h"
 #include "base/parallel.h"
-#include "base/volume.h"
+#include "base/shares.h"
 #include "lighting/lighting.h"
 
 #ifdef __cplusplus
@@ -38,6 +38,14 @@ typedef struct trc_map {
     int count;
 } trc_map;
 
+/* Something that composites in the CPU's place; see cuda/gpu_volume.h. */
+struct trc_frame;
+typedef struct trc_compositor {
+    trc_status (*composite)(void *context, const struct trc_frame *frame, trc_error *error);
+    void *context;
+    bool optional; /* the CPU steps in if it fails */
+} trc_compositor;
+
 typedef struct trc_shearwarp_view {
     trc_matrix world_to_clip; /* as OpenGL's, near and far planes included */
     trc_matrix placement;     /* affine; moves the volume in the world without changing its look */
@@ -51,6 +59,9 @@ typedef struct trc_shearwarp_view {
 
     trc_blend blend;
     trc_quality quality;
+    /* Merges no steps, which would depend on what a ray has passed. That is slower where the volume
+     * is translucent, and makes the picture the same within 3 in 255 for any number of ranks. */
+    bool divisible;
     bool nearest; /* never mixes the values of neighbouring voxels, for label maps */
 
     bool shade;
@@ -65,7 +76,9 @@ typedef struct trc_shearwarp_view {
 
     /* NULL, or a depth from 0 to 1 for each pixel, as in OpenGL, past which nothing shows. */
     const float *depth;
-    double background[4]; /* RGBA, not premultiplied */
+    double background[4];      /* RGBA, not premultiplied */
+    bool compress;             /* between ranks, if the build has LZO */
+    trc_compositor compositor; /* all zeros for the CPU */
     trc_progress progress;
 } trc_shearwarp_view;
 
@@ -77,14 +90,37 @@ trc_shearwarp_view trc_shearwarp_view_default(void);
 trc_status trc_shearwarp_create(const trc_volume *volume, trc_shearwarp **renderer,
                                 trc_error *error);
 
+/* If ranks hold the volume, creating is collective, and each rank fetches a share and a few voxels
+ * around it. The ranks must outlive the renderer. This form says how to share. */
+trc_status trc_shearwarp_create_shared(const trc_volume *volume, const trc_sharing *sharing,
+                                       trc_shearwarp **renderer, trc_error *error);
+
 /* Takes the voxels in `changed` from `volume`, which must equal the last one elsewhere. False if
  * they leave the range of the first one, or anything else differs; then destroy the renderer. */
 bool trc_shearwarp_refresh(trc_shearwarp *renderer, const trc_volume *volume, trc_box changed);
 
 /* Fills `image`, which is undefined after a failure. Reuses the classification of the last call if
- * `view` has the same maps. The result does not depend on the number of threads. */
+ * `view` has the same maps. The result does not depend on the number of threads.
+ *
+ * Among ranks it is collective, takes no depths, and fills the image of rank 0 alone. */
 trc_status trc_shearwarp_render(trc_shearwarp *renderer, const trc_shearwarp_view *view,
                                 trc_image *image, trc_error *error);
+
+/* Of the last picture, in bytes, on all ranks together. */
+typedef struct trc_shearwarp_traffic {
+    double sent;
+    double raw; /* had each rank but one sent its whole intermediate image as it is */
+} trc_shearwarp_traffic;
+
+trc_shearwarp_traffic trc_shearwarp_last_traffic(const trc_shearwarp *renderer);
+
+/* For a caller that blends the ranks' pictures itself, in `order`, from front to back. The first is
+ * collective, and takes the maps from `view`. The second draws this rank's share with those, and
+ * sends nothing. Projections cannot be blended so, and need the whole volume to be one share. */
+trc_status trc_shearwarp_classify(trc_shearwarp *renderer, const trc_shearwarp_view *view,
+                                  trc_error *error);
+trc_status trc_shearwarp_render_share(trc_shearwarp *renderer, const trc_shearwarp_view *view,
+                                      const int *order, trc_image *image, trc_error *error);
 
 /* Accepts NULL. */
 void trc_shearwarp_destroy(trc_shearwarp *renderer);

@@ -2,28 +2,10 @@
 #ifndef TRC_SHEARWARP_SKIPPING_H
 #define TRC_SHEARWARP_SKIPPING_H
 
+#include "shearwarp/layers.h"
 #include "shearwarp/sampling.h"
 
 #include <limits.h>
-
-/* The bricks along one axis that rays `numbers` to `numbers` + `more` pass from slice `from` to
- * `to`. `last` is negative if they miss all that is visible. */
-TRC_INLINE void span_bricks(const trc_shear *shear, int size, trc_floats numbers, int more,
-                            int from, int to, trc_ints *first, trc_ints *last)
-{
-    trc_floats low = trc_splat(INFINITY), high = -low;
-    for (int corner = 0; corner < 4; corner++) {
-        trc_floats place = cross_slice(shear, numbers + (float)(corner & 1 ? more : 0),
-                                       (float)(corner & 2 ? to : from));
-        low = trc_min(low, place);
-        high = trc_max(high, place);
-    }
-    trc_mask outside =
-        trc_less(high, trc_splat(shear->low)) | trc_less(trc_splat(shear->high), low);
-    *first = trc_to_ints(trc_clamp(low, 1, (float)size) * (1.0F / TRC_BRICK));
-    *last = trc_to_ints(
-        trc_select(outside, trc_splat(-1), trc_clamp(high, 1, (float)size) * (1.0F / TRC_BRICK)));
-}
 
 /* The bricks that each column or row of packets passes. */
 typedef struct brick_spans {
@@ -74,9 +56,7 @@ TRC_INLINE packet_set find_occupied(const trc_frame *frame, const slices *slices
                                                    (1U << ((columns.first[i] - base) & 31));
 
     const trc_occupancy *occupancy = &frame->bricks->occupancy[face->axes[0]];
-    int layer = (2 * face->far_slice + face->direction * (from + to)) / (2 * TRC_BRICK);
-    const char *bits =
-        (const char *)occupancy->bits.data + layer * occupancy->strides[face->axes[2]];
+    const char *bits = layer_bits(face, occupancy, from, to);
     ptrdiff_t stride = occupancy->strides[face->axes[1]];
     uint32_t any_column = 0;
     for (int i = 0; i < PACKET_COLUMNS; i++)

@@ -1,18 +1,18 @@
 /* The state of one tile of the intermediate image while slices are composited into it.
  *
- * A *packet* is the rays in one vector: four along a row, and a row for each quad. */
+ * A *packet* is the rays in one vector: four along a row, and a row for each quad. On a GPU it
+ * is one ray, and so is the tile. */
 #ifndef TRC_SHEARWARP_TILE_H
 #define TRC_SHEARWARP_TILE_H
 
 #include "base/simd_math.h"
 #include "shearwarp/frame.h"
 
-enum {
-    PACKET_COLUMNS = TRC_TILE_WIDTH / 4,
-    PACKET_ROWS = TRC_QUADS == 4 ? 4 : 8,
-    PACKETS = PACKET_COLUMNS * PACKET_ROWS,
-    TILE_HEIGHT = PACKET_ROWS * TRC_QUADS /* narrow vectors take a tile in two halves */
-};
+#if TRC_LANES > 1
+#include "shearwarp/packet_wide.h"
+#else
+#include "shearwarp/packet_single.h"
+#endif
 
 /* A bit for each packet, row by row. */
 typedef uint64_t packet_set;
@@ -63,6 +63,12 @@ TRC_INLINE trc_floats cross_slice(const trc_shear *shear, trc_floats numbers, fl
     return (shear->start + t * shear->slope) + numbers * (shear->spacing + t * shear->fanning);
 }
 
+/* A place along that axis, as the nearest one in this rank's `size` voxels. */
+TRC_INLINE trc_floats among_voxels(const trc_shear *shear, trc_floats place, int size)
+{
+    return trc_clamp(place - shear->first_voxel, 1, (float)size);
+}
+
 /* The rays of a packet, in face coordinates. */
 typedef struct ray_bundle {
     trc_floats numbers[2];
@@ -71,10 +77,8 @@ typedef struct ray_bundle {
 
 TRC_INLINE ray_bundle packet_rays(const trc_face *face, const tile *tile, unsigned index)
 {
-    trc_ints lanes = trc_lane_numbers();
-    int column = tile->first_ray[0] + (int)(index % PACKET_COLUMNS * 4);
-    int row = tile->first_ray[1] + (int)(index / PACKET_COLUMNS * TRC_QUADS);
-    trc_floats i = trc_to_floats(column + (lanes & 3)), j = trc_to_floats(row + (lanes >> 2));
+    trc_floats i = trc_to_floats(tile->first_ray[0] + ray_columns(index));
+    trc_floats j = trc_to_floats(tile->first_ray[1] + ray_rows(index));
     const trc_shear *u = &face->shear[0], *v = &face->shear[1];
     return (ray_bundle){{i, j},
                         {cross_slice(u, i, 0), cross_slice(v, j, 0), trc_splat(0)},

@@ -135,14 +135,18 @@ static trc_status rebuild_sums(trc_transfer *transfer, const trc_voxels *voxels,
     return TRC_OK;
 }
 
-static void rebuild_gradient_factors(trc_transfer *transfer, const trc_voxels *voxels)
+static trc_status rebuild_gradient_factors(trc_transfer *transfer, const trc_voxels *voxels,
+                                           trc_error *error)
 {
+    TRC_TRY(trc_buffer_reserve(&transfer->gradient_factors, TRC_GRADIENT_FACTORS, sizeof(float),
+                               "the maps", error));
     const trc_curve *curve = &transfer->gradient_opacity;
     double width = fmax(end_value(curve, true), 1e-30) / (TRC_GRADIENT_BINS - 1);
     transfer->gradient_scale = fmin(voxels->scale / transfer->bin_scale / width, 1e30);
-    for (int bin = 0, cursor = 0; bin < TRC_GRADIENT_BINS + 4; bin++)
-        transfer->gradient_factors[bin] =
+    for (int bin = 0, cursor = 0; bin < TRC_GRADIENT_FACTORS; bin++)
+        ((float *)transfer->gradient_factors.data)[bin] =
             (float)trc_curve_evaluate(curve, bin * width, &cursor).amounts[0];
+    return TRC_OK;
 }
 
 trc_status trc_transfer_update(trc_transfer *transfer, const trc_voxels *voxels,
@@ -169,7 +173,7 @@ trc_status trc_transfer_update(trc_transfer *transfer, const trc_voxels *voxels,
     if (*rebuilt)
         TRC_TRY(rebuild_sums(transfer, voxels, error));
     if ((*rebuilt || gradient_changed) && transfer->gradient_opacity.count > 0)
-        rebuild_gradient_factors(transfer, voxels);
+        TRC_TRY(rebuild_gradient_factors(transfer, voxels, error));
     transfer->current = true;
     return TRC_OK;
 }
@@ -196,4 +200,5 @@ void trc_transfer_free(trc_transfer *transfer)
     trc_buffer_free(&transfer->color.knots);
     trc_buffer_free(&transfer->gradient_opacity.knots);
     trc_buffer_free(&transfer->sums);
+    trc_buffer_free(&transfer->gradient_factors);
 }

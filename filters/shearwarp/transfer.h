@@ -9,7 +9,7 @@
 #include "shearwarp/curve.h"
 #include "shearwarp/voxels.h"
 
-enum { TRC_GRADIENT_BINS = 4096 };
+enum { TRC_GRADIENT_BINS = 4096, TRC_GRADIENT_FACTORS = TRC_GRADIENT_BINS + 4 };
 
 /* Sums over all earlier bins. A bin's weight is its extinction when compositing, else its
  * opacity. */
@@ -37,8 +37,8 @@ typedef struct trc_transfer {
     trc_bin_interval visible; /* values outside do not affect the picture */
     trc_bin_interval dense;   /* values outside absorb little within one voxel */
 
-    float gradient_factors[TRC_GRADIENT_BINS + 4];
-    double gradient_scale; /* from a gradient in bins per unit of length to an entry above */
+    trc_buffer gradient_factors; /* TRC_GRADIENT_FACTORS floats */
+    double gradient_scale;       /* from a gradient in bins per unit of length to an entry above */
 } trc_transfer;
 
 /* Sets `*rebuilt` if the sums have changed. */

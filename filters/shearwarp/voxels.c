@@ -1,5 +1,7 @@
 #include "shearwarp/voxels.h"
 
+#include "base/fetch.h"
+
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
@@ -91,14 +93,15 @@ static inline void transpose_slice(const trc_voxels *voxels, trc_box grid, int z
 static bool fill_slice(const trc_voxels *voxels, const trc_volume *volume, trc_box grid, int z)
 {
     const trc_voxel_copy *copy = &voxels->copies[0];
-    const int *size = voxels->size;
+    const int *origin = voxels->first, *size = voxels->size;
     int first = source_index(grid.low[0], size[0]), last = source_index(grid.high[0] - 1, size[0]);
     char *slice = (char *)copy->buffer.data + z * copy->strides[2] + grid.low[0] * copy->strides[0];
     double values[TRC_MAX_VOLUME_SIDE + TRC_PADDING];
     bool fits = true;
     for (int y = grid.low[1]; y < grid.high[1]; y++) {
         trc_volume_read_span(volume,
-                             (int[]){first, source_index(y, size[1]), source_index(z, size[2])},
+                             (int[]){origin[0] + first, origin[1] + source_index(y, size[1]),
+                                     origin[2] + source_index(z, size[2])},
                              last - first + 1, values + first + 1);
         values[first] = values[first + 1];
         values[last + 2] = values[last + 3] = values[last + 1];
@@ -124,16 +127,40 @@ bool trc_voxels_fill(const trc_voxels *voxels, const trc_volume *volume, trc_box
     return fits;
 }
 
-trc_status trc_voxels_create(trc_voxels *voxels, const trc_volume *volume, trc_error *error)
+/* A few slices at a time, so that what comes from other ranks is never there twice. */
+static trc_status fetch_all(const trc_voxels *voxels, const trc_volume *volume, trc_box box,
+                            trc_buffer *memory, trc_error *error)
 {
-    memcpy(voxels->size, volume->size, sizeof voxels->size);
-    for (int axis = 0; axis < 3; axis++)
+    int rounds = volume->ranks ? 16 : 1, slices = voxels->size[2];
+    for (int round = 0; round < rounds; round++) {
+        trc_box grid = trc_voxels_grid(voxels), wanted = box;
+        grid.low[2] = grid.high[2] * round / rounds;
+        grid.high[2] = grid.high[2] * (round + 1) / rounds;
+        wanted.low[2] += source_index(grid.low[2], slices);
+        wanted.high[2] = box.low[2] + source_index(grid.high[2] - 1, slices) + 1;
+        trc_volume part;
+        TRC_TRY(trc_volume_fetch(volume, wanted, memory, &part, error));
+        if (slices)
+            trc_voxels_fill(voxels, &part, grid);
+    }
+    return TRC_OK;
+}
+
+trc_status trc_voxels_create(trc_voxels *voxels, const trc_volume *volume, trc_box box,
+                             trc_error *error)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        voxels->first[axis] = box.low[axis];
+        voxels->size[axis] = box.high[axis] - box.low[axis];
         voxels->longest_side = fmax(voxels->longest_side, trc_volume_spacing(volume, axis));
+    }
     choose_encoding(voxels, volume);
     TRC_TRY(allocate_copy(voxels, 0, error));
     TRC_TRY(allocate_copy(voxels, 1, error));
-    trc_voxels_fill(voxels, volume, trc_voxels_grid(voxels));
-    return TRC_OK;
+    trc_buffer memory = {0};
+    trc_status status = fetch_all(voxels, volume, box, &memory, error);
+    trc_buffer_free(&memory);
+    return status;
 }
 
 void trc_voxels_free(trc_voxels *voxels)

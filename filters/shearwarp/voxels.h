@@ -1,7 +1,8 @@
 /* The renderer's own copies of a volume, laid out so that every slice has contiguous rows.
  *
  * Edge voxels are repeated, once before and twice after, so that interpolation and gradients need
- * no bounds checks. *Grid* coordinates count that padding: they are voxel indices plus one. */
+ * no bounds checks. *Grid* coordinates count that padding: they are voxel indices plus one. Here
+ * and in bricks.h those are counted from `first`. */
 #ifndef TRC_SHEARWARP_VOXELS_H
 #define TRC_SHEARWARP_VOXELS_H
 
@@ -18,24 +19,27 @@ typedef struct trc_voxel_copy {
 
 typedef struct trc_voxels {
     trc_voxel_copy copies[2]; /* with rows along x, and along y */
-    int size[3];              /* without the padding */
+    int first[3], size[3];    /* of the voxels that this rank has, without the padding */
     double longest_side;      /* of a voxel */
     bool floats;              /* otherwise int16_t */
     double offset, scale;     /* value = offset + scale * what is stored */
     trc_value_range range;    /* never empty */
 } trc_voxels;
 
-/* `voxels` starts zeroed, and has to be freed after a failure too. */
-trc_status trc_voxels_create(trc_voxels *voxels, const trc_volume *volume, trc_error *error);
+/* Collective. Copies `box` of the volume. `voxels` starts zeroed, and has to be freed after a
+ * failure too. */
+trc_status trc_voxels_create(trc_voxels *voxels, const trc_volume *volume, trc_box box,
+                             trc_error *error);
 
 /* Copies `grid` anew. False if the encoding cannot hold one of its values. */
 bool trc_voxels_fill(const trc_voxels *voxels, const trc_volume *volume, trc_box grid);
 
 static inline trc_box trc_voxels_grid(const trc_voxels *voxels)
 {
-    const int *size = voxels->size;
-    return trc_box_of_size(
-        (int[]){size[0] + TRC_PADDING, size[1] + TRC_PADDING, size[2] + TRC_PADDING});
+    trc_box grid = trc_box_of_size(voxels->size);
+    for (int axis = 0; axis < 3; axis++)
+        grid.high[axis] += TRC_PADDING;
+    return grid;
 }
 
 void trc_voxels_free(trc_voxels *voxels);

@@ -4,12 +4,8 @@
 
 #include "shearwarp/factorize.h"
 
-typedef struct trc_bounds {
-    double low[3], high[3];
-} trc_bounds;
-
 /* In grid coordinates, around all that may be visible. False if nothing is. */
-bool trc_visible_box(const trc_scene *scene, trc_bounds *box);
+bool trc_visible_box(const trc_scene *scene, trc_cuboid *box);
 
 /* The matrices are from the coordinates of `face`. */
 void trc_build_walls(const trc_scene *scene, const trc_matrix *to_index,

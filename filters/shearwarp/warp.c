@@ -57,13 +57,31 @@ TRC_INLINE void weigh_by_depth(const trc_frame *frame, const neighbourhood *arou
         weights[ray] /= total;
 }
 
+/* The view blends the ranks' pictures after the warp, when it no longer knows which rays were
+ * hidden. Leaving those out here gives the same as blending first, and so no seam. */
+TRC_INLINE void weigh_by_shield(const trc_frame *frame, const neighbourhood *around,
+                                trc_floats weights[4])
+{
+    trc_ints words[8];
+    gather_rays(frame->shield, around, words);
+    trc_floats total = {0};
+    for (size_t ray = 0; ray < 4; ray++) {
+        weights[ray] *=
+            UINT16_MAX + 16 - trc_to_floats((trc_ints)((trc_words)words[2 * ray + 1] >> 16));
+        total += weights[ray];
+    }
+    for (int ray = 0; ray < 4; ray++)
+        weights[ray] /= total;
+}
+
+/* Below the least alpha of a byte, the colour fades too: it would be mostly rounding. */
 TRC_INLINE trc_words to_bytes(trc_floats rgba[4], bool straight_alpha)
 {
-    trc_floats scale = straight_alpha ? 255 / trc_max(rgba[3], trc_splat(1e-9F)) : trc_splat(255);
+    trc_floats scale =
+        straight_alpha ? 255 / trc_max(rgba[3], trc_splat(1.0F / 255)) : trc_splat(255);
     trc_words bytes = (trc_words)trc_to_ints(rgba[3] * 255 + 0.5F) << 24;
     for (int channel = 0; channel < 3; channel++)
-        bytes |= (trc_words)trc_to_ints(trc_min(rgba[channel] * scale + 0.5F, trc_splat(255)))
-                 << 8 * channel;
+        bytes |= (trc_words)trc_to_ints(rgba[channel] * scale + 0.5F) << 8 * channel;
     return bytes;
 }
 
@@ -81,6 +99,8 @@ TRC_INLINE void warp_pixels(const trc_frame *frame, const neighbourhood *around,
         return;
     trc_floats weights[4] = {around->weights[0], around->weights[1], around->weights[2],
                              around->weights[3]};
+    if (frame->shield)
+        weigh_by_shield(frame, around, weights);
     if (frame->view->depth) {
         trc_floats depth = trc_splat(1);
         memcpy(&depth, frame->view->depth + first, count * sizeof(float));
@@ -100,6 +120,9 @@ TRC_INLINE void warp_pixels(const trc_frame *frame, const neighbourhood *around,
     trc_floats transparency = 1 - rgba[3] * scale;
     for (int channel = 0; channel < 4; channel++)
         rgba[channel] = rgba[channel] * scale + transparency * background[channel];
+    /* Rounding can leave a colour above its alpha, where IceT's sums would wrap round. */
+    for (int channel = 0; channel < 3; channel++)
+        rgba[channel] = trc_min(rgba[channel], rgba[3]);
     trc_words bytes = to_bytes(rgba, frame->image->straight_alpha);
     memcpy(frame->image->rgba + 4 * first, &bytes, (size_t)4 * count);
 }

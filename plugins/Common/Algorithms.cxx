@@ -1,6 +1,7 @@
 #include "Common/Algorithms.h"
 
 #include "Common/Arrays.h"
+#include "Common/Ranks.h"
 
 #include <vtkAlgorithm.h>
 #include <vtkDoubleArray.h>
@@ -75,7 +76,12 @@ void mergeTimes(vtkAlgorithm *filter, vtkInformationVector *outputs)
     }
 }
 
-void requestWhole(vtkInformationVector *port)
+vtkInformation *requestedOutput(vtkInformation *request, vtkInformationVector *outputs)
+{
+    return outputs->GetInformationObject(std::max(request->Get(Pipeline::FROM_OUTPUT_PORT()), 0));
+}
+
+void requestWhole(vtkInformationVector *port, const trc_ranks *ranks, bool forSurface)
 {
     for (int i = 0; i < port->GetNumberOfInformationObjects(); i++) {
         vtkInformation *input = port->GetInformationObject(i);
@@ -83,34 +89,45 @@ void requestWhole(vtkInformationVector *port)
             input->Set(Pipeline::UPDATE_EXTENT(), input->Get(Pipeline::WHOLE_EXTENT()), 6);
         else // or the picture's extent would reach a volume further up
             input->Remove(Pipeline::UPDATE_EXTENT());
-        input->Set(Pipeline::UPDATE_PIECE_NUMBER(), 0);
-        input->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(), 1);
+        input->Set(Pipeline::UPDATE_PIECE_NUMBER(), ranks ? ranks->rank : 0);
+        input->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(), ranks ? ranks->count : 1);
+        vtkDataObject *data = vtkDataObject::GetData(input);
+        input->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(),
+                   ranks && forSurface && data && !data->IsA("vtkPolyData"));
     }
 }
 
 bool isFirstPiece(vtkInformation *request, vtkInformationVector *outputs)
 {
-    int port = std::max(request->Get(Pipeline::FROM_OUTPUT_PORT()), 0);
-    return outputs->GetInformationObject(port)->Get(Pipeline::UPDATE_PIECE_NUMBER()) == 0;
+    return requestedOutput(request, outputs)->Get(Pipeline::UPDATE_PIECE_NUMBER()) == 0;
 }
 
-void CoreRunner::run(vtkAlgorithm *filter, vtkInformationVector *outputs,
+bool CoreRunner::run(vtkAlgorithm *filter, vtkInformationVector *outputs, trc_ranks *ranks,
                      const std::function<trc_status(trc_error *)> &work)
 {
     auto start = std::chrono::steady_clock::now();
     trc_error error;
-    trc_status status = work(&error);
+    trc_status status = runTogether(ranks, work, &error);
+    for (int port = 0; port < outputs->GetNumberOfInformationObjects(); port++) {
+        vtkInformation *output = outputs->GetInformationObject(port);
+        vtkDataObject *data = vtkDataObject::GetData(output);
+        if (status != TRC_OK)
+            data->Initialize();
+        // Or a rank that lacks some of an image would run the filter again, alone.
+        if (ranks && output->Has(Pipeline::WHOLE_EXTENT()))
+            data->GetInformation()->Set(vtkDataObject::ALL_PIECES_EXTENT(),
+                                        output->Get(Pipeline::WHOLE_EXTENT()), 6);
+    }
     auto last = std::exchange(this->lastError, {});
     if (status == TRC_OK) {
         addField(vtkDataObject::GetData(outputs), "Seconds",
                  std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-        return;
+        return true;
     }
-    for (int port = 0; port < outputs->GetNumberOfInformationObjects(); port++)
-        vtkDataObject::GetData(outputs, port)->Initialize();
     this->lastError = {error.message, filter->GetMTime()};
-    if (status != TRC_ABORTED && this->lastError != last)
+    if (status != TRC_ABORTED && this->lastError != last && isRoot(ranks))
         vtkErrorWithObjectMacro(filter, << error.message);
+    return false;
 }
 
 trc_camera makeCamera(const double position[3], const double focalPoint[3], const double viewUp[3],

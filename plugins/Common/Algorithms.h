@@ -5,6 +5,7 @@
 #include "base/camera.h"
 #include "base/image.h"
 #include "base/parallel.h"
+#include "base/ranks.h"
 
 #include <vtkType.h>
 
@@ -30,18 +31,22 @@ vtkDataObject *originalInput(vtkAlgorithm *filter);
 // Gives the outputs the times of every input, where the pipeline passes on only those of the first.
 void mergeTimes(vtkAlgorithm *filter, vtkInformationVector *outputs);
 
-// Asks for all of each connection to an input port.
-void requestWhole(vtkInformationVector *port);
+vtkInformation *requestedOutput(vtkInformation *request, vtkInformationVector *outputs);
 
-// False on the ranks whose outputs stay empty, when one rank makes everything.
+// Asks for all of each connection to an input port, which comes in a piece for each of the ranks.
+// `forSurface` adds the ghost cells that tell a solid's outside from the faces between its pieces.
+void requestWhole(vtkInformationVector *port, const trc_ranks *ranks, bool forSurface = false);
+
+// False where the outputs stay empty, when the first piece is everything.
 bool isFirstPiece(vtkInformation *request, vtkInformationVector *outputs);
 
 class CoreRunner
 {
 public:
     // Adds Seconds to the first output if `work` succeeds. Otherwise it empties the outputs, and
-    // reports the error unless the user aborted.
-    void run(vtkAlgorithm *filter, vtkInformationVector *outputs,
+    // reports the error unless the user aborted. Among `ranks` it fails on all or none, and the
+    // root reports.
+    bool run(vtkAlgorithm *filter, vtkInformationVector *outputs, trc_ranks *ranks,
              const std::function<trc_status(trc_error *)> &work);
 
 private:

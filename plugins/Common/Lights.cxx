@@ -1,6 +1,7 @@
 #include "Common/Lights.h"
 
 #include "Common/LightTable.h"
+#include "Common/Ranks.h"
 
 #include <vtkDelimitedTextReader.h>
 #include <vtkInformation.h>
@@ -12,6 +13,11 @@
 #include <vtkTable.h>
 #include <vtkVersionMacros.h>
 #include <vtksys/SystemTools.hxx>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
 
 namespace trocar
 {
@@ -43,6 +49,53 @@ vtkSmartPointer<vtkDataObject> asWritten(vtkAlgorithm *source, vtkDataObject *da
     reader->Update();
     return reader->GetOutput();
 }
+
+using LightKey = std::array<double, 19>;
+
+LightKey keyOf(const trc_light &light)
+{
+    LightKey key = {light.intensity, light.cone_angle, light.exponent, light.positional ? 1.0 : 0};
+    double *next = &key[4];
+    for (const double *triple :
+         {light.position, light.focal_point, light.color, light.attenuation, light.ambient}) {
+        // Two pieces may round a point differently.
+        double unit =
+            std::ldexp(1, std::ilogb(std::hypot(triple[0], triple[1], triple[2]) + 1e-200) - 22);
+        next = std::transform(triple, triple + 3, next,
+                              [=](double x) { return std::round(x / unit) * unit; });
+    }
+    return key;
+}
+
+// Pieces have the points along their edges in common, and some sources give every rank the whole.
+// So a light that an earlier rank has is left out.
+trc_status addFromAllRanks(const std::vector<trc_light> &own, trc_ranks *ranks,
+                           std::vector<trc_light> *lights, trc_error *error)
+{
+    std::set<LightKey> earlier;
+    for (int root = 0; root < ranks->count; root++) {
+        std::vector<trc_light> some = own;
+        TRC_TRY(takeFrom(ranks, root, &some, error));
+        for (const trc_light &light : some)
+            if (!earlier.count(keyOf(light)))
+                lights->push_back(light);
+        for (const trc_light &light : some)
+            earlier.insert(keyOf(light));
+    }
+    return TRC_OK;
+}
+
+trc_status addInput(vtkAlgorithm *source, vtkDataObject *data, trc_ranks *ranks,
+                    std::vector<trc_light> *lights, trc_error *error)
+{
+    if (!ranks)
+        return readLights(asWritten(source, data), lights, error);
+    std::vector<trc_light> own;
+    bool noRows = data->IsA("vtkTable") && data->GetNumberOfElements(vtkDataObject::ROW) == 0;
+    if (!trc_ranks_any(ranks, !noRows) || !noRows)
+        TRC_TRY(readLights(asWritten(source, data), &own, error));
+    return addFromAllRanks(own, ranks, lights, error);
+}
 } // namespace
 
 void describeLightsPort(vtkInformation *port)
@@ -52,20 +105,20 @@ void describeLightsPort(vtkInformation *port)
     port->Set(vtkAlgorithm::INPUT_IS_REPEATABLE(), 1);
 }
 
-trc_status InputLights::update(vtkAlgorithm *filter, int port, trc_error *error)
+trc_status InputLights::update(vtkAlgorithm *filter, int port, trc_ranks *ranks, trc_error *error)
 {
     int count = filter->GetNumberOfInputConnections(port);
     std::vector<vtkMTimeType> now(count);
     for (int i = 0; i < count; i++)
         now[i] = filter->GetInputDataObject(port, i)->GetMTime();
-    if (now == this->times && !now.empty())
+    if (count > 0 && !trc_ranks_any(ranks, now != this->times))
         return TRC_OK;
     *this = {};
     for (int i = 0; i < count; i++) {
         trc_error cause;
-        trc_status status = readLights(
-            asWritten(filter->GetInputAlgorithm(port, i), filter->GetInputDataObject(port, i)),
-            &this->lights, &cause);
+        trc_status status =
+            addInput(filter->GetInputAlgorithm(port, i), filter->GetInputDataObject(port, i), ranks,
+                     &this->lights, &cause);
         if (status != TRC_OK)
             return count > 1
                        ? trc_fail(error, status, "Input %d of Lights: %s", i + 1, cause.message)

@@ -2,7 +2,7 @@
 #ifndef TROCAR_COMMON_LIGHTS_H
 #define TROCAR_COMMON_LIGHTS_H
 
-#include "base/status.h"
+#include "base/ranks.h"
 #include "lighting/lighting.h"
 
 #include <vtkType.h>
@@ -24,7 +24,8 @@ void describeLightsPort(vtkInformation *port);
 class InputLights
 {
 public:
-    trc_status update(vtkAlgorithm *filter, int port, trc_error *error);
+    // Collective.
+    trc_status update(vtkAlgorithm *filter, int port, trc_ranks *ranks, trc_error *error);
     [[nodiscard]] const std::vector<trc_light> &all() const { return this->lights; }
 
 private:

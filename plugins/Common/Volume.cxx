@@ -1,6 +1,5 @@
 #include "Common/Volume.h"
 
-#include "Common/Algorithms.h"
 #include "Common/Arrays.h"
 
 #include <vtkAlgorithm.h>
@@ -20,36 +19,8 @@ bool hasChosenCells(vtkAlgorithm *filter)
            vtkDataObject::FIELD_ASSOCIATION_CELLS;
 }
 
-trc_status findChosenArray(vtkAlgorithm *filter, int component, Selection *chosen, trc_error *error)
+trc_volume viewGeometry(vtkImageData *image, const Extent &extent, bool cellData)
 {
-    auto *image = vtkImageData::SafeDownCast(filter->GetInputDataObject(0, 0));
-    if (!image || image->GetNumberOfPoints() == 0)
-        return trc_fail(error, TRC_INVALID, "The input is empty. Check its extent.");
-    const char *name = filter->GetInputArrayInformation(0)->Get(vtkDataObject::FIELD_NAME());
-    bool named = name && *name;
-    bool cellData = named ? hasChosenCells(filter)
-                          : image->GetAttributes(vtkDataObject::POINT)->GetNumberOfArrays() == 0;
-    vtkDataSetAttributes *arrays =
-        image->GetAttributes(cellData ? vtkDataObject::CELL : vtkDataObject::POINT);
-    vtkDataArray *array = named                  ? arrays->GetArray(name)
-                          : arrays->GetScalars() ? arrays->GetScalars()
-                                                 : arrays->GetArray(0);
-    if (named && !array)
-        return trc_fail(error, TRC_INVALID,
-                        "The image has no %s array of numbers named \"%.80s\". Choose another.",
-                        cellData ? "cell" : "point", name);
-    *chosen = {image,
-               array,
-               cellData,
-               component,
-               originalInput(filter)->GetMTime(),
-               array ? array->GetMTime() : 0};
-    return TRC_OK;
-}
-
-trc_volume viewGeometry(vtkImageData *image, bool cellData)
-{
-    const int *extent = image->GetExtent();
     int size[3];
     double first[4] = {0, 0, 0, 1};
     for (size_t axis = 0; axis < 3; axis++) {
@@ -79,7 +50,13 @@ trc_status viewVolume(const Selection &selection, Volume *volume, trc_error *err
                         "The image has no such array of numbers. Choose a point or cell array.");
     volume->voxels = asPlainBlock(array);
     trc_volume &view = volume->view;
-    view = viewGeometry(image, cellData);
+    view = viewGeometry(image, selection.extent, cellData);
+    view.ranks = selection.ranks;
+    for (size_t axis = 0; axis < 3 && image->GetNumberOfPoints() > 0; axis++) {
+        const int *own = image->GetExtent() + 2 * axis, *whole = &selection.extent[2 * axis];
+        view.held.low[axis] = own[0] - whole[0];
+        view.held.high[axis] = own[1] - whole[0] + !(cellData && whole[1] > whole[0]);
+    }
     view.voxels = volume->voxels->GetVoidPointer(0);
     view.type = scalarType(volume->voxels);
     view.components = array->GetNumberOfComponents();
@@ -94,7 +71,8 @@ trc_status viewVolume(const Selection &selection, Volume *volume, trc_error *err
     }
     TRC_TRY(trc_volume_check_within(&view, TRC_MAX_SLICE_SIDE, error));
     const int *size = view.size;
-    if (volume->voxels->GetNumberOfTuples() != vtkIdType{size[0]} * size[1] * size[2])
+    size_t count = trc_box_count(trc_volume_held(&view));
+    if (static_cast<size_t>(volume->voxels->GetNumberOfTuples()) != count && (count || !view.ranks))
         return trc_fail(
             error, TRC_INVALID,
             "The array has %lld values, which does not fit %d x %d x %d voxels. Check the extent.",

@@ -71,13 +71,13 @@ vtkPolyData *World::surfaceOf(vtkDataSet *data)
     return faces;
 }
 
-trc_status World::update(const std::vector<Piece> &pieces, trc_error *error)
+trc_status World::update(const std::vector<Piece> &pieces, trc_ranks *ranks, trc_error *error)
 {
     this->older = std::exchange(this->newer, {});
     std::vector<double> now;
     for (const Piece &piece : pieces)
         sign(piece, &now);
-    if (this->world && now == this->signature)
+    if (!trc_ranks_any(ranks, !this->world || now != this->signature))
         return TRC_OK;
     this->world.reset();
     std::vector<vtkSmartPointer<vtkDataArray>> plain(pieces.size());
@@ -88,8 +88,13 @@ trc_status World::update(const std::vector<Piece> &pieces, trc_error *error)
         parts.push_back({polygons, piece.exact ? readShapes(piece.surface, polygons) : trc_shapes{},
                          piece.placement});
     }
+    trc_gathered all = {};
+    Gathered owner(&all, trc_gathered_free);
+    TRC_TRY(trc_gather_parts(ranks, parts.data(), static_cast<int>(parts.size()), &all, error));
     trc_world *made = nullptr;
-    TRC_TRY(trc_world_create(parts.data(), static_cast<int>(parts.size()), &made, error));
+    TRC_TRY(trc_world_create(static_cast<const trc_part *>(all.items.items),
+                             static_cast<int>(all.items.count), &made, error));
+    this->firstOwn = all.first_own;
     this->world.reset(made, trc_world_destroy);
     this->signature = now;
     return TRC_OK;

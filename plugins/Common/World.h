@@ -2,7 +2,7 @@
 #ifndef TROCAR_COMMON_WORLD_H
 #define TROCAR_COMMON_WORLD_H
 
-#include "raytrace/world.h"
+#include "raytrace/gather.h"
 
 #include <vtkPolyData.h>
 #include <vtkSmartPointer.h>
@@ -19,6 +19,8 @@ struct Piece {
     bool exact = true; // whether an NFF file's shapes replace their stand-ins
 };
 
+using Gathered = std::unique_ptr<trc_gathered, void (*)(trc_gathered *)>;
+
 class World
 {
 public:
@@ -26,7 +28,9 @@ public:
     // the second update() from now.
     vtkPolyData *surfaceOf(vtkDataSet *data);
 
-    trc_status update(const std::vector<Piece> &pieces, trc_error *error);
+    // Collective. The world has the pieces of all ranks.
+    trc_status update(const std::vector<Piece> &pieces, trc_ranks *ranks, trc_error *error);
+    [[nodiscard]] int firstOwnPart() const { return this->firstOwn; }
 
     [[nodiscard]] const std::shared_ptr<trc_world> &core() const { return this->world; }
 
@@ -35,6 +39,7 @@ private:
     std::map<vtkMTimeType, vtkSmartPointer<vtkPolyData>> older, newer;
     std::vector<double> signature;
     std::shared_ptr<trc_world> world;
+    int firstOwn = 0;
 };
 } // namespace trocar
 #endif

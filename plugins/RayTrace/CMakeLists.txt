@@ -6,5 +6,5 @@ paraview_add_plugin(TrocarRayTrace
   MODULE_FILES "${CMAKE_CURRENT_SOURCE_DIR}/Module/vtk.module"
   SERVER_MANAGER_XML NFFReader.xml "${CMAKE_CURRENT_BINARY_DIR}/RayTrace.xml"
     "${CMAKE_CURRENT_BINARY_DIR}/RayTracedRepresentation.xml"
-    ../Common/PictureView.xml
+    ../Common/PictureView.xml ../Common/PictureWriter.xml
   XML_DOCUMENTATION OFF)

@@ -229,8 +229,19 @@
         <EnumerationDomain name="enum">
           <Entry text="Auto" value="0"/>
           <Entry text="CPU" value="1"/>
+          <Entry text="CUDA" value="2"/>
         </EnumerationDomain>
-        <Documentation>What does the work. The field data Backend says which did.</Documentation>
+        <Documentation>What does the work. Auto takes an NVIDIA GPU if there is one and the volume
+        fits it. The field data Backend says which did.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="Compression" command="SetCompression"
+          number_of_elements="1" default_values="1" panel_visibility="advanced">
+        <EnumerationDomain name="enum">
+          <Entry text="LZO" value="1"/>
+          <Entry text="None" value="0"/>
+        </EnumerationDomain>
+        <Documentation>How the ranks of a parallel server send each other their images. The picture
+        is the same either way. None is faster on one machine or a fast network.</Documentation>
       </IntVectorProperty>
       <PropertyGroup label="Lighting">
         <Property name="Shade"/>
@@ -244,6 +255,7 @@
         <Property name="Background"/>
         <Property name="Quality"/>
         <Property name="Backend"/>
+        <Property name="Compression"/>
       </PropertyGroup>
       @CAMERA_PROPERTIES@
       <Hints>

@@ -13,6 +13,16 @@
         <Documentation>Auto draws a quick picture while the mouse moves, and a fine one when it
         stops. The other two always draw the one or the other.</Documentation>
       </IntVectorProperty>
+      <IntVectorProperty name="ShearWarpBackend" command="SetBackend"
+          number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry text="Auto" value="0"/>
+          <Entry text="CPU" value="1"/>
+          <Entry text="CUDA" value="2"/>
+        </EnumerationDomain>
+        <Documentation>What does the work. Auto takes an NVIDIA GPU if there is one and the volume
+        fits it.</Documentation>
+      </IntVectorProperty>
       <DoubleVectorProperty name="GradientOpacityPoints" command="AddToTable"
           si_class="vtkSIShearWarpTableProperty" repeat_command="1"
           number_of_elements_per_command="2">
@@ -45,6 +55,7 @@
         <ExposedProperties>
           <PropertyGroup label="Shear-Warp">
             <Property name="ShearWarpQuality" panel_visibility="advanced"/>
+            <Property name="ShearWarpBackend" panel_visibility="advanced"/>
             <Property name="GradientOpacityPoints" panel_visibility="advanced"/>
             <Hints>
               <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"

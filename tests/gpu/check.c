@@ -3,6 +3,7 @@
 #include "base/statistics.h"
 #include "cuda/gpu.h"
 #include "cuda/gpu_world.h"
+#include "gpu/check_volumes.h"
 #include "support/scenery.h"
 #include "support/set.h"
 
@@ -111,6 +112,11 @@ static bool check(pair *pair, const char *name, bool timed)
     }
     pair->cpu.view.sampling = pair->gpu.view.sampling = TRC_SAMPLE_ADAPTIVE;
     same &= compare(pair, "Adaptive, 32x32", (int[]){32, 32});
+    pair->cpu.view.turn = pair->gpu.view.turn = 1;
+    pair->cpu.view.turns = pair->gpu.view.turns = 2;
+    same &= compare(pair, "the second of two turns", NULL);
+    pair->cpu.view.turn = pair->gpu.view.turn = 0;
+    pair->cpu.view.turns = pair->gpu.view.turns = 1;
     make_sheer(&pair->cpu);
     make_sheer(&pair->gpu);
     same &= compare(pair, "sheer, Adaptive", NULL);
@@ -160,6 +166,7 @@ int main(int argc, char **argv)
                           !quick);
         same &= check_own("two bands", (scenery){4, WITH_SPHERES, 20, 70, 1, 0}, 16000, false);
     }
+    same &= check_volumes(!quick);
     puts(same ? "The GPU agrees with the CPU." : "The GPU DISAGREES with the CPU.");
     return same ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -16,7 +16,8 @@ from vtkmodules.vtkCommonCore import (
     vtkStringOutputWindow,
     vtkUnsignedCharArray,
 )
-from vtkmodules.vtkIOImage import vtkPNGReader
+from vtkmodules.vtkIOImage import vtkMetaImageWriter, vtkPNGReader
+from vtkmodules.vtkIOXML import vtkXMLImageDataWriter
 
 import scans
 
@@ -60,6 +61,16 @@ def upright(image):
     """Without its orientation, which the stock mappers do not always follow."""
     image.SetDirectionMatrix(np.eye(3).flatten())
     return image
+
+
+def write_image(image, path):
+    writer = vtkMetaImageWriter() if path.suffix == ".mha" else vtkXMLImageDataWriter()
+    if path.suffix == ".vti":
+        writer.SetCompressorTypeToNone()
+        writer.EncodeAppendedDataOff()
+    writer.SetFileName(str(path))
+    writer.SetInputData(image)
+    writer.Write()
 
 
 def assign(proxy, **properties):
@@ -167,6 +178,14 @@ def premultiplied(rgba):
     return rgba[..., :3] * rgba[..., 3:] / 255
 
 
+def clear_session():
+    for proxy in [*simple.GetViews(), *reversed(simple.GetSources().values())]:
+        simple.Delete(proxy)
+    for group in ("lookup_tables", "piecewise_functions"):
+        for proxy in servermanager.ProxyManager().GetProxiesInGroup(group).values():
+            simple.Delete(proxy)
+
+
 class TestCase(unittest.TestCase):
     """Fails on any message from ParaView that the test does not expect."""
 
@@ -176,11 +195,7 @@ class TestCase(unittest.TestCase):
 
     def tearDown(self):
         said = self.messages.GetOutput()
-        for proxy in [*simple.GetViews(), *reversed(simple.GetSources().values())]:
-            simple.Delete(proxy)
-        for group in ("lookup_tables", "piecewise_functions"):
-            for proxy in servermanager.ProxyManager().GetProxiesInGroup(group).values():
-                simple.Delete(proxy)
+        clear_session()
         self.assertEqual(said, "")
 
     @contextlib.contextmanager

@@ -178,7 +178,7 @@ static void composite(const trc_volume *volume, const trc_shearwarp_view *view, 
     }
     double gain = (1 - rgba[3]) * (1 - pow(1 - opacity, thickness));
     for (int channel = 0; channel < 3; channel++)
-        rgba[channel] += gain * color[channel];
+        rgba[channel] += gain * fmin(color[channel], 1);
     rgba[3] += gain;
 }
 

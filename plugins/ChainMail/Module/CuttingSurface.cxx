@@ -1,8 +1,11 @@
 #include "CuttingSurface.h"
 
+#include "Common/Ranks.h"
+
 #include <vtkAppendPolyData.h>
 #include <vtkCellArray.h>
 #include <vtkCompositeDataSet.h>
+#include <vtkDataArrayRange.h>
 #include <vtkGeometryFilter.h>
 #include <vtkPolyData.h>
 #include <vtkTriangleFilter.h>
@@ -30,33 +33,45 @@ vtkSmartPointer<vtkPolyData> triangulate(const std::vector<vtkDataSet *> &parts)
 }
 } // namespace
 
-trc_status CuttingSurface::view(vtkDataObject *input, trc_surface *surface, trc_error *error)
+trc_status CuttingSurface::read(vtkDataObject *input, trc_ranks *ranks, trc_error *error)
+{
+    *this = {};
+    vtkSmartPointer<vtkPolyData> mesh = triangulate(vtkCompositeDataSet::GetDataSets(input));
+    if (mesh->GetNumberOfPolys() > 0) {
+        auto positions = vtk::DataArrayValueRange(mesh->GetPoints()->GetData());
+        auto corners = vtk::DataArrayValueRange(mesh->GetPolys()->GetConnectivityArray());
+        this->points.assign(positions.begin(), positions.end());
+        this->triangles.assign(corners.begin(), corners.end());
+    }
+    std::vector<size_t> counts = {this->points.size() / 3};
+    TRC_TRY(gatherAll(ranks, &counts, error));
+    for (int rank = 0; ranks && rank < ranks->rank; rank++)
+        for (int64_t &corner : this->triangles)
+            corner += static_cast<int64_t>(counts[rank]);
+    TRC_TRY(gatherAll(ranks, &this->points, error));
+    TRC_TRY(gatherAll(ranks, &this->triangles, error));
+    if (this->triangles.empty() &&
+        trc_ranks_any(ranks, input->GetNumberOfElements(vtkDataObject::POINT) > 0))
+        return trc_fail(error, TRC_INVALID,
+                        "The cutting surface has only points or lines. Extrude it into a "
+                        "surface, or use Incisions.");
+    return TRC_OK;
+}
+
+trc_status CuttingSurface::view(vtkDataObject *input, trc_ranks *ranks, trc_surface *surface,
+                                trc_error *error)
 {
     *surface = {};
-    std::vector<vtkDataSet *> parts = vtkCompositeDataSet::GetDataSets(input);
-    vtkMTimeType latest = input ? input->GetMTime() : 0;
-    vtkIdType count = 0;
-    for (vtkDataSet *part : parts) {
-        latest = std::max(latest, part->GetMTime());
-        count += part->GetNumberOfPoints();
-    }
-    if (count == 0)
+    if (!input)
         return TRC_OK;
-    if (latest != this->time) {
-        vtkSmartPointer<vtkPolyData> mesh = triangulate(parts);
-        if (mesh->GetNumberOfPolys() == 0)
-            return trc_fail(error, TRC_INVALID,
-                            "The cutting surface has only points or lines. Extrude it into a "
-                            "surface, or use Incisions.");
-        this->points->DeepCopy(mesh->GetPoints()->GetData());
-        this->triangles->DeepCopy(mesh->GetPolys()->GetConnectivityArray());
-        this->time = latest;
-    }
-    static_assert(sizeof(vtkTypeInt64) == sizeof(int64_t));
-    *surface = {this->points->GetPointer(0),
-                reinterpret_cast<const int64_t *>(this->triangles->GetPointer(0)),
-                static_cast<size_t>(this->points->GetNumberOfTuples()),
-                static_cast<size_t>(this->triangles->GetNumberOfValues() / 3)};
+    vtkMTimeType latest = input->GetMTime();
+    for (vtkDataSet *part : vtkCompositeDataSet::GetDataSets(input))
+        latest = std::max(latest, part->GetMTime());
+    if (trc_ranks_any(ranks, latest != this->time))
+        TRC_TRY(this->read(input, ranks, error));
+    this->time = latest;
+    *surface = {this->points.data(), this->triangles.data(), this->points.size() / 3,
+                this->triangles.size() / 3};
     return TRC_OK;
 }
 } // namespace trocar

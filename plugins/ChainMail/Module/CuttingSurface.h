@@ -4,9 +4,9 @@
 
 #include "chainmail/chainmail.h"
 
-#include <vtkDoubleArray.h>
-#include <vtkNew.h>
-#include <vtkTypeInt64Array.h>
+#include <vtkType.h>
+
+#include <vector>
 
 class vtkDataObject;
 
@@ -15,12 +15,14 @@ namespace trocar
 class CuttingSurface
 {
 public:
-    // `input` may be null. `surface` lasts until the next call.
-    trc_status view(vtkDataObject *input, trc_surface *surface, trc_error *error);
+    // Collective. `input` may be null. `surface` lasts until the next call.
+    trc_status view(vtkDataObject *input, trc_ranks *ranks, trc_surface *surface, trc_error *error);
 
 private:
-    vtkNew<vtkDoubleArray> points;
-    vtkNew<vtkTypeInt64Array> triangles;
+    trc_status read(vtkDataObject *input, trc_ranks *ranks, trc_error *error);
+
+    std::vector<double> points;
+    std::vector<int64_t> triangles;
     vtkMTimeType time = 0;
 };
 } // namespace trocar

@@ -1,6 +1,7 @@
 #include "Deformer.h"
 
 #include "Common/Changes.h"
+#include "base/fetch.h"
 #include "base/statistics.h"
 
 #include <vtkCellData.h>
@@ -41,33 +42,44 @@ void addLike(vtkDataArray *array, vtkDataArray *original, vtkDataSetAttributes *
 }
 } // namespace
 
-trc_status Deformer::addArray(const Selection &selection, trc_error *error)
+trc_status Deformer::addArray(const Selection &selection, trc_box needed, trc_error *error)
 {
     Array added = {{}, selection.array, false};
     TRC_TRY(viewVolume(selection, &added.volume, error));
     added.labels = looksLikeLabels(added.volume.view, this->arrays.empty());
+    added.fetched = {new trc_buffer{}, [](trc_buffer *memory) {
+                         trc_buffer_free(memory);
+                         delete memory;
+                     }};
+    const trc_volume own = added.volume.view;
+    TRC_TRY(trc_volume_fetch(&own, trc_box_intersect(needed, trc_box_of_size(own.size)),
+                             added.fetched.get(), &added.volume.view, error));
     this->arrays.push_back(added);
     return TRC_OK;
 }
 
-trc_status Deformer::setScan(const Selection &scan, trc_error *error)
+trc_status Deformer::setScan(const Selection &scan, trc_box needed, trc_error *error)
 {
-    if (this->core && scan.isSameAs(this->source))
+    bool lacks =
+        scan.ranks && trc_box_count(trc_box_intersect(needed, this->held)) < trc_box_count(needed);
+    if (!trc_ranks_any(scan.ranks, !this->core || !scan.isSameAs(this->source) || lacks))
         return TRC_OK;
     this->core.reset();
     this->arrays.clear();
     this->lattice = 0;
-    TRC_TRY(this->addArray(scan, error));
+    TRC_TRY(this->addArray(scan, needed, error));
     vtkImageData *image = scan.image;
     for (bool cells : {false, true})
         for (int i = 0; i < attributesOf(image, cells)->GetNumberOfArrays(); i++)
             if (vtkDataArray *other = attributesOf(image, cells)->GetArray(i);
                 other && other != scan.array)
-                TRC_TRY(this->addArray({image, other, cells}, error));
+                TRC_TRY(this->addArray({image, other, cells, 0, 0, 0, scan.extent, scan.ranks},
+                                       needed, error));
     trc_chainmail *created = nullptr;
-    TRC_TRY(trc_chainmail_create(&this->scan(), &created, error));
+    TRC_TRY(trc_chainmail_create(&this->arrays[0].volume.view, &created, error));
     this->core.reset(created);
     this->source = scan;
+    this->held = needed;
     return TRC_OK;
 }
 
@@ -101,9 +113,10 @@ std::vector<trc_channel> Deformer::layOut(vtkImageData *output, std::vector<size
     return channels;
 }
 
-trc_status Deformer::deform(vtkImageData *input, vtkImageData *output, trc_progress progress,
+trc_status Deformer::deform(const Selection &scan, vtkImageData *output, trc_progress progress,
                             trc_error *error)
 {
+    vtkImageData *input = scan.image;
     std::vector<size_t> sizes;
     std::vector<trc_channel> channels = this->layOut(output, &sizes);
     if (!std::equal(this->extent.begin(), this->extent.end(), output->GetExtent())) {
@@ -118,7 +131,7 @@ trc_status Deformer::deform(vtkImageData *input, vtkImageData *output, trc_progr
         channels[i].target = set->blocks[i].get();
     int before[3];
     for (size_t axis = 0; axis < 3; axis++)
-        before[axis] = input->GetExtent()[2 * axis] - this->extent[2 * axis];
+        before[axis] = scan.extent[2 * axis] - this->extent[2 * axis];
     TRC_TRY(trc_chainmail_deform(this->core.get(), channels.data(),
                                  static_cast<int>(channels.size()), before, &set->changed, progress,
                                  error));
@@ -129,6 +142,7 @@ trc_status Deformer::deform(vtkImageData *input, vtkImageData *output, trc_progr
                 if (array.original != attributesOf(input, cells)->GetArray(index))
                     continue;
                 trc_volume shape = channels[i].source;
+                shape.ranks = nullptr; // the array is this rank's alone
                 std::copy_n(channels[i].target_size, 3, shape.size);
                 auto lent =
                     Recycler::lend(channels[i].target, array.volume.voxels->GetDataType(), shape);

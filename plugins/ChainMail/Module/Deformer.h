@@ -4,34 +4,35 @@
 
 #include "Common/Volume.h"
 #include "Recycler.h"
+#include "base/buffer.h"
 #include "chainmail/chainmail.h"
 
 #include <vtkTimeStamp.h>
 
-#include <array>
 #include <set>
 #include <string>
 
 namespace trocar
 {
-using Extent = std::array<int, 6>;
-
 class Deformer
 {
 public:
     // Arrays that are labels, and that are not, whatever their values suggest.
     std::set<std::string> labelArrays, smoothArrays;
 
-    // These go in order.
-    trc_status setScan(const Selection &scan, trc_error *error);
-    [[nodiscard]] const trc_volume &scan() const { return this->arrays[0].volume.view; }
+    // These go in order, and all but the last are collective. A rank fetches the voxels in
+    // `needed`.
+    trc_status setScan(const Selection &scan, trc_box needed, trc_error *error);
     trc_status solve(const trc_chainmail_setup &setup, trc_chainmail_solution *solution,
                      trc_error *error);
-    // Fills `output` with the arrays of `input`, over its own extent.
-    trc_status deform(vtkImageData *input, vtkImageData *output, trc_progress progress,
+    // Fills `output` with the arrays of the scan, over its own extent.
+    trc_status deform(const Selection &scan, vtkImageData *output, trc_progress progress,
                       trc_error *error);
     trc_status report(const trc_chainmail_solution &solution, vtkImageData *output,
                       trc_error *error);
+
+    // After a failure, when the ranks may have got unequally far.
+    void forget() { this->core.reset(); }
 
 private:
     struct Array {
@@ -39,13 +40,15 @@ private:
         vtkDataArray *original;
         bool labels;
         vtkTimeStamp padded{};
+        std::shared_ptr<trc_buffer> fetched{};
     };
 
-    trc_status addArray(const Selection &selection, trc_error *error);
+    trc_status addArray(const Selection &selection, trc_box needed, trc_error *error);
     std::vector<trc_channel> layOut(vtkImageData *output, std::vector<size_t> *sizes) const;
 
     std::vector<Array> arrays; // the scan first
     Selection source;
+    trc_box held{};
     std::unique_ptr<trc_chainmail, void (*)(trc_chainmail *)> core{nullptr, trc_chainmail_destroy};
 
     Recycler volumes, lattices;

@@ -1,11 +1,15 @@
 #include "vtkChainMail.h"
 
 #include "Common/Algorithms.h"
+#include "Common/Ranks.h"
+#include "Common/SpreadImage.h"
 #include "Common/Tables.h"
 #include "CuttingSurface.h"
 #include "Deformer.h"
+#include "base/shares.h"
 
 #include <vtkDataSetAttributes.h>
+#include <vtkDoubleArray.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
@@ -20,13 +24,13 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
 namespace
 {
 // Gives `volume` and `lattice` their grids. `volume` covers its extent as it is, too.
-void shapeOutputs(vtkImageData *input, const trc_volume &scan, const trc_chainmail_layout &layout,
-                  vtkImageData *volume, vtkImageData *lattice)
+void shapeOutputs(vtkImageData *input, const trocar::Extent &whole, const trc_volume &scan,
+                  const trc_chainmail_layout &layout, vtkImageData *volume, vtkImageData *lattice)
 {
     trocar::Extent padded{}, nodes{};
     double origin[3], spacing[3];
     for (size_t axis = 0; axis < 3; axis++) {
-        const int *from = input->GetExtent() + 2 * axis, *least = volume->GetExtent() + 2 * axis;
+        const int *from = &whole[2 * axis], *least = volume->GetExtent() + 2 * axis;
         padded[2 * axis] = std::min(from[0] - layout.before[axis], least[0]);
         padded[2 * axis + 1] = std::max(from[1] + layout.after[axis], least[1]);
         nodes[2 * axis + 1] = layout.nodes[axis] - 1;
@@ -64,6 +68,26 @@ void announce(vtkImageData *image, vtkInformation *output)
     output->Set(vtkDataObject::DIRECTION(), image->GetDirectionMatrix()->GetData(), 9);
 }
 
+// A rank's piece of the deformed volume, in the scan's indices.
+struct Share {
+    trc_box own, written; // without and with the ghosts
+};
+
+// A rank with no piece still writes a voxel, so that it takes the same steps as the others.
+Share findShare(const trocar::Selection &scan, vtkImageData *padded, int ghostLevels)
+{
+    trocar::Extent extent{};
+    padded->GetExtent(extent.data());
+    trc_box all = trc_box_shift(trocar::boxOf(extent), trocar::boxOf(scan.extent).low, -1);
+    if (!scan.ranks)
+        return {all, all};
+    trc_volume points = trocar::viewGeometry(scan.image, scan.extent, false);
+    trc_sharing sharing = trc_sharing_make(&points, nullptr, scan.ranks->count);
+    trc_box own = trc_share_points(&sharing, scan.ranks->rank, all);
+    return {own, trc_box_is_empty(own) ? trc_box{{}, {1, 1, 1}}
+                                       : trc_box_intersect(trc_box_grow(own, ghostLevels), all)};
+}
+
 void addMoves(vtkImageData *output, const trc_chainmail_solution &solution, int count)
 {
     vtkNew<vtkDoubleArray> moves;
@@ -81,6 +105,7 @@ struct vtkChainMail::Internals {
     trocar::CoreRunner runner{};
     trocar::Tables tables{};
     trocar::CuttingSurface surface{};
+    trocar::SpreadImage input{};
     trocar::Deformer deformer{};
     std::vector<trc_tissue> tissues{};
     std::vector<trc_incision> incisions{};
@@ -89,7 +114,10 @@ struct vtkChainMail::Internals {
 
     void addPlacedRows(const trc_volume &scan);
     trc_status makeSetup(const trc_volume &scan, trc_chainmail_setup *setup, trc_error *error);
-    trc_status run(vtkInformationVector **inputs, vtkInformationVector *outputs, trc_error *error);
+    trc_status fill(const trocar::Selection &scan, const Share &share,
+                    const trc_chainmail_setup &setup, vtkImageData *volume, trc_error *error);
+    trc_status run(vtkInformation *request, vtkInformationVector **inputs,
+                   vtkInformationVector *outputs, trc_error *error);
 };
 
 void vtkChainMail::Internals::addPlacedRows(const trc_volume &scan)
@@ -137,32 +165,57 @@ trc_status vtkChainMail::Internals::makeSetup(const trc_volume &scan, trc_chainm
     return TRC_OK;
 }
 
-trc_status vtkChainMail::Internals::run(vtkInformationVector **inputs,
+trc_status vtkChainMail::Internals::fill(const trocar::Selection &scan, const Share &share,
+                                         const trc_chainmail_setup &setup, vtkImageData *volume,
+                                         trc_error *error)
+{
+    if (setup.pull_count == 0 && !scan.ranks) {
+        volume->ShallowCopy(scan.image);
+        return TRC_OK;
+    }
+    const trc_box whole = trocar::boxOf(scan.extent);
+    volume->SetExtent(trocar::extentOf(trc_box_shift(share.written, whole.low, 1)).data());
+    TRC_TRY(this->deformer.deform(scan, volume, setup.progress, error));
+    if (trc_box_is_empty(share.own))
+        volume->Initialize();
+    else if (trc_box_count(share.own) < trc_box_count(share.written))
+        volume->GenerateGhostArray(trocar::extentOf(trc_box_shift(share.own, whole.low, 1)).data());
+    volume->GetFieldData()->ShallowCopy(scan.image->GetFieldData());
+    return TRC_OK;
+}
+
+trc_status vtkChainMail::Internals::run(vtkInformation *request, vtkInformationVector **inputs,
                                         vtkInformationVector *outputs, trc_error *error)
 {
-    vtkImageData *input = vtkImageData::GetData(inputs[0]);
+    trc_ranks *ranks = trocar::ranksOf(request, outputs);
     vtkImageData *volume = vtkImageData::GetData(outputs, 0);
     vtkImageData *lattice = vtkImageData::GetData(outputs, 1);
     trocar::Selection scan;
-    TRC_TRY(trocar::findChosenArray(&this->filter, this->filter.Component, &scan, error));
-    TRC_TRY(this->deformer.setScan(scan, error));
+    TRC_TRY(this->input.selectChosen(&this->filter, this->filter.Component, ranks, &scan, error));
+    trc_volume geometry = trocar::viewGeometry(scan.image, scan.extent, scan.cellData);
     trc_chainmail_setup setup;
-    trc_chainmail_solution solution;
-    TRC_TRY(this->makeSetup(this->deformer.scan(), &setup, error));
-    TRC_TRY(this->surface.view(vtkDataObject::GetData(inputs[1]), &setup.cut_surface, error));
-    TRC_TRY(this->deformer.solve(setup, &solution, error));
-
+    trc_chainmail_layout layout;
+    TRC_TRY(this->makeSetup(geometry, &setup, error));
+    TRC_TRY(trc_chainmail_lay_out(&geometry, &setup, &layout, error));
     // A source may have announced another geometry than it gave, and so we another extent.
     volume->SetExtent(Pipeline::GetWholeExtent(outputs->GetInformationObject(0)));
-    shapeOutputs(input, this->deformer.scan(), solution.layout, volume, lattice);
-    if (setup.pull_count == 0)
-        volume->ShallowCopy(input);
-    else
-        TRC_TRY(this->deformer.deform(input, volume, setup.progress, error));
-    TRC_TRY(this->deformer.report(solution, lattice, error));
+    shapeOutputs(scan.image, scan.extent, geometry, layout, volume, lattice);
     announce(volume, outputs->GetInformationObject(0));
     announce(lattice, outputs->GetInformationObject(1));
-    volume->GetFieldData()->ShallowCopy(input->GetFieldData());
+
+    int ghostLevels =
+        trocar::requestedOutput(request, outputs)->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS());
+    Share share = findShare(scan, volume, ghostLevels);
+    trc_chainmail_solution solution;
+    TRC_TRY(this->deformer.setScan(scan, trc_chainmail_sources(&layout, share.written), error));
+    TRC_TRY(
+        this->surface.view(vtkDataObject::GetData(inputs[1]), ranks, &setup.cut_surface, error));
+    TRC_TRY(this->deformer.solve(setup, &solution, error));
+    TRC_TRY(this->fill(scan, share, setup, volume, error));
+    if (trocar::isRoot(ranks))
+        TRC_TRY(this->deformer.report(solution, lattice, error));
+    else
+        lattice->Initialize();
     addMoves(volume, solution, setup.pull_count);
     trocar::addField(volume, "Passes", solution.passes);
     return TRC_OK;
@@ -217,7 +270,7 @@ void vtkChainMail::ClearSmoothArrays()
 
 int vtkChainMail::FillInputPortInformation(int port, vtkInformation *info)
 {
-    info->Set(INPUT_REQUIRED_DATA_TYPE(), port ? "vtkDataObject" : "vtkImageData");
+    port ? info->Set(INPUT_REQUIRED_DATA_TYPE(), "vtkDataObject") : trocar::describeImagePort(info);
     info->Set(INPUT_IS_OPTIONAL(), port);
     return 1;
 }
@@ -229,15 +282,16 @@ int vtkChainMail::RequestInformation(vtkInformation * /*request*/, vtkInformatio
     vtkNew<vtkImageData> input, volume, lattice;
     input->SetDirectionMatrix(expectedDirection(this));
     input->CopyInformationFromPipeline(inputs[0]->GetInformationObject(0));
-    input->SetExtent(Pipeline::GetWholeExtent(inputs[0]->GetInformationObject(0)));
-    volume->SetExtent(input->GetExtent());
-    trc_volume scan = trocar::viewGeometry(input, trocar::hasChosenCells(this));
+    trocar::Extent whole{};
+    Pipeline::GetWholeExtent(inputs[0]->GetInformationObject(0), whole.data());
+    volume->SetExtent(whole.data());
+    trc_volume scan = trocar::viewGeometry(input, whole, trocar::hasChosenCells(this));
     trc_chainmail_setup setup;
     trc_chainmail_layout layout = {{1, 1, 1}, {1, 1, 1}, {}, {}}, valid;
     if (this->Internal->makeSetup(scan, &setup, nullptr) == TRC_OK &&
         trc_chainmail_lay_out(&scan, &setup, &valid, nullptr) == TRC_OK)
         layout = valid;
-    shapeOutputs(input, scan, layout, volume, lattice);
+    shapeOutputs(input, whole, scan, layout, volume, lattice);
     announce(volume, outputs->GetInformationObject(0));
     announce(lattice, outputs->GetInformationObject(1));
     trocar::mergeTimes(this, outputs);
@@ -245,19 +299,22 @@ int vtkChainMail::RequestInformation(vtkInformation * /*request*/, vtkInformatio
     return 1;
 }
 
-int vtkChainMail::RequestUpdateExtent(vtkInformation * /*request*/, vtkInformationVector **inputs,
-                                      vtkInformationVector * /*outputs*/)
+int vtkChainMail::RequestUpdateExtent(vtkInformation *request, vtkInformationVector **inputs,
+                                      vtkInformationVector *outputs)
 {
-    trocar::requestWhole(inputs[0]);
-    trocar::requestWhole(inputs[1]);
+    trocar::requestWhole(inputs[0], trocar::ranksOf(request, outputs));
+    trocar::requestWhole(inputs[1], trocar::ranksOf(request, outputs), true);
     return 1;
 }
 
-int vtkChainMail::RequestData(vtkInformation * /*request*/, vtkInformationVector **inputs,
+int vtkChainMail::RequestData(vtkInformation *request, vtkInformationVector **inputs,
                               vtkInformationVector *outputs)
 {
-    this->Internal->runner.run(this, outputs, [&](trc_error *error) {
-        return this->Internal->run(inputs, outputs, error);
+    trc_ranks *ranks = trocar::ranksOf(request, outputs);
+    bool done = this->Internal->runner.run(this, outputs, ranks, [&](trc_error *error) {
+        return this->Internal->run(request, inputs, outputs, error);
     });
+    if (ranks && !done)
+        this->Internal->deformer.forget();
     return 1;
 }

@@ -49,7 +49,7 @@ int vtkMetaballs::RequestData(vtkInformation * /*request*/, vtkInformationVector
                            this->Seed,
                            this->Radius,
                            info->Get(Pipeline::UPDATE_TIME_STEP())};
-    this->Internal->runner.run(this, outputs, [&](trc_error *error) {
+    this->Internal->runner.run(this, outputs, nullptr, [&](trc_error *error) {
         TRC_TRY(trc_metaballs_check(&balls, error));
         float *values = nullptr;
         auto field = trocar::newRows("Field", VTK_FLOAT, size_t{1} * size[0] * size[1], &values);

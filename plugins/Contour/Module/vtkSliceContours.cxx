@@ -2,7 +2,8 @@
 
 #include "Common/Algorithms.h"
 #include "Common/Arrays.h"
-#include "Common/Volume.h"
+#include "Common/Ranks.h"
+#include "Common/SpreadImage.h"
 #include "contour/contour.h"
 
 #include <vtkCellData.h>
@@ -93,14 +94,16 @@ struct vtkSliceContours::Internals {
     vtkSliceContours &filter;
     trocar::CoreRunner runner{};
     trocar::Pool pool{};
+    trocar::SpreadImage input{};
     std::unique_ptr<trc_contourer, void (*)(trc_contourer *)> core{nullptr, trc_contourer_destroy};
 
-    [[nodiscard]] trc_contour_request ask(const trc_volume &volume, vtkImageData *image) const;
-    trc_status run(vtkPolyData *output, vtkTable *table, trc_error *error);
+    [[nodiscard]] trc_contour_request ask(const trc_volume &volume,
+                                          const trocar::Extent &extent) const;
+    trc_status run(vtkPolyData *output, vtkTable *table, trc_ranks *ranks, trc_error *error);
 };
 
 trc_contour_request vtkSliceContours::Internals::ask(const trc_volume &volume,
-                                                     vtkImageData *image) const
+                                                     const trocar::Extent &extent) const
 {
     vtkSliceContours &f = this->filter;
     trc_contour_request request = trc_contour_request_default(&volume);
@@ -110,7 +113,7 @@ trc_contour_request vtkSliceContours::Internals::ask(const trc_volume &volume,
     request.background = f.BackgroundLabel;
     request.axis = f.SliceAxis;
     for (ptrdiff_t axis = 0; axis < 3; axis++)
-        request.numbers[axis] = image->GetExtent()[2 * axis];
+        request.numbers[axis] = extent[2 * axis];
     if (f.Slices[0] != 0 || f.Slices[1] != -1)
         request.first = f.Slices[0], request.last = f.Slices[1];
     request.step = f.Slices[2];
@@ -121,18 +124,19 @@ trc_contour_request vtkSliceContours::Internals::ask(const trc_volume &volume,
     return request;
 }
 
-trc_status vtkSliceContours::Internals::run(vtkPolyData *output, vtkTable *table, trc_error *error)
+trc_status vtkSliceContours::Internals::run(vtkPolyData *output, vtkTable *table, trc_ranks *ranks,
+                                            trc_error *error)
 {
     trocar::Selection chosen;
     trocar::Volume volume;
-    TRC_TRY(trocar::findChosenArray(&this->filter, this->filter.Component, &chosen, error));
+    TRC_TRY(this->input.selectChosen(&this->filter, this->filter.Component, ranks, &chosen, error));
     TRC_TRY(trocar::viewVolume(chosen, &volume, error));
     if (!this->core) {
         trc_contourer *made = nullptr;
         TRC_TRY(trc_contourer_create(&made, error));
         this->core.reset(made);
     }
-    trc_contour_request request = this->ask(volume.view, chosen.image);
+    trc_contour_request request = this->ask(volume.view, chosen.extent);
     trc_contour_summary summary;
     TRC_TRY(trc_contourer_run(this->core.get(), &request, &summary, error));
     TRC_TRY(writeContours(this->core.get(), summary.contours, request.mode == TRC_CONTOUR_LINES,
@@ -164,7 +168,7 @@ void vtkSliceContours::ClearValues()
 
 int vtkSliceContours::FillInputPortInformation(int /*port*/, vtkInformation *info)
 {
-    info->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkImageData");
+    trocar::describeImagePort(info);
     return 1;
 }
 
@@ -174,21 +178,21 @@ int vtkSliceContours::FillOutputPortInformation(int port, vtkInformation *info)
     return 1;
 }
 
-int vtkSliceContours::RequestUpdateExtent(vtkInformation * /*request*/,
-                                          vtkInformationVector **inputs,
-                                          vtkInformationVector * /*outputs*/)
+int vtkSliceContours::RequestUpdateExtent(vtkInformation *request, vtkInformationVector **inputs,
+                                          vtkInformationVector *outputs)
 {
-    trocar::requestWhole(inputs[0]);
+    trocar::requestWhole(inputs[0], trocar::ranksOf(request, outputs));
     return 1;
 }
 
 int vtkSliceContours::RequestData(vtkInformation *request, vtkInformationVector ** /*inputs*/,
                                   vtkInformationVector *outputs)
 {
-    if (trocar::isFirstPiece(request, outputs))
-        this->Internal->runner.run(this, outputs, [&](trc_error *error) {
+    trc_ranks *ranks = trocar::ranksOf(request, outputs);
+    if (ranks || trocar::isFirstPiece(request, outputs))
+        this->Internal->runner.run(this, outputs, ranks, [&](trc_error *error) {
             return this->Internal->run(vtkPolyData::GetData(outputs), vtkTable::GetData(outputs, 1),
-                                       error);
+                                       ranks, error);
         });
     return 1;
 }

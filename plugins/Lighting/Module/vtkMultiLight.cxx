@@ -3,6 +3,7 @@
 #include "Common/Algorithms.h"
 #include "Common/Arrays.h"
 #include "Common/Lights.h"
+#include "Common/Ranks.h"
 #include "Common/World.h"
 #include "Normals.h"
 #include "lighting/rigs.h"
@@ -16,6 +17,8 @@
 #include <vtkObjectFactory.h>
 #include <vtkPointData.h>
 #include <vtkPointSet.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkUnstructuredGrid.h>
 
 #include <algorithm>
 
@@ -58,6 +61,22 @@ trc_status copySurfaces(vtkDataObject *input, vtkDataObject *output, std::vector
     }
     return TRC_OK;
 }
+
+void dropGhostCells(vtkPointSet *surface)
+{
+    if (!surface->HasAnyGhostCells())
+        return;
+    if (auto *polygons = vtkPolyData::SafeDownCast(surface))
+        polygons->RemoveGhostCells();
+    else if (auto *grid = vtkUnstructuredGrid::SafeDownCast(surface))
+        grid->RemoveGhostCells();
+}
+
+int countGhostLevels(vtkInformationVector *outputs)
+{
+    return outputs->GetInformationObject(0)->Get(
+        vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_GHOST_LEVELS());
+}
 } // namespace
 
 // What needs the core's types, which ParaView's wrappers must not see.
@@ -68,6 +87,7 @@ struct vtkMultiLight::Internals {
     trocar::Normals normals{};
     trocar::World world{};
     trc_light rig[TRC_MOST_RIG_LIGHTS]{};
+    trc_ranks *ranks = nullptr;
     bool anyNormals = false, anyColors = false;
 
     [[nodiscard]] bool wantsColors() const
@@ -96,16 +116,19 @@ trc_status vtkMultiLight::Internals::illuminate(const std::vector<Surface> &surf
     all->material.model = static_cast<trc_highlight>(f.Model);
     all->two_sided = f.TwoSided;
     all->progress = trocar::progressOf(&f);
-    TRC_TRY(this->lights.update(&f, 1, error));
+    TRC_TRY(this->lights.update(&f, 1, this->ranks, error));
     all->lights = this->lights.all().data();
     all->light_count = static_cast<int>(this->lights.all().size());
-    if (f.GetNumberOfInputConnections(1) > 0 || surfaces.empty())
+    if (f.GetNumberOfInputConnections(1) > 0)
         return TRC_OK;
     vtkBoundingBox around;
     for (const Surface &surface : surfaces)
         around.AddBounds(surface.input->GetPoints()->GetBounds());
     double bounds[6];
     around.GetBounds(bounds);
+    TRC_TRY(trocar::uniteBounds(this->ranks, bounds, error));
+    if (surfaces.empty())
+        return TRC_OK;
     all->lights = this->rig;
     return trc_rig_make(static_cast<trc_rig>(f.Rig), bounds, all->eye, this->rig, &all->light_count,
                         error);
@@ -128,7 +151,7 @@ trc_status vtkMultiLight::Internals::buildWorld(std::vector<Surface> *surfaces, 
         }
         surface.part = static_cast<int>(pieces.size()) - 1;
     }
-    return this->world.update(pieces, error);
+    return this->world.update(pieces, this->ranks, error);
 }
 
 trc_status vtkMultiLight::Internals::light(const Surface &surface, trc_illumination all,
@@ -153,8 +176,9 @@ trc_status vtkMultiLight::Internals::light(const Surface &surface, trc_illuminat
                              trocar::viewTuples(normals, &plain[1]),
                              trocar::viewTuples(tints, &plain[2])};
     if (this->filter.Shadows)
-        TRC_TRY(trc_world_shadows(this->world.core().get(), surface.part, &vertices, all.progress,
-                                  &all.shadows, error));
+        TRC_TRY(trc_world_shadows(this->world.core().get(),
+                                  this->world.firstOwnPart() + surface.part, &vertices,
+                                  all.progress, &all.shadows, error));
     auto colors = trocar::newArray("Color", VTK_UNSIGNED_CHAR, 3, count);
     auto irradiance = trocar::newArray("Irradiance", VTK_FLOAT, 1, count);
     if (!colors || !irradiance)
@@ -179,15 +203,15 @@ trc_status vtkMultiLight::Internals::run(vtkDataObject *input, vtkDataObject *ou
     TRC_TRY(copySurfaces(input, output, &surfaces, error));
     TRC_TRY(this->illuminate(surfaces, &all, error));
     TRC_TRY(this->buildWorld(&surfaces, error));
-    this->anyNormals = this->anyColors = surfaces.empty();
+    this->anyNormals = this->anyColors = !trc_ranks_any(this->ranks, !surfaces.empty());
     for (const Surface &surface : surfaces)
         TRC_TRY(this->light(surface, all, error));
     this->normals.prune();
-    if (!this->anyNormals)
+    if (!trc_ranks_any(this->ranks, this->anyNormals))
         return trc_fail(
             error, TRC_INVALID,
             "The input has no normals, and no faces to compute them from. Give a surface.");
-    if (this->wantsColors() && !this->anyColors)
+    if (this->wantsColors() && !trc_ranks_any(this->ranks, this->anyColors))
         return trc_fail(error, TRC_INVALID,
                         "The input has no point array of numbers named \"%.80s\". Choose another "
                         "Diffuse Array.",
@@ -219,19 +243,29 @@ int vtkMultiLight::RequestInformation(vtkInformation * /*request*/,
     return 1;
 }
 
-int vtkMultiLight::RequestUpdateExtent(vtkInformation * /*request*/, vtkInformationVector **inputs,
-                                       vtkInformationVector * /*outputs*/)
+int vtkMultiLight::RequestUpdateExtent(vtkInformation *request, vtkInformationVector **inputs,
+                                       vtkInformationVector *outputs)
 {
-    trocar::requestWhole(inputs[1]);
+    trc_ranks *ranks = trocar::ranksOf(request, outputs);
+    // A normal at the edge of a piece needs the faces beyond.
+    if (ranks)
+        inputs[0]->GetInformationObject(0)->Set(
+            vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(),
+            countGhostLevels(outputs) + 1);
+    trocar::requestWhole(inputs[1], ranks);
     return 1;
 }
 
-int vtkMultiLight::RequestData(vtkInformation * /*request*/, vtkInformationVector **inputs,
+int vtkMultiLight::RequestData(vtkInformation *request, vtkInformationVector **inputs,
                                vtkInformationVector *outputs)
 {
-    this->Internal->runner.run(this, outputs, [&](trc_error *error) {
-        return this->Internal->run(vtkDataObject::GetData(inputs[0]),
-                                   vtkDataObject::GetData(outputs), error);
+    trc_ranks *ranks = this->Internal->ranks = trocar::ranksOf(request, outputs);
+    vtkDataObject *output = vtkDataObject::GetData(outputs);
+    this->Internal->runner.run(this, outputs, ranks, [&](trc_error *error) {
+        return this->Internal->run(vtkDataObject::GetData(inputs[0]), output, error);
     });
+    if (ranks && countGhostLevels(outputs) == 0)
+        for (vtkPointSet *surface : vtkCompositeDataSet::GetDataSets<vtkPointSet>(output))
+            dropGhostCells(surface);
     return 1;
 }

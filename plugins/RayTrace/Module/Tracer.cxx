@@ -1,6 +1,8 @@
 #include "Tracer.h"
 
 #include "Common/Arrays.h"
+#include "Common/Ranks.h"
+#include "cuda/gpu.h"
 
 #include <vtkCellData.h>
 #include <vtkFloatArray.h>
@@ -83,7 +85,7 @@ vtkDataArray *findMaterials(vtkPolyData *surface)
                : nullptr;
 }
 
-trc_status Tracer::update(std::vector<Surface> surfaces, trc_error *error)
+trc_status Tracer::update(std::vector<Surface> surfaces, trc_ranks *ranks, trc_error *error)
 {
     std::vector<Piece> pieces;
     std::vector<double> now;
@@ -93,20 +95,28 @@ trc_status Tracer::update(std::vector<Surface> surfaces, trc_error *error)
         pieces.back().exact = !surface.pointColors && !surface.places;
         sign(surface, &now);
     }
-    TRC_TRY(this->world.update(pieces, error));
+    TRC_TRY(this->world.update(pieces, ranks, error));
     if (this->coated.expired()) {
         this->copy.reset();
         this->gpuFailed = false;
-    } else if (now == this->coats) {
-        return TRC_OK;
     }
+    if (!trc_ranks_any(ranks, this->coated.expired() || now != this->coats))
+        return TRC_OK;
     this->coated = this->world.core();
     this->coats = {-1};
-    std::vector<trc_coat> all;
-    all.reserve(surfaces.size());
-    for (Surface &surface : surfaces)
-        all.push_back(viewCoat(surface));
-    TRC_TRY(trc_world_coat(this->world.core().get(), all.data(), error));
+    std::vector<trc_coat> own;
+    std::vector<trc_polygons> sizes(surfaces.size());
+    for (Surface &surface : surfaces) {
+        sizes[own.size()].point_count = surface.piece.surface->GetNumberOfPoints();
+        sizes[own.size()].face_count = surface.piece.surface->GetNumberOfPolys();
+        own.push_back(viewCoat(surface));
+    }
+    trc_gathered all = {};
+    Gathered owner(&all, trc_gathered_free);
+    TRC_TRY(trc_gather_coats(ranks, own.data(), sizes.data(), static_cast<int>(own.size()), &all,
+                             error));
+    TRC_TRY(trc_world_coat(this->world.core().get(), static_cast<const trc_coat *>(all.items.items),
+                           error));
     this->coats = now;
     return TRC_OK;
 }
@@ -116,6 +126,7 @@ trc_status Tracer::traceOnGpu(const trc_raytrace_view &view, const trc_image &im
 {
     if (!this->copy) {
         trc_gpu_world *made = nullptr;
+        trc_gpu_choose(numberOnMachine());
         TRC_TRY(trc_gpu_world_create(this->world.core().get(), &made, error));
         this->copy.reset(made);
     }

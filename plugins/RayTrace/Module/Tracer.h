@@ -2,13 +2,12 @@
 #ifndef TROCAR_RAYTRACE_TRACER_H
 #define TROCAR_RAYTRACE_TRACER_H
 
+#include "Common/Backend.h"
 #include "Common/World.h"
 #include "cuda/gpu_world.h"
 
 namespace trocar
 {
-enum class Backend { Auto, CPU, CUDA };
-
 // A piece and how it looks. The arrays are optional.
 struct Surface {
     Piece piece;
@@ -27,8 +26,8 @@ class Tracer
 public:
     vtkPolyData *surfaceOf(vtkDataSet *data) { return this->world.surfaceOf(data); }
 
-    // Keeps whatever the surfaces leave unchanged.
-    trc_status update(std::vector<Surface> surfaces, trc_error *error);
+    // Collective. Keeps whatever the surfaces leave unchanged.
+    trc_status update(std::vector<Surface> surfaces, trc_ranks *ranks, trc_error *error);
 
     // Sets `backend` to the one that ran.
     trc_status trace(const trc_raytrace_view &view, const trc_image &image, Backend *backend,

@@ -98,7 +98,7 @@ int vtkNFFReader::RequestData(vtkInformation *request, vtkInformationVector ** /
 {
     if (!trocar::isFirstPiece(request, outputs))
         return 1;
-    this->Internal->runner.run(this, outputs, [&](trc_error *error) {
+    this->Internal->runner.run(this, outputs, nullptr, [&](trc_error *error) {
         trc_error cause;
         trc_status status = this->Internal->read(vtkPolyData::GetData(outputs), &cause);
         return status == TRC_OK

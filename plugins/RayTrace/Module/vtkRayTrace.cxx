@@ -2,14 +2,14 @@
 
 #include "Common/Algorithms.h"
 #include "Common/Lights.h"
-#include "Common/SceneFields.h"
+#include "Common/Ranks.h"
 #include "Common/Tables.h"
+#include "Scene.h"
 #include "Tracer.h"
 #include "lighting/rigs.h"
 
 #include <vtkBoundingBox.h>
 #include <vtkCellData.h>
-#include <vtkCompositeDataSet.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
@@ -47,29 +47,29 @@ vtkSmartPointer<vtkDataArray> findColors(vtkDataSetAttributes *arrays, const cha
         arrays->GetArray(name), VTK_COLOR_MODE_DIRECT_SCALARS, -1));
 }
 
-trc_status applyRows(const std::vector<MaterialRow> &rows, std::vector<trocar::Surface> *surfaces,
-                     trc_error *error)
+trc_status checkRows(const std::vector<MaterialRow> &rows, double blocks, trc_error *error)
 {
-    for (const MaterialRow &row : rows) {
-        if (!(row.block >= 0 && row.block < static_cast<double>(surfaces->size())) ||
-            row.block != std::floor(row.block))
+    for (const MaterialRow &row : rows)
+        if (!(row.block >= 0 && row.block < blocks) || row.block != std::floor(row.block))
             return trc_fail(error, TRC_INVALID,
-                            "Row %td of Materials is for block %g, and the input has %zu, counted "
+                            "Row %td of Materials is for block %g, and the input has %.0f, counted "
                             "from 0.",
-                            &row - rows.data() + 1, row.block, surfaces->size());
-        trocar::Surface &surface = (*surfaces)[static_cast<size_t>(row.block)];
-        surface.materials = surface.cellColors = surface.pointColors = nullptr;
-        std::copy_n(row.color, 3, surface.finish.color);
-        surface.finish.opacity = row.opacity;
-        surface.finish.specular = row.specular;
-        surface.finish.reflection = row.reflection;
-        surface.finish.refractive_index = row.refractiveIndex;
-    }
+                            &row - rows.data() + 1, row.block, blocks);
     return TRC_OK;
 }
 
+void applyRow(const MaterialRow &row, trocar::Surface *surface)
+{
+    surface->materials = surface->cellColors = surface->pointColors = nullptr;
+    std::copy_n(row.color, 3, surface->finish.color);
+    surface->finish.opacity = row.opacity;
+    surface->finish.specular = row.specular;
+    surface->finish.reflection = row.reflection;
+    surface->finish.refractive_index = row.refractiveIndex;
+}
+
 // Never flat, and of finite points only.
-std::array<double, 6> boundsOf(const std::vector<trocar::Surface> &surfaces)
+std::array<double, 6> boundsOf(const std::vector<trocar::Surface> &surfaces, trc_ranks *ranks)
 {
     vtkBoundingBox box;
     std::array<double, 6> bounds = {};
@@ -80,11 +80,33 @@ std::array<double, 6> boundsOf(const std::vector<trocar::Surface> &surfaces)
             surface.piece.surface->GetPoints()->GetData()->GetFiniteRange(&bounds[2 * axis], axis);
         box.AddBounds(bounds.data());
     }
+    box.GetBounds(bounds.data());
+    trocar::uniteBounds(ranks, bounds.data(), nullptr);
+    box.SetBounds(bounds.data());
     if (!box.IsValid())
         box.AddPoint(0, 0, 0);
     box.Inflate();
     box.GetBounds(bounds.data());
     return bounds;
+}
+
+// Each rank has traced its own rows, and left the others clear.
+trc_status uniteTurns(const trc_image &image, const trc_ray_counts &own, trc_ranks *ranks,
+                      vtkImageData *output, trc_error *error)
+{
+    std::array<double, 4> counts = {
+        static_cast<double>(own.eye_hits), static_cast<double>(own.reflections),
+        static_cast<double>(own.refractions), static_cast<double>(own.shadows)};
+    TRC_TRY(trc_ranks_reduce(ranks, TRC_SUM, counts.data(), counts.size(), error));
+    TRC_TRY(trc_ranks_reduce(ranks, TRC_BITWISE_OR, image.rgba,
+                             size_t{4} * image.width * image.height, error));
+    if (!trocar::isRoot(ranks))
+        output->Initialize();
+    output->GetFieldData()->Initialize(); // a picture is no scene
+    const double *count = counts.data();
+    for (const char *name : {"EyeHitRays", "ReflectionRays", "RefractionRays", "ShadowRays"})
+        trocar::addField(output, name, *count++);
+    return TRC_OK;
 }
 } // namespace
 
@@ -96,20 +118,12 @@ struct vtkRayTrace::Internals {
     trocar::InputLights inputLights{};
     trocar::Tables tables{};
     std::vector<trc_light> ownLights{};
-    vtkNew<vtkPolyData> nothing{}; // keeps the place of an empty block
+    trocar::Stage stage{};
+    trc_ranks *ranks = nullptr;
 
-    // Of the first block that has one.
-    [[nodiscard]] std::optional<trc_nff_stage> stage() const
+    [[nodiscard]] trocar::Blocks blocks() const
     {
-        for (vtkDataSet *block : this->blocks())
-            if (auto stage = block ? trocar::readStage(block) : std::nullopt)
-                return stage;
-        return {};
-    }
-
-    [[nodiscard]] std::vector<vtkDataSet *> blocks() const
-    {
-        return vtkCompositeDataSet::GetDataSets(this->filter.GetInputDataObject(0, 0), true);
+        return trocar::blocksOf(this->filter.GetInputDataObject(0, 0));
     }
 
     [[nodiscard]] bool sizeIsGiven() const
@@ -130,7 +144,7 @@ std::array<int, 2> vtkRayTrace::Internals::size() const
     if (this->sizeIsGiven())
         return {this->filter.ImageSize[0], this->filter.ImageSize[1]};
     std::array<int, 2> size = {512, 512};
-    if (auto stage = this->stage())
+    if (const auto &stage = this->stage.settings)
         for (int i = 0; i < 2; i++)
             size[i] = static_cast<int>(std::fmin(std::fmax(stage->resolution[i], 0), 1e9));
     return size;
@@ -139,7 +153,7 @@ std::array<int, 2> vtkRayTrace::Internals::size() const
 trocar::Surface vtkRayTrace::Internals::dress(vtkDataSet *block, const char *colorArray)
 {
     const vtkRayTrace &f = this->filter;
-    vtkPolyData *data = this->tracer.surfaceOf(block ? block : this->nothing.Get());
+    vtkPolyData *data = this->tracer.surfaceOf(block);
     trocar::Surface surface = {{data},
                                {{1, 1, 1},
                                 f.Opacity,
@@ -156,7 +170,7 @@ trocar::Surface vtkRayTrace::Internals::dress(vtkDataSet *block, const char *col
         surface.cellColors = findColors(data->GetCellData(), colorArray);
     if (!surface.pointColors && !surface.cellColors)
         std::copy_n(f.Color, 3, surface.finish.color);
-    if (auto stage = this->stage(); stage && surface.materials)
+    if (const auto &stage = this->stage.settings; stage && surface.materials)
         surface.finish.ambient = stage->ambient;
     return surface;
 }
@@ -164,36 +178,45 @@ trocar::Surface vtkRayTrace::Internals::dress(vtkDataSet *block, const char *col
 trc_status vtkRayTrace::Internals::gather(std::vector<trocar::Surface> *surfaces, trc_error *error)
 {
     const std::string &name = this->filter.ColorArray;
-    bool named = !name.empty() && name != "Auto", colored = false, points = false, faces = false;
-    for (vtkDataSet *block : this->blocks()) {
-        surfaces->push_back(this->dress(block, named ? name.c_str() : nullptr));
-        colored |= surfaces->back().pointColors || surfaces->back().cellColors;
-        points |= block && block->GetNumberOfPoints() > 0;
-        faces |= surfaces->back().piece.surface->GetNumberOfPolys() > 0;
+    bool named = !name.empty() && name != "Auto";
+    std::vector<MaterialRow> rows;
+    TRC_TRY(this->tables.read("Materials", &rows, error));
+    enum { Blocks, Colored, Points, Faces, Facts };
+    double found[Facts] = {};
+    for (const auto &block : this->blocks()) {
+        for (vtkDataSet *data : block) {
+            trocar::Surface &surface =
+                surfaces->emplace_back(this->dress(data, named ? name.c_str() : nullptr));
+            found[Colored] += surface.pointColors || surface.cellColors;
+            found[Points] += data->GetNumberOfPoints() > 0;
+            found[Faces] += surface.piece.surface->GetNumberOfPolys() > 0;
+            for (const MaterialRow &row : rows)
+                if (row.block == found[Blocks])
+                    applyRow(row, &surface);
+        }
+        found[Blocks]++;
     }
-    if (points && !faces)
+    TRC_TRY(trc_ranks_reduce(this->ranks, TRC_GREATEST, found, Facts, error));
+    if (found[Points] > 0 && found[Faces] == 0)
         return trc_fail(error, TRC_INVALID,
                         "The input has no faces. Apply Tube to lines, or Glyph to points.");
-    if (faces && named && !colored)
+    if (found[Faces] > 0 && named && found[Colored] == 0)
         return trc_fail(
             error, TRC_INVALID,
             "The input has no array of 3 or 4 components named \"%.80s\". Choose another "
             "Color Array.",
             name.c_str());
-    std::vector<MaterialRow> rows;
-    TRC_TRY(this->tables.read("Materials", &rows, error));
-    return applyRows(rows, surfaces, error);
+    return checkRows(rows, found[Blocks], error);
 }
 
 trc_status vtkRayTrace::Internals::light(const trc_camera &camera, trc_raytrace_view *view,
                                          trc_error *error)
 {
-    TRC_TRY(this->inputLights.update(&this->filter, 1, error));
+    TRC_TRY(this->inputLights.update(&this->filter, 1, this->ranks, error));
     std::vector<trc_light> &own = this->ownLights;
     own.clear();
-    auto stage = this->stage();
-    for (size_t i = 0; stage && i < std::min<size_t>(stage->light_count, TRC_MAX_LIGHTS + 1); i++)
-        own.push_back(trc_point_light(stage->lights[i].position, stage->lights[i].color));
+    for (const trc_nff_light &light : this->stage.lights)
+        own.push_back(trc_point_light(light.position, light.color));
     if (own.empty()) {
         // About as far out as the camera, so that they go indoors with it.
         double bounds[6],
@@ -223,7 +246,7 @@ trc_status vtkRayTrace::Internals::aim(const double bounds[6], trc_raytrace_view
     trc_camera camera =
         trocar::makeCamera(f.CameraPosition, f.CameraFocalPoint, f.CameraViewUp, f.CameraViewAngle,
                            f.CameraParallelProjection, f.CameraParallelScale);
-    auto stage = this->stage();
+    const auto &stage = this->stage.settings;
     if (stage && !trc_camera_is_placed(&camera) && trc_camera_is_placed(&stage->camera)) {
         camera = stage->camera;
         view->hither = stage->hither;
@@ -244,28 +267,26 @@ trc_status vtkRayTrace::Internals::render(vtkImageData *output, trc_error *error
 {
     vtkRayTrace &f = this->filter;
     trc_image image;
+    TRC_TRY(this->stage.find(this->blocks(), this->ranks, error));
     TRC_TRY(trocar::allocatePicture(output, this->size().data(), &image, error));
     std::vector<trocar::Surface> surfaces;
     TRC_TRY(this->gather(&surfaces, error));
-    TRC_TRY(this->tracer.update(surfaces, error));
+    TRC_TRY(this->tracer.update(surfaces, this->ranks, error));
 
     trc_raytrace_view view = trc_raytrace_view_default();
     view.sampling = static_cast<trc_rays_per_pixel>(f.Sampling);
     view.max_depth = f.MaxDepth;
     view.shadows = f.Shadows;
     view.fresnel = f.Fresnel;
+    if (this->ranks)
+        view.turn = this->ranks->rank, view.turns = this->ranks->count;
     view.progress = trocar::progressOf(&f);
-    TRC_TRY(this->aim(boundsOf(surfaces).data(), &view, error));
+    TRC_TRY(this->aim(boundsOf(surfaces, this->ranks).data(), &view, error));
     auto backend = static_cast<trocar::Backend>(f.Backend);
     trc_ray_counts counts;
     TRC_TRY(this->tracer.trace(view, image, &backend, &counts, error));
-
-    output->GetFieldData()->Initialize(); // a picture is no scene
-    trocar::addField(output, "Backend", backend == trocar::Backend::CUDA ? "CUDA" : "CPU");
-    trocar::addField(output, "EyeHitRays", static_cast<double>(counts.eye_hits));
-    trocar::addField(output, "ReflectionRays", static_cast<double>(counts.reflections));
-    trocar::addField(output, "RefractionRays", static_cast<double>(counts.refractions));
-    trocar::addField(output, "ShadowRays", static_cast<double>(counts.shadows));
+    TRC_TRY(uniteTurns(image, counts, this->ranks, output, error));
+    trocar::addBackend(output, backend, this->ranks);
     return TRC_OK;
 }
 
@@ -303,31 +324,38 @@ int vtkRayTrace::FillInputPortInformation(int port, vtkInformation *info)
 
 // The extent has to be known now, and a scene file's size is in the input's data. A filter on the
 // way need not pass on anything else, so this runs the input early.
-int vtkRayTrace::RequestInformation(vtkInformation * /*request*/,
-                                    vtkInformationVector ** /*inputs*/,
+int vtkRayTrace::RequestInformation(vtkInformation * /*request*/, vtkInformationVector **inputs,
                                     vtkInformationVector *outputs)
 {
     int port = 0;
     vtkAlgorithm *source = this->GetInputAlgorithm(0, 0, port);
-    if (!this->Internal->sizeIsGiven())
+    if (Internals &self = *this->Internal; !self.sizeIsGiven()) {
+        trc_ranks *ranks = trocar::allRanks();
+        trocar::requestWhole(inputs[0], ranks, true);
         source->Update(port);
+        trc_error unreported;
+        trocar::runTogether(
+            ranks, [&](trc_error *error) { return self.stage.find(self.blocks(), ranks, error); },
+            &unreported);
+    }
     trocar::mergeTimes(this, outputs);
     trocar::describePicture(outputs->GetInformationObject(0), this->Internal->size().data());
     return 1;
 }
 
-int vtkRayTrace::RequestUpdateExtent(vtkInformation * /*request*/, vtkInformationVector **inputs,
-                                     vtkInformationVector * /*outputs*/)
+int vtkRayTrace::RequestUpdateExtent(vtkInformation *request, vtkInformationVector **inputs,
+                                     vtkInformationVector *outputs)
 {
-    trocar::requestWhole(inputs[0]);
-    trocar::requestWhole(inputs[1]);
+    trocar::requestWhole(inputs[0], trocar::ranksOf(request, outputs), true);
+    trocar::requestWhole(inputs[1], trocar::ranksOf(request, outputs));
     return 1;
 }
 
-int vtkRayTrace::RequestData(vtkInformation * /*request*/, vtkInformationVector ** /*inputs*/,
+int vtkRayTrace::RequestData(vtkInformation *request, vtkInformationVector ** /*inputs*/,
                              vtkInformationVector *outputs)
 {
-    this->Internal->runner.run(this, outputs, [&](trc_error *error) {
+    this->Internal->ranks = trocar::ranksOf(request, outputs);
+    this->Internal->runner.run(this, outputs, this->Internal->ranks, [&](trc_error *error) {
         return this->Internal->render(vtkImageData::GetData(outputs), error);
     });
     return 1;

@@ -1,9 +1,34 @@
 #include "vtkRayTracedRepresentation.h"
 
+#include "Common/Ranks.h"
 #include "vtkTracedPicture.h"
 
+#include <vtkInformation.h>
 #include <vtkObjectFactory.h>
 #include <vtkPVRenderView.h>
+#include <vtkPVRenderViewDataDeliveryManager.h>
+
+#include <cmath>
+
+namespace
+{
+// The outer regions go on for ever.
+trc_cuboid regionOf(const std::vector<vtkBoundingBox> &regions, size_t rank)
+{
+    trc_cuboid own = {};
+    if (rank >= regions.size() || !regions[rank].IsValid())
+        return own;
+    vtkBoundingBox all;
+    for (const vtkBoundingBox &region : regions)
+        all.AddBox(region);
+    for (int axis = 0; axis < 3; axis++) {
+        double low = regions[rank].GetMinPoint()[axis], high = regions[rank].GetMaxPoint()[axis];
+        own.low[axis] = low > all.GetMinPoint()[axis] ? low : -INFINITY;
+        own.high[axis] = high < all.GetMaxPoint()[axis] ? high : INFINITY;
+    }
+    return own;
+}
+} // namespace
 
 vtkStandardNewMacro(vtkRayTracedRepresentation);
 
@@ -27,6 +52,32 @@ bool vtkRayTracedRepresentation::RemoveFromView(vtkView *view)
     if (auto *renderView = vtkPVRenderView::SafeDownCast(view))
         vtkTracedPicture::Leave(renderView->GetRenderer(), this->Traced);
     return this->Superclass::RemoveFromView(view);
+}
+
+int vtkRayTracedRepresentation::ProcessViewRequest(vtkInformationRequestKey *request,
+                                                   vtkInformation *in, vtkInformation *out)
+{
+    if (!this->Superclass::ProcessViewRequest(request, in, out))
+        return 0;
+    if (request == vtkPVView::REQUEST_UPDATE()) {
+        vtkPVRenderView::SetRequiresDistributedRendering(in, this, true);
+        // The surfaces stay whole where they are, as every rank gets all of them anyway.
+        vtkPVRenderView::SetOrderedCompositingConfiguration(
+            in, this, vtkPVRenderView::USE_DATA_FOR_LOAD_BALANCING);
+        // ParaView aborts if it has to find regions for nothing.
+        vtkDataObject *piece = vtkPVView::GetPiece(in, this);
+        out->Set(vtkPVRenderView::NEED_ORDERED_COMPOSITING(),
+                 trc_ranks_any(trocar::allRanks(),
+                               piece && piece->GetNumberOfElements(vtkDataObject::CELL) > 0));
+    } else if (request == vtkPVView::REQUEST_UPDATE_LOD()) {
+        vtkPVRenderView::SetRequiresDistributedRenderingLOD(in, this, true);
+    } else if (trc_ranks *ranks = trocar::allRanks();
+               ranks && request == vtkPVView::REQUEST_RENDER()) {
+        auto *delivery = vtkPVRenderViewDataDeliveryManager::SafeDownCast(
+            vtkPVView::SafeDownCast(in->Get(vtkPVView::VIEW()))->GetDeliveryManager());
+        this->Traced->Region = regionOf(delivery->GetCuts(), ranks->rank);
+    }
+    return 1;
 }
 
 void vtkRayTracedRepresentation::UpdateColoringParameters()

@@ -16,6 +16,9 @@ public:
     static vtkRayTracedRepresentation *New();
     vtkTypeMacro(vtkRayTracedRepresentation, vtkGeometryRepresentationWithFaces);
 
+    int ProcessViewRequest(vtkInformationRequestKey *request, vtkInformation *in,
+                           vtkInformation *out) override;
+
     void SetReflection(double reflection);
     void SetRefractiveIndex(double index);
     void SetMaxDepth(int depth);

@@ -17,6 +17,7 @@ public:
     double Reflection = 0, RefractiveIndex = 1;
     int MaxDepth = 5;
     bool Shadows = true, Fresnel = false;
+    trc_cuboid Region{}; // of the view, for which this rank stands
     trocar::Backend Backend = trocar::Backend::Auto;
 
     // Its visible blocks, coloured as its mapper would colour them.

@@ -2,7 +2,9 @@
 
 #include "Common/Lights.h"
 #include "Common/ViewImage.h"
+#include "raytrace/region.h"
 
+#include <vtkCamera.h>
 #include <vtkObjectFactory.h>
 #include <vtkOpenGLRenderWindow.h>
 #include <vtkRenderer.h>
@@ -44,10 +46,11 @@ constexpr double interactiveSeconds = 0.04;
 vtkStandardNewMacro(vtkTracedPicture);
 
 vtkTracedPicture::vtkTracedPicture()
+    : Frame(this, [this](vtkRenderer *renderer, trc_ranks *ranks, trc_error *error) {
+          return this->Prepare(renderer, ranks, error);
+      })
 {
     this->Pickable = false;
-    this->UseBounds = false;
-    this->Colors->SetMagnificationFilter(vtkTextureObject::Linear);
     this->Colors->SetWrapS(vtkTextureObject::ClampToEdge);
     this->Colors->SetWrapT(vtkTextureObject::ClampToEdge);
 }
@@ -69,8 +72,10 @@ vtkTracedPicture *vtkTracedPicture::Find(vtkRenderer *renderer)
 
 void vtkTracedPicture::Join(vtkRenderer *renderer, vtkTracedActor *actor)
 {
-    if (!Find(renderer))
+    if (!Find(renderer)) {
         renderer->AddViewProp(vtkNew<vtkTracedPicture>());
+        Find(renderer)->Frame.follow(renderer);
+    }
     Find(renderer)->Actors.push_back(actor);
 }
 
@@ -103,32 +108,46 @@ bool vtkTracedPicture::IsAlone(vtkRenderer *renderer)
 }
 
 // The world gets the most that any of its actors asks for.
-trc_status vtkTracedPicture::Gather(trc_raytrace_view *view, trocar::Backend *backend,
-                                    trc_error *error)
+trc_status vtkTracedPicture::Prepare(vtkRenderer *renderer, trc_ranks *ranks, trc_error *error)
 {
+    trc_raytrace_view &view = this->View = trc_raytrace_view_default();
     std::vector<trocar::Surface> surfaces;
-    view->max_depth = 1;
-    view->shadows = false;
+    view.max_depth = 1;
+    view.shadows = false;
+    this->Backend = trocar::Backend::Auto;
     for (vtkTracedActor *actor : this->Actors) {
         if (!actor->GetVisibility())
             continue;
-        actor->AddSurfaces(&this->Tracer, view->light_count > 0, &surfaces);
-        view->max_depth = std::max(view->max_depth, actor->MaxDepth);
-        view->shadows |= actor->Shadows;
-        view->fresnel |= actor->Fresnel;
-        *backend = std::max(*backend, actor->Backend);
+        actor->AddSurfaces(&this->Tracer, !trocar::viewLights(renderer).empty(), &surfaces);
+        view.max_depth = std::max(view.max_depth, actor->MaxDepth);
+        view.shadows |= actor->Shadows;
+        view.fresnel |= actor->Fresnel;
+        this->Backend = std::max(this->Backend, actor->Backend);
+        this->Region = actor->Region;
     }
-    return this->Tracer.update(surfaces, error);
+    this->Alone = !trc_ranks_any(ranks, !this->IsAlone(renderer));
+    // Among other things, a pixel has to come from the rank in whose region its surface lies.
+    if (ranks && this->Alone)
+        view.turn = ranks->rank, view.turns = ranks->count;
+    // Smoothing would let the background through where the ranks' pixels meet.
+    this->Colors->SetMagnificationFilter(ranks ? vtkTextureObject::Nearest
+                                               : vtkTextureObject::Linear);
+    vtkCamera *camera = renderer->GetActiveCamera();
+    const double *range = camera->GetClippingRange();
+    double reach = 20 * (std::abs(range[0]) + std::abs(range[1]) + camera->GetParallelScale());
+    for (int i = 0; i < 6; i++)
+        this->Bounds[i] = camera->GetPosition()[i / 2] + (i % 2 ? reach : -reach);
+    TRC_TRY(trc_ranks_reduce(ranks, TRC_GREATEST, &this->SecondsPerPixel, 1, error));
+    return this->Tracer.update(surfaces, ranks, error);
 }
 
 trc_status vtkTracedPicture::Trace(vtkRenderer *renderer, trc_error *error)
 {
-    trc_raytrace_view view = trc_raytrace_view_default();
-    trocar::Backend backend = trocar::Backend::Auto;
+    trc_raytrace_view view = this->View;
+    trocar::Backend backend = this->Backend;
     std::vector<trc_light> lights = trocar::viewLights(renderer);
     view.lights = lights.data();
     view.light_count = static_cast<int>(lights.size());
-    TRC_TRY(this->Gather(&view, &backend, error));
     view.world_to_clip = trocar::worldToClip(renderer);
     renderer->GetBackground(view.background);
     // A transparent screenshot takes whatever differs between these two for a gap.
@@ -153,6 +172,8 @@ trc_status vtkTracedPicture::Trace(vtkRenderer *renderer, trc_error *error)
     auto start = std::chrono::steady_clock::now();
     trc_ray_counts counts;
     TRC_TRY(this->Tracer.trace(view, image, &backend, &counts, error));
+    if (this->Frame.isShared() && !this->Alone)
+        trc_keep_region(&view, &image, &this->Region);
     if (moving)
         this->SecondsPerPixel =
             std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / count;
@@ -170,15 +191,9 @@ int vtkTracedPicture::RenderOpaqueGeometry(vtkViewport *viewport)
         return 0;
     this->Colors->SetContext(window);
     this->Depths->SetContext(window);
-    trc_error error = {};
-    bool traced = this->Trace(renderer, &error) == TRC_OK;
-    // Once, rather than in every frame.
-    if (!traced && this->LastError != error.message)
-        vtkErrorMacro(<< error.message);
-    this->LastError = traced ? "" : error.message;
-    if (!traced)
+    if (!this->Frame.draw(renderer, [&](trc_error *error) { return this->Trace(renderer, error); }))
         return 0;
-    this->SheerIsDue = !this->IsAlone(renderer);
+    this->SheerIsDue = !this->Alone;
     // It would only blur the picture. The view turns it on again for each frame.
     if (!this->SheerIsDue)
         renderer->UseFXAAOff();

@@ -3,6 +3,7 @@
 #ifndef vtkTracedPicture_h
 #define vtkTracedPicture_h
 
+#include "Common/FrameJob.h"
 #include "Common/Quad.h"
 #include "Common/TranslucentLayer.h"
 #include "base/buffer.h"
@@ -10,8 +11,6 @@
 
 #include <vtkNew.h>
 #include <vtkTextureObject.h>
-
-#include <string>
 
 class vtkTracedPicture : public vtkProp
 {
@@ -24,6 +23,8 @@ public:
     static void Leave(vtkRenderer *renderer, vtkTracedActor *actor);
 
     vtkTypeBool GetVisibility() override;
+    // While ranks draw, all that the camera sees; or IceT would keep each to its own surfaces.
+    double *GetBounds() override { return this->Frame.isShared() ? this->Bounds : nullptr; }
     int RenderOpaqueGeometry(vtkViewport *viewport) override;
     int RenderOverlay(vtkViewport *viewport) override;
     void ReleaseGraphicsResources(vtkWindow *window) override;
@@ -35,18 +36,25 @@ protected:
 private:
     static vtkTracedPicture *Find(vtkRenderer *renderer);
     bool IsAlone(vtkRenderer *renderer);
-    trc_status Gather(trc_raytrace_view *view, trocar::Backend *backend, trc_error *error);
+    trc_status Prepare(vtkRenderer *renderer, trc_ranks *ranks, trc_error *error);
     trc_status Trace(vtkRenderer *renderer, trc_error *error);
 
     std::vector<vtkSmartPointer<vtkTracedActor>> Actors;
+    trocar::FrameJob Frame;
     trocar::Tracer Tracer;
+    // For the frame in hand.
+    trc_raytrace_view View{};
+    trocar::Backend Backend{};
+    trc_cuboid Region{};
+    double Bounds[6] = {};
+    bool Alone = false;
+
     trc_buffer Pixels{};
     vtkNew<vtkTextureObject> Colors, Depths;
     trocar::Quad Solid, Sheer;
     trocar::TranslucentLayer Layer;
     bool SheerIsDue = false;
     double SecondsPerPixel = 0; // while the mouse moves
-    std::string LastError;
 };
 
 #endif

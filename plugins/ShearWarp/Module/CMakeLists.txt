@@ -3,4 +3,4 @@ vtk_module_add_module(Trocar::ShearWarpAdapters
   CLASSES vtkSIShearWarpTableProperty vtkSMShearWarpRepresentationProxy vtkShearWarpImage
     vtkShearWarpRepresentation
   SOURCES VolumeRenderer.cxx vtkShearWarpMapper.cxx)
-vtk_module_link(Trocar::ShearWarpAdapters PRIVATE TrocarCommon Trocar::shearwarp)
+vtk_module_link(Trocar::ShearWarpAdapters PRIVATE TrocarCommon Trocar::cuda_volume Trocar::gpu)

@@ -1,40 +1,86 @@
 #include "VolumeRenderer.h"
 
+#include "Common/Ranks.h"
+#include "cuda/gpu.h"
+
+#include <algorithm>
 #include <utility>
 
 namespace trocar
 {
-trc_status VolumeRenderer::setVolume(const Selection &selection, trc_error *error)
+bool ViewSharing::operator==(const ViewSharing &other) const
 {
-    if (this->core && selection.isSameAs(this->source))
+    for (int row = 0; row < 4; row++)
+        if (!std::equal(this->placement.m[row], this->placement.m[row] + 4, other.placement.m[row]))
+            return false;
+    return this->count == other.count;
+}
+
+trc_status VolumeRenderer::setVolume(const Selection &selection,
+                                     const std::optional<ViewSharing> &sharing, trc_error *error)
+{
+    bool same = this->core && selection.isSameAs(this->source) && sharing == this->shared;
+    if (!trc_ranks_any(selection.ranks, !same))
         return TRC_OK;
     VolumeRenderer last = std::exchange(*this, {});
     TRC_TRY(viewVolume(selection, &this->input, error));
     this->source = selection;
+    this->shared = sharing;
     this->change = findChange(selection.array);
+    this->lacksGpu = last.lacksGpu;
+    const trc_volume &view = this->input.view;
     if (last.core && last.change && this->change && last.change->origin == this->change->origin &&
-        trc_shearwarp_refresh(last.core.get(), &this->input.view,
+        trc_shearwarp_refresh(last.core.get(), &view,
                               trc_box_unite(last.change->box, this->change->box))) {
         this->core = std::move(last.core);
+        this->copy = std::move(last.copy);
         return TRC_OK;
     }
     last = {};
     trc_shearwarp *created = nullptr;
-    TRC_TRY(trc_shearwarp_create(&this->input.view, &created, error));
+    if (sharing) {
+        trc_sharing shares = trc_sharing_make(&view, &sharing->placement, sharing->count);
+        TRC_TRY(trc_shearwarp_create_shared(&view, &shares, &created, error));
+    } else {
+        TRC_TRY(trc_shearwarp_create(&view, &created, error));
+    }
     this->core.reset(created);
     return TRC_OK;
 }
 
-trc_status VolumeRenderer::render(const trc_shearwarp_view &view, trc_image *image,
-                                  trc_error *error)
+trc_status VolumeRenderer::summarize(trc_value_summary *values, trc_error *error)
 {
-    return trc_shearwarp_render(this->core.get(), &view, image, error);
+    if (!this->summary) {
+        trc_value_summary found = trc_summarize_values(&this->input.view);
+        TRC_TRY(trc_ranks_meet(this->input.view.ranks, error));
+        this->summary = found;
+    }
+    *values = *this->summary;
+    return TRC_OK;
 }
 
-trc_value_summary VolumeRenderer::values()
+trc_status VolumeRenderer::chooseBackend(Backend wanted, trc_shearwarp_view *view, trc_error *error)
 {
-    if (!this->summary)
-        this->summary = trc_summarize_values(&this->input.view);
-    return *this->summary;
+    if (wanted == Backend::CPU || (wanted == Backend::Auto && this->lacksGpu)) {
+        this->copy.reset();
+        return TRC_OK;
+    }
+    if (!this->copy) {
+        trc_gpu_volume *made = nullptr;
+        trc_gpu_choose(numberOnMachine());
+        trc_status status = trc_gpu_volume_create(&made, error);
+        this->lacksGpu = status != TRC_OK;
+        if (this->lacksGpu)
+            return wanted == Backend::Auto ? TRC_OK : status;
+        this->copy.reset(made);
+    }
+    view->compositor = trc_gpu_volume_compositor(this->copy.get(), wanted == Backend::Auto);
+    return TRC_OK;
+}
+
+Backend VolumeRenderer::backendOf(const trc_shearwarp_view &view) const
+{
+    return view.compositor.composite && !trc_gpu_volume_gave_up(this->copy.get()) ? Backend::CUDA
+                                                                                  : Backend::CPU;
 }
 } // namespace trocar

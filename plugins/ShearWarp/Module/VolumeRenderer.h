@@ -2,9 +2,11 @@
 #ifndef TROCAR_SHEARWARP_VOLUME_RENDERER_H
 #define TROCAR_SHEARWARP_VOLUME_RENDERER_H
 
+#include "Common/Backend.h"
 #include "Common/Changes.h"
 #include "Common/Tables.h"
 #include "Common/Volume.h"
+#include "cuda/gpu_volume.h"
 #include "shearwarp/presets.h"
 
 #include <memory>
@@ -13,21 +15,38 @@
 
 namespace trocar
 {
+// How a view shares a volume among ranks; see trc_sharing_make().
+struct ViewSharing {
+    trc_matrix placement;
+    int count;
+
+    bool operator==(const ViewSharing &other) const;
+};
+
 class VolumeRenderer
 {
 public:
-    // The methods below need this to have succeeded.
-    trc_status setVolume(const Selection &selection, trc_error *error);
-    trc_status render(const trc_shearwarp_view &view, trc_image *image, trc_error *error);
+    // Collective. The methods below need this to have succeeded.
+    trc_status setVolume(const Selection &selection, const std::optional<ViewSharing> &sharing,
+                         trc_error *error);
+    [[nodiscard]] trc_shearwarp *renderer() const { return this->core.get(); }
     [[nodiscard]] const trc_volume &volume() const { return this->input.view; }
-    trc_value_summary values();
+    // Collective.
+    trc_status summarize(trc_value_summary *values, trc_error *error);
+
+    trc_status chooseBackend(Backend wanted, trc_shearwarp_view *view, trc_error *error);
+    [[nodiscard]] Backend backendOf(const trc_shearwarp_view &view) const;
 
 private:
     Volume input;
     Selection source;
+    std::optional<ViewSharing> shared;
     std::optional<Change> change;
     std::optional<trc_value_summary> summary;
     std::unique_ptr<trc_shearwarp, void (*)(trc_shearwarp *)> core{nullptr, trc_shearwarp_destroy};
+    std::unique_ptr<trc_gpu_volume, void (*)(trc_gpu_volume *)> copy{nullptr,
+                                                                     trc_gpu_volume_destroy};
+    bool lacksGpu = false;
 };
 
 inline trc_map toMap(const std::vector<double> &rows, size_t columns)

@@ -2,6 +2,8 @@
 
 #include "Common/Algorithms.h"
 #include "Common/Lights.h"
+#include "Common/Ranks.h"
+#include "Common/SpreadImage.h"
 #include "VolumeRenderer.h"
 
 #include <vtkImageData.h>
@@ -16,6 +18,7 @@
 struct vtkShearWarpImage::Internals {
     vtkShearWarpImage &filter;
     trocar::CoreRunner runner{};
+    trocar::SpreadImage input{};
     trocar::VolumeRenderer core{};
     trocar::InputLights lights{};
     trocar::Tables tables{};
@@ -28,7 +31,8 @@ struct vtkShearWarpImage::Internals {
 
     trc_status aim(trc_shearwarp_view *view, trc_light *headlight, trc_error *error) const;
     trc_status chooseMaps(trc_shearwarp_view *view, trc_preset_maps *preset, trc_error *error);
-    trc_status render(vtkImageData *output, trc_error *error);
+    [[nodiscard]] trc_shearwarp_view describeView() const;
+    trc_status render(vtkImageData *output, trc_ranks *ranks, trc_error *error);
 };
 
 trc_status vtkShearWarpImage::Internals::aim(trc_shearwarp_view *view, trc_light *headlight,
@@ -58,8 +62,10 @@ trc_status vtkShearWarpImage::Internals::chooseMaps(trc_shearwarp_view *view,
         trocar::readMap(this->tables, "GradientOpacityPoints", 2, &view->gradient_opacity, error));
     if (view->opacity.count && view->color.count)
         return TRC_OK;
-    TRC_TRY(trc_preset_make(static_cast<trc_preset>(this->filter.Preset), view->blend,
-                            this->core.values(), preset, error));
+    trc_value_summary values;
+    TRC_TRY(this->core.summarize(&values, error));
+    TRC_TRY(trc_preset_make(static_cast<trc_preset>(this->filter.Preset), view->blend, values,
+                            preset, error));
     if (!view->opacity.count)
         view->opacity = {preset->opacity[0], preset->opacity_count};
     if (!view->color.count)
@@ -67,19 +73,15 @@ trc_status vtkShearWarpImage::Internals::chooseMaps(trc_shearwarp_view *view,
     return TRC_OK;
 }
 
-trc_status vtkShearWarpImage::Internals::render(vtkImageData *output, trc_error *error)
+trc_shearwarp_view vtkShearWarpImage::Internals::describeView() const
 {
     vtkShearWarpImage &f = this->filter;
-    trc_image image;
-    TRC_TRY(trocar::allocatePicture(output, this->size().data(), &image, error));
-    trocar::Selection volume;
-    TRC_TRY(trocar::findChosenArray(&f, f.Component, &volume, error));
-    TRC_TRY(this->core.setVolume(volume, error));
-
     trc_shearwarp_view view = trc_shearwarp_view_default();
     view.opacity_unit_distance = f.OpacityUnitDistance;
     view.blend = static_cast<trc_blend>(f.BlendMode);
     view.quality = static_cast<trc_quality>(f.Quality);
+    view.divisible = true;
+    view.compress = f.Compression;
     view.nearest = f.InterpolationType == 0;
     view.shade = f.Shade;
     view.material = trc_grey_material(f.Ambient, f.Diffuse, f.Specular, f.SpecularPower);
@@ -87,16 +89,38 @@ trc_status vtkShearWarpImage::Internals::render(vtkImageData *output, trc_error 
     std::copy_n(f.CroppingBounds, 6, view.crop);
     std::copy_n(f.Background, 4, view.background);
     view.progress = trocar::progressOf(&f);
+    return view;
+}
+
+trc_status vtkShearWarpImage::Internals::render(vtkImageData *output, trc_ranks *ranks,
+                                                trc_error *error)
+{
+    vtkShearWarpImage &f = this->filter;
+    trc_image image = {nullptr, this->size()[0], this->size()[1], true};
+    TRC_TRY(trocar::isRoot(ranks)
+                ? trocar::allocatePicture(output, this->size().data(), &image, error)
+                : TRC_OK);
+    trocar::Selection volume;
+    TRC_TRY(this->input.selectChosen(&f, f.Component, ranks, &volume, error));
+    TRC_TRY(this->core.setVolume(volume, {}, error));
+
+    trc_shearwarp_view view = this->describeView();
     trc_light headlight;
     trc_preset_maps preset;
     TRC_TRY(this->aim(&view, &headlight, error));
-    TRC_TRY(this->lights.update(&f, 1, error));
+    TRC_TRY(this->lights.update(&f, 1, ranks, error));
     if (f.GetNumberOfInputConnections(1) > 0) {
         view.lights = this->lights.all().data();
         view.light_count = static_cast<int>(this->lights.all().size());
     }
     TRC_TRY(this->chooseMaps(&view, &preset, error));
-    return this->core.render(view, &image, error);
+    TRC_TRY(this->core.chooseBackend(static_cast<trocar::Backend>(f.Backend), &view, error));
+    TRC_TRY(trc_shearwarp_render(this->core.renderer(), &view, &image, error));
+    trocar::addBackend(output, this->core.backendOf(view), ranks);
+    trc_shearwarp_traffic traffic = trc_shearwarp_last_traffic(this->core.renderer());
+    trocar::addField(output, "SentBytes", traffic.sent);
+    trocar::addField(output, "RawBytes", traffic.raw);
+    return TRC_OK;
 }
 
 vtkStandardNewMacro(vtkShearWarpImage);
@@ -122,9 +146,8 @@ void vtkShearWarpImage::ClearTable(const char *table)
 
 int vtkShearWarpImage::FillInputPortInformation(int port, vtkInformation *info)
 {
-    if (port == 1)
-        trocar::describeLightsPort(info);
-    return port == 1 || this->Superclass::FillInputPortInformation(port, info);
+    port ? trocar::describeLightsPort(info) : trocar::describeImagePort(info);
+    return 1;
 }
 
 int vtkShearWarpImage::RequestInformation(vtkInformation * /*request*/,
@@ -136,23 +159,20 @@ int vtkShearWarpImage::RequestInformation(vtkInformation * /*request*/,
     return 1;
 }
 
-int vtkShearWarpImage::RequestUpdateExtent(vtkInformation * /*request*/,
-                                           vtkInformationVector **inputs,
-                                           vtkInformationVector * /*outputs*/)
+int vtkShearWarpImage::RequestUpdateExtent(vtkInformation *request, vtkInformationVector **inputs,
+                                           vtkInformationVector *outputs)
 {
-    trocar::requestWhole(inputs[0]);
-    trocar::requestWhole(inputs[1]);
+    trocar::requestWhole(inputs[0], trocar::ranksOf(request, outputs));
+    trocar::requestWhole(inputs[1], trocar::ranksOf(request, outputs));
     return 1;
 }
 
-int vtkShearWarpImage::RequestData(vtkInformation * /*request*/, vtkInformationVector ** /*inputs*/,
+int vtkShearWarpImage::RequestData(vtkInformation *request, vtkInformationVector ** /*inputs*/,
                                    vtkInformationVector *outputs)
 {
-    vtkImageData *output = vtkImageData::GetData(outputs);
-    this->Internal->runner.run(this, outputs, [&](trc_error *error) {
-        TRC_TRY(this->Internal->render(output, error));
-        trocar::addField(output, "Backend", "CPU");
-        return TRC_OK;
+    trc_ranks *ranks = trocar::ranksOf(request, outputs);
+    this->Internal->runner.run(this, outputs, ranks, [&](trc_error *error) {
+        return this->Internal->render(vtkImageData::GetData(outputs), ranks, error);
     });
     return 1;
 }

@@ -30,6 +30,7 @@ public:
     vtkSetVector4Macro(Background, double);
     vtkSetMacro(Quality, int);
     vtkSetMacro(Backend, int);
+    vtkSetMacro(Compression, bool);
     vtkSetVector3Macro(CameraPosition, double);
     vtkSetVector3Macro(CameraFocalPoint, double);
     vtkSetVector3Macro(CameraViewUp, double);
@@ -61,7 +62,7 @@ private:
 
     int Component = -1, Preset = 0, BlendMode = 0, InterpolationType = 1, Quality = 0, Backend = 0;
     double OpacityUnitDistance = 1;
-    bool UseCropping = false, Shade = true, CameraParallelProjection = false;
+    bool UseCropping = false, Shade = true, Compression = true, CameraParallelProjection = false;
     double CroppingBounds[6] = {0, 1, 0, 1, 0, 1};
     double Ambient = 0.15, Diffuse = 0.85, Specular = 0.2, SpecularPower = 20;
     int ImageSize[2] = {};

@@ -1,6 +1,7 @@
 #include "vtkShearWarpMapper.h"
 
 #include "Common/Lights.h"
+#include "Common/Ranks.h"
 
 #include <vtkColorTransferFunction.h>
 #include <vtkImageData.h>
@@ -25,12 +26,9 @@ int vtkShearWarpMapper::FillInputPortInformation(int /*port*/, vtkInformation *i
 
 trc_status vtkShearWarpMapper::SelectVolume(vtkVolumeProperty *property, trc_error *error)
 {
-    auto *image = vtkImageData::SafeDownCast(this->GetDataObjectInput());
-    if (!image)
-        return trc_fail(error, TRC_INVALID, "%s", NotOneImage);
     int association = 0;
-    vtkDataArray *array = GetScalars(image, this->ScalarMode, this->ArrayAccessMode, this->ArrayId,
-                                     this->ArrayName, association);
+    vtkDataArray *array = GetScalars(this->Image.piece(), this->ScalarMode, this->ArrayAccessMode,
+                                     this->ArrayId, this->ArrayName, association);
     if (property->GetTransferFunctionMode() != vtkVolumeProperty::TF_1D ||
         (array && array->GetNumberOfComponents() > 1 && !property->GetIndependentComponents()))
         return trc_fail(
@@ -42,57 +40,125 @@ trc_status vtkShearWarpMapper::SelectVolume(vtkVolumeProperty *property, trc_err
     int component = color->GetVectorMode() == vtkScalarsToColors::MAGNITUDE
                         ? TRC_MAGNITUDE
                         : color->GetVectorComponent();
-    return this->Core.setVolume({image, array, association == 1, component, image->GetMTime()},
-                                error);
+    return this->Core.setVolume(this->Image.select(array, association == 1, component),
+                                this->Sharing, error);
 }
 
-trc_status vtkShearWarpMapper::Draw(vtkRenderer *renderer, vtkVolume *volume, trc_error *error)
+trc_status vtkShearWarpMapper::Prepare(trc_ranks *ranks, trc_error *error)
 {
-    vtkVolumeProperty *property = volume->GetProperty();
+    vtkDataObject *input = this->Piece ? this->Piece.Get() : this->GetDataObjectInput();
+    auto *image = vtkImageData::SafeDownCast(input);
+    if (!image && input && input->GetNumberOfElements(vtkDataObject::POINT) > 0)
+        return trc_fail(error, TRC_INVALID, "%s", NotOneImage);
+    TRC_TRY(this->Image.update(image, input ? input->GetMTime() : 0, ranks, error));
+    if (this->Image.isEmpty())
+        return TRC_OK;
+    vtkVolumeProperty *property = this->Volume->GetProperty();
     TRC_TRY(this->SelectVolume(property, error));
 
-    std::vector<trc_light> lights = trocar::viewLights(renderer);
-
-    trc_shearwarp_view view = trc_shearwarp_view_default();
-    view.world_to_clip = trocar::worldToClip(renderer);
-    view.placement = trocar::toMatrix(volume->GetMatrix());
+    trc_shearwarp_view &view = this->View = trc_shearwarp_view_default();
+    view.placement = trocar::toMatrix(this->Volume->GetMatrix());
     view.opacity = trocar::toMap(this->Opacity.of(property->GetScalarOpacity()), 2);
     view.color = trocar::toMap(this->Color.of(property->GetRGBTransferFunction()), 4);
     TRC_TRY(
         trocar::readMap(this->Tables, "GradientOpacityPoints", 2, &view.gradient_opacity, error));
     view.opacity_unit_distance = property->GetScalarOpacityUnitDistance();
     view.blend = static_cast<trc_blend>(this->BlendMode);
-    if (this->Quality >= 0)
-        view.quality = static_cast<trc_quality>(this->Quality);
-    else if (trocar::isInteracting(renderer))
-        view.quality = TRC_QUALITY_INTERACTIVE;
     view.nearest = property->GetInterpolationType() == VTK_NEAREST_INTERPOLATION;
     view.shade = property->GetShade();
     view.material = trc_grey_material(property->GetAmbient(), property->GetDiffuse(),
                                       property->GetSpecular(), property->GetSpecularPower());
-    view.lights = lights.data();
-    view.light_count = static_cast<int>(lights.size());
     view.cropping = this->Cropping;
     this->GetCroppingRegionPlanes(view.crop);
+    TRC_TRY(this->Core.chooseBackend(this->Backend, &view, error));
+    return trc_shearwarp_classify(this->Core.renderer(), &view, error);
+}
+
+trc_status vtkShearWarpMapper::Draw(vtkRenderer *renderer, trc_error *error)
+{
+    if (this->Image.isEmpty())
+        return TRC_OK;
+    trc_shearwarp_view view = this->View;
+    view.world_to_clip = trocar::worldToClip(renderer);
+    if (this->Quality >= 0)
+        view.quality = static_cast<trc_quality>(this->Quality);
+    else if (trocar::isInteracting(renderer))
+        view.quality = TRC_QUALITY_INTERACTIVE;
+    std::vector<trc_light> lights = trocar::viewLights(renderer);
+    view.lights = lights.data();
+    view.light_count = static_cast<int>(lights.size());
+    std::vector<int> order = this->Regions->ComputeSortOrder(renderer->GetActiveCamera());
+    bool ordered = this->Sharing && static_cast<int>(order.size()) >= this->Sharing->count;
     auto paint = [&](const float *depth, trc_image *image) {
         view.depth = depth;
-        return this->Core.render(view, image, error);
+        return trc_shearwarp_render_share(this->Core.renderer(), &view,
+                                          ordered ? order.data() : nullptr, image, error);
     };
     return this->Picture.draw(renderer, paint, error);
 }
 
-void vtkShearWarpMapper::Render(vtkRenderer *renderer, vtkVolume *volume)
+void vtkShearWarpMapper::Render(vtkRenderer *renderer, vtkVolume * /*volume*/)
 {
     this->GetInputAlgorithm()->Update();
     // A selection pass reads colours as identities.
-    if (renderer->GetSelector() ||
-        this->GetDataObjectInput()->GetNumberOfElements(vtkDataObject::POINT) == 0)
-        return;
-    trc_error error = {};
-    // Once, rather than in every frame.
-    if (this->Draw(renderer, volume, &error) != TRC_OK && this->LastError != error.message)
-        vtkErrorMacro(<< error.message);
-    this->LastError = error.message;
+    if (this->Frame && !renderer->GetSelector())
+        this->Frame->draw(renderer, [&](trc_error *error) { return this->Draw(renderer, error); });
+}
+
+void vtkShearWarpMapper::Follow(vtkVolume *volume, vtkRenderer *renderer)
+{
+    this->Volume = volume;
+    this->Frame.emplace(volume, [this](vtkRenderer *, trc_ranks *ranks, trc_error *error) {
+        return this->Prepare(ranks, error);
+    });
+    this->Frame->follow(renderer);
+}
+
+void vtkShearWarpMapper::ReleaseVolume()
+{
+    this->Core = {};
+    this->Image = {};
+}
+
+// Whatever is wrong is reported when a frame is prepared.
+void vtkShearWarpMapper::TakePiece(vtkDataObject *piece, trc_ranks *ranks)
+{
+    this->Piece = piece;
+    trc_error error;
+    auto update = [&](trc_error *cause) {
+        return this->Image.update(vtkImageData::SafeDownCast(piece), piece ? piece->GetMTime() : 0,
+                                  ranks, cause);
+    };
+    if (trocar::runTogether(ranks, update, &error) == TRC_OK)
+        this->SetInputData(this->Image.piece());
+    else
+        this->Image = {};
+}
+
+bool vtkShearWarpMapper::ShareOut(vtkDataObject *piece, trc_ranks *ranks, vtkBoundingBox *own)
+{
+    this->TakePiece(piece, ranks);
+    // IceT can only lay pictures over each other, so one rank has to draw all of a projection.
+    trocar::ViewSharing wanted = {trocar::toMatrix(this->Volume->GetMatrix()),
+                                  this->BlendMode == COMPOSITE_BLEND ? ranks->count : 1};
+    if (!this->Image.isEmpty()) {
+        trc_volume geometry = this->Image.geometry();
+        trc_sharing sharing = trc_sharing_make(&geometry, &wanted.placement, wanted.count);
+        if (trc_share share = trc_share_of(&sharing, ranks->rank); share.count) {
+            own->AddPoint(share.space.low);
+            own->AddPoint(share.space.high);
+        }
+    }
+    return !(std::exchange(this->Sharing, wanted) == wanted);
+}
+
+double *vtkShearWarpMapper::GetBounds()
+{
+    if (!this->Sharing || this->Image.isEmpty())
+        return this->Superclass::GetBounds();
+    trc_volume geometry = this->Image.geometry();
+    trc_volume_bounds(&geometry, this->Bounds);
+    return this->Bounds;
 }
 
 void vtkShearWarpMapper::ReleaseGraphicsResources(vtkWindow *window)

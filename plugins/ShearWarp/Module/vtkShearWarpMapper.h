@@ -2,13 +2,14 @@
 #ifndef vtkShearWarpMapper_h
 #define vtkShearWarpMapper_h
 
+#include "Common/FrameJob.h"
 #include "Common/Maps.h"
+#include "Common/SpreadImage.h"
 #include "Common/ViewImage.h"
 #include "VolumeRenderer.h"
 
+#include <vtkOrderedCompositingHelper.h>
 #include <vtkVolumeMapper.h>
-
-#include <string>
 
 class vtkVolumeProperty;
 
@@ -21,25 +22,46 @@ public:
     void Render(vtkRenderer *renderer, vtkVolume *volume) override;
     void ReleaseGraphicsResources(vtkWindow *window) override;
 
-    void ReleaseVolume() { this->Core = {}; }
+    // Among ranks, those of the whole volume.
+    double *GetBounds() override;
+    using Superclass::GetBounds;
+
+    // The prop that this draws, and the renderer that has it, or null.
+    void Follow(vtkVolume *volume, vtkRenderer *renderer);
+    void ReleaseVolume();
+
+    // Collective. Decides each rank's share for the frames to come. `*own` is where this rank's
+    // lies in the world, and the result whether it may have moved.
+    bool ShareOut(vtkDataObject *piece, trc_ranks *ranks, vtkBoundingBox *own);
+
+    // Collective. Makes the input one that has the arrays of the whole on every rank.
+    void TakePiece(vtkDataObject *piece, trc_ranks *ranks);
 
     static constexpr const char *NotOneImage =
         "Shear-Warp draws a single image. Apply Resample To Image first.";
 
     int Quality = -1; // a trc_quality, or negative to follow the mouse
+    trocar::Backend Backend = trocar::Backend::Auto;
     trocar::Tables Tables;
+    vtkNew<vtkOrderedCompositingHelper> Regions; // by which the view orders the ranks
 
 protected:
     int FillInputPortInformation(int port, vtkInformation *info) override;
 
 private:
     trc_status SelectVolume(vtkVolumeProperty *property, trc_error *error);
-    trc_status Draw(vtkRenderer *renderer, vtkVolume *volume, trc_error *error);
+    trc_status Prepare(trc_ranks *ranks, trc_error *error);
+    trc_status Draw(vtkRenderer *renderer, trc_error *error);
 
+    vtkVolume *Volume = nullptr;
+    std::optional<trocar::FrameJob> Frame;
+    vtkSmartPointer<vtkDataObject> Piece; // only among ranks
+    trocar::SpreadImage Image;
+    std::optional<trocar::ViewSharing> Sharing;
+    trc_shearwarp_view View{};
     trocar::VolumeRenderer Core;
     trocar::ViewImage Picture;
     trocar::MapRows Opacity, Color;
-    std::string LastError;
 };
 
 #endif

@@ -1,5 +1,6 @@
 #include "vtkShearWarpRepresentation.h"
 
+#include "Common/Ranks.h"
 #include "vtkShearWarpMapper.h"
 
 #include <vtkCompositeDataSet.h>
@@ -10,6 +11,8 @@
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 #include <vtkPVLODVolume.h>
+#include <vtkPVRenderView.h>
+#include <vtkPVRenderViewDataDeliveryManager.h>
 #include <vtkPolyDataMapper.h>
 #include <vtkRenderer.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
@@ -66,6 +69,15 @@ private:
 };
 
 vtkStandardNewMacro(vtkShearWarpVolume);
+
+struct Delivery : vtkPVRenderViewDataDeliveryManager {
+    // The view finds the ranks' regions anew when data changes, and not when only their bounds do.
+    static void ForgetRegions(vtkPVRenderViewDataDeliveryManager *manager)
+    {
+        if (manager)
+            (manager->*&Delivery::LastCutsGeneratorToken).clear();
+    }
+};
 } // namespace
 
 vtkStandardNewMacro(vtkShearWarpRepresentation);
@@ -76,6 +88,43 @@ vtkShearWarpRepresentation::vtkShearWarpRepresentation() : Mapper(vtkShearWarpMa
     this->Actor.TakeReference(vtkShearWarpVolume::New());
     this->Actor->SetProperty(this->Property);
     this->Actor->SetLODMapper(this->OutlineMapper);
+}
+
+bool vtkShearWarpRepresentation::AddToView(vtkView *view)
+{
+    if (auto *renderView = vtkPVRenderView::SafeDownCast(view))
+        this->Mapper->Follow(this->Actor, renderView->GetRenderer());
+    return this->Superclass::AddToView(view);
+}
+
+bool vtkShearWarpRepresentation::RemoveFromView(vtkView *view)
+{
+    this->Mapper->Follow(this->Actor, nullptr);
+    return this->Superclass::RemoveFromView(view);
+}
+
+int vtkShearWarpRepresentation::ProcessViewRequest(vtkInformationRequestKey *request,
+                                                   vtkInformation *in, vtkInformation *out)
+{
+    if (!this->Superclass::ProcessViewRequest(request, in, out))
+        return 0;
+    trc_ranks *ranks = trocar::allRanks();
+    if (!ranks)
+        return 1;
+    auto *delivery = vtkPVRenderViewDataDeliveryManager::SafeDownCast(
+        vtkPVView::SafeDownCast(in->Get(vtkPVView::VIEW()))->GetDeliveryManager());
+    if (request == vtkPVView::REQUEST_UPDATE()) {
+        vtkBoundingBox own;
+        if (this->Mapper->ShareOut(vtkPVView::GetPiece(in, this), ranks, &own))
+            Delivery::ForgetRegions(delivery);
+        double bounds[6];
+        own.GetBounds(bounds);
+        vtkPVRenderView::SetGeometryBounds(in, this, bounds);
+    } else if (request == vtkPVView::REQUEST_RENDER()) {
+        this->Mapper->TakePiece(vtkPVView::GetPiece(in, this), ranks);
+        this->Mapper->Regions->SetBoundingBoxes(delivery->GetCuts());
+    }
+    return 1;
 }
 
 // A group that holds a single image stands for that image.
@@ -111,6 +160,11 @@ void vtkShearWarpRepresentation::SetVisibility(bool visible)
 void vtkShearWarpRepresentation::SetQuality(int quality)
 {
     this->Mapper->Quality = quality;
+}
+
+void vtkShearWarpRepresentation::SetBackend(int backend)
+{
+    this->Mapper->Backend = static_cast<trocar::Backend>(backend);
 }
 
 void vtkShearWarpRepresentation::AddToTable(const char *table, double number)

@@ -15,14 +15,19 @@ public:
     static vtkShearWarpRepresentation *New();
     vtkTypeMacro(vtkShearWarpRepresentation, vtkImageVolumeRepresentation);
 
+    int ProcessViewRequest(vtkInformationRequestKey *request, vtkInformation *in,
+                           vtkInformation *out) override;
     void SetVisibility(bool visible) override;
     void SetQuality(int quality);
+    void SetBackend(int backend);
     void AddToTable(const char *table, double number);
     void ClearTable(const char *table);
 
 protected:
     vtkShearWarpRepresentation();
 
+    bool AddToView(vtkView *view) override;
+    bool RemoveFromView(vtkView *view) override;
     int RequestData(vtkInformation *request, vtkInformationVector **inputs,
                     vtkInformationVector *outputs) override;
 

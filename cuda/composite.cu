@@ -1,0 +1,33 @@
+#include "cuda/check.h"
+#include "cuda/gpu_composite.h"
+#include "shearwarp/thread.h"
+
+// Older GPUs cannot point at a kernel's arguments, and copy them.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define TRC_IN_PLACE
+#else
+#define TRC_IN_PLACE __grid_constant__
+#endif
+
+namespace
+{
+// A warp is 8 x 4 rays, which meet nearly the same voxels.
+constexpr int blockWidth = 8, blockHeight = TRC_TILE_HEIGHT;
+
+template <bool floats>
+__global__ void __launch_bounds__(blockWidth *blockHeight)
+    compositeRays(const TRC_IN_PLACE trc_gpu_frame whole)
+{
+    trc_frame frame = trc_unpack_frame(&whole);
+    trc_composite_ray(&frame, blockIdx.x * blockWidth + threadIdx.x,
+                      blockIdx.y * blockHeight + threadIdx.y, floats);
+}
+} // namespace
+
+trc_status trc_gpu_composite(const trc_gpu_frame *whole, trc_error *error)
+{
+    dim3 blocks(whole->face.size[0] / blockWidth, whole->face.size[1] / blockHeight);
+    auto kernel = whole->voxels.floats ? compositeRays<true> : compositeRays<false>;
+    kernel<<<blocks, dim3(blockWidth, blockHeight)>>>(*whole);
+    return check(cudaGetLastError(), "could not start shear-warp", error);
+}

@@ -1,0 +1,121 @@
+#include "raytrace/gather.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* One rank's turn to send. */
+typedef struct turn {
+    trc_ranks *ranks;
+    int root;
+    bool sends, of_coats;
+    trc_gathered *all;
+    trc_error *error;
+} turn;
+
+static trc_status fail_for_memory(trc_error *error)
+{
+    return trc_fail(error, TRC_NO_MEMORY,
+                    "Not enough memory for the surfaces of all ranks. Decimate them.");
+}
+
+static trc_status send_bytes(const turn *t, void *bytes, size_t size)
+{
+    return trc_ranks_broadcast(t->ranks, t->root, bytes, size, t->error);
+}
+
+/* `pointer` is the address of one that has just come from the root, and is made good here. */
+static trc_status send_array(const turn *t, void *pointer, size_t size)
+{
+    void *array = NULL;
+    memcpy(&array, pointer, sizeof array);
+    if (!array)
+        return TRC_OK;
+    if (!t->sends) {
+        array = malloc(size + 1);
+        if (!array || !trc_list_append(&t->all->blocks, &array, sizeof array)) {
+            free(array);
+            return fail_for_memory(t->error);
+        }
+        memcpy(pointer, &array, sizeof array);
+    }
+    return send_bytes(t, array, size);
+}
+
+static trc_status send_tuples(const turn *t, trc_tuples *tuples, size_t count)
+{
+    return send_array(t, &tuples->values,
+                      count * tuples->components * trc_scalar_size(tuples->type));
+}
+
+static trc_status send_part(const turn *t, trc_part *part)
+{
+    TRC_TRY(send_bytes(t, part, sizeof *part));
+    trc_polygons *polygons = &part->polygons;
+    size_t faces = polygons->face_count;
+    TRC_TRY(send_tuples(t, &polygons->positions, polygons->point_count));
+    TRC_TRY(send_array(t, &polygons->offsets.values,
+                       (faces + (faces > 0)) * 4 << polygons->offsets.wide));
+    size_t corners = faces && polygons->offsets.values ? trc_index_at(polygons->offsets, faces) : 0;
+    TRC_TRY(send_array(t, &polygons->corners.values, corners * 4 << polygons->corners.wide));
+    trc_shapes *shapes = &part->shapes;
+    TRC_TRY(send_array(t, &shapes->spheres, shapes->sphere_count * sizeof(trc_sphere)));
+    TRC_TRY(send_array(t, &shapes->cones, shapes->cone_count * sizeof(trc_cone)));
+    return send_array(t, &shapes->planes, shapes->plane_count * sizeof(trc_plane));
+}
+
+static trc_status send_coat(const turn *t, trc_coat *coat, trc_polygons polygons)
+{
+    TRC_TRY(send_bytes(t, coat, sizeof *coat));
+    TRC_TRY(send_bytes(t, &polygons, sizeof polygons));
+    size_t points = polygons.point_count, faces = polygons.face_count;
+    TRC_TRY(send_tuples(t, &coat->normals, points));
+    TRC_TRY(send_array(t, &coat->face_colors.bytes, faces * coat->face_colors.components));
+    TRC_TRY(send_array(t, &coat->point_colors.bytes, points * coat->point_colors.components));
+    TRC_TRY(send_array(t, &coat->ramp.coordinates, points * sizeof(float[2])));
+    TRC_TRY(send_array(t, &coat->ramp.colors, (coat->ramp.size + 1) * sizeof(uint8_t[4])));
+    return send_array(t, &coat->materials, faces * sizeof(trc_face_material));
+}
+
+static trc_status gather(turn t, const void *items, const trc_polygons *polygons, int own_count)
+{
+    trc_list *all = &t.all->items;
+    size_t size = t.of_coats ? sizeof(trc_coat) : sizeof(trc_part);
+    for (t.root = 0; t.root < (t.ranks ? t.ranks->count : 1); t.root++) {
+        t.sends = !t.ranks || t.root == t.ranks->rank;
+        int count = own_count;
+        TRC_TRY(send_bytes(&t, &count, sizeof count));
+        if (!trc_list_reserve(all, all->count + count, size))
+            return fail_for_memory(t.error);
+        if (t.sends)
+            t.all->first_own = (int)all->count;
+        for (int i = 0; i < count; i++) {
+            void *item = (char *)all->items + size * all->count++;
+            if (t.sends)
+                memcpy(item, (const char *)items + size * i, size);
+            TRC_TRY(t.of_coats ? send_coat(&t, item, t.sends ? polygons[i] : (trc_polygons){0})
+                               : send_part(&t, item));
+        }
+    }
+    return TRC_OK;
+}
+
+trc_status trc_gather_parts(trc_ranks *ranks, const trc_part *parts, int count, trc_gathered *all,
+                            trc_error *error)
+{
+    return gather((turn){.ranks = ranks, .all = all, .error = error}, parts, NULL, count);
+}
+
+trc_status trc_gather_coats(trc_ranks *ranks, const trc_coat *coats, const trc_polygons *polygons,
+                            int count, trc_gathered *all, trc_error *error)
+{
+    return gather((turn){.ranks = ranks, .all = all, .error = error, .of_coats = true}, coats,
+                  polygons, count);
+}
+
+void trc_gathered_free(trc_gathered *all)
+{
+    for (size_t i = 0; i < all->blocks.count; i++)
+        free(((void **)all->blocks.items)[i]);
+    trc_list_free(&all->blocks);
+    trc_list_free(&all->items);
+}

@@ -1,0 +1,167 @@
+#include "gpu/check_volumes.h"
+
+#include "base/statistics.h"
+#include "cuda/gpu.h"
+#include "cuda/gpu_volume.h"
+#include "support/random_studio.h"
+#include "support/set.h"
+
+#include <math.h>
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct both {
+    trc_shearwarp *renderer;
+    trc_gpu_volume *copy;
+    trc_error error;
+} both;
+
+static void must(const both *both, trc_status status)
+{
+    if (status == TRC_OK)
+        return;
+    puts(both->error.message);
+    exit(EXIT_FAILURE);
+}
+
+static both open_both(const trc_volume *volume)
+{
+    both made;
+    must(&made, trc_shearwarp_create(volume, &made.renderer, &made.error));
+    must(&made, trc_gpu_volume_create(&made.copy, &made.error));
+    return made;
+}
+
+static void close_both(const both *both)
+{
+    trc_gpu_volume_destroy(both->copy);
+    trc_shearwarp_destroy(both->renderer);
+}
+
+static void draw(both *both, trc_shearwarp_view view, bool on_gpu, trc_image *image)
+{
+    if (on_gpu)
+        view.compositor = trc_gpu_volume_compositor(both->copy, false);
+    must(both, trc_shearwarp_render(both->renderer, &view, image, &both->error));
+}
+
+static double compare(both *both, studio *s)
+{
+    static uint8_t expected[STUDIO_BYTES];
+    s->work.view.divisible = true; /* or the CPU would merge steps */
+    draw(both, s->work.view, false, &s->image);
+    memcpy(expected, s->pixels, sizeof expected);
+    draw(both, s->work.view, true, &s->image);
+    return picture_psnr(expected, s->pixels, (size_t)s->image.width * s->image.height);
+}
+
+/* Each scene again after a change to its maps and to its voxels, which the GPU has to fetch. */
+static bool check_random_scenes(void)
+{
+    double worst = INFINITY;
+    for (uint64_t scene = 1; scene <= 60; scene++) {
+        studio *s = random_scene(scene * 0x9e3779b97f4a7c15U);
+        s->work.view.quality = scene % 3 ? TRC_QUALITY_STILL : TRC_QUALITY_INTERACTIVE;
+        for (int i = 0; scene % 5 == 0 && i < PHANTOM_VOXELS; i += 37)
+            s->voxels[i] = NAN;
+        both both = open_both(&s->volume);
+        worst = fmin(worst, compare(&both, s));
+        s->work.color[2][2] = 1;
+        memcpy(s->voxels, s->voxels + 6000, sizeof(float[6000]));
+        (void)trc_shearwarp_refresh(both.renderer, &s->volume, trc_box_of_size(s->volume.size));
+        worst = fmin(worst, compare(&both, s));
+        close_both(&both);
+    }
+    printf("  %-24s %5.1f dB  %s\n", "the worst of 60 scenes", worst,
+           worst >= 50 ? "same" : "DIFFERENT");
+    return worst >= 50;
+}
+
+/* Only a pretended GPU can be told to be small. */
+static bool check_lack_of_room(void)
+{
+    static uint8_t expected[STUDIO_BYTES];
+    void *memory = NULL;
+    setenv("PRETEND_GPU_BYTES", "20000", 1);
+    bool small = trc_gpu_allocate(20001, &memory, NULL) != TRC_OK;
+    studio *s = random_scene(7);
+    both both = open_both(&s->volume);
+    draw(&both, s->work.view, false, &s->image);
+    memcpy(expected, s->pixels, sizeof expected);
+    s->work.view.compositor = trc_gpu_volume_compositor(both.copy, true);
+    draw(&both, s->work.view, false, &s->image);
+    bool fell_back = trc_gpu_volume_gave_up(both.copy) && !largest_difference(expected, s->pixels);
+    s->work.view.compositor = trc_gpu_volume_compositor(both.copy, false);
+    bool refused =
+        trc_shearwarp_render(both.renderer, &s->work.view, &s->image, NULL) == TRC_NO_MEMORY;
+    close_both(&both);
+    unsetenv("PRETEND_GPU_BYTES");
+    (void)trc_gpu_free(memory, NULL);
+    if (small)
+        printf("  too large for the GPU: %s\n",
+               fell_back && refused ? "drawn on the CPU, or refused" : "WRONG");
+    return !small || (fell_back && refused);
+}
+
+/* Skin, a rippled skull and a noisy brain, which fill the volume as a head does a CT. */
+static int16_t *make_head(int side)
+{
+    int16_t *voxels = malloc(sizeof *voxels * side * side * side);
+#pragma omp parallel for
+    for (int z = 0; z < side; z++) {
+        uint64_t seed = z + 1;
+        for (int i = 0; i < side * side; i++) {
+            int row = i / side;
+            double x = 2.0 * (i % side) / side - 1, y = 2.0 * row / side - 1,
+                   up = 2.0 * z / side - 1;
+            double radius = sqrt(x * x / 0.55 + y * y / 0.8 + up * up / 0.9) +
+                            0.01 * sin(40 * x) * sin(30 * up);
+            voxels[(size_t)z * side * side + i] =
+                (int16_t)(-1000 + 1040 / (1 + exp(300 * (radius - 1))) +
+                          1400 * exp(-pow((radius - 0.9) / 0.025, 2)) + uniform(&seed, -20, 20));
+        }
+    }
+    return voxels;
+}
+
+static void time_head(void)
+{
+    enum { SIDE = 512, PICTURE = 1024, VIEWS = 24 };
+    scan head = {"", trc_volume_default(make_head(SIDE), TRC_INT16, (int[]){SIDE, SIDE, SIDE}), 1,
+                 0, 0};
+    volume_centre(&head.volume, 0.48, 0.48, 0.48);
+    trc_image image = {malloc((size_t)4 * PICTURE * PICTURE), PICTURE, PICTURE, false};
+    both both = open_both(&head.volume);
+    for (int run = 0; run < 2 * MAP_KINDS; run++) {
+        workload work;
+        double times[VIEWS];
+        workload_init(&work, &head, run / 2, false, TRC_QUALITY_STILL);
+        for (int view = 0; view < VIEWS; view++) {
+            double angle = 15 * view * TRC_RADIANS_PER_DEGREE;
+            trc_camera camera =
+                camera_towards(&head.volume, (double[]){cos(angle), sin(angle), 0.3}, false);
+            workload_aim(&work, &head.volume, &camera, 1);
+            times[view] = -omp_get_wtime();
+            draw(&both, work.view, run % 2, &image);
+            times[view] += omp_get_wtime();
+        }
+        trc_sort_values(times, VIEWS);
+        printf("  512^3 at 1024^2, Still, %s, %s: %.2f ms\n", run / 2 ? "tissue" : "bone",
+               run % 2 ? "GPU" : "CPU", 1000 * times[VIEWS / 2]);
+    }
+    close_both(&both);
+    free(image.rgba);
+    free((void *)head.volume.voxels);
+}
+
+bool check_volumes(bool timed)
+{
+    puts("Shear-warp");
+    bool same = check_random_scenes();
+    same &= check_lack_of_room();
+    if (timed)
+        time_head();
+    return same;
+}

@@ -1,0 +1,18 @@
+/* Runs the ray tracer's own kernel body, thread by thread. */
+#define TRC_ONE_LANE
+#include "cuda/gpu_trace.h"
+#include "raytrace/thread.h"
+
+trc_status trc_gpu_trace(const trc_job *job, trc_band band, const int block[2],
+                         trc_ray_counts *counts, __attribute__((unused)) trc_error *error)
+{
+    for (int y = 0; y < (band.rows + block[1] - 1) / block[1] * block[1]; y++)
+        for (int x = 0; x < (band.width + block[0] - 1) / block[0] * block[0]; x++) {
+            trc_tally tally = trc_run_thread(job, band, x, y);
+            counts->eye_hits += tally.eye_hits;
+            counts->reflections += tally.reflections;
+            counts->refractions += tally.refractions;
+            counts->shadows += tally.shadows;
+        }
+    return TRC_OK;
+}

@@ -1,0 +1,64 @@
+"""Runs site_jobs.py in other processes, and compares what they find with one that is alone."""
+
+import importlib.util
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+
+import site_jobs
+import support
+
+needs_mpi = unittest.skipUnless(
+    importlib.util.find_spec("vtkmodules.vtkParallelMPI"), "this ParaView has no MPI"
+)
+
+
+def outside_mpi(**additions):
+    """An environment for a new job. pvpython's own would make mpirun think itself nested."""
+    own = ("OMPI_", "ORTE_", "PMIX_")
+    return {name: text for name, text in os.environ.items() if not name.startswith(own)} | additions
+
+
+def launch(ranks, *arguments, seconds=240, **environment):
+    """With no ranks, in pvpython."""
+    command = [support.ROOT / "scripts/paraview", "python", *(["-n", ranks] if ranks else [])]
+    subprocess.run(
+        [str(word) for word in (*command, *arguments)],
+        env=outside_mpi(**environment),
+        timeout=seconds,
+        check=True,
+    )
+
+
+class TestCase(support.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        site_jobs.write_inputs(cls.folder)
+        cls.alone = cls.run_jobs(0)
+
+    @classmethod
+    def run_jobs(cls, ranks, *jobs, **environment):
+        results = cls.folder / "results.npz"
+        results.unlink(missing_ok=True)
+        launch(ranks, site_jobs.__file__, cls.folder, results, *jobs, **environment)
+        with np.load(results) as found:
+            return {name: found[name].astype(float) for name in found}
+
+    def assert_as_alone(self, found, jobs=site_jobs.JOBS):
+        expected = {name: value for name, value in self.alone.items() if name.split(":")[0] in jobs}
+        self.assertEqual(found.keys(), expected.keys())
+        for name, value in expected.items():
+            with self.subTest(name):
+                if "views:" in name:
+                    self.assert_alike(found[name], value, 50)
+                    np.testing.assert_allclose(found[name], value, atol=24)  # a seam is 60
+                elif name.startswith("pictures") or name.endswith("mended"):
+                    self.assertGreater(value.std(), 5)
+                    np.testing.assert_allclose(found[name], value, atol=3)
+                else:
+                    np.testing.assert_allclose(found[name], value, rtol=1e-6, atol=1e-5)

@@ -1,0 +1,209 @@
+/* Any number of ranks against one. */
+#include "shearwarp/compression.h"
+#include "support/crew.h"
+#include "support/random_studio.h"
+#include "support/set.h"
+#include "unit/unit.h"
+
+typedef struct occasion {
+    studio *studio;
+    dealing dealing;
+    int spoiler; /* the rank that has a bad view, or -1 */
+    trc_shearwarp_traffic traffic;
+    trc_sharing sharing;
+    int order[MOST_RANKS];
+    uint8_t pictures[MOST_RANKS][STUDIO_BYTES];
+} occasion;
+
+static trc_status draw_together(trc_ranks *ranks, void *context, trc_error *error)
+{
+    occasion *o = context;
+    trc_volume piece = deal_volume(&o->studio->volume, ranks, o->dealing);
+    trc_shearwarp *renderer = NULL;
+    trc_status status = trc_shearwarp_create(&piece, &renderer, error);
+    free((void *)piece.voxels);
+    trc_shearwarp_view view = o->studio->work.view;
+    trc_image image = o->studio->image;
+    image.rgba = ranks->rank ? NULL : image.rgba;
+    if (ranks->rank == o->spoiler)
+        view.material.shininess = -1;
+    if (status == TRC_OK)
+        status = trc_shearwarp_render(renderer, &view, &image, error);
+    if (status == TRC_OK && ranks->rank == 0)
+        o->traffic = trc_shearwarp_last_traffic(renderer);
+    trc_shearwarp_destroy(renderer);
+    return status;
+}
+
+static occasion *open_occasion(studio *studio)
+{
+    static occasion only;
+    only = (occasion){.studio = studio, .spoiler = -1};
+    return &only;
+}
+
+static void run(occasion *o, int count, rank_job *job)
+{
+    if (run_on_ranks(count, job, o, &o->studio->error) != TRC_OK)
+        fail_msg("%s", o->studio->error.message);
+}
+
+TEST(random_scenes_are_the_same_on_any_number_of_ranks)
+{
+    static uint8_t expected[STUDIO_BYTES];
+    for (uint64_t scene = 1; scene <= 80; scene++) {
+        studio *s = random_scene(scene * 0x9e3779b97f4a7c15U);
+        s->work.view.depth = NULL;
+        s->work.view.divisible = s->image.straight_alpha = true;
+        s->work.view.quality = scene % 4 ? TRC_QUALITY_STILL : TRC_QUALITY_INTERACTIVE;
+        s->work.headlight.intensity = 1 + (double)(scene % 3); /* brighter than white */
+        if (scene % 9 == 0)
+            s->volume.size[2] = 1 + (int)scene % 2;
+        for (int i = 0; scene % 7 == 0 && i < PHANTOM_VOXELS; i += 37)
+            s->voxels[i] = NAN;
+        draw(s);
+        memcpy(expected, s->pixels, sizeof expected);
+        memset(s->pixels, 1, (size_t)4 * s->image.width * s->image.height);
+        occasion *o = open_occasion(s);
+        o->dealing = scene % DEALINGS;
+        run(o, 1 + (int)(scene * 5 % 13), draw_together);
+        if (largest_difference(expected, s->pixels) > 3)
+            fail_msg("scene %d is %d off", (int)scene, largest_difference(expected, s->pixels));
+    }
+}
+
+static occasion *open_lumps(void)
+{
+    studio *s = studio_open(48, 48, 48);
+    studio_fill_with_lumps(s, 5, true);
+    return open_occasion(s);
+}
+
+TEST(compression_changes_the_bytes_sent_and_nothing_else)
+{
+    static uint8_t plain[STUDIO_BYTES];
+    occasion *o = open_lumps();
+    o->studio->work.view.compress = false;
+    run(o, 3, draw_together);
+    trc_shearwarp_traffic cropped = o->traffic;
+    memcpy(plain, o->studio->pixels, sizeof plain);
+    o->studio->work.view.compress = true;
+    run(o, 3, draw_together);
+    assert_int_equal(largest_difference(plain, o->studio->pixels), 0);
+    assert_near(cropped.sent / cropped.raw, 0.25, 0.2);
+    assert_true(o->traffic.raw == cropped.raw);
+    assert_true(trc_can_compress() ? o->traffic.sent < cropped.sent
+                                   : o->traffic.sent == cropped.sent);
+}
+
+TEST(damaged_bytes_never_expand_past_their_room)
+{
+    static char memory[TRC_COMPRESSOR_MEMORY], source[4000], packed[5000];
+    uint64_t seed = 3;
+    for (size_t i = 0; i < sizeof source; i++)
+        source[i] = (char)(i / 50 + one_in(&seed, 9));
+    int refused = 0;
+    for (int trial = 0; trial < 200; trial++) {
+        size_t size = trc_compress_bytes(source, sizeof source, packed, memory),
+               room = sizeof source;
+        char *target = malloc(room);
+        packed[random_below(&seed, 200)] ^= (char)0xa5;
+        refused += !trc_expand_bytes(packed, size, target, &room);
+        free(target);
+    }
+    assert_at_least(refused, 20);
+}
+
+TEST(a_failure_on_one_rank_reaches_all)
+{
+    occasion *o = open_lumps();
+    for (o->spoiler = 0; o->spoiler < 5; o->spoiler++) {
+        assert_int_equal(run_on_ranks(5, draw_together, o, &o->studio->error), TRC_INVALID);
+        assert_non_null(strstr(o->studio->error.message, "hininess"));
+        assert_true((strstr(o->studio->error.message, "On rank") != NULL) == (o->spoiler > 0));
+    }
+}
+
+static trc_status draw_apart(trc_ranks *ranks, void *context, trc_error *error)
+{
+    occasion *o = context;
+    trc_volume piece = deal_volume(&o->studio->volume, ranks, SLABS_ALONG_X);
+    trc_shearwarp *renderer = NULL;
+    trc_status status = trc_shearwarp_create_shared(&piece, &o->sharing, &renderer, error);
+    free((void *)piece.voxels);
+    trc_image image = o->studio->image;
+    image.rgba = o->pictures[ranks->rank];
+    if (status == TRC_OK)
+        status = trc_shearwarp_classify(renderer, &o->studio->work.view, error);
+    if (status == TRC_OK)
+        status =
+            trc_shearwarp_render_share(renderer, &o->studio->work.view, o->order, &image, error);
+    trc_shearwarp_destroy(renderer);
+    return status;
+}
+
+/* The nearer half comes first, at every level. */
+static void sort_ranks(occasion *o)
+{
+    const trc_camera *camera = &o->studio->work.camera;
+    trc_share waiting[MOST_RANKS] = {o->sharing.whole}, halves[2];
+    for (int count = 1, sorted = 0; count > 0;) {
+        trc_share share = waiting[--count];
+        if (share.count == 1) {
+            o->order[sorted++] = share.first;
+            continue;
+        }
+        int axis = trc_halve(&share, halves);
+        bool upper = camera->position[axis] >
+                     (camera->parallel ? camera->focal_point[axis] : halves[1].space.low[axis]);
+        waiting[count++] = halves[!upper];
+        waiting[count++] = halves[upper];
+    }
+}
+
+static void blend_pictures(const occasion *o, uint8_t *blended)
+{
+    for (int byte = 0; byte < STUDIO_BYTES; byte++) {
+        double sum = 0, transparency = 1;
+        for (int i = 0; i < o->sharing.whole.count; i++) {
+            sum += transparency * o->pictures[o->order[i]][byte];
+            transparency *= 1 - o->pictures[o->order[i]][byte | 3] / 255.0;
+        }
+        blended[byte] = (uint8_t)fmin(sum + 0.5, 255);
+    }
+}
+
+/* Between opaque rays of two ranks, a seam would let through up to a quarter of the background. */
+TEST(shares_that_are_warped_apart_blend_without_a_seam)
+{
+    static uint8_t blended[STUDIO_BYTES];
+    const double directions[][3] = {{1, 0, 0}, {0, -1, 0.02}, {0.5, -0.8, 0.3}, {0.1, 0.2, -1}};
+    for (int trial = 0; trial < 16; trial++) {
+        occasion *o = open_lumps();
+        studio *s = o->studio;
+        s->work.opacity[3][1] = trial & 8 ? 0.9 : s->work.opacity[3][1];
+        s->work.view.placement.m[2][0] = trial % 3 ? 0 : 0.4;
+        const double *from = directions[trial % 4];
+        studio_look_from(s, from[0], from[1], from[2], trial & 4);
+        o->sharing = trc_sharing_make(&s->volume, &s->work.view.placement, 2 + trial % 5 * 3);
+        s->work.view.divisible = true;
+        sort_ranks(o);
+        run(o, o->sharing.whole.count, draw_apart);
+        blend_pictures(o, blended);
+        draw(s);
+        assert_at_least(picture_psnr(blended, s->pixels, STUDIO_BYTES / 4), 50);
+        assert_near(largest_difference(blended, s->pixels), 0, 10);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_scenes_are_the_same_on_any_number_of_ranks),
+        cmocka_unit_test(compression_changes_the_bytes_sent_and_nothing_else),
+        cmocka_unit_test(damaged_bytes_never_expand_past_their_room),
+        cmocka_unit_test(a_failure_on_one_rank_reaches_all),
+        cmocka_unit_test(shares_that_are_warped_apart_blend_without_a_seam),
+    };
+    return use_simd_level(argc, argv) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
+}
