@@ -3,6 +3,17 @@
 #include <omp.h>
 #include <stdatomic.h>
 
+static bool report_stretch(void *context, double fraction)
+{
+    const trc_stretch *s = context;
+    return !s->whole.report || s->whole.report(s->whole.context, s->start + s->length * fraction);
+}
+
+trc_progress trc_progress_along(trc_stretch *stretch)
+{
+    return (trc_progress){report_stretch, stretch};
+}
+
 trc_status trc_for_each(int count, void (*work)(const void *job, int item), const void *job,
                         trc_progress progress, trc_error *error)
 {

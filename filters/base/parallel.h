@@ -17,6 +17,15 @@ typedef struct trc_progress {
     void *context;
 } trc_progress;
 
+/* A stretch of a progress bar. */
+typedef struct trc_stretch {
+    trc_progress whole;
+    double start, length;
+} trc_stretch;
+
+/* Borrows `stretch`. */
+trc_progress trc_progress_along(trc_stretch *stretch);
+
 /* Calls `work` once for each item in [0, count), on any thread and in any order. */
 trc_status trc_for_each(int count, void (*work)(const void *job, int item), const void *job,
                         trc_progress progress, trc_error *error);

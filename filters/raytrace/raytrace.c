@@ -22,18 +22,6 @@ static trc_status place_grid(trc_world *world, trc_job *job, trc_error *error)
     return TRC_OK;
 }
 
-/* A stretch of the progress bar. */
-typedef struct stretch {
-    trc_progress whole;
-    double start, length;
-} stretch;
-
-static bool report_stretch(void *context, double fraction)
-{
-    const stretch *s = context;
-    return !s->whole.report || s->whole.report(s->whole.context, s->start + s->length * fraction);
-}
-
 static trc_status trace(trc_world *world, trc_team *team, trc_simd simd, trc_progress progress,
                         trc_ray_counts *counts, trc_error *error)
 {
@@ -48,12 +36,11 @@ static trc_status trace(trc_world *world, trc_team *team, trc_simd simd, trc_pro
         *(trc_ray_counts *)(team->workspaces + i * team->workspace_size) = (trc_ray_counts){0};
     double share = job->sampling == TRC_SAMPLE_ADAPTIVE ? 0.5 : 1;
     TRC_TRY(trc_for_each(count_tiles(job->columns, job->rows), TRC_DISPATCH(trc_trace_grid, simd),
-                         team, (trc_progress){report_stretch, &(stretch){progress, 0, share}},
-                         error));
+                         team, trc_progress_along(&(trc_stretch){progress, 0, share}), error));
     if (job->sampling != TRC_SAMPLE_CENTER)
         TRC_TRY(trc_for_each(
             count_tiles(job->width, job->height), TRC_DISPATCH(trc_resolve_pixels, simd), team,
-            (trc_progress){report_stretch, &(stretch){progress, share, 1 - share}}, error));
+            trc_progress_along(&(trc_stretch){progress, share, 1 - share}), error));
     *counts = (trc_ray_counts){0};
     for (size_t i = 0; i < threads; i++) {
         const trc_ray_counts *own = (trc_ray_counts *)(team->workspaces + i * team->workspace_size);

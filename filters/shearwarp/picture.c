@@ -3,24 +3,11 @@
 #include "shearwarp/renderer.h"
 #include "shearwarp/tree.h"
 
-/* One of `parts` equal shares of the caller's progress. */
-typedef struct progress_share {
-    trc_progress whole;
-    int part, parts;
-} progress_share;
-
-static bool report_share(void *context, double fraction)
-{
-    const progress_share *share = context;
-    return !share->whole.report ||
-           share->whole.report(share->whole.context, (share->part + fraction) / share->parts);
-}
-
 typedef struct picture {
     trc_shearwarp *renderer;
     const int *order; /* if the caller blends the ranks' pictures */
     bool blends, warps;
-    progress_share progress;
+    trc_progress progress; /* of the face in hand */
 } picture;
 
 static int count_tiles(const trc_face *face)
@@ -28,16 +15,17 @@ static int count_tiles(const trc_face *face)
     return face->size[0] / TRC_TILE_WIDTH * (face->size[1] / TRC_TILE_HEIGHT);
 }
 
-static trc_status composite(const trc_frame *frame, progress_share share, trc_error *error)
+static trc_status composite(const trc_frame *frame, trc_progress progress, trc_error *error)
 {
     trc_compositor other = frame->view->compositor;
-    if (other.composite && frame->face->rays.count && report_share(&share, 0)) {
+    bool wanted = !progress.report || progress.report(progress.context, 0);
+    if (other.composite && frame->face->rays.count && wanted) {
         trc_status status = other.composite(other.context, frame, error);
         if (status == TRC_OK || !other.optional)
             return status;
     }
     return trc_for_each(count_tiles(frame->face), TRC_DISPATCH(trc_composite_tile, frame->simd),
-                        frame, (trc_progress){report_share, &share}, error);
+                        frame, progress, error);
 }
 
 /* Only its opacity matters. */
@@ -133,9 +121,9 @@ static bool hides_anything(const float *depth, size_t count)
     return hidden;
 }
 
-static trc_status draw(picture *p, trc_shearwarp_view view, trc_image *image, trc_error *error)
+static trc_status draw(picture p, trc_shearwarp_view view, trc_image *image, trc_error *error)
 {
-    trc_shearwarp *renderer = p->renderer;
+    trc_shearwarp *renderer = p.renderer;
     trc_frame frame = {.opaque_limit = view.divisible                      ? 0.006F
                                        : view.quality == TRC_QUALITY_STILL ? 0.01F
                                                                            : 0.02F,
@@ -156,13 +144,15 @@ static trc_status draw(picture *p, trc_shearwarp_view view, trc_image *image, tr
         view.depth = NULL;
     trc_scene scene = {&renderer->geometry, renderer->occupied, &view, image->width, image->height};
     trc_face faces[TRC_FACES];
-    p->progress.whole = view.progress;
-    TRC_TRY(trc_factorize(&scene, faces, &p->progress.parts, error));
-    if (p->warps)
+    int count = 0;
+    TRC_TRY(trc_factorize(&scene, faces, &count, error));
+    if (p.warps)
         trc_image_fill(image, view.background);
-    for (; p->progress.part < p->progress.parts; p->progress.part++) {
-        frame.face = &faces[p->progress.part];
-        TRC_TRY(draw_face(p, frame, error));
+    for (int i = 0; i < count; i++) {
+        trc_stretch stretch = {view.progress, (double)i / count, 1.0 / count};
+        p.progress = trc_progress_along(&stretch);
+        frame.face = &faces[i];
+        TRC_TRY(draw_face(&p, frame, error));
     }
     return TRC_OK;
 }
@@ -176,7 +166,7 @@ trc_status trc_shearwarp_render(trc_shearwarp *renderer, const trc_shearwarp_vie
     TRC_TRY(trc_shearwarp_classify(renderer, view, error));
     renderer->traffic = (trc_shearwarp_traffic){0};
     picture p = {.renderer = renderer, .blends = ranks, .warps = !ranks || ranks->rank == 0};
-    TRC_TRY(draw(&p, *view, image, error));
+    TRC_TRY(draw(p, *view, image, error));
     return trc_ranks_reduce(ranks, TRC_SUM, &renderer->traffic.sent, 1, error);
 }
 
@@ -187,6 +177,6 @@ trc_status trc_shearwarp_render_share(trc_shearwarp *renderer, const trc_shearwa
         return trc_fail(error, TRC_INVALID, "The volume is not classified for this view.");
     if (view->blend != TRC_BLEND_COMPOSITE && renderer->sharing.whole.count > 1)
         return trc_fail(error, TRC_INVALID, "A projection cannot be drawn share by share.");
-    return draw(&(picture){.renderer = renderer, .order = order, .warps = true}, *view, image,
+    return draw((picture){.renderer = renderer, .order = order, .warps = true}, *view, image,
                 error);
 }

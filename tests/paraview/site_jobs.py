@@ -184,7 +184,8 @@ def volume_views(folder):
     support.assign(view, CameraPosition=[-4, -3, -1], CameraFocalPoint=[-4, 9, 3])
     yield "from inside", support.screenshot(view)
     support.aim(view, volume, 30)
-    support.assign(display, Position=[0, 0, 6], Orientation=[0, 150, 0])
+    shift = "Translation" if display.GetProperty("Translation") else "Position"  # ParaView 5.11
+    support.assign(display, **{shift: [0, 0, 6]}, Orientation=[0, 150, 0])
     yield "moved", support.screenshot(view)
     display.BlendMode = "Maximum"
     yield "maximum", support.screenshot(view)
