@@ -79,6 +79,11 @@ static inline size_t trc_box_count(trc_box box)
            (size_t)(box.high[2] - box.low[2]);
 }
 
+static inline bool trc_box_covers(trc_box box, trc_box part)
+{
+    return trc_box_count(trc_box_intersect(box, part)) == trc_box_count(part);
+}
+
 /* Where `at` comes in the order of TRC_FOR_BOX(). */
 static inline size_t trc_box_index(trc_box box, const int at[3])
 {

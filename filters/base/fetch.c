@@ -90,7 +90,7 @@ trc_status trc_volume_fetch(const trc_volume *volume, trc_box wanted, trc_buffer
     trc_ranks *ranks = volume->ranks;
     if (!ranks)
         return TRC_OK;
-    if (trc_box_count(trc_box_intersect(wanted, volume->held)) == trc_box_count(wanted))
+    if (trc_box_covers(volume->held, wanted))
         wanted = (trc_box){0};
     size_t size = trc_scalar_size(volume->type) * volume->components, count = trc_box_count(wanted);
     size_t areas[2] = {slice_area(volume->held), slice_area(wanted)};

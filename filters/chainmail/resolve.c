@@ -47,7 +47,7 @@ TRC_INLINE void scatter(const trc_tile *tile, const winners *won, const trc_canv
                         int component, const trc_samples *samples, size_t size)
 {
     const trc_box target = channel->target, box = tile->box;
-    bool clipped = trc_box_count(trc_box_intersect(box, target)) < trc_box_count(box);
+    bool clipped = !trc_box_covers(target, box);
     ptrdiff_t voxel = (ptrdiff_t)channel->voxel_size, row = voxel * channel->channel.target_size[0];
     ptrdiff_t slice = row * channel->channel.target_size[1], addresses[TRC_BATCH];
     char *first = trc_target_at(channel, box.low) + component * size;

@@ -117,7 +117,7 @@ trc_face trc_confine_face(const trc_face *face, const trc_sharing *sharing, int 
         own.shear[i].first_voxel = (float)voxels->first[face->axes[i]];
         clip_rays(&own, i);
     }
-    if (voxels->size[0] == 0 || (order && own.goal_count == 0))
+    if (voxels->size[0] == 0)
         own.rays.count = 0;
     return own;
 }

@@ -60,8 +60,7 @@ trc_status Deformer::addArray(const Selection &selection, trc_box needed, trc_er
 
 trc_status Deformer::setScan(const Selection &scan, trc_box needed, trc_error *error)
 {
-    bool lacks =
-        scan.ranks && trc_box_count(trc_box_intersect(needed, this->held)) < trc_box_count(needed);
+    bool lacks = scan.ranks && !trc_box_covers(this->held, needed);
     if (!trc_ranks_any(scan.ranks, !this->core || !scan.isSameAs(this->source) || lacks))
         return TRC_OK;
     this->core.reset();

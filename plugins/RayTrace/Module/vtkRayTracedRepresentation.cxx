@@ -1,12 +1,12 @@
 #include "vtkRayTracedRepresentation.h"
 
+#include "Common/Delivery.h"
 #include "Common/Ranks.h"
 #include "vtkTracedPicture.h"
 
 #include <vtkInformation.h>
 #include <vtkObjectFactory.h>
 #include <vtkPVRenderView.h>
-#include <vtkPVRenderViewDataDeliveryManager.h>
 
 #include <cmath>
 
@@ -73,9 +73,7 @@ int vtkRayTracedRepresentation::ProcessViewRequest(vtkInformationRequestKey *req
         vtkPVRenderView::SetRequiresDistributedRenderingLOD(in, this, true);
     } else if (trc_ranks *ranks = trocar::allRanks();
                ranks && request == vtkPVView::REQUEST_RENDER()) {
-        auto *delivery = vtkPVRenderViewDataDeliveryManager::SafeDownCast(
-            vtkPVView::SafeDownCast(in->Get(vtkPVView::VIEW()))->GetDeliveryManager());
-        this->Traced->Region = regionOf(delivery->GetCuts(), ranks->rank);
+        this->Traced->Region = regionOf(trocar::deliveryOf(in)->GetCuts(), ranks->rank);
     }
     return 1;
 }

@@ -1,5 +1,6 @@
 #include "vtkShearWarpRepresentation.h"
 
+#include "Common/Delivery.h"
 #include "Common/Ranks.h"
 #include "vtkShearWarpMapper.h"
 
@@ -12,7 +13,6 @@
 #include <vtkObjectFactory.h>
 #include <vtkPVLODVolume.h>
 #include <vtkPVRenderView.h>
-#include <vtkPVRenderViewDataDeliveryManager.h>
 #include <vtkPolyDataMapper.h>
 #include <vtkRenderer.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
@@ -111,8 +111,7 @@ int vtkShearWarpRepresentation::ProcessViewRequest(vtkInformationRequestKey *req
     trc_ranks *ranks = trocar::allRanks();
     if (!ranks)
         return 1;
-    auto *delivery = vtkPVRenderViewDataDeliveryManager::SafeDownCast(
-        vtkPVView::SafeDownCast(in->Get(vtkPVView::VIEW()))->GetDeliveryManager());
+    auto *delivery = trocar::deliveryOf(in);
     if (request == vtkPVView::REQUEST_UPDATE()) {
         vtkBoundingBox own;
         if (this->Mapper->ShareOut(vtkPVView::GetPiece(in, this), ranks, &own))
