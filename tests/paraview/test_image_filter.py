@@ -42,6 +42,19 @@ class ImageFilter(support.TestCase):
             simple.SaveData(f"{folder}/picture.png", picture)
             np.testing.assert_array_equal(support.read_png(f"{folder}/picture.png"), rgba)
 
+    def test_cuda_either_runs_or_says_why_not(self):
+        picture = simple.ShearWarpImage(Input=simple.Wavelet(), ImageSize=[160, 120])
+        automatic = output(picture)
+        backend = support.latest(picture).GetFieldData().GetAbstractArray("Backend").GetValue(0)
+        picture.Backend = "CPU"
+        self.assert_alike(output(picture), automatic)
+        picture.Backend = "CUDA"
+        if backend == "CUDA":
+            np.testing.assert_array_equal(output(picture), automatic)
+            return
+        with self.assert_reports("CUDA cannot be used"):
+            self.assertEqual(support.latest(picture).GetNumberOfPoints(), 0)
+
     def test_a_patients_left_is_on_the_right_of_the_default_picture(self):
         voxels = np.full((20, 20, 20), -1000, np.int16)
         voxels[14:18, 8:12, 14:18] = 1000

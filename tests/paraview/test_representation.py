@@ -203,6 +203,17 @@ class Representation(support.TestCase):
         display.BlendMode = "Composite"
         self.assertTrue(screenshot(self.view).any())
 
+    def test_cuda_either_draws_or_says_why_not(self):
+        probe = support.latest(simple.ShearWarpImage(Input=self.source, ImageSize=[8, 8]))
+        display = self.show(ShearWarpBackend="CPU")
+        expected = screenshot(self.view)
+        display.ShearWarpBackend = "CUDA"
+        if probe.GetFieldData().GetAbstractArray("Backend").GetValue(0) == "CPU":
+            with self.assert_reports("CUDA cannot be used"):
+                simple.Render(self.view)
+            display.ShearWarpBackend = "Auto"
+        self.assert_alike(screenshot(self.view), expected, 40)
+
     def test_a_group_is_drawn_if_it_holds_one_image(self):
         display = self.show()
         expected = screenshot(self.view)
