@@ -1,6 +1,6 @@
 trocar_add_core(base
   SOURCES apart.c buffer.c camera.c cpu.c fetch.c file.c geometry.c image.c list.c machine.c parallel.c
-    ranks.c shapes.c shares.c sight.c statistics.c status.c triangulate.c tuples.c volume.c)
+    ranks.c shapes.c shares.c sight.c statistics.c status.c threads.c triangulate.c tuples.c volume.c)
 
 trocar_add_core(lighting
   SOURCES lighting.c normals.c rigs.c vertices.c

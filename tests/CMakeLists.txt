@@ -30,7 +30,7 @@ endif()
 
 find_library(CMOCKA cmocka REQUIRED)
 set(once base chainmail_places contour_region lighting_opengl chainmail_failure nff normals ranks
-  raytrace_spd shearwarp_failure)
+  raytrace_spd shearwarp_failure threads)
 set(at_each_level chainmail_model chainmail_volume contour_random contour_shapes lighting
   raytrace_coats raytrace_random raytrace_tight promises scan
   shearwarp_data shearwarp_pictures shearwarp_random shearwarp_ranks)

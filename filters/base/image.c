@@ -1,5 +1,7 @@
 #include "base/image.h"
 
+#include "base/threads.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -21,7 +23,7 @@ void trc_image_fill(const trc_image *image, const double rgba[4])
         pixel[channel] = (uint8_t)lround(255 * rgba[channel] * (channel < 3 ? scale : 1));
     uint8_t *bytes = image->rgba;
     size_t count = (size_t)image->width * image->height;
-#pragma omp parallel for if (count > 1 << 16)
+#pragma omp parallel for num_threads(trc_thread_count()) if (count > 1 << 16)
     for (size_t i = 0; i < count; i++)
         memcpy(bytes + sizeof pixel * i, pixel, sizeof pixel);
 }

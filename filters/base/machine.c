@@ -1,6 +1,8 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #include "base/machine.h"
 
+#include "base/threads.h"
+
 #include <omp.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -36,7 +38,7 @@ trc_status trc_share_machine(trc_ranks *ranks, int *number, trc_error *error)
         *number += rank < ranks->rank;
     }
     free(seats);
-    int threads = (omp_get_num_procs() + rivals - earlier_rivals) / (rivals + 1);
+    int threads = (trc_usable_cores() + rivals - earlier_rivals) / (rivals + 1);
     if (status == TRC_OK && !getenv("OMP_NUM_THREADS"))
         omp_set_num_threads(threads > 1 ? threads : 1);
     return status;

@@ -1,5 +1,7 @@
 #include "base/shapes.h"
 
+#include "base/threads.h"
+
 /* Mixed with its place, so that the sum may be taken in any order. */
 static inline uint64_t mix(uint64_t word, uint64_t place)
 {
@@ -10,7 +12,7 @@ static inline uint64_t mix(uint64_t word, uint64_t place)
 static uint64_t hash_indices(trc_indices indices, size_t count)
 {
     uint64_t sum = count;
-#pragma omp parallel for reduction(+ : sum) if (count > 1 << 16)
+#pragma omp parallel for num_threads(trc_thread_count()) reduction(+ : sum) if (count > 1 << 16)
     for (size_t i = 0; i < count; i++)
         sum += mix((uint64_t)trc_index_at(indices, i), i);
     return sum;

@@ -1,5 +1,6 @@
 #include "base/volume.h"
 
+#include "base/threads.h"
 #include "base/volume_line.h"
 
 #include <math.h>
@@ -157,7 +158,7 @@ trc_value_range trc_volume_range_in(const trc_volume *volume, trc_box box)
     size_t voxels = trc_box_count(box), rows = box.high[1] - box.low[1];
     size_t length = trc_box_covers(box, held) ? voxels : (size_t)(box.high[0] - box.low[0]);
     size_t runs = (length + RUN - 1) / RUN, all_runs = voxels ? voxels / length * runs : 0;
-#pragma omp parallel for reduction(min : lowest, least) reduction(max : highest, most) reduction(& : whole)
+#pragma omp parallel for num_threads(trc_thread_count()) reduction(min : lowest, least) reduction(max : highest, most) reduction(& : whole)
     for (size_t run = 0; run < all_runs; run++) {
         size_t line = run / runs, along = run % runs * RUN;
         const int start[3] = {box.low[0], box.low[1] + (int)(line % rows),

@@ -1,5 +1,7 @@
 #include "chainmail/lattice.h"
 
+#include "base/threads.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -16,7 +18,7 @@ trc_status trc_node_arrays(const trc_lattice *lattice, trc_buffer *memory, size_
 {
     size_t margin = trc_node_margin(lattice) * size, each = lattice->count * size + 2 * margin;
     TRC_TRY(trc_buffer_reserve(memory, count, each, "the lattice", error));
-#pragma omp parallel for
+#pragma omp parallel for num_threads(trc_thread_count())
     for (int i = 0; i < count; i++)
         arrays[i] = (char *)memset((char *)memory->data + i * each, 0, each) + margin;
     return TRC_OK;
@@ -101,7 +103,7 @@ void trc_lattice_link(trc_lattice *lattice)
     uint8_t flags[TRC_KINDS] = {0};
     for (int kind = 1; kind < lattice->kind_count; kind++)
         flags[kind] = TRC_IS_TISSUE | (trc_kind_is_rigid(lattice, kind) ? TRC_IS_RIGID : 0);
-#pragma omp parallel for
+#pragma omp parallel for num_threads(trc_thread_count())
     for (int z = 0; z <= lattice->nodes[2]; z++)
         link_slice(lattice, z * lattice->steps[2], flags);
 }

@@ -1,6 +1,7 @@
 /* Makes the pulls in turn. Each goes as far as what is held allows, and then clamps every node's
  * displacement to its own move plus or minus the node's timestamp. Both bounds keep all links
  * within their limits, and so does clamping to them. */
+#include "base/threads.h"
 #include "chainmail/motion.h"
 
 #include <math.h>
@@ -62,7 +63,7 @@ static trc_status find_timestamps(pulling *pull, trc_error *error)
             pull->passes = (*stamps)->passes;
     }
     bool spreading = fits;
-#pragma omp parallel for schedule(dynamic) reduction(& : fits) if (spreading)
+#pragma omp parallel for num_threads(trc_thread_count()) schedule(dynamic) reduction(& : fits) if (spreading)
     for (int direction = 0; direction < TRC_DIRECTIONS; direction++)
         fits &= spreading && spread(pull, &retractor->stamps[direction]);
     if (fits)

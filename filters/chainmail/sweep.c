@@ -1,5 +1,6 @@
 /* The solver of Lee and Kye (2019): passes over eight octants, each outwards from the grab, until
  * no timestamp changes. */
+#include "base/threads.h"
 #include "chainmail/timestamps.h"
 
 /* Counts down from `centre` to place 1, and then up from beside it. */
@@ -50,7 +51,8 @@ static bool sweep_once(const trc_timestamps *stamps, const int centre[3])
     int rows = stamps->lattice->nodes[1], planes = stamps->lattice->nodes[2];
     int bands = (rows + BAND - 1) / BAND;
     bool changed = false;
-#pragma omp parallel for ordered(2) schedule(dynamic) reduction(| : changed)
+    int threads = trc_thread_count();
+#pragma omp parallel for num_threads(threads) ordered(2) schedule(dynamic) reduction(| : changed)
     for (int plane = 0; plane < planes; plane++)
         for (int band = 0; band < bands; band++) {
 #pragma omp ordered depend(sink : plane - 1, band)

@@ -1,5 +1,6 @@
 /* Runs the stages, and places their results one after another. */
 #include "base/statistics.h"
+#include "base/threads.h"
 #include "contour/work.h"
 
 #include <omp.h>
@@ -245,7 +246,7 @@ void trc_tabulate_regions(const trc_region *regions, size_t count,
                           const trc_region_columns *columns)
 {
     const trc_region_columns to = *columns;
-#pragma omp parallel for if (count > 1 << 13)
+#pragma omp parallel for num_threads(trc_thread_count()) if (count > 1 << 13)
     for (size_t i = 0; i < count; i++) {
         const trc_region *region = &regions[i];
         to.slices[i] = region->slice, to.holes[i] = region->holes;

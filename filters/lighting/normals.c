@@ -1,5 +1,7 @@
 #include "lighting/normals.h"
 
+#include "base/threads.h"
+
 #include <math.h>
 
 static inline bool read_corner(const trc_polygons *polygons, int64_t corner, double position[4])
@@ -66,7 +68,7 @@ void trc_add_face_normals(const trc_polygons *polygons, float (*sums)[3])
 
 void trc_finish_normals(float (*sums)[3], size_t count, float sign)
 {
-#pragma omp parallel for if (count > 1 << 16)
+#pragma omp parallel for num_threads(trc_thread_count()) if (count > 1 << 16)
     for (size_t i = 0; i < count; i++) {
         float *sum = sums[i], length = sqrtf(sum[0] * sum[0] + sum[1] * sum[1] + sum[2] * sum[2]);
         float scale = length > 0 ? sign / length : 0;

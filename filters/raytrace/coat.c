@@ -1,5 +1,6 @@
 /* Fills the tables that say how a world looks. */
 #include "base/list.h"
+#include "base/threads.h"
 #include "raytrace/store.h"
 
 #include <math.h>
@@ -75,7 +76,7 @@ static void coat_points(const trc_coat *coat, const trc_part_place *place, trc_p
     trc_matrix inverse;
     bool smooth = trc_matrix_invert(&place->placement, &inverse) && coat->normals.values;
     size_t count = place->point_count;
-#pragma omp parallel for if (count > 1 << 14)
+#pragma omp parallel for num_threads(trc_thread_count()) if (count > 1 << 14)
     for (size_t first = 0; first < count; first += RUN) {
         double normals[4 * RUN];
         size_t run = count - first < RUN ? count - first : RUN;

@@ -1,6 +1,7 @@
 /* Builds a wide bounding volume hierarchy whose leaves are single primitives. The nodes of one
  * level are divided in parallel, so the result is the same for any number of threads. */
 #include "base/list.h"
+#include "base/threads.h"
 #include "raytrace/split.h"
 #include "raytrace/store.h"
 
@@ -84,7 +85,7 @@ static trc_bounds box_of(const trc_tables *tables, int32_t number)
 static int32_t fill_boxes(const trc_tables *tables, trc_bounds *boxes)
 {
     int32_t count = tables->first_plane, kept = 0;
-#pragma omp parallel for reduction(+ : kept) if (count > 1 << 12)
+#pragma omp parallel for num_threads(trc_thread_count()) reduction(+ : kept) if (count > 1 << 12)
     for (int32_t i = 0; i < count; i++) {
         boxes[i] = box_of(tables, i);
         kept += boxes[i].low[0] < boxes[i].high[0];

@@ -1,5 +1,7 @@
 #include "raytrace/region.h"
 
+#include "base/threads.h"
+
 #include <string.h>
 
 static bool holds(const trc_cuboid *region, const trc_matrix *to_world, const double clip[3])
@@ -19,7 +21,7 @@ void trc_keep_region(const trc_raytrace_view *view, const trc_image *image,
     trc_matrix to_world;
     if (!trc_matrix_invert(&view->world_to_clip, &to_world))
         return;
-#pragma omp parallel for
+#pragma omp parallel for num_threads(trc_thread_count())
     for (int y = 0; y < image->height; y++)
         for (int x = 0; x < image->width; x++) {
             size_t pixel = (size_t)y * image->width + x;

@@ -1,4 +1,5 @@
 /* Turns parts into primitives. */
+#include "base/threads.h"
 #include "base/triangulate.h"
 #include "raytrace/store.h"
 
@@ -177,7 +178,7 @@ void trc_world_convert_points(const trc_world *world, const trc_part *part, size
                               float *converted)
 {
     size_t count = part->polygons.point_count;
-#pragma omp parallel for if (count > 1 << 14)
+#pragma omp parallel for num_threads(trc_thread_count()) if (count > 1 << 14)
     for (size_t first = 0; first < count; first += RUN) {
         double points[RUN][3];
         int run = count - first < RUN ? (int)(count - first) : RUN;

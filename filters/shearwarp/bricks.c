@@ -1,5 +1,7 @@
 #include "shearwarp/bricks.h"
 
+#include "base/threads.h"
+
 #include <limits.h>
 #include <math.h>
 #include <string.h>
@@ -60,7 +62,7 @@ void trc_bricks_measure(const trc_bricks *bricks, const trc_voxels *voxels, trc_
         box.high[axis] = grid.high[axis] / TRC_BRICK + 1;
     }
     box = trc_box_intersect(box, all);
-#pragma omp parallel for collapse(2)
+#pragma omp parallel for num_threads(trc_thread_count()) collapse(2)
     for (int z = box.low[2]; z < box.high[2]; z++)
         for (int y = box.low[1]; y < box.high[1]; y++)
             measure_row(voxels, y, z,
@@ -114,7 +116,10 @@ static void classify_layer(const trc_bricks *bricks, const trc_transfer *transfe
 trc_box trc_bricks_classify(const trc_bricks *bricks, const trc_transfer *transfer)
 {
     int first[3] = {INT_MAX, INT_MAX, INT_MAX}, last[3] = {-1, -1, -1};
-#pragma omp parallel for schedule(dynamic) reduction(min : first[:3]) reduction(max : last[:3])
+#pragma omp parallel for num_threads(trc_thread_count()) schedule(dynamic) reduction(min           \
+                                                                                     : first[:3])  \
+    reduction(max                                                                                  \
+              : last[:3])
     for (int z = 0; z < bricks->count[2]; z++)
         classify_layer(bricks, transfer, z, first, last);
     return (trc_box){{first[0], first[1], first[2]}, {last[0] + 1, last[1] + 1, last[2] + 1}};

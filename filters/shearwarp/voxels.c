@@ -1,6 +1,7 @@
 #include "shearwarp/voxels.h"
 
 #include "base/fetch.h"
+#include "base/threads.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -121,7 +122,7 @@ bool trc_voxels_fill(const trc_voxels *voxels, const trc_volume *volume, trc_box
     if (trc_box_is_empty(grid))
         return true;
     bool fits = true;
-#pragma omp parallel for reduction(& : fits)
+#pragma omp parallel for num_threads(trc_thread_count()) reduction(& : fits)
     for (int z = grid.low[2]; z < grid.high[2]; z++)
         fits &= fill_slice(voxels, volume, grid, z);
     return fits;
