@@ -1,14 +1,14 @@
 # Trocar::cuda_world and Trocar::cuda_volume work through gpu.h. Link Trocar::gpu after them to
 # provide that, or a test's stand-in.
-add_library(trocar_cuda_array STATIC gpu_array.c)
+add_library(trocar_cuda_array STATIC gpu_array.c self_test.c)
 target_include_directories(trocar_cuda_array PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(trocar_cuda_array PUBLIC Trocar::base)
 
-add_library(trocar_cuda_world STATIC gpu_world.c)
+add_library(trocar_cuda_world STATIC gpu_world.c self_test_raytrace.c)
 add_library(Trocar::cuda_world ALIAS trocar_cuda_world)
 target_link_libraries(trocar_cuda_world PUBLIC trocar_cuda_array Trocar::raytrace)
 
-add_library(trocar_cuda_volume STATIC gpu_volume.c)
+add_library(trocar_cuda_volume STATIC gpu_volume.c self_test_shearwarp.c)
 add_library(Trocar::cuda_volume ALIAS trocar_cuda_volume)
 target_link_libraries(trocar_cuda_volume PUBLIC trocar_cuda_array Trocar::shearwarp)
 

@@ -16,18 +16,18 @@ constexpr int blockWidth = 8, blockHeight = TRC_TILE_HEIGHT;
 
 template <bool floats>
 __global__ void __launch_bounds__(blockWidth *blockHeight)
-    compositeRays(const TRC_IN_PLACE trc_gpu_frame whole)
+    compositeRays(const TRC_IN_PLACE trc_gpu_frame whole, int firstRow)
 {
     trc_frame frame = trc_unpack_frame(&whole);
     trc_composite_ray(&frame, blockIdx.x * blockWidth + threadIdx.x,
-                      blockIdx.y * blockHeight + threadIdx.y, floats);
+                      firstRow + blockIdx.y * blockHeight + threadIdx.y, floats);
 }
 } // namespace
 
-trc_status trc_gpu_composite(const trc_gpu_frame *whole, trc_error *error)
+trc_status trc_gpu_composite(const trc_gpu_frame *whole, int first_row, int rows, trc_error *error)
 {
-    dim3 blocks(whole->face.size[0] / blockWidth, whole->face.size[1] / blockHeight);
+    dim3 blocks(whole->face.size[0] / blockWidth, rows / blockHeight);
     auto kernel = whole->voxels.floats ? compositeRays<true> : compositeRays<false>;
-    kernel<<<blocks, dim3(blockWidth, blockHeight)>>>(*whole);
+    kernel<<<blocks, dim3(blockWidth, blockHeight)>>>(*whole, first_row);
     return check(cudaGetLastError(), "could not start shear-warp", error);
 }

@@ -45,3 +45,10 @@ trc_status trc_gpu_copy(void *target, const void *source, size_t bytes, trc_erro
 {
     return check(cudaMemcpy(target, source, bytes, cudaMemcpyDefault), "failed", error);
 }
+
+trc_status trc_gpu_copy_strided(void *target, const void *source, size_t bytes, size_t stride,
+                                size_t count, trc_error *error)
+{
+    return check(cudaMemcpy2D(target, stride, source, stride, bytes, count, cudaMemcpyDefault),
+                 "failed", error);
+}

@@ -27,6 +27,10 @@ trc_status trc_gpu_free(void *memory, trc_error *error);
 /* Either side may be the GPU's. Waits for the kernels before it. */
 trc_status trc_gpu_copy(void *target, const void *source, size_t bytes, trc_error *error);
 
+/* Copies `count` runs of `bytes`, which start `stride` bytes apart on both sides. */
+trc_status trc_gpu_copy_strided(void *target, const void *source, size_t bytes, size_t stride,
+                                size_t count, trc_error *error);
+
 #ifdef __cplusplus
 }
 #endif

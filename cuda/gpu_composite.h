@@ -34,8 +34,8 @@ TRC_INLINE trc_frame trc_unpack_frame(const trc_gpu_frame *whole)
     return frame;
 }
 
-/* Runs trc_composite_ray() for each ray of the face. */
-trc_status trc_gpu_composite(const trc_gpu_frame *whole, trc_error *error);
+/* Runs trc_composite_ray() for each ray in a band of the face. A band holds whole tiles. */
+trc_status trc_gpu_composite(const trc_gpu_frame *whole, int first_row, int rows, trc_error *error);
 
 #ifdef __cplusplus
 }

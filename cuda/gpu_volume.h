@@ -18,7 +18,11 @@ trc_status trc_gpu_volume_create(trc_gpu_volume **copy, trc_error *error);
  * and leaves all later pictures to the CPU. */
 trc_compositor trc_gpu_volume_compositor(trc_gpu_volume *copy, bool optional);
 
-bool trc_gpu_volume_gave_up(const trc_gpu_volume *copy);
+/* Why an optional compositor has left the pictures to the CPU, or NULL if it has not. */
+const trc_error *trc_gpu_volume_failure(const trc_gpu_volume *copy);
+
+/* How many bytes of voxels have gone to the GPU so far. */
+size_t trc_gpu_volume_sent_bytes(const trc_gpu_volume *copy);
 
 /* Accepts NULL. */
 void trc_gpu_volume_destroy(trc_gpu_volume *copy);

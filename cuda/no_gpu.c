@@ -31,13 +31,19 @@ trc_status trc_gpu_copy(void *target, const void *source, size_t bytes, trc_erro
     return trc_gpu_find(NULL, error);
 }
 
+trc_status trc_gpu_copy_strided(void *target, const void *source, size_t bytes, size_t stride,
+                                size_t count, trc_error *error)
+{
+    return trc_gpu_find(NULL, error);
+}
+
 trc_status trc_gpu_trace(const trc_job *job, trc_band band, const int block[2],
                          trc_ray_counts *counts, trc_error *error)
 {
     return trc_gpu_find(NULL, error);
 }
 
-trc_status trc_gpu_composite(const trc_gpu_frame *whole, trc_error *error)
+trc_status trc_gpu_composite(const trc_gpu_frame *whole, int first_row, int rows, trc_error *error)
 {
     return trc_gpu_find(NULL, error);
 }

@@ -8,11 +8,19 @@
 
 enum { TRC_WARP_BAND = 16 };
 
+/* Where the voxels differ from those of an earlier edition. */
+typedef struct trc_voxel_changes {
+    uint64_t since;
+    trc_box grid;
+} trc_voxel_changes;
+
 typedef struct trc_frame {
     trc_simd simd;
     bool clamps;        /* whether the lights can make a sample brighter than white */
     float opaque_limit; /* rays stop once they let through less than this */
     uint64_t voxel_edition, map_edition; /* change with `voxels`, and with `bricks` or `transfer` */
+    trc_voxel_changes changes;
+    trc_progress progress; /* of this face */
     const trc_shearwarp_view *view;
     const trc_voxels *voxels;
     const trc_bricks *bricks;

@@ -7,7 +7,6 @@ typedef struct picture {
     trc_shearwarp *renderer;
     const int *order; /* if the caller blends the ranks' pictures */
     bool blends, warps;
-    trc_progress progress; /* of the face in hand */
 } picture;
 
 static int count_tiles(const trc_face *face)
@@ -15,17 +14,16 @@ static int count_tiles(const trc_face *face)
     return face->size[0] / TRC_TILE_WIDTH * (face->size[1] / TRC_TILE_HEIGHT);
 }
 
-static trc_status composite(const trc_frame *frame, trc_progress progress, trc_error *error)
+static trc_status composite(const trc_frame *frame, trc_error *error)
 {
     trc_compositor other = frame->view->compositor;
-    bool wanted = !progress.report || progress.report(progress.context, 0);
-    if (other.composite && frame->face->rays.count && wanted) {
+    if (other.composite && frame->face->rays.count) {
         trc_status status = other.composite(other.context, frame, error);
-        if (status == TRC_OK || !other.optional)
+        if (status == TRC_OK || status == TRC_ABORTED || !other.optional)
             return status;
     }
     return trc_for_each(count_tiles(frame->face), TRC_DISPATCH(trc_composite_tile, frame->simd),
-                        frame, progress, error);
+                        frame, frame->progress, error);
 }
 
 /* Only its opacity matters. */
@@ -45,7 +43,7 @@ static trc_status composite_shield(const picture *p, trc_frame *frame, trc_error
     shield.clamps = false;
     shield.face = &face;
     frame->shield = shield.colors = renderer->shield.data;
-    return composite(&shield, p->progress, error);
+    return composite(&shield, error);
 }
 
 static trc_status composite_share(const picture *p, trc_frame *frame, trc_error *error)
@@ -59,7 +57,7 @@ static trc_status composite_share(const picture *p, trc_frame *frame, trc_error 
     trc_frame own = *frame;
     own.face = &face;
     own.unclassified = p->blends && frame->view->blend != TRC_BLEND_COMPOSITE;
-    TRC_TRY(composite(&own, p->progress, error));
+    TRC_TRY(composite(&own, error));
     if (!p->blends)
         return TRC_OK;
     renderer->traffic.raw += (ranks->count - 1.0) * face.size[0] * face.size[1] * sizeof(uint64_t);
@@ -84,7 +82,7 @@ static trc_status draw_face(const picture *p, trc_frame frame, trc_error *error)
         frame.cuts = (uint64_t *)frame.extents + rays;
     }
     TRC_TRY(renderer->geometry.ranks ? composite_share(p, &frame, error)
-                                     : composite(&frame, p->progress, error));
+                                     : composite(&frame, error));
     return trc_for_each(p->warps ? (frame.image->height + TRC_WARP_BAND - 1) / TRC_WARP_BAND : 0,
                         TRC_DISPATCH(trc_warp_band, frame.simd), &frame, (trc_progress){0}, error);
 }
@@ -129,12 +127,14 @@ static trc_status draw(picture p, trc_shearwarp_view view, trc_image *image, trc
                                                                            : 0.02F,
                        .voxel_edition = renderer->voxel_edition,
                        .map_edition = renderer->map_edition,
+                       .changes = renderer->changes,
                        .view = &view,
                        .voxels = &renderer->voxels,
                        .bricks = &renderer->bricks,
                        .transfer = &renderer->transfer,
                        .lighting = &renderer->lighting,
                        .image = image};
+    renderer->changes = (trc_voxel_changes){.since = renderer->voxel_edition};
     TRC_TRY(trc_simd_choose(&frame.simd, error));
     TRC_TRY(trc_image_check_size(image->width, image->height, error));
     if (view.shade)
@@ -150,7 +150,7 @@ static trc_status draw(picture p, trc_shearwarp_view view, trc_image *image, trc
         trc_image_fill(image, view.background);
     for (int i = 0; i < count; i++) {
         trc_stretch stretch = {view.progress, (double)i / count, 1.0 / count};
-        p.progress = trc_progress_along(&stretch);
+        frame.progress = trc_progress_along(&stretch);
         frame.face = &faces[i];
         TRC_TRY(draw_face(&p, frame, error));
     }

@@ -11,6 +11,7 @@ struct trc_shearwarp {
     trc_bricks bricks;
     trc_transfer transfer;
     uint64_t voxel_edition, map_edition;
+    trc_voxel_changes changes; /* since the last picture */
     bool classified;
     trc_box own_occupied; /* in bricks */
     trc_cuboid occupied;  /* on any rank, in the whole volume's grid coordinates */

@@ -63,6 +63,7 @@ bool trc_shearwarp_refresh(trc_shearwarp *renderer, const trc_volume *volume, tr
     trc_bricks_measure(&renderer->bricks, &renderer->voxels, changed);
     renderer->classified = false;
     renderer->voxel_edition++;
+    renderer->changes.grid = trc_box_unite(renderer->changes.grid, changed);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "base/statistics.h"
 #include "cuda/gpu.h"
 #include "cuda/gpu_world.h"
+#include "cuda/self_test.h"
 #include "gpu/check_volumes.h"
 #include "support/scenery.h"
 #include "support/set.h"
@@ -142,6 +143,21 @@ static bool check_own(const char *name, scenery scenery, int width, bool timed)
     return check(&pair, name, timed);
 }
 
+/* Only a pretended GPU can be told to go wrong. */
+static bool check_self_tests(bool pretended)
+{
+    trc_error error = {"passed"};
+    bool right =
+        trc_gpu_test_shearwarp(&error) == TRC_OK && trc_gpu_test_raytrace(&error) == TRC_OK;
+    printf("Self-tests: %s\n", error.message);
+    if (pretended) {
+        setenv("PRETEND_GPU_GARBLES", "1", 1);
+        right &= trc_gpu_test_shearwarp(NULL) != TRC_OK && trc_gpu_test_raytrace(NULL) != TRC_OK;
+        unsetenv("PRETEND_GPU_GARBLES");
+    }
+    return right;
+}
+
 int main(int argc, char **argv)
 {
     char name[TRC_GPU_NAME_SIZE];
@@ -151,7 +167,8 @@ int main(int argc, char **argv)
         return NO_GPU;
     }
     printf("On %s\n", name);
-    bool quick = argc > 1 && strcmp(argv[1], "--quick") == 0, same = true;
+    bool quick = argc > 1 && strcmp(argv[1], "--quick") == 0;
+    bool same = check_self_tests(strstr(name, "the host"));
     for (int i = 1 + quick; i < argc; i++) {
         pair pair;
         must(&pair.cpu, set_read(&pair.cpu, argv[i]));

@@ -79,6 +79,83 @@ static bool check_random_scenes(void)
     return worst >= 50;
 }
 
+static bool report(const char *what, bool right)
+{
+    printf("  %-34s %s\n", what, right ? "right" : "WRONG");
+    return right;
+}
+
+/* Changes a few voxels between pictures from changing sides, some of which the CPU draws. */
+static bool check_small_changes(void)
+{
+    studio *s = studio_open(40, 44, 36);
+    studio_fill_with_lumps(s, 11, true);
+    both both = open_both(&s->volume);
+    const int *size = s->volume.size;
+    uint64_t seed = 5;
+    bool same = true, frugal = true;
+    for (int turn = 0; turn < 24; turn++) {
+        trc_box box;
+        for (int axis = 0; axis < 3; axis++) {
+            box.low[axis] = (int)uniform(&seed, 0, size[axis] - 4);
+            box.high[axis] = box.low[axis] + 4;
+        }
+        TRC_FOR_BOX (at, box)
+            s->voxels[trc_box_index(trc_box_of_size(size), at)] =
+                s->voxels[random_below(&seed, size[0] * size[1] * size[2])];
+        same &= trc_shearwarp_refresh(both.renderer, &s->volume, box);
+        studio_look_from(s, turn / 2 % 2, 1 - turn / 2 % 2, 0.2, true);
+        size_t before = trc_gpu_volume_sent_bytes(both.copy);
+        if (turn == 20) {
+            draw(&both, s->work.view, false, &s->image);
+            continue;
+        }
+        draw(&both, s->work.view, true, &s->image);
+        if (turn > 4 && turn < 20 && turn % 2)
+            frugal &= trc_gpu_volume_sent_bytes(both.copy) - before < before / 8;
+        same &= compare(&both, s) >= 50;
+    }
+    close_both(&both);
+    return report("only changed voxels are sent", same && frugal);
+}
+
+static bool stop_part_way(void *context, double fraction)
+{
+    *(double *)context = fraction;
+    return fraction == 0;
+}
+
+/* A long opaque rod, seen from its end, needs several bands and yet is quick to draw. */
+static bool check_bands(void)
+{
+    enum { LENGTH = 8000, PICTURE = 640 };
+    static uint8_t voxels[LENGTH][4][4], pixels[2][4 * PICTURE * PICTURE];
+    for (int i = 0; i < 16 * LENGTH; i++)
+        voxels[i / 16][i / 4 % 4][i % 4] = (uint8_t)(i % 16);
+    trc_volume rod = trc_volume_default(voxels, TRC_UINT8, (int[]){4, 4, LENGTH});
+    trc_shearwarp_view view = trc_shearwarp_view_default();
+    view.opacity = (trc_map){(const double[]){0, 1}, 1};
+    view.color = (trc_map){(const double[]){0, 1, 0, 0, 15, 0, 1, 1}, 2};
+    view.divisible = true;
+    view.world_to_clip = (trc_matrix){
+        {{0.6, 0, 0, -0.9}, {0, 0.6, 0, -0.9}, {0, 0, -1.0 / LENGTH, 0.5}, {0, 0, 0, 1}}};
+    both both = open_both(&rod);
+    double reached = 0;
+    trc_image image = {pixels[0], PICTURE, PICTURE, false};
+    trc_shearwarp_view stopped = view;
+    stopped.progress = (trc_progress){stop_part_way, &reached};
+    stopped.compositor = trc_gpu_volume_compositor(both.copy, true);
+    bool aborted = trc_shearwarp_render(both.renderer, &stopped, &image, NULL) == TRC_ABORTED &&
+                   reached > 0 && reached < 1 && !trc_gpu_volume_failure(both.copy);
+    for (int on_gpu = 0; on_gpu < 2; on_gpu++) {
+        image.rgba = pixels[on_gpu];
+        draw(&both, view, on_gpu, &image);
+    }
+    close_both(&both);
+    bool same = picture_psnr(pixels[0], pixels[1], (size_t)PICTURE * PICTURE) >= 50;
+    return report("bands join, and can be aborted", aborted && same && pixels[1][4 * 205000 + 3]);
+}
+
 /* Only a pretended GPU can be told to be small. */
 static bool check_lack_of_room(void)
 {
@@ -92,7 +169,9 @@ static bool check_lack_of_room(void)
     memcpy(expected, s->pixels, sizeof expected);
     s->work.view.compositor = trc_gpu_volume_compositor(both.copy, true);
     draw(&both, s->work.view, false, &s->image);
-    bool fell_back = trc_gpu_volume_gave_up(both.copy) && !largest_difference(expected, s->pixels);
+    bool fell_back = trc_gpu_volume_failure(both.copy) &&
+                     strstr(trc_gpu_volume_failure(both.copy)->message, "memory") &&
+                     !largest_difference(expected, s->pixels);
     s->work.view.compositor = trc_gpu_volume_compositor(both.copy, false);
     bool refused =
         trc_shearwarp_render(both.renderer, &s->work.view, &s->image, NULL) == TRC_NO_MEMORY;
@@ -160,6 +239,8 @@ bool check_volumes(bool timed)
 {
     puts("Shear-warp");
     bool same = check_random_scenes();
+    same &= check_small_changes();
+    same &= check_bands();
     same &= check_lack_of_room();
     if (timed)
         time_head();

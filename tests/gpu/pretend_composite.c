@@ -3,10 +3,11 @@
 #include "cuda/gpu_composite.h"
 #include "shearwarp/thread.h"
 
-trc_status trc_gpu_composite(const trc_gpu_frame *whole, __attribute__((unused)) trc_error *error)
+trc_status trc_gpu_composite(const trc_gpu_frame *whole, int first_row, int rows,
+                             __attribute__((unused)) trc_error *error)
 {
     trc_frame frame = trc_unpack_frame(whole);
-    for (int y = 0; y < whole->face.size[1]; y++)
+    for (int y = first_row; y < first_row + rows; y++)
         for (int x = 0; x < whole->face.size[0]; x++)
             trc_composite_ray(&frame, x, y, whole->voxels.floats);
     return TRC_OK;

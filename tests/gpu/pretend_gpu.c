@@ -1,4 +1,5 @@
-/* Plays a GPU on the host. PRETEND_GPU_BYTES limits the size of an array. */
+/* Plays a GPU on the host. PRETEND_GPU_BYTES limits the size of an array, and
+ * PRETEND_GPU_GARBLES spoils large copies, as a faulty GPU would. */
 #include "cuda/gpu.h"
 
 #include <stdio.h>
@@ -32,5 +33,15 @@ trc_status trc_gpu_copy(void *target, const void *source, size_t bytes,
                         __attribute__((unused)) trc_error *error)
 {
     memcpy(target, source, bytes);
+    if (getenv("PRETEND_GPU_GARBLES") && bytes > 2048)
+        memset((char *)target + bytes / 3, 0, bytes / 3);
+    return TRC_OK;
+}
+
+trc_status trc_gpu_copy_strided(void *target, const void *source, size_t bytes, size_t stride,
+                                size_t count, __attribute__((unused)) trc_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        memcpy((char *)target + i * stride, (const char *)source + i * stride, bytes);
     return TRC_OK;
 }

@@ -37,7 +37,7 @@ class ImageFilter(support.TestCase):
         self.assertFalse(rgba[[0, -1]].any() or rgba[:, [0, -1]].any())
         fields = servermanager.Fetch(picture).GetFieldData()
         self.assertGreater(fields.GetArray("Seconds").GetValue(0), 0)
-        self.assertEqual(fields.GetAbstractArray("Backend").GetValue(0), "CPU")
+        self.assertIn(fields.GetAbstractArray("Backend").GetValue(0), ("CPU", "CUDA"))
         with tempfile.TemporaryDirectory() as folder:
             simple.SaveData(f"{folder}/picture.png", picture)
             np.testing.assert_array_equal(support.read_png(f"{folder}/picture.png"), rgba)

@@ -1,8 +1,7 @@
 #include "Tracer.h"
 
 #include "Common/Arrays.h"
-#include "Common/Ranks.h"
-#include "cuda/gpu.h"
+#include "cuda/self_test.h"
 
 #include <vtkCellData.h>
 #include <vtkFloatArray.h>
@@ -120,7 +119,6 @@ trc_status Tracer::traceOnGpu(const trc_raytrace_view &view, const trc_image &im
 {
     if (!this->copy) {
         trc_gpu_world *made = nullptr;
-        trc_gpu_choose(numberOnMachine());
         TRC_TRY(trc_gpu_world_create(this->world.core().get(), &made, error));
         this->copy.reset(made);
     }
@@ -130,18 +128,24 @@ trc_status Tracer::traceOnGpu(const trc_raytrace_view &view, const trc_image &im
 trc_status Tracer::trace(const trc_raytrace_view &view, const trc_image &image, Backend *backend,
                          trc_ray_counts *counts, trc_error *error)
 {
-    bool triesGpu = *backend == Backend::CUDA || (*backend == Backend::Auto && !this->gpuFailed);
-    if (triesGpu) {
-        trc_status status = this->traceOnGpu(view, image, counts, error);
-        if (status == TRC_OK || status == TRC_ABORTED || *backend == Backend::CUDA) {
+    bool optional = *backend == Backend::Auto;
+    bool onGpu = !(optional && this->gpuFailed) && triesGpu(*backend, trc_gpu_test_raytrace);
+    trc_error cause;
+    if (onGpu) {
+        trc_status status = this->traceOnGpu(view, image, counts, &cause);
+        if (status == TRC_OK || status == TRC_ABORTED || !optional) {
             *backend = Backend::CUDA;
-            return status;
+            return status == TRC_OK ? status : trc_fail(error, status, "%s", cause.message);
         }
         this->copy.reset();
     }
     *backend = Backend::CPU;
     TRC_TRY(trc_raytrace(this->world.core().get(), &view, &image, counts, error));
-    this->gpuFailed |= triesGpu;
+    // The CPU has succeeded, so the fault was the GPU's and not the scene's.
+    if (onGpu) {
+        this->gpuFailed = true;
+        reportGpuFallback(cause);
+    }
     return TRC_OK;
 }
 } // namespace trocar

@@ -1,7 +1,6 @@
 #include "VolumeRenderer.h"
 
-#include "Common/Ranks.h"
-#include "cuda/gpu.h"
+#include "cuda/self_test.h"
 
 #include <algorithm>
 #include <utility>
@@ -27,7 +26,6 @@ trc_status VolumeRenderer::setVolume(const Selection &selection,
     this->source = selection;
     this->shared = sharing;
     this->change = findChange(selection.array);
-    this->lacksGpu = last.lacksGpu;
     const trc_volume &view = this->input.view;
     if (last.core && last.change && this->change && last.change->origin == this->change->origin &&
         trc_shearwarp_refresh(last.core.get(), &view,
@@ -61,26 +59,24 @@ trc_status VolumeRenderer::summarize(trc_value_summary *values, trc_error *error
 
 trc_status VolumeRenderer::chooseBackend(Backend wanted, trc_shearwarp_view *view, trc_error *error)
 {
-    if (wanted == Backend::CPU || (wanted == Backend::Auto && this->lacksGpu)) {
+    if (!triesGpu(wanted, trc_gpu_test_shearwarp)) {
         this->copy.reset();
         return TRC_OK;
     }
     if (!this->copy) {
         trc_gpu_volume *made = nullptr;
-        trc_gpu_choose(numberOnMachine());
-        trc_status status = trc_gpu_volume_create(&made, error);
-        this->lacksGpu = status != TRC_OK;
-        if (this->lacksGpu)
-            return wanted == Backend::Auto ? TRC_OK : status;
+        TRC_TRY(trc_gpu_volume_create(&made, error));
         this->copy.reset(made);
     }
     view->compositor = trc_gpu_volume_compositor(this->copy.get(), wanted == Backend::Auto);
     return TRC_OK;
 }
 
-Backend VolumeRenderer::backendOf(const trc_shearwarp_view &view) const
+Backend VolumeRenderer::reportBackend() const
 {
-    return view.compositor.composite && !trc_gpu_volume_gave_up(this->copy.get()) ? Backend::CUDA
-                                                                                  : Backend::CPU;
+    const trc_error *failure = this->copy ? trc_gpu_volume_failure(this->copy.get()) : nullptr;
+    if (failure)
+        reportGpuFallback(*failure);
+    return this->copy && !failure ? Backend::CUDA : Backend::CPU;
 }
 } // namespace trocar

@@ -35,7 +35,9 @@ public:
     trc_status summarize(trc_value_summary *values, trc_error *error);
 
     trc_status chooseBackend(Backend wanted, trc_shearwarp_view *view, trc_error *error);
-    [[nodiscard]] Backend backendOf(const trc_shearwarp_view &view) const;
+    // Call it after a picture. Returns the backend that drew it, and warns if the GPU gave up.
+    Backend
+    reportBackend() const; // NOLINT(modernize-use-nodiscard): the view only needs the warning
 
 private:
     Volume input;
@@ -46,7 +48,6 @@ private:
     std::unique_ptr<trc_shearwarp, void (*)(trc_shearwarp *)> core{nullptr, trc_shearwarp_destroy};
     std::unique_ptr<trc_gpu_volume, void (*)(trc_gpu_volume *)> copy{nullptr,
                                                                      trc_gpu_volume_destroy};
-    bool lacksGpu = false;
 };
 
 inline trc_map toMap(const std::vector<double> &rows, size_t columns)

@@ -114,7 +114,7 @@ trc_status vtkShearWarpImage::Internals::render(vtkImageData *output, trc_ranks 
     TRC_TRY(this->chooseMaps(&view, &preset, error));
     TRC_TRY(this->core.chooseBackend(static_cast<trocar::Backend>(f.Backend), &view, error));
     TRC_TRY(trc_shearwarp_render(this->core.renderer(), &view, &image, error));
-    trocar::addBackend(output, this->core.backendOf(view), ranks);
+    trocar::addBackend(output, this->core.reportBackend(), ranks);
     trc_shearwarp_traffic traffic = trc_shearwarp_last_traffic(this->core.renderer());
     trocar::addField(output, "SentBytes", traffic.sent);
     trocar::addField(output, "RawBytes", traffic.raw);

@@ -94,7 +94,9 @@ trc_status vtkShearWarpMapper::Draw(vtkRenderer *renderer, trc_error *error)
         return trc_shearwarp_render_share(this->Core.renderer(), &view,
                                           ordered ? order.data() : nullptr, image, error);
     };
-    return this->Picture.draw(renderer, paint, error);
+    TRC_TRY(this->Picture.draw(renderer, paint, error));
+    this->Core.reportBackend();
+    return TRC_OK;
 }
 
 void vtkShearWarpMapper::Render(vtkRenderer *renderer, vtkVolume * /*volume*/)
