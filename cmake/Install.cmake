@@ -1,20 +1,22 @@
 # What `cmake --install` and CPack put in place: the components `plugins` and `cores`.
 include(CMakePackageConfigHelpers)
 
-set(cores base chainmail contour lighting nff raytrace scan shearwarp)
+set(cores anatomy base chainmail contour lighting nff raytrace scan shearwarp)
 list(TRANSFORM cores PREPEND trocar_)
 install(TARGETS ${cores} EXPORT Trocar COMPONENT cores
   ARCHIVE DESTINATION lib INCLUDES DESTINATION include/trocar)
 foreach(header
+    anatomy/anatomy anatomy/profile
     base/box base/camera base/geometry base/image base/list base/parallel base/ranks base/shapes
     base/shares base/sight base/statistics base/status base/tuples base/volume
     chainmail/chainmail contour/contour contour/metaballs contour/svg
     lighting/lighting lighting/normals lighting/rigs lighting/vertices raytrace/raytrace raytrace/shadows
-    raytrace/world scan/scan shearwarp/presets shearwarp/shearwarp)
+    raytrace/world shearwarp/presets shearwarp/shearwarp)
   cmake_path(GET header PARENT_PATH folder)
   install(FILES filters/${header}.h DESTINATION include/trocar/${folder} COMPONENT cores)
 endforeach()
 install(FILES readers/nff/nff.h DESTINATION include/trocar/nff COMPONENT cores)
+install(FILES readers/scan/scan.h DESTINATION include/trocar/scan COMPONENT cores)
 install(EXPORT Trocar NAMESPACE Trocar:: FILE TrocarTargets.cmake DESTINATION lib/cmake/Trocar
   COMPONENT cores)
 write_basic_package_version_file(TrocarConfigVersion.cmake COMPATIBILITY SameMinorVersion)
@@ -32,6 +34,7 @@ foreach(plugin IN LISTS TROCAR_PLUGIN_NAMES)
   file(CREATE_LINK ../../${folder}/${plugin} "${PROJECT_BINARY_DIR}/links/${plugin}" SYMBOLIC)
   install(FILES "${PROJECT_BINARY_DIR}/links/${plugin}" DESTINATION bin/plugins COMPONENT plugins)
 endforeach()
+install(TARGETS TrocarScanHelper RUNTIME DESTINATION ${folder}/TrocarScan COMPONENT plugins)
 install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/trocar COMPONENT plugins)
 install(DIRECTORY docs examples scenes DESTINATION share/doc/trocar COMPONENT plugins)
 

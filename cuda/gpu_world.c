@@ -7,7 +7,16 @@
 #include <stdlib.h>
 
 /* After the world's own tables. */
-enum { LIGHTS = TRC_TABLE_COUNT, COUNTS, PIXELS, DEPTHS, GRID, GRID_DEPTHS, ARRAY_COUNT };
+enum {
+    LIGHTS = TRC_TABLE_COUNT,
+    COUNTS,
+    PIXELS,
+    DEPTHS,
+    GRID,
+    GRID_DEPTHS,
+    DEPTH_LIMITS,
+    ARRAY_COUNT
+};
 
 /* So that one launch is short enough to abort, and for a display's watchdog. */
 enum { BAND_THREADS = 1 << 20 };
@@ -46,6 +55,12 @@ static trc_status send_job(trc_gpu_world *copy, trc_job *job, trc_error *error)
     TRC_TRY(trc_gpu_reserve(&arrays[DEPTHS], job->depths ? bytes : 0, error));
     TRC_TRY(trc_gpu_reserve(&arrays[GRID], apart ? bytes : 0, error));
     TRC_TRY(trc_gpu_reserve(&arrays[GRID_DEPTHS], apart && job->depths ? bytes : 0, error));
+    if (job->depth_limits) {
+        TRC_TRY(trc_gpu_send(&arrays[DEPTH_LIMITS], job->depth_limits,
+                             sizeof(float) * job->depth_limit_size[0] * job->depth_limit_size[1], 0,
+                             error));
+        job->depth_limits = arrays[DEPTH_LIMITS].memory;
+    }
     job->tables.nodes = arrays[TRC_NODES].memory;
     job->tables.primitives = arrays[TRC_PRIMITIVES].memory;
     job->tables.coats = arrays[TRC_COATS].memory;

@@ -34,7 +34,8 @@ paraview_plugin_build(
   LIBRARY_SUBDIRECTORY trocar)
 
 set(version ${ParaView_VERSION_MAJOR}.${ParaView_VERSION_MINOR})
-add_custom_target(plugins)
+add_subdirectory(Scan/Helper)
+add_custom_target(plugins DEPENDS TrocarScanHelper)
 foreach(plugin IN LISTS plugins)
   set(host ParaView::RemotingCore)
   if(plugin STREQUAL TrocarTools)

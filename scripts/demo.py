@@ -22,7 +22,7 @@ CT_PICTURES = {
     "bone": {"Preset": "CT Bone"},
     "maximum": {"Preset": "CT Bone", "BlendMode": "Maximum"},
 }
-OTHER_PICTURES = {"volume": {"Preset": "MR"}, "maximum": {"Preset": "MR", "BlendMode": "Maximum"}}
+OTHER_PICTURES = {"volume": {"Preset": "Auto"}, "maximum": {"BlendMode": "Maximum"}}
 IRRADIANCE_COLORS = [
     (0, 0.12, 0.1, 0.3),
     (0.35, 0.6, 0.15, 0.4),
@@ -62,8 +62,9 @@ def draw(scan: Any, **settings: Any) -> Any:
 
 
 def write_pictures(scan: Any, distance: float, folder: Path) -> None:
-    is_ct = any(scans.survey(scan)["Hounsfield"])
-    for name, settings in (CT_PICTURES if is_ct else OTHER_PICTURES).items():
+    survey = scans.survey(scan)
+    is_whole_ct = survey["Modality"] == ["CT"] and survey["Masked"] == [0]
+    for name, settings in (CT_PICTURES if is_whole_ct else OTHER_PICTURES).items():
         save(draw(scan, **three_quarter_view(scan, distance), **settings), folder / f"{name}.png")
 
 
@@ -196,7 +197,7 @@ def main() -> None:
         else:
             scan, distance = scans.as_source(scans.read_head_ct()), 1.3
         arguments.folder.mkdir(parents=True, exist_ok=True)
-        write_pictures(scan, distance, arguments.folder)
+        write_pictures(simple.CleanScan(Input=scan), distance, arguments.folder)
         if not arguments.scan:
             write_head(scan, arguments.folder)
     except (ValueError, OSError) as error:

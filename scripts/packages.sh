@@ -1,8 +1,8 @@
 # The system packages that Trocar needs, and how it gets them.
 # shellcheck shell=bash disable=SC2034
 
-build_packages=(build-essential cmake ninja-build liblzo2-dev libdeflate-dev libgdcm-dev libteem-dev xvfb xauth
-  libgl1-mesa-dri
+build_packages=(build-essential cmake ninja-build liblzo2-dev libdeflate-dev libgdcm-dev libnifti2-dev libteem-dev
+  xvfb xauth libgl1-mesa-dri
   # ParaView's CMake files look for these.
   libexpat1-dev libfreetype-dev libgl-dev libjpeg-dev liblzma-dev libpng-dev libx11-dev zlib1g-dev)
 paraview_packages=(paraview paraview-dev python3-paraview python3-numpy python3-dev
@@ -17,7 +17,7 @@ test_packages=("${demo_packages[@]}" libcmocka-dev libosmesa6-dev xdotool iprout
 bench_packages=("${demo_packages[@]}" iproute2 libosmesa6-dev libvolpack1-dev python3-contourpy
   python3-pydicom python3-nibabel xdotool mricron-data)
 
-requirements="Trocar needs GCC or Clang with OpenMP, CMake 3.21, Ninja, LZO, libdeflate, GDCM, Teem, and ParaView 5.11 \
+requirements="Trocar needs GCC or Clang with OpenMP, CMake 3.21, Ninja, LZO, libdeflate, GDCM, Teem, nifti_clib, and ParaView 5.11 \
 or later with its and Qt's development files, Python and NumPy. With no display it needs Xvfb; the demo needs Pillow, \
 the tests cmocka, OSMesa, zlib, xdotool, pydicom, nibabel, DCMTK and gdcmconv, and the benchmarks VolPack and contourpy."
 

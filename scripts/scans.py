@@ -17,8 +17,8 @@ from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkImageData
 HEAD_CT = Path("/usr/share/doc/invesalius-examples/examples/Cranium.inv3")
 
 
-def survey(scan: Any, preset: str = "Auto") -> dict[str, list[float]]:
-    """The maps of a preset of ShearWarpImage, and whether the scan is in Hounsfield units."""
+def survey(scan: Any, preset: str = "Auto") -> dict[str, list[Any]]:
+    """The maps of a preset of ShearWarpImage, and what the scan shows."""
     proxies = simple.servermanager.ProxyManager()
     presets = proxies.GetPrototypeProxy("filters", "ShearWarpImage").GetProperty("Preset")
     helper = proxies.NewProxy("misc", "ScanSurvey")
@@ -28,7 +28,8 @@ def survey(scan: Any, preset: str = "Auto") -> dict[str, list[float]]:
     helper.UpdateVTKObjects()
     helper.UpdatePipeline()
     helper.UpdatePropertyInformation()
-    found = {n: helper.GetProperty(n) for n in ("OpacityPoints", "ColorPoints", "Hounsfield")}
+    names = ("OpacityPoints", "ColorPoints", "Modality", "Masked")
+    found = {name: helper.GetProperty(name) for name in names}
     return {n: [p.GetElement(i) for i in range(p.GetNumberOfElements())] for n, p in found.items()}
 
 
@@ -73,13 +74,10 @@ def open_scan(path: Path) -> Any:
     """A source for a scan, or for any other file that ParaView reads as image data."""
     if not path.exists():
         raise ValueError(f"There is no file {path}.")
-    if path.suffix.lower() in (".dcm", ".mha", ".mhd", ".nhdr", ".nrrd"):
-        source = simple.ScanReader(FileName=str(path))  # ParaView's own would drop the orientation
-    else:
-        try:
-            source = simple.OpenDataFile(str(path))
-        except RuntimeError as error:
-            raise ValueError(f"ParaView has no reader for {path}.") from error
+    try:
+        source = simple.OpenDataFile(str(path))
+    except RuntimeError as error:
+        raise ValueError(f"ParaView has no reader for {path}.") from error
     source.UpdatePipeline()
     data = source.GetDataInformation()
     if not data.DataSetTypeIsA("vtkImageData") or data.GetNumberOfPoints() == 0:

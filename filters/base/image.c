@@ -3,6 +3,7 @@
 #include "base/threads.h"
 
 #include <math.h>
+#include <stddef.h>
 #include <string.h>
 
 trc_status trc_image_check_size(int width, int height, trc_error *error)
@@ -26,4 +27,15 @@ void trc_image_fill(const trc_image *image, const double rgba[4])
 #pragma omp parallel for num_threads(trc_thread_count()) if (count > 1 << 16)
     for (size_t i = 0; i < count; i++)
         memcpy(bytes + sizeof pixel * i, pixel, sizeof pixel);
+}
+
+void trc_image_stretch(const trc_image *source, const trc_image *target)
+{
+    for (ptrdiff_t y = 0; y < target->height; y++) {
+        const uint8_t *row = source->rgba + (2 * y + 1) * source->height /
+                                                (2 * (ptrdiff_t)target->height) * source->width * 4;
+        for (ptrdiff_t x = 0; x < target->width; x++)
+            memcpy(target->rgba + 4 * (y * target->width + x),
+                   row + (2 * x + 1) * source->width / (2 * (ptrdiff_t)target->width) * 4, 4);
+    }
 }

@@ -25,6 +25,9 @@ trc_status trc_image_check_size(int width, int height, trc_error *error);
 /* `rgba` is from 0 to 1, and not premultiplied. */
 void trc_image_fill(const trc_image *image, const double rgba[4]);
 
+/* Gives each pixel of `target` the nearest one of `source`. */
+void trc_image_stretch(const trc_image *source, const trc_image *target);
+
 #ifdef __cplusplus
 }
 #endif

@@ -11,10 +11,10 @@ static int scatter(int step, int count)
     return (int)(fmod(step * 0.6180339887498949, 1) * count);
 }
 
-static int rows_to_sample(const trc_volume *volume)
+int trc_count_sample_rows(const trc_volume *volume)
 {
-    int rows = volume->size[1] * volume->size[2];
-    return rows < MOST_ROWS ? rows : MOST_ROWS;
+    int64_t rows = (int64_t)volume->size[1] * volume->size[2];
+    return rows < MOST_ROWS ? (int)rows : MOST_ROWS;
 }
 
 static void sample_span(const trc_volume *volume, int visit, int first, int count, double *values)
@@ -23,6 +23,12 @@ static void sample_span(const trc_volume *volume, int visit, int first, int coun
     int chosen = rows <= MOST_ROWS ? visit : scatter(visit, rows);
     trc_volume_read_span(volume, (int[]){first, chosen % volume->size[1], chosen / volume->size[1]},
                          count, values);
+}
+
+void trc_read_sample_row(const trc_volume *volume, int number, int count, double *values)
+{
+    sample_span(volume, number, (volume->size[0] - count) / 2, count, values);
+    trc_volume_complete(volume, values, count);
 }
 
 static int compare_values(const void *first, const void *second)
@@ -53,7 +59,7 @@ trc_value_summary trc_summarize_values(const trc_volume *volume)
     if (range.lowest > range.highest)
         return (trc_value_summary){0};
     double kept[KEPT];
-    int visits = rows_to_sample(volume), count = 0;
+    int visits = trc_count_sample_rows(volume), count = 0;
     int each = KEPT / visits < volume->size[0] ? KEPT / visits : volume->size[0];
     for (int i = 0; i < visits * each; i++)
         sample_span(volume, i / each, scatter(i, volume->size[0]), 1, &kept[i]);
@@ -75,11 +81,11 @@ bool trc_holds_labels(const trc_volume *volume)
 {
     enum { FEW = 32 };
     double row[TRC_MAX_VOLUME_SIDE], seen[FEW + 1];
+    int width = volume->size[0] < TRC_MAX_VOLUME_SIDE ? volume->size[0] : TRC_MAX_VOLUME_SIDE;
     int distinct = 0, same = 0, different = 0;
-    for (int visit = 0; visit < rows_to_sample(volume); visit++) {
-        sample_span(volume, visit, 0, volume->size[0], row);
-        trc_volume_complete(volume, row, volume->size[0]);
-        for (int x = 0; x < volume->size[0]; x++) {
+    for (int visit = 0; visit < trc_count_sample_rows(volume); visit++) {
+        trc_read_sample_row(volume, visit, width, row);
+        for (int x = 0; x < width; x++) {
             if (isnan(row[x]))
                 continue;
             if (row[x] <= -500 || row[x] != floor(row[x]))

@@ -17,6 +17,12 @@ typedef struct trc_value_summary {
 
 trc_value_summary trc_summarize_values(const trc_volume *volume);
 
+/* A sample of a volume is up to 1,024 of its rows, scattered through it. */
+int trc_count_sample_rows(const trc_volume *volume);
+
+/* Converts the middle `count` values of row `number` of the sample. */
+void trc_read_sample_row(const trc_volume *volume, int number, int count, double *values);
+
 /* Whether the values reach from air to bone in Hounsfield units. */
 bool trc_is_hounsfield(trc_value_summary values);
 

@@ -1,8 +1,7 @@
-#include "base/statistics.h"
 #include "chainmail/canvas.h"
 #include "chainmail/places.h"
+#include "chainmail/presets.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 /* Each rests on those before it. The mesh rests on the cuts alone. */
@@ -10,11 +9,11 @@ typedef enum stage { NOTHING, REDUCED, CUT, PINNED, SOLVED } stage;
 
 struct trc_chainmail {
     trc_volume scan;
-    trc_value_summary values;
-    bool summarized, labels, meshed;
+    bool meshed;
     stage stage;
     int lattices;
-    trc_list tissues;
+    trc_list tissues; /* the user's */
+    trc_preset_tissues preset;
     trc_lattice lattice;
     trc_cuts cuts;
     trc_motion motion;
@@ -46,42 +45,17 @@ void trc_chainmail_destroy(trc_chainmail *model)
     trc_cuts_free(&model->cuts);
     trc_lattice_free(&model->lattice);
     trc_list_free(&model->tissues);
+    trc_preset_tissues_free(&model->preset);
     free(model);
-}
-
-enum { MOST_PRESET_TISSUES = 3 };
-
-/* Returns the number of tissues. The limits are chosen to look right, and are not measured. */
-static int make_preset(trc_chainmail *model, trc_tissue_preset preset, trc_tissue *tissues)
-{
-    if (preset != TRC_TISSUES_CT && !model->summarized) {
-        model->values = trc_summarize_values(&model->scan);
-        model->labels = trc_holds_labels(&model->scan);
-        model->summarized = true;
-    }
-    trc_value_summary values = model->values;
-    /* Air is enough to tell, where drawing bone needs trc_is_hounsfield(). */
-    if (preset == TRC_TISSUES_CT || (preset == TRC_TISSUES_AUTO && values.lowest <= -500)) {
-        tissues[0] = (trc_tissue){-500, 0.6, 0.4, 0.4};
-        tissues[1] = (trc_tissue){-20, 0.5, 0.35, 0.35};
-        tissues[2] = (trc_tissue){250, 0, 0, 0};
-        return 3;
-    }
-    double lowest = values.lowest + 0.12 * (values.bright - values.lowest);
-    if (values.highest > values.lowest && model->labels)
-        lowest = values.lowest + 0.5;
-    tissues[0] = (trc_tissue){lowest, 0.5, 0.35, 0.35};
-    return 1;
 }
 
 static trc_status reduce(trc_chainmail *model, const trc_chainmail_setup *setup,
                          const trc_chainmail_layout *layout, trc_error *error)
 {
-    trc_tissue preset[MOST_PRESET_TISSUES];
-    const trc_tissue *tissues = setup->tissue_count ? setup->tissues : preset;
-    int count =
-        setup->tissue_count ? setup->tissue_count : make_preset(model, setup->preset, preset);
-    if (model->stage >= REDUCED &&
+    const trc_tissue *tissues = setup->tissues;
+    int count = setup->tissue_count;
+    bool new_preset = !count && !trc_preset_tissues_match(&model->preset, setup);
+    if (model->stage >= REDUCED && !new_preset &&
         trc_list_equals(&model->tissues, tissues, count, sizeof *tissues) &&
         memcmp(layout->node_stride, model->lattice.stride, sizeof layout->node_stride) == 0)
         return TRC_OK;
@@ -91,8 +65,11 @@ static trc_status reduce(trc_chainmail *model, const trc_chainmail_setup *setup,
     trc_motion_let_go(&model->motion);
     if (!trc_list_assign(&model->tissues, tissues, count, sizeof *tissues))
         return trc_fail(error, TRC_NO_MEMORY, "Not enough memory for the tissues.");
-    TRC_TRY(trc_lattice_reduce(&model->lattice, &model->scan, layout, tissues, count,
-                               setup->progress, error));
+    if (new_preset)
+        TRC_TRY(trc_preset_tissues_make(&model->preset, &model->scan, setup, error));
+    trc_tissue_table own = {tissues, count, .sorted_count = count};
+    TRC_TRY(trc_lattice_reduce(&model->lattice, &model->scan, layout,
+                               count ? &own : &model->preset.table, setup->progress, error));
     TRC_TRY(trc_motion_reset(&model->motion, &model->lattice, error));
     model->stage = REDUCED;
     return TRC_OK;

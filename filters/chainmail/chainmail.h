@@ -6,6 +6,7 @@
 #ifndef TRC_CHAINMAIL_CHAINMAIL_H
 #define TRC_CHAINMAIL_CHAINMAIL_H
 
+#include "anatomy/profile.h"
 #include "base/box.h"
 #include "base/parallel.h"
 #include "base/volume.h"
@@ -60,12 +61,14 @@ typedef struct trc_surface {
     size_t point_count, triangle_count;
 } trc_surface;
 
-/* Auto is CT for a scan with values of -500 or less, and otherwise MR. */
+/* CT has fat, muscle, bone and lung, and MR one soft tissue. Auto is CT for a CT, and otherwise MR.
+ * Presets go by the scan's anatomy: contrast is soft, and the table is air. */
 typedef enum trc_tissue_preset {
     TRC_TISSUES_AUTO,
     TRC_TISSUES_CT,
     TRC_TISSUES_MR
 } trc_tissue_preset;
+/* If a preset finds no rigid tissue, the first anchors the deepest tissue instead. */
 typedef enum trc_anchor { TRC_ANCHOR_LARGEST_RIGID_PIECE, TRC_ANCHOR_NONE } trc_anchor;
 /* Both give the same displacements. */
 typedef enum trc_solver { TRC_SOLVER_WAVEFRONT, TRC_SOLVER_SWEEP } trc_solver;
@@ -92,6 +95,7 @@ typedef struct trc_chainmail_setup {
     int relaxation; /* steps of elastic smoothing */
     trc_solver solver;
     trc_progress progress;
+    trc_modality modality; /* as the scan's file states it, or Auto */
 } trc_chainmail_setup;
 
 trc_chainmail_setup trc_chainmail_setup_default(void);

@@ -30,8 +30,7 @@ static bool is_air(const trc_lattice *lattice, const int voxel[3])
     if (!trc_box_holds(trc_volume_held(&lattice->scan), voxel)) /* another rank may have it */
         return !trc_box_holds(trc_box_of_size(lattice->scan.size), voxel);
     double value = NAN;
-    trc_volume_read_span(&lattice->scan, voxel, 1, &value);
-    return trc_kind_of(lattice, value) == 0;
+    return trc_kind_at(lattice, voxel, &value) == 0;
 }
 
 static void cut_link(void *context, const trc_crossing *crossing)

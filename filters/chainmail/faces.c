@@ -57,7 +57,7 @@ static double crossing(const trc_lattice *lattice, const trc_owned_voxel *here,
     if (rigid == trc_kind_is_rigid(lattice, there->kind))
         return 0.5;
     int bone = rigid ? here->kind : there->kind, soft = rigid ? there->kind : here->kind;
-    double border = lattice->lowest[bone > soft ? bone : bone + 1];
+    double border = lattice->lowest[bone > soft || lattice->table.is_preset ? bone : bone + 1];
     return fmin(fmax((border - here->value) / (there->value - here->value), 0), 1);
 }
 

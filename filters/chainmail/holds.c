@@ -1,5 +1,7 @@
 #include "chainmail/holds.h"
 
+#include "chainmail/depths.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -41,7 +43,7 @@ static bool pin_piece(const trc_lattice *lattice, ptrdiff_t start, uint8_t *hold
     return fits;
 }
 
-static bool pin_largest_piece(const trc_lattice *lattice, uint8_t *holders)
+static bool pin_largest_piece(const trc_lattice *lattice, uint8_t *holders, bool *found)
 {
     trc_list nodes = {0};
     size_t first = 0, end = 0;
@@ -55,6 +57,7 @@ static bool pin_largest_piece(const trc_lattice *lattice, uint8_t *holders)
                 end = nodes.count;
             }
         }
+    *found = end > first;
     set_holder(&nodes, 0, first, holders, TRC_FREE);
     set_holder(&nodes, end, nodes.count, holders, TRC_FREE);
     trc_list_free(&nodes);
@@ -108,10 +111,14 @@ static bool hold_ball(const trc_lattice *lattice, trc_ball ball, ptrdiff_t neare
 }
 
 trc_status trc_hold_pins(const trc_lattice *lattice, const trc_chainmail_setup *setup,
-                         uint8_t *holders, trc_error *error)
+                         uint8_t *holders, bool *by_depth, trc_error *error)
 {
     memset(holders, TRC_FREE, lattice->count);
-    bool fits = setup->anchor == TRC_ANCHOR_NONE || pin_largest_piece(lattice, holders);
+    bool anchored = setup->anchor == TRC_ANCHOR_NONE;
+    bool fits = anchored || pin_largest_piece(lattice, holders, &anchored);
+    *by_depth = fits && !anchored && lattice->table.is_preset;
+    if (*by_depth)
+        fits = trc_mark_deepest(lattice, setup->pulls, setup->pull_count, holders, TRC_PINNED);
     trc_list nodes = {0};
     for (int pin = 0; fits && pin < setup->pin_count; pin++) {
         ptrdiff_t nearest = nearest_tissue(lattice, setup->pins[pin]);
@@ -130,9 +137,10 @@ trc_status trc_grab_take(trc_grab *grab, int pull, const trc_lattice *lattice, u
     if (grab->nearest < 0)
         return trc_fail(error, TRC_INVALID,
                         "Pull %d grabs at (%g, %g, %g), and there is no tissue within %g of that. "
-                        "Grab on the tissue; values below %g are air.",
+                        "Grab on the tissue; values below %g are air%s.",
                         pull + 1, at[0], at[1], at[2], search_radius(lattice, grab->ball),
-                        lattice->lowest[1]);
+                        lattice->lowest[1],
+                        lattice->table.kind_beside_bone ? ", and so is the table" : "");
     if (holders[grab->nearest] ||
         hold_ball(lattice, grab->ball, grab->nearest, holders, TRC_FIRST_PULL + pull, &grab->nodes))
         return TRC_OK;

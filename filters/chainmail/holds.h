@@ -14,9 +14,10 @@ typedef struct trc_grab {
     trc_list nodes;    /* of int32_t; empty if the nearest one was held already */
 } trc_grab;
 
-/* Frees every node, and then pins those of the anchor and the pins. */
+/* Frees every node, and then pins those of the anchor and the pins. `by_depth` says whether the
+ * anchor is the deepest tissue, which depends on the grabs. */
 trc_status trc_hold_pins(const trc_lattice *lattice, const trc_chainmail_setup *setup,
-                         uint8_t *holders, trc_error *error);
+                         uint8_t *holders, bool *by_depth, trc_error *error);
 
 /* Gives pull number `pull` the free tissue in `grab->ball`. */
 trc_status trc_grab_take(trc_grab *grab, int pull, const trc_lattice *lattice, uint8_t *holders,

@@ -1,6 +1,7 @@
 #include "chainmail/lattice.h"
 
 #include "base/threads.h"
+#include "chainmail/kinds.h"
 
 #include <math.h>
 #include <string.h>
@@ -25,8 +26,9 @@ trc_status trc_node_arrays(const trc_lattice *lattice, trc_buffer *memory, size_
 }
 
 static void describe(trc_lattice *lattice, const trc_volume *scan,
-                     const trc_chainmail_layout *layout, const trc_tissue *tissues, int count)
+                     const trc_chainmail_layout *layout, const trc_tissue_table *table)
 {
+    const trc_tissue *tissues = table->tissues;
     lattice->scan = *scan;
     trc_matrix_invert(&scan->index_to_world, &lattice->world_to_index);
     lattice->brick_count = (int)trc_count_bricks(layout->nodes, lattice->bricks);
@@ -38,8 +40,10 @@ static void describe(trc_lattice *lattice, const trc_volume *scan,
         lattice->steps[axis] = lattice->count;
         lattice->count *= lattice->bricks[axis] * (axis ? TRC_BRICK_SIDE : TRC_BRICK_WIDTH);
     }
-    lattice->kind_count = count + 1;
-    for (int row = 0; row < count; row++) {
+    lattice->table = *table;
+    lattice->table.tissues = NULL;
+    lattice->kind_count = table->count + 1;
+    for (int row = 0; row < table->count; row++) {
         lattice->lowest[row + 1] = tissues[row].lowest;
         lattice->half_limits[TRC_STRETCH][row + 1] = (float)(tissues[row].stretch / 2);
         lattice->half_limits[TRC_COMPRESSION][row + 1] = (float)(tissues[row].compression / 2);
@@ -48,12 +52,12 @@ static void describe(trc_lattice *lattice, const trc_volume *scan,
 }
 
 trc_status trc_lattice_reduce(trc_lattice *lattice, const trc_volume *scan,
-                              const trc_chainmail_layout *layout, const trc_tissue *tissues,
-                              int tissue_count, trc_progress progress, trc_error *error)
+                              const trc_chainmail_layout *layout, const trc_tissue_table *table,
+                              trc_progress progress, trc_error *error)
 {
     trc_simd simd = TRC_SIMD_BASELINE;
     TRC_TRY(trc_simd_choose(&simd, error));
-    describe(lattice, scan, layout, tissues, tissue_count);
+    describe(lattice, scan, layout, table);
     void *bytes[3];
     TRC_TRY(trc_node_arrays(lattice, &lattice->memory, 1, 3, bytes, error));
     lattice->kinds = bytes[0];
@@ -113,11 +117,10 @@ void trc_lattice_free(trc_lattice *lattice)
     trc_buffer_free(&lattice->memory);
 }
 
-int trc_kind_of(const trc_lattice *lattice, double value)
+int trc_kind_at(const trc_lattice *lattice, const int voxel[3], double *value)
 {
-    int kind = 0;
-    for (int span = lattice->kind_count; span > 1; span -= span / 2)
-        kind += value >= lattice->lowest[kind + span / 2] ? span / 2 : 0;
+    uint8_t kind = 0;
+    trc_read_kinds(lattice, voxel, 1, value, &kind);
     return kind;
 }
 

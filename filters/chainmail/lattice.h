@@ -6,6 +6,7 @@
 #ifndef TRC_CHAINMAIL_LATTICE_H
 #define TRC_CHAINMAIL_LATTICE_H
 
+#include "anatomy/anatomy.h"
 #include "base/buffer.h"
 #include "base/cpu.h"
 #include "chainmail/chainmail.h"
@@ -29,6 +30,19 @@ enum { TRC_CELL_AIR, TRC_CELL_PLAIN, TRC_CELL_SEAM };
 /* A *kind* is a tissue's row plus one, or zero for air. */
 enum { TRC_KINDS = TRC_MAX_TISSUES + 1 };
 
+/* The tissues, and how a voxel gets its own. */
+typedef struct trc_tissue_table {
+    const trc_tissue *tissues;
+    int count;
+    int sorted_count; /* the first so many go by a voxel's value */
+    /* The rest is for presets. With an anatomy, only soft tissue goes by its value. */
+    bool is_preset;
+    const trc_anatomy *anatomy;
+    uint8_t kind_of_part[TRC_PART_BONE + 1];
+    uint8_t kind_beside_bone; /* what a voxel of bone makes of all but its nearest nodes, or 0 */
+    double background;        /* stands for air if the scan shows none */
+} trc_tissue_table;
+
 typedef struct trc_lattice {
     trc_volume scan;
     trc_matrix world_to_index;
@@ -37,6 +51,7 @@ typedef struct trc_lattice {
     int brick_count;
     ptrdiff_t steps[3], count; /* between neighbours in an array, and of its items */
 
+    trc_tissue_table table;
     int kind_count;
     double lowest[TRC_KINDS];
     float half_limits[TRC_LIMITS][TRC_KINDS];
@@ -48,11 +63,12 @@ typedef struct trc_lattice {
 /* Gives the bricks along each axis, and returns their product. */
 size_t trc_count_bricks(const int nodes[3], int bricks[3]);
 
-/* Gives each node the stiffest tissue in the cells around it. So thin bone survives, and a rigid
- * voxel has only rigid nodes to follow. `lattice` starts zeroed, or holds an earlier one. */
+/* Gives each node the stiffest tissue in the cells around it, so that thin bone survives. Under a
+ * preset, bone makes only its nearest nodes rigid, or ribs would come out twice as thick. `lattice`
+ * starts zeroed, or holds an earlier one. It borrows the table's anatomy. */
 trc_status trc_lattice_reduce(trc_lattice *lattice, const trc_volume *scan,
-                              const trc_chainmail_layout *layout, const trc_tissue *tissues,
-                              int tissue_count, trc_progress progress, trc_error *error);
+                              const trc_chainmail_layout *layout, const trc_tissue_table *table,
+                              trc_progress progress, trc_error *error);
 
 /* Links all neighbouring tissue, which undoes any cut. */
 void trc_lattice_link(trc_lattice *lattice);
@@ -72,7 +88,8 @@ static inline size_t trc_node_margin(const trc_lattice *lattice)
 trc_status trc_node_arrays(const trc_lattice *lattice, trc_buffer *memory, size_t size, int count,
                            void *arrays[], trc_error *error);
 
-int trc_kind_of(const trc_lattice *lattice, double value);
+/* Gives the kind and the value of one voxel of the scan. See kinds.h for rows. */
+int trc_kind_at(const trc_lattice *lattice, const int voxel[3], double *value);
 
 static inline float trc_softness(const trc_lattice *lattice, int kind)
 {
@@ -83,6 +100,14 @@ static inline float trc_softness(const trc_lattice *lattice, int kind)
 static inline bool trc_kind_is_rigid(const trc_lattice *lattice, int kind)
 {
     return kind && trc_softness(lattice, kind) == 0;
+}
+
+/* Whether a voxel of bone can have weight in a node that is not rigid. */
+static inline bool trc_bone_passes_nodes(const trc_lattice *lattice)
+{
+    int beside = lattice->table.kind_beside_bone;
+    return beside && !trc_kind_is_rigid(lattice, beside) &&
+           (lattice->stride[0] > 2 || lattice->stride[1] > 2 || lattice->stride[2] > 2);
 }
 
 static inline float trc_link_length(const trc_lattice *lattice, int axis)

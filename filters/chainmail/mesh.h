@@ -64,7 +64,8 @@ typedef struct trc_mesh_brick {
     /* Set by the survey. `moving[row][corners]` has a bit for each plain cell whose voxels move, of
      * those that are off its lower faces along the axes in `corners`. */
     uint16_t moving[TRC_BRICK_ROWS][8];
-    trc_box vacated, reach; /* of the plain cells */
+    uint16_t on_bone[TRC_BRICK_ROWS]; /* the moving cells with a rigid corner that is at rest */
+    trc_box vacated, reach;           /* of the plain cells */
     trc_box seam_reach, changed;
 } trc_mesh_brick;
 

@@ -37,9 +37,23 @@ trc_status trc_motion_reset(trc_motion *motion, const trc_lattice *lattice, trc_
     return TRC_OK;
 }
 
+static trc_ball grab_of(const trc_pull *pull)
+{
+    return (trc_ball){{pull->grab[0], pull->grab[1], pull->grab[2]}, pull->radius};
+}
+
+static bool grabs_alike(trc_ball a, trc_ball b)
+{
+    return a.centre[0] == b.centre[0] && a.centre[1] == b.centre[1] && a.centre[2] == b.centre[2] &&
+           a.radius == b.radius;
+}
+
 bool trc_motion_has_pins(const trc_motion *motion, const trc_chainmail_setup *setup)
 {
-    return motion->anchor == setup->anchor &&
+    bool same_grabs = motion->grab_count == setup->pull_count;
+    for (int pull = 0; same_grabs && pull < setup->pull_count; pull++)
+        same_grabs = grabs_alike(motion->grabs[pull], grab_of(&setup->pulls[pull]));
+    return motion->anchor == setup->anchor && (same_grabs || !motion->anchored_by_depth) &&
            trc_list_equals(&motion->pins, setup->pins, setup->pin_count, sizeof(trc_ball));
 }
 
@@ -49,13 +63,10 @@ trc_status trc_motion_pin(trc_motion *motion, const trc_chainmail_setup *setup, 
     motion->anchor = setup->anchor;
     if (!trc_list_assign(&motion->pins, setup->pins, setup->pin_count, sizeof(trc_ball)))
         return trc_fail(error, TRC_NO_MEMORY, "Not enough memory for the pins.");
-    return trc_hold_pins(motion->lattice, setup, motion->holders, error);
-}
-
-static bool grabs_alike(trc_ball a, trc_ball b)
-{
-    return a.centre[0] == b.centre[0] && a.centre[1] == b.centre[1] && a.centre[2] == b.centre[2] &&
-           a.radius == b.radius;
+    for (motion->grab_count = 0; motion->grab_count < setup->pull_count; motion->grab_count++)
+        motion->grabs[motion->grab_count] = grab_of(&setup->pulls[motion->grab_count]);
+    return trc_hold_pins(motion->lattice, setup, motion->holders, &motion->anchored_by_depth,
+                         error);
 }
 
 static trc_status grab(trc_motion *motion, const trc_chainmail_setup *setup, trc_error *error)
@@ -63,8 +74,7 @@ static trc_status grab(trc_motion *motion, const trc_chainmail_setup *setup, trc
     let_go_from(motion, motion->solver == setup->solver ? setup->pull_count : 0);
     motion->solver = setup->solver;
     for (int number = 0; number < setup->pull_count; number++) {
-        const trc_pull *pull = &setup->pulls[number];
-        trc_ball ball = {{pull->grab[0], pull->grab[1], pull->grab[2]}, pull->radius};
+        trc_ball ball = grab_of(&setup->pulls[number]);
         trc_grab *grab = &motion->retractors[number].grab;
         if (number < motion->retractor_count && grabs_alike(grab->ball, ball))
             continue;

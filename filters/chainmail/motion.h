@@ -20,6 +20,9 @@ typedef struct trc_motion {
     uint8_t *holders;
     trc_list pins;
     trc_anchor anchor;
+    bool anchored_by_depth; /* and so for these grabs only */
+    trc_ball grabs[TRC_MAX_PULLS];
+    int grab_count;
     trc_solver solver;
     trc_retractor retractors[TRC_MAX_PULLS];
     int retractor_count;

@@ -1,5 +1,7 @@
 #include "chainmail/owners.h"
 
+#include "chainmail/kinds.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -22,12 +24,14 @@ static void read_voxels(const trc_owners *owners, trc_box linked)
     int width = rows.high[0] - rows.low[0];
     rows.high[0] = rows.low[0] + (width > 0);
     TRC_FOR_BOX (at, rows) {
-        double values[(TRC_BRICK_WIDTH + 3) * TRC_MAX_NODE_STRIDE];
-        trc_volume_read_span(&lattice->scan, at, width, values);
+        enum { WIDEST = (TRC_BRICK_WIDTH + 3) * TRC_MAX_NODE_STRIDE };
+        double values[WIDEST];
+        uint8_t kinds[WIDEST];
+        trc_read_kinds(lattice, at, width, values, kinds);
         voxel = trc_owned(owners, at);
         for (int x = 0; x < width; x++) {
             voxel[x].value = (float)values[x];
-            voxel[x].kind = (uint8_t)trc_kind_of(lattice, values[x]);
+            voxel[x].kind = kinds[x];
         }
     }
 }

@@ -1,11 +1,13 @@
 /* Reduces a scan to the tissue of each node. */
-#include "chainmail/lattice.h"
+#include "chainmail/kinds.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Air has rank 0, and the stiffest tissue the highest. */
 typedef struct ranking {
     uint8_t rank_of[TRC_KINDS], kind_of[TRC_KINDS];
+    uint8_t most_from_afar; /* the highest rank that a voxel gives a node that is not its nearest */
 } ranking;
 
 static ranking rank_kinds(const trc_lattice *lattice)
@@ -19,33 +21,38 @@ static ranking rank_kinds(const trc_lattice *lattice)
         ranks.rank_of[kind] = (uint8_t)rank;
         ranks.kind_of[rank] = (uint8_t)kind;
     }
+    int beside = lattice->table.kind_beside_bone;
+    ranks.most_from_afar = beside ? ranks.rank_of[beside] : UINT8_MAX;
     return ranks;
 }
 
 static void rank_row(const trc_lattice *lattice, const ranking *ranks, int y, int z,
-                     int32_t *restrict row)
+                     uint8_t *restrict row)
 {
     double values[TRC_MAX_VOLUME_SIDE];
+    uint8_t kinds[TRC_MAX_VOLUME_SIDE];
     int width = lattice->scan.size[0];
-    trc_volume_read_row(&lattice->scan, y, z, values);
+    trc_read_kinds(lattice, (int[]){0, y, z}, width, values, kinds);
     if (lattice->kind_count > 16) {
         for (int x = 0; x < width; x++)
-            row[x] = ranks->rank_of[trc_kind_of(lattice, values[x])];
+            row[x] = ranks->rank_of[kinds[x]];
         return;
     }
-    memset(row, 0, width * sizeof *row);
+    memset(row, 0, width);
     for (int kind = 1; kind < lattice->kind_count; kind++) {
-        double lowest = lattice->lowest[kind];
-        int32_t rank = ranks->rank_of[kind];
+        uint8_t rank = ranks->rank_of[kind];
         for (int x = 0; x < width; x++)
-            row[x] = values[x] >= lowest ? rank : row[x];
+            row[x] = kinds[x] == kind ? rank : row[x];
     }
 }
 
-static void raise_row(int32_t *restrict highest, const int32_t *restrict row, int width)
+static void raise_row(uint8_t *restrict highest, const uint8_t *restrict row, uint8_t most,
+                      int width)
 {
-    for (int x = 0; x < width; x++)
-        highest[x] = row[x] > highest[x] ? row[x] : highest[x];
+    for (int x = 0; x < width; x++) {
+        uint8_t rank = row[x] < most ? row[x] : most;
+        highest[x] = rank > highest[x] ? rank : highest[x];
+    }
 }
 
 /* The voxels that node `number` has any weight in. */
@@ -54,6 +61,12 @@ static void find_support(const trc_lattice *lattice, int axis, int number, int *
     int stride = lattice->stride[axis], size = lattice->scan.size[axis];
     *first = number ? (number - 1) * stride + 1 : 0;
     *end = (number + 1) * stride < size ? (number + 1) * stride : size;
+}
+
+/* Whether no other node is nearer to `voxel` along `axis`. */
+static bool is_nearest(const trc_lattice *lattice, int axis, int number, int voxel)
+{
+    return 2 * abs(voxel - number * lattice->stride[axis]) <= lattice->stride[axis];
 }
 
 /* Whether this rank has all those voxels. Some rank has, for each node. */
@@ -65,14 +78,17 @@ static bool is_held(const trc_lattice *lattice, int axis, int number)
     return first >= held.low[axis] && end <= held.high[axis];
 }
 
-static void write_nodes(const trc_lattice *lattice, const ranking *ranks, const int32_t *highest,
+static void write_nodes(const trc_lattice *lattice, const ranking *ranks, const uint8_t *highest,
                         int y, int z)
 {
     ptrdiff_t node = trc_node_at(lattice, (int[]){1, y + 1, z + 1});
     for (int number = 0; number < lattice->nodes[0]; number++, node++) {
         int rank = 0, x = 0, end = 0;
-        for (find_support(lattice, 0, number, &x, &end); x < end; x++)
-            rank = highest[x] > rank ? highest[x] : rank;
+        for (find_support(lattice, 0, number, &x, &end); x < end; x++) {
+            bool capped = highest[x] > ranks->most_from_afar && !is_nearest(lattice, 0, number, x);
+            int given = capped ? ranks->most_from_afar : highest[x];
+            rank = given > rank ? given : rank;
+        }
         if (!lattice->scan.ranks || (is_held(lattice, 0, number) && is_held(lattice, 1, y)))
             lattice->kinds[node] = ranks->kind_of[rank];
     }
@@ -85,20 +101,21 @@ void TRC_KERNEL(trc_reduce_slice)(const void *job, int slice)
         return;
     ranking ranks = rank_kinds(lattice);
     /* For the two rows of nodes that a row of voxels lies between. */
-    int32_t row[TRC_MAX_VOLUME_SIDE], highest[2][TRC_MAX_VOLUME_SIDE];
+    uint8_t row[TRC_MAX_VOLUME_SIDE], highest[2][TRC_MAX_VOLUME_SIDE];
     int width = lattice->scan.size[0], stride = lattice->stride[1], first = 0, end = 0;
     find_support(lattice, 2, slice, &first, &end);
-    memset(highest[0], 0, width * sizeof *row);
+    memset(highest[0], 0, width);
     for (int number = 0; number < lattice->nodes[1]; number++) {
-        int32_t *here = highest[number % 2], *next = highest[1 - number % 2];
-        memset(next, 0, width * sizeof *row);
+        memset(highest[1 - number % 2], 0, width);
         for (int y = number * stride; y < (number + 1) * stride && y < lattice->scan.size[1]; y++)
             for (int z = first; z < end; z++) {
                 rank_row(lattice, &ranks, y, z, row);
-                raise_row(here, row, width);
-                if (y % stride)
-                    raise_row(next, row, width);
+                for (int n = number; n <= number + (y % stride > 0); n++) {
+                    bool nearest = is_nearest(lattice, 1, n, y) && is_nearest(lattice, 2, slice, z);
+                    raise_row(highest[n % 2], row, nearest ? UINT8_MAX : ranks.most_from_afar,
+                              width);
+                }
             }
-        write_nodes(lattice, &ranks, here, number, slice);
+        write_nodes(lattice, &ranks, highest[number % 2], number, slice);
     }
 }

@@ -18,11 +18,11 @@ static float value_at_rest(trc_tile *tile, int slot)
     int at[3];
     trc_slot_voxel(tile, slot, at);
     double value = NAN;
-    if (trc_box_holds(trc_box_of_size(lattice->scan.size), at))
-        trc_volume_read_span(&lattice->scan, at, 1, &value);
-    if (value >= lattice->lowest[1])
+    bool inside = trc_box_holds(trc_box_of_size(lattice->scan.size), at);
+    if (inside && trc_kind_at(lattice, at, &value))
         return tile->values[slot] = INFINITY;
-    return value > -FLT_MAX ? (float)value : -FLT_MAX;
+    /* The table and a masked CT's background are air too, though their values are high. */
+    return value > -FLT_MAX && value < lattice->lowest[1] ? (float)value : -FLT_MAX;
 }
 
 static void compete(trc_tile *tile, const trc_samples *samples, winners *restrict won)

@@ -34,6 +34,30 @@ TRC_INLINE uint32_t plain_cells(const trc_lattice *lattice, ptrdiff_t first)
     return plain;
 }
 
+/* A bit for each of a row's nodes, and the one after them, that is rigid. */
+TRC_INLINE uint32_t rigid_nodes(const trc_lattice *lattice, ptrdiff_t first)
+{
+    uint32_t rigid = (uint32_t)(lattice->links[first + TRC_BRICK_WIDTH] / TRC_IS_RIGID)
+                     << TRC_BRICK_WIDTH;
+    for (int x = 0; x < TRC_BRICK_WIDTH; x += TRC_LANES)
+        rigid |= trc_bits(trc_has(trc_load_bytes(lattice->links + first + x), TRC_IS_RIGID)) << x;
+    return rigid;
+}
+
+static void find_cells_on_bone(const trc_lattice *lattice, trc_box places,
+                               uint32_t moved[CORNER_ROWS][CORNER_ROWS], trc_mesh_brick *brick)
+{
+    for (int row = 0; row < TRC_BRICK_ROWS; row++) {
+        uint32_t resting = 0;
+        for (int corner = 0; brick->moving[row][7] && corner < 8; corner += 2)
+            resting |=
+                rigid_nodes(lattice, trc_brick_row(lattice, places, row) +
+                                         trc_corner_step(lattice, corner)) &
+                ~moved[row / TRC_BRICK_SIDE + corner / 4][row % TRC_BRICK_SIDE + corner / 2 % 2];
+        brick->on_bone[row] = (resting | resting >> 1) & brick->moving[row][7];
+    }
+}
+
 static void survey_cells(const trc_motion *motion, int number, trc_mesh_brick *brick)
 {
     const trc_lattice *lattice = motion->lattice;
@@ -63,6 +87,8 @@ static void survey_cells(const trc_motion *motion, int number, trc_mesh_brick *b
     }
     if (!any)
         return;
+    if (trc_bone_passes_nodes(lattice))
+        find_cells_on_bone(lattice, places, moved, brick);
     places.high[0] = places.low[0] + 32 - __builtin_clz(any);
     places.low[0] += __builtin_ctz(any);
     brick->reach = brick->vacated = trc_cell_voxels(lattice, places);

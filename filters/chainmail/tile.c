@@ -1,5 +1,7 @@
 #include "chainmail/tile.h"
 
+#include "chainmail/kinds.h"
+
 #include <math.h>
 
 typedef enum stage { VACATE, DRAW_CELLS, DRAW_SEAMS, STAGES } stage;
@@ -22,6 +24,38 @@ static void vacate_row(trc_tile *tile, const int first[3], uint32_t inner, uint3
     }
 }
 
+static bool nearest_node_rests(const trc_motion *motion, const int voxel[3])
+{
+    const trc_lattice *lattice = motion->lattice;
+    int place[3];
+    for (int axis = 0; axis < 3; axis++)
+        place[axis] = (voxel[axis] + lattice->stride[axis] / 2) / lattice->stride[axis] + 1;
+    ptrdiff_t node = trc_node_at(lattice, place);
+    return motion->along[0][node] == 0 && motion->along[1][node] == 0 &&
+           motion->along[2][node] == 0;
+}
+
+/* Puts back the bone in `cells` of a row whose nearest node rests, though other corners move. */
+static void keep_resting_bone(trc_tile *tile, const int first[3], uint32_t cells)
+{
+    const trc_lattice *lattice = tile->canvas->mesh->lattice;
+    int stride = lattice->stride[0];
+    trc_box span = {{first[0] + __builtin_ctz(cells) * stride, first[1], first[2]},
+                    {first[0] + (32 - __builtin_clz(cells)) * stride, first[1] + 1, first[2] + 1}};
+    span =
+        trc_box_intersect(trc_box_intersect(span, tile->box), trc_box_of_size(lattice->scan.size));
+    int count = (int)trc_box_count(span);
+    double values[TRC_TILE_WIDTH];
+    uint8_t kinds[TRC_TILE_WIDTH], bone = lattice->table.kind_of_part[TRC_PART_BONE];
+    if (count)
+        trc_read_kinds(lattice, span.low, count, values, kinds);
+    for (int x = 0; x < count; x++) {
+        const int at[3] = {span.low[0] + x, first[1], first[2]};
+        if (kinds[x] == bone && nearest_node_rests(tile->canvas->motion, at))
+            tile->values[trc_slot_at(tile, at[0], at[1], at[2])] = NAN;
+    }
+}
+
 static void vacate_cells(trc_tile *tile, int number)
 {
     const trc_lattice *lattice = tile->canvas->mesh->lattice;
@@ -39,6 +73,8 @@ static void vacate_cells(trc_tile *tile, int number)
                 const uint16_t *moving =
                     &brick->moving[row][2 * (y > first[1]) + 4 * (z > first[2])];
                 vacate_row(tile, (int[]){first[0], y, z}, moving[1], moving[0]);
+                if (brick->on_bone[row])
+                    keep_resting_bone(tile, (int[]){first[0], y, z}, brick->on_bone[row]);
             }
     }
 }

@@ -40,6 +40,15 @@ static void find_range(const double *samples, int count, double range[2])
     range[0] = low, range[1] = high;
 }
 
+static void apply_mask(trc_background_mask mask, double *samples, int count)
+{
+    bool keeps = isnan(mask.inside);
+    for (int x = 0; x < count; x++) {
+        double inside = keeps | (samples[x] != samples[x]) ? samples[x] : mask.inside;
+        samples[x] = samples[x] == mask.background ? mask.outside : inside;
+    }
+}
+
 void TRC_KERNEL(trc_load_strip)(trc_strip *strip, int slice, int first_row)
 {
     const trc_contourer *job = strip->job;
@@ -50,6 +59,8 @@ void TRC_KERNEL(trc_load_strip)(trc_strip *strip, int slice, int first_row)
         if (count)
             trc_volume_read_line(&job->request.volume, trc_row_start(job, slice, y), job->steps[0],
                                  count, samples);
+        if (job->mask.used)
+            apply_mask(job->mask, samples, count);
         for (int x = count; x < strip->stride; x++)
             samples[x] = NAN;
         uint64_t *valid = trc_plane_at(strip, TRC_VALID, row);

@@ -3,8 +3,8 @@
 #ifndef TRC_CONTOUR_CONTOUR_H
 #define TRC_CONTOUR_CONTOUR_H
 
+#include "anatomy/profile.h"
 #include "base/parallel.h"
-#include "base/volume.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -31,7 +31,7 @@ typedef struct trc_contour_request {
     /* Up to TRC_MAX_SLICE_SIDE voxels a side. A cell with a corner that is NaN is a hole. */
     trc_volume volume;
     trc_contour_mode mode;
-    const double *values; /* in any order; with none, the middle of the data, or bone in a CT */
+    const double *values; /* in any order; with none, those that suit the modality */
     int value_count;
     double background;     /* the label that is left out */
     int axis;              /* across the slices; a volume that is one voxel thick uses its own */
@@ -42,6 +42,7 @@ typedef struct trc_contour_request {
      * the window, or the slice's range if that is empty. Values beyond it count as its ends. */
     double seed[3], window[2], tolerance;
     trc_progress progress;
+    trc_modality modality; /* as the scan's file states it, or Auto */
 } trc_contour_request;
 
 /* Lines or triangles, in the caller's arrays and as a vtkCellArray has them. No point is stored

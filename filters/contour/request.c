@@ -23,22 +23,58 @@ trc_contour_request trc_contour_request_default(const trc_volume *volume)
                                  .tolerance = 0.25};
 }
 
-/* For bands: soft tissue and bone in a CT, and otherwise four equal ones. */
+/* Bone in a CT, all that is not background in a mask, and the customary shares of the peak in PET
+ * and dose. */
+static double usual_level(const trc_scan_profile *profile)
+{
+    trc_value_summary values = profile->values;
+    switch (profile->modality) {
+    case TRC_MODALITY_CT:
+        return profile->masked          ? profile->background + 0.5
+               : values.highest >= BONE ? BONE
+                                        : (values.lowest + values.bright) / 2;
+    case TRC_MODALITY_LABELS:
+        return profile->background + 0.5;
+    case TRC_MODALITY_PET:
+        return 0.4 * values.highest;
+    case TRC_MODALITY_DOSE:
+        return 0.5 * values.highest;
+    default:
+        return values.lowest + (values.bright - values.lowest) * 0.5;
+    }
+}
+
+/* Soft tissue and bone in a CT, and otherwise four equal bands. */
+static void choose_bands(trc_contourer *job, const trc_scan_profile *profile)
+{
+    trc_value_summary values = profile->values;
+    double *levels = job->levels;
+    int count = 0;
+    if (profile->modality == TRC_MODALITY_CT) {
+        levels[count++] = -300;
+        if (values.highest >= BONE)
+            levels[count++] = BONE;
+    } else {
+        for (; count < 4; count++)
+            levels[count] = values.lowest + (values.bright - values.lowest) * (count / 4.0);
+    }
+    levels[count++] = fmax(values.highest, nextafter(levels[0], INFINITY));
+    job->level_count = count;
+}
+
 static void guess_levels(trc_contourer *job)
 {
-    trc_value_summary summary = trc_summarize_values(&job->request.volume);
-    bool bands = job->request.mode == TRC_CONTOUR_BANDS;
-    double *levels = job->levels, span = summary.bright - summary.lowest;
-    if (trc_is_hounsfield(summary)) {
-        levels[0] = bands ? -300 : BONE, levels[1] = BONE;
-        job->level_count = bands ? 2 : 1;
-    } else {
-        job->level_count = bands ? 4 : 1;
-        for (int i = 0; i < job->level_count; i++)
-            levels[i] = summary.lowest + span * (bands ? i / 4.0 : 0.5);
+    trc_scan_profile profile = trc_profile_scan(&job->request.volume, job->request.modality);
+    if (job->request.mode == TRC_CONTOUR_BANDS) {
+        choose_bands(job, &profile);
+        if (profile.masked)
+            job->mask = (trc_background_mask){true, profile.background, TRC_HU_AIR, NAN};
+        return;
     }
-    if (bands)
-        levels[job->level_count++] = fmax(summary.highest, nextafter(levels[0], INFINITY));
+    double level = job->levels[0] = usual_level(&profile);
+    job->level_count = 1;
+    if (profile.masked || profile.modality == TRC_MODALITY_LABELS)
+        job->mask = (trc_background_mask){true, profile.background, level - 0.5, level + 0.5};
 }
 
 static trc_status choose_levels(trc_contourer *job, trc_error *error)
@@ -154,6 +190,7 @@ trc_status trc_contourer_plan(trc_contourer *job, const trc_contour_request *req
                         (int)mode);
     job->request = *request;
     job->open_top = true;
+    job->mask.used = false;
     job->level_count = 1;
     TRC_TRY(choose_slices(job, error));
     TRC_TRY(mode == TRC_CONTOUR_LABELS ? TRC_OK : choose_levels(job, error));

@@ -1,5 +1,6 @@
 #include "contour/svg.h"
 
+#include "anatomy/directions.h"
 #include "base/buffer.h"
 #include "base/file.h"
 #include "base/statistics.h"
@@ -21,7 +22,8 @@ typedef struct sheet {
     trc_buffer points, heads, values;
     size_t value_count;
     trc_outlines *outlines;
-    int axis; /* of the world, that it is seen along */
+    int axis;          /* of the world, that it is seen along */
+    double axes[3][3]; /* right, down, and towards the eye */
     double size[2];
 } sheet;
 
@@ -94,9 +96,14 @@ static trc_status find_extent(const sheet *s, const double along[3], double best
     return TRC_OK;
 }
 
-/* Right, down, and towards the eye. */
-static trc_status find_axes(sheet *s, double axes[3][3], trc_error *error)
+static bool is_seen_from_feet(const sheet *s)
 {
+    return s->drawing->patient && s->axis == 2;
+}
+
+static trc_status find_axes(sheet *s, trc_error *error)
+{
+    double(*axes)[3] = s->axes;
     double along[3] = {1, 0, 0}, *normal = memset(axes[2], 0, sizeof axes[2]), twice[3] = {0};
     TRC_TRY(find_extent(s, NULL, along, error));
     double length = trc_normalize(along);
@@ -108,10 +115,11 @@ static trc_status find_axes(sheet *s, double axes[3][3], trc_error *error)
     }
     s->axis = fabs(normal[0]) > fabs(normal[1]) ? 0 : 1;
     s->axis = fabs(normal[s->axis]) > fabs(normal[2]) ? s->axis : 2;
-    double sign = (normal[s->axis] < 0) == (s->axis == 1) ? 1 : -1;
+    double sign = (normal[s->axis] < 0) == (s->axis == 1 || is_seen_from_feet(s)) ? 1 : -1;
     for (int i = 0; i < 3; i++)
         normal[i] *= sign;
-    trc_cross((double[]){0, s->axis == 2, s->axis != 2}, normal, axes[0]);
+    trc_cross((double[]){0, is_seen_from_feet(s) ? -1 : s->axis == 2, s->axis != 2}, normal,
+              axes[0]);
     trc_normalize(axes[0]);
     trc_cross(axes[0], normal, axes[1]);
     return TRC_OK;
@@ -121,8 +129,8 @@ static trc_status find_axes(sheet *s, double axes[3][3], trc_error *error)
 static trc_status project(sheet *s, trc_error *error)
 {
     const trc_polygons *cells = &s->drawing->cells;
-    double axes[3][3], low[2] = {INFINITY, INFINITY}, point[4];
-    TRC_TRY(find_axes(s, axes, error));
+    double(*axes)[3] = s->axes, low[2] = {INFINITY, INFINITY}, point[4];
+    TRC_TRY(find_axes(s, error));
     TRC_TRY(trc_buffer_reserve(&s->points, cells->point_count, sizeof(double[3]), "the drawing",
                                error));
     double(*places)[2] = s->points.data, *heights = places[cells->point_count];
@@ -188,17 +196,38 @@ static void write_path(FILE *file, const sheet *s, double value)
     (void)fputs("\"/>\n", file);
 }
 
+/* Right, bottom, left and top, in the middle of a margin. */
+static void write_letters(FILE *file, const sheet *s, double margin)
+{
+    (void)fprintf(file,
+                  "<g id=\"directions\" font-family=\"sans-serif\" font-size=\"%.3g\" "
+                  "text-anchor=\"middle\" fill-opacity=\"1\">\n",
+                  0.4 * margin);
+    for (int side = 0; side < 4; side++) {
+        double sign = side < 2 ? 1 : -1, place[2] = {s->size[0] / 2, s->size[1] / 2};
+        const double *axis = s->axes[side % 2];
+        char letters[4];
+        trc_name_direction((double[]){sign * axis[0], sign * axis[1], sign * axis[2]}, letters);
+        place[side % 2] += sign * (s->size[side % 2] + margin) / 2;
+        (void)fprintf(file, "<text x=\"%.6g\" y=\"%.6g\">%s</text>\n", place[0],
+                      place[1] + 0.14 * margin, letters);
+    }
+    (void)fputs("</g>\n", file);
+}
+
 static trc_status write_sheet(FILE *file, const void *context, trc_error *error)
 {
-    static const char *const views[] = {"+x, with z", "-y, with z", "+z, with y"};
+    static const char *const views[] = {"+x, with z", "-y, with z", "+z, with y", "-z, with -y"};
     const sheet *s = context;
     double pen = s->size[0] + s->size[1] > 0 ? (s->size[0] + s->size[1]) / 2000 : 1, height = NAN;
-    double width = s->size[0] + 2 * pen, tall = s->size[1] + 2 * pen;
+    double margin = s->drawing->patient ? 100 * pen : pen;
+    double width = s->size[0] + 2 * margin, tall = s->size[1] + 2 * margin;
     (void)fprintf(file,
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.9gmm\" height=\"%.9gmm\" "
                   "viewBox=\"%.9g %.9g %.9g %.9g\" stroke-width=\"%.3g\" stroke-linejoin=\"round\" "
                   "fill-opacity=\"0.4\">\n<desc>Seen from %s up.</desc>\n",
-                  width, tall, -pen, -pen, width, tall, pen, views[s->axis]);
+                  width, tall, -margin, -margin, width, tall, pen,
+                  views[s->axis + is_seen_from_feet(s)]);
     const run *runs = s->runs.items;
     for (size_t i = 0; i < s->runs.count; i++) {
         if (i == 0 || runs[i].slice != runs[i - 1].slice) {
@@ -214,6 +243,8 @@ static trc_status write_sheet(FILE *file, const void *context, trc_error *error)
         write_path(file, s, runs[i].value);
         (void)fputs(ends_slice ? "</g>\n" : "", file);
     }
+    if (s->drawing->patient)
+        write_letters(file, s, margin);
     (void)fputs("</svg>\n", file);
     return TRC_OK;
 }

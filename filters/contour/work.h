@@ -142,10 +142,19 @@ typedef struct trc_tally {
     int32_t first_outer, next_outer; /* a region can have several outer loops, which touch */
 } trc_tally;
 
+/* Replaces samples before they are contoured, so that the outline of a mask runs halfway between
+ * its voxels and the background whatever their values. */
+typedef struct trc_background_mask {
+    bool used;
+    double background;
+    double outside, inside; /* what the background and all else become; NaN keeps the latter */
+} trc_background_mask;
+
 struct trc_contourer {
     trc_contour_request request;
     double levels[TRC_MAX_CONTOUR_VALUES]; /* ascending */
     int level_count;
+    trc_background_mask mask;
     bool open_top;  /* whether what is above the last level is wanted */
     bool tiles;     /* whether a layer has regions of several values */
     bool outlines;  /* whether segments are wanted */

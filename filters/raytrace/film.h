@@ -47,6 +47,39 @@ TRC_INLINE trc_floats trc_depth_of(const trc_job *job, const trc_rays *rays, trc
     return trc_select(hit, trc_clamp(depth / 2 + 0.5F, 0, 0.99999F), trc_splat(1));
 }
 
+/* The depth limit at a point of the picture. */
+TRC_INLINE float trc_depth_limit_at(const trc_job *job, float x, float y)
+{
+    if (!job->depth_limits)
+        return 1;
+    const int *size = job->depth_limit_size;
+    int column = (int)(x * (float)size[0] / (float)job->width);
+    int row = (int)(y * (float)size[1] / (float)job->height);
+    return job->depth_limits[(size_t)(row < size[1] ? row : size[1] - 1) * size[0] +
+                             (column < size[0] ? column : size[0] - 1)];
+}
+
+/* Leaves out the hits that the job's choice of surfaces does not draw; reflected paths see all.
+ * Gives the `depth` of the hits that are drawn on other paths, and elsewhere 1. */
+TRC_INLINE trc_floats trc_choose_surfaces(const trc_job *job, trc_floats weight, trc_floats depth,
+                                          trc_floats limit, trc_hits *hits)
+{
+    trc_floats zero = trc_splat(0), one = trc_splat(1);
+    trc_mask direct = hits->hit & trc_less(zero, weight);
+    trc_mask translucent = direct & trc_less(zero, hits->transmission);
+    if (job->surfaces == TRC_SURFACES_TRANSLUCENT) {
+        trc_mask drawn = translucent & trc_less(depth, limit);
+        hits->hit = (hits->hit & ~direct) | drawn;
+        return trc_select(drawn, depth, one);
+    }
+    hits->color = trc_vectors_scale(hits->color, trc_select(translucent, zero, one));
+    hits->specular = trc_select(translucent, zero, hits->specular);
+    hits->reflection = trc_select(translucent, zero, hits->reflection);
+    hits->transmission = trc_select(translucent, one, hits->transmission);
+    hits->sheer = hits->sheer & ~translucent;
+    return trc_select(direct & ~translucent, depth, one);
+}
+
 TRC_INLINE trc_ints trc_byte_of(trc_floats channel, int place)
 {
     return (trc_ints)((trc_words)trc_to_ints(trc_clamp(channel, 0, 1) * 255 + 0.5F) << 8 * place);

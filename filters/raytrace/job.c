@@ -24,6 +24,8 @@ static trc_status check(const trc_world *world, const trc_raytrace_view *view,
     if ((unsigned)view->sampling > TRC_SAMPLE_SPD)
         return trc_fail(error, TRC_INVALID, "There is no sampling %d. Choose one from the list.",
                         (int)view->sampling);
+    if (view->depth_limits)
+        TRC_TRY(trc_image_check_size(view->depth_limit_size[0], view->depth_limit_size[1], error));
     for (int channel = 0; channel < 4; channel++)
         if (!(view->background[channel] >= 0 && view->background[channel] <= 1))
             return trc_fail(error, TRC_INVALID, "The background has %g. Give from 0 to 1.",
@@ -109,7 +111,11 @@ trc_status trc_job_prepare(trc_world *world, const trc_raytrace_view *view, cons
                      .max_depth = view->max_depth,
                      .sampling = view->sampling,
                      .shadows = view->shadows,
-                     .fresnel = view->fresnel,
+                     /* What glass reflects belongs to the picture of translucent surfaces. */
+                     .fresnel = view->fresnel && view->surfaces != TRC_SURFACES_OPAQUE,
+                     .surfaces = view->surfaces,
+                     .depth_limits = view->depth_limits,
+                     .depth_limit_size = {view->depth_limit_size[0], view->depth_limit_size[1]},
                      .straight_alpha = image->straight_alpha,
                      .turn = view->turn,
                      .turns = view->turns,

@@ -25,6 +25,9 @@ typedef struct trc_job {
     int max_depth;
     trc_rays_per_pixel sampling;
     bool shadows, fresnel, straight_alpha;
+    trc_surfaces surfaces;
+    const float *depth_limits; /* may be NULL */
+    int depth_limit_size[2];
     int turn, turns;
     int width, height;
     uint32_t *pixels;

@@ -18,6 +18,14 @@ typedef enum trc_rays_per_pixel {
     TRC_SAMPLE_SPD /* the corners, and no ray is too faint to trace, as Haines prescribes */
 } trc_rays_per_pixel;
 
+/* Which of the surfaces that the eye sees, straight or through others, are drawn. Blending the last
+ * picture over the second gives the first, and lets other things be drawn in between. */
+typedef enum trc_surfaces {
+    TRC_SURFACES_ALL,
+    TRC_SURFACES_OPAQUE,
+    TRC_SURFACES_TRANSLUCENT
+} trc_surfaces;
+
 typedef struct trc_raytrace_view {
     /* As OpenGL's. Nothing is cut off at the far plane, nor in perspective at the near one. */
     trc_matrix world_to_clip;
@@ -34,6 +42,11 @@ typedef struct trc_raytrace_view {
      * left clear. Together they give the very pixels and counts of one. */
     int turn, turns;
     trc_progress progress;
+    trc_surfaces surfaces;
+    /* NULL, or for translucent surfaces a depth for each pixel past which none is drawn. It has a
+     * size of its own, and is stretched over the image. */
+    const float *depth_limits;
+    int depth_limit_size[2];
 } trc_raytrace_view;
 
 typedef struct trc_ray_counts {

@@ -116,16 +116,21 @@ TRC_INLINE int32_t trc_trace_alone(const trc_job *job, float x, float y, float *
     trc_record sum = {{0, 0, 0}, 0};
     for (int depth = 0;;) {
         trc_finding found = trc_walk_alone(&job->tables, &path.rays, TRC_MISS, false);
-        trc_hits hit;
-        hit.hit = found.primitive >= 0;
+        trc_hits hit = {.hit = found.primitive >= 0};
         if (depth == 0) {
-            *window_depth = trc_depth_of(job, &path.rays, hit.hit, found.reach);
+            *window_depth = job->surfaces ? 1 : trc_depth_of(job, &path.rays, hit.hit, found.reach);
             tally->eye_hits += hit.hit;
         }
         trc_record gain = trc_escape(job, path.weight);
         bool last = ++depth == job->max_depth;
-        if (hit.hit) {
+        if (hit.hit)
             trc_examine(&job->tables, &path.rays, found.reach, found.primitive, last, &hit);
+        if (hit.hit && job->surfaces) {
+            float own = trc_depth_of(job, &path.rays, hit.hit, found.reach);
+            own = trc_choose_surfaces(job, path.weight, own, trc_depth_limit_at(job, x, y), &hit);
+            *window_depth = trc_min(*window_depth, own);
+        }
+        if (hit.hit) {
             trc_lit lit = trc_light_alone(job, &hit, tally);
             gain = trc_gain(job, path.weight, &hit, &lit);
         }

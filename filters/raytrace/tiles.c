@@ -114,6 +114,28 @@ TRC_INLINE trc_record gain_of(const tile *t, int packet)
                : trc_escape(t->job, t->weights[packet]);
 }
 
+/* Applies the job's choice of surfaces to a packet, and keeps the depths of those that are drawn.
+ */
+static void choose_surfaces(tile *t, int packet)
+{
+    trc_hits *hits = &t->hits[packet];
+    const float *x = (const float *)t->x, *y = (const float *)t->y;
+    trc_floats limit = trc_splat(1);
+    trc_ints samples = t->samples[packet];
+    uint32_t hit = trc_bits(hits->hit);
+    for (int lane = 0; lane < TRC_LANES; lane++)
+        if (hit >> lane & 1)
+            limit[lane] = trc_depth_limit_at(t->job, x[samples[lane]], y[samples[lane]]);
+    trc_floats depth = trc_choose_surfaces(
+        t->job, t->weights[packet],
+        trc_depth_of(t->job, &t->batch.rays[packet], hits->hit, t->batch.reach[packet]), limit,
+        hits);
+    float *depths = (float *)t->depths;
+    for (int lane = 0; lane < TRC_LANES; lane++)
+        if (hit >> lane & 1 && depth[lane] < depths[samples[lane]])
+            depths[samples[lane]] = depth[lane];
+}
+
 /* `depth` counts from 0. Takes the batch, its weights and its samples. */
 static void shade(tile *t, int depth, trc_floats *depths)
 {
@@ -129,7 +151,9 @@ static void shade(tile *t, int depth, trc_floats *depths)
         trc_hits *hits = &t->hits[i];
         hits->hit = trc_below(trc_splat_int(-1), batch->primitives[i]);
         if (depths)
-            depths[i] = trc_depth_of(job, &batch->rays[i], hits->hit, batch->reach[i]);
+            depths[i] = job->surfaces
+                            ? trc_splat(1)
+                            : trc_depth_of(job, &batch->rays[i], hits->hit, batch->reach[i]);
         if (!trc_any(hits->hit))
             continue;
         any = true;
@@ -137,6 +161,8 @@ static void shade(tile *t, int depth, trc_floats *depths)
         trc_examine(&job->tables, &batch->rays[i], batch->reach[i], batch->primitives[i], last,
                     hits);
         t->lit[i] = trc_unlit();
+        if (job->surfaces)
+            choose_surfaces(t, i);
     }
     for (int light = 0; any && light < job->light_count; light++)
         add_light(t, &job->lights[light]);
@@ -201,7 +227,7 @@ static void trace_samples(tile *t, int packets, bool with_depths)
             t->weights[i] = paths.weight;
             t->samples[i] = trc_lane_numbers() + (first + i) * TRC_LANES;
         }
-        shade(t, 0, with_depths ? t->depths + first : NULL);
+        shade(t, 0, with_depths || job->surfaces ? t->depths + first : NULL);
         for (int i = 0; i < t->batch.count; i++)
             t->first_gains[first + i] = gain_of(t, i);
         trace_queues(t, 1, TRC_BATCH);

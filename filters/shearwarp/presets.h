@@ -2,15 +2,14 @@
 #ifndef TRC_SHEARWARP_PRESETS_H
 #define TRC_SHEARWARP_PRESETS_H
 
-#include "base/statistics.h"
+#include "anatomy/profile.h"
 #include "shearwarp/shearwarp.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* The CT presets are in Hounsfield units; MR follows the scan's own values. Auto is CT Bone for a
- * scan that reaches from air to bone on that scale, and otherwise MR. */
+/* The CT presets are in Hounsfield units. The others follow the scan's own values. */
 typedef enum trc_preset {
     TRC_PRESET_AUTO,
     TRC_PRESET_CT_BONE,
@@ -19,20 +18,29 @@ typedef enum trc_preset {
     TRC_PRESET_CT_LUNG,
     TRC_PRESET_MR,
     TRC_PRESET_CT_SKIN,
-    TRC_PRESET_CT_WOUND /* skin, with bare bone told from it by its sharper edge */
+    TRC_PRESET_CT_WOUND, /* skin, with bare bone told from it by its sharper edge */
+    TRC_PRESET_PET,
+    TRC_PRESET_DOSE,
+    TRC_PRESET_LABELS /* a colour for each whole number above the lowest */
 } trc_preset;
 
-enum { TRC_PRESET_POINTS = 8 };
+enum { TRC_PRESET_POINTS = 256 };
 
 typedef struct trc_preset_maps {
     double opacity[TRC_PRESET_POINTS][2], color[TRC_PRESET_POINTS][4];
     int opacity_count, color_count;
     double slice_window[2]; /* the values that are black and white on a slice */
+    bool nearest;           /* whether to draw without interpolation */
 } trc_preset_maps;
 
-/* For blends other than compositing, the maps are a grey window. */
+/* Makes a preset for any values. Auto is CT Bone if they reach from air to bone, and otherwise MR.
+ * For blends other than compositing, the maps are a grey window. */
 trc_status trc_preset_make(trc_preset preset, trc_blend blend, trc_value_summary values,
                            trc_preset_maps *maps, trc_error *error);
+
+/* Makes a preset for a scan. Auto follows the modality, and a masked CT's background is clear. */
+trc_status trc_preset_for_scan(trc_preset preset, trc_blend blend, const trc_scan_profile *profile,
+                               trc_preset_maps *maps, trc_error *error);
 
 #ifdef __cplusplus
 }

@@ -56,9 +56,9 @@
           <Entry text="CT" value="1"/>
           <Entry text="MR" value="2"/>
         </EnumerationDomain>
-        <Documentation>The tissues to use while Tissues is empty. CT has fat, muscle and rigid
-        bone, in Hounsfield units; MR has one soft tissue above the noise. Auto takes CT if the
-        values go down to -500.</Documentation>
+        <Documentation>The tissues to use while Tissues is empty. CT has fat, muscle, lung and
+        rigid bone, in Hounsfield units; MR has one soft tissue above the noise. Auto takes CT for a
+        CT, and MR for any other scan.</Documentation>
       </IntVectorProperty>
       <DoubleVectorProperty name="Tissues" command="AddToTable"
           si_class="vtkSIChainMailTableProperty" repeat_command="1"

@@ -40,6 +40,11 @@ bool FrameJob::draw(vtkRenderer *renderer, const std::function<trc_status(trc_er
         return false;
     if (!this->followed)
         this->status = this->prepare(renderer, nullptr, &this->error);
+    return this->drawMore(work);
+}
+
+bool FrameJob::drawMore(const std::function<trc_status(trc_error *)> &work)
+{
     if (this->status == TRC_OK)
         this->status = work(&this->error);
     if (!this->followed)

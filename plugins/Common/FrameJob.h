@@ -28,6 +28,8 @@ public:
 
     // Whether it drew. An error is reported once, rather than in every frame, and by the root.
     bool draw(vtkRenderer *renderer, const std::function<trc_status(trc_error *)> &work);
+    // Goes on with a frame for which draw() has succeeded.
+    bool drawMore(const std::function<trc_status(trc_error *)> &work);
 
     // Whether ranks are in a frame that they have prepared.
     [[nodiscard]] bool isShared() const { return this->shared; }

@@ -36,13 +36,14 @@ struct Meaning {
     std::array<const char *, 3> parts; // of separate columns
     double lowest, highest;
     bool partsAreOptional = false;
+    std::array<const char *, 3> shortParts = {}; // count only if all are there
 };
 
 constexpr Meaning meanings[Fields] = {
     {"position", {"x", "y", "z"}, -1e18, 1e18},
     {"focal_point", {"focal_x", "focal_y", "focal_z"}, -1e18, 1e18},
     {"direction", {"direction_x", "direction_y", "direction_z"}, -1e18, 1e18},
-    {"color", {"red", "green", "blue"}, 0, 1},
+    {"color", {"red", "green", "blue"}, 0, 1, false, {"r", "g", "b"}},
     {"ambient", {"ambient_red", "ambient_green", "ambient_blue"}, 0, 1},
     {"attenuation",
      {"constant_attenuation", "linear_attenuation", "quadratic_attenuation"},
@@ -51,7 +52,7 @@ constexpr Meaning meanings[Fields] = {
      true},
     {nullptr, {"intensity"}, 0, 1e10},
     {nullptr, {"positional"}, 0, 1},
-    {nullptr, {"cone_angle"}, 0, 180},
+    {nullptr, {"cone_angle"}, 0, 180, false, {"angle"}},
     {nullptr, {"exponent"}, 0, 1e10}};
 
 struct Column {
@@ -60,11 +61,11 @@ struct Column {
     double scale = 1;
 };
 
-// "Cone Angle " is "cone_angle", and so is "ConeAngle".
+// "Cone Angle " is "cone_angle", and so is "ConeAngle (degrees)".
 bool isNamed(vtkAbstractArray *array, const std::string &name)
 {
     auto plain = [](const std::string &text) {
-        std::string kept = vtksys::SystemTools::LowerCase(text);
+        std::string kept = vtksys::SystemTools::LowerCase(text.substr(0, text.find_first_of("([")));
         auto isOther = [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); };
         kept.erase(std::remove_if(kept.begin(), kept.end(), isOther), kept.end());
         return kept;
@@ -122,10 +123,23 @@ private:
         return all;
     }
 
+    [[nodiscard]] bool hasAll(const std::array<const char *, 3> &wanted) const
+    {
+        return std::all_of(wanted.begin(), wanted.end(), [this](const char *name) {
+            bool found = !name;
+            for (int i = 0; !found && i < this->data->GetNumberOfArrays(); i++)
+                found = isNamed(this->data->GetAbstractArray(i), name);
+            return found;
+        });
+    }
+
     trc_status findColumn(Field field, int part)
     {
         Column &column = this->columns[field][part];
         const Meaning &meaning = meanings[field];
+        bool abridged = meaning.shortParts[0] && !this->hasAll(meaning.parts) &&
+                        this->hasAll(meaning.shortParts);
+        const char *name = (abridged ? meaning.shortParts : meaning.parts)[part];
         for (int i = 0; i < this->data->GetNumberOfArrays(); i++) {
             vtkAbstractArray *array = this->data->GetAbstractArray(i);
             int components = array->GetNumberOfComponents();
@@ -133,7 +147,7 @@ private:
             std::string saved = field == Position ? "points" : meaning.whole ? meaning.whole : "";
             bool whole = meaning.whole && isNamed(array, meaning.whole) &&
                          (field != Position || components > 1);
-            if (!whole && !isNamed(array, meaning.parts[part]) &&
+            if (!whole && !isNamed(array, name) &&
                 !(meaning.whole && isNamed(array, saved + std::to_string(part))))
                 continue;
             if (column.array)
@@ -167,8 +181,8 @@ private:
         }
         if (any && missing && !meaning.partsAreOptional)
             return trc_fail(this->error, TRC_INVALID,
-                            "The lights have no column \"%s\", only %.110s. The first line has to "
-                            "name the columns, and the reader's delimiter has to fit.",
+                            "The lights have no column \"%s\", only %.110s. A line above the "
+                            "lights has to name the columns.",
                             missing, this->names().c_str());
         return TRC_OK;
     }

@@ -1,18 +1,15 @@
 #include "Common/Lights.h"
 
+#include "Common/LightFile.h"
 #include "Common/LightTable.h"
 #include "Common/Ranks.h"
 
-#include <vtkDelimitedTextReader.h>
+#include <vtkAlgorithm.h>
 #include <vtkInformation.h>
 #include <vtkLight.h>
 #include <vtkLightCollection.h>
-#include <vtkMetaReader.h>
-#include <vtkNew.h>
 #include <vtkRenderer.h>
 #include <vtkTable.h>
-#include <vtkVersionMacros.h>
-#include <vtksys/SystemTools.hxx>
 
 #include <algorithm>
 #include <array>
@@ -23,31 +20,11 @@ namespace trocar
 {
 namespace
 {
-// ParaView's reader turns an empty cell into 0, and only its text tells the two apart.
-vtkSmartPointer<vtkDataObject> asWritten(vtkAlgorithm *source, vtkDataObject *data)
+trc_status readInput(vtkAlgorithm *source, vtkSmartPointer<vtkDataObject> data,
+                     std::vector<trc_light> *lights, trc_error *error)
 {
-    if (source->IsA("vtkPVPostFilter"))
-        source = source->GetInputAlgorithm();
-    if (auto *series = vtkMetaReader::SafeDownCast(source))
-        source = series->GetReader();
-    auto *original = vtkDelimitedTextReader::SafeDownCast(source);
-    if (!original || !original->GetDetectNumericColumns())
-        return data;
-    vtkNew<vtkDelimitedTextReader> reader;
-    reader->SetFileName(original->GetFileName());
-    reader->SetHaveHeaders(original->GetHaveHeaders());
-    reader->SetFieldDelimiterCharacters(original->GetFieldDelimiterCharacters());
-    reader->SetAddTabFieldDelimiter(original->GetAddTabFieldDelimiter());
-    reader->SetMergeConsecutiveDelimiters(original->GetMergeConsecutiveDelimiters());
-    reader->SetUseStringDelimiter(original->GetUseStringDelimiter());
-#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 5, 0)
-    reader->SetSkippedRecords(original->GetSkippedRecords());
-    reader->SetCommentCharacters(original->GetCommentCharacters());
-#endif
-    if (!original->GetFileName() || !vtksys::SystemTools::FileExists(original->GetFileName()))
-        return data;
-    reader->Update();
-    return reader->GetOutput();
+    TRC_TRY(rereadAsText(source, &data, error));
+    return readLights(data, lights, error);
 }
 
 using LightKey = std::array<double, 19>;
@@ -89,11 +66,11 @@ trc_status addInput(vtkAlgorithm *source, vtkDataObject *data, trc_ranks *ranks,
                     std::vector<trc_light> *lights, trc_error *error)
 {
     if (!ranks)
-        return readLights(asWritten(source, data), lights, error);
+        return readInput(source, data, lights, error);
     std::vector<trc_light> own;
     bool noRows = data->IsA("vtkTable") && data->GetNumberOfElements(vtkDataObject::ROW) == 0;
     if (!trc_ranks_any(ranks, !noRows) || !noRows)
-        TRC_TRY(readLights(asWritten(source, data), &own, error));
+        TRC_TRY(readInput(source, data, &own, error));
     return addFromAllRanks(own, ranks, lights, error);
 }
 } // namespace

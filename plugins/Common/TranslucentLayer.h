@@ -1,11 +1,14 @@
-// The nearest translucent surface at each pixel of a view.
+// The translucent surfaces at each pixel of a view, one after another from the front.
 #ifndef TROCAR_COMMON_TRANSLUCENT_LAYER_H
 #define TROCAR_COMMON_TRANSLUCENT_LAYER_H
 
 #include <vtkNew.h>
 #include <vtkOpenGLFramebufferObject.h>
+#include <vtkOpenGLRenderPass.h>
+#include <vtkSmartPointer.h>
 #include <vtkTextureObject.h>
 
+#include <cstdint>
 #include <vector>
 
 class vtkProp;
@@ -18,18 +21,22 @@ std::vector<vtkProp *> translucentProps(vtkRenderer *renderer);
 class TranslucentLayer
 {
 public:
-    // Draws the layer aside from the view, and fills any `depths` with a depth for each pixel.
-    void capture(vtkRenderer *renderer, const int size[2], float *depths);
+    // Draws the nearest layer aside from the view, or else the one behind the last that was drawn.
+    // Fills any `depths` and `rgba` with those of each pixel.
+    void capture(vtkRenderer *renderer, const int size[2], bool nearest, float *depths,
+                 uint8_t *rgba);
 
     // Not premultiplied.
     vtkTextureObject *colors() { return this->color; }
-    vtkTextureObject *depths() { return this->depth; }
+    vtkTextureObject *depths() { return this->depth[this->current]; }
 
     void releaseGraphicsResources(vtkWindow *window);
 
 private:
     vtkNew<vtkOpenGLFramebufferObject> framebuffer;
-    vtkNew<vtkTextureObject> color, depth;
+    vtkNew<vtkTextureObject> color, depth[2];
+    int current = 0;
+    vtkSmartPointer<vtkOpenGLRenderPass> peel;
 };
 } // namespace trocar
 #endif

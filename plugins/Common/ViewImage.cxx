@@ -1,6 +1,7 @@
 #include "Common/ViewImage.h"
 
 #include "Common/OpenGL.h"
+#include "base/layers.h"
 
 #include <vtkCamera.h>
 #include <vtkMath.h>
@@ -10,7 +11,7 @@
 #include <vtkRenderer.h>
 #include <vtkVolume.h>
 
-#include <algorithm>
+#include <cstring>
 
 namespace trocar
 {
@@ -26,19 +27,8 @@ void main()
 }
 )";
 
-// The view already holds the translucent layer, and blending dims it by the whole picture. So dim
-// the part of the picture behind the layer, and give back what that part takes from the layer.
-const char *const translucentShader = R"(//VTK::System::Dec
-in vec2 texCoord;
-uniform sampler2D whole, front, layer;
-//VTK::Output::Dec
-void main()
-{
-    vec4 picture = texture(whole, texCoord), glass = texture(layer, texCoord);
-    vec4 behind = picture - texture(front, texCoord);
-    gl_FragData[0] = vec4(picture.rgb + glass.a * (behind.a * glass.rgb - behind.rgb), picture.a);
-}
-)";
+// Translucent surfaces behind these stay behind the picture.
+constexpr int mostLayers = 16;
 
 void readDepths(vtkOpenGLState *state, Viewport viewport, void *depths)
 {
@@ -94,66 +84,61 @@ ViewImage::~ViewImage()
 {
     trc_buffer_free(&this->pixels);
     trc_buffer_free(&this->depths);
+    trc_buffer_free(&this->layers);
 }
 
-trc_status ViewImage::paintTexture(const Painter &paint, const float *depths,
-                                   vtkTextureObject *texture, trc_error *error)
+// Paints `picture` up to each translucent layer in turn. The sums are at the start of `layers`.
+trc_status ViewImage::sumLayers(vtkRenderer *renderer, const Painter &paint,
+                                const trc_image &picture, trc_error *error)
 {
-    TRC_TRY(trc_buffer_reserve(&this->pixels, size_t{4} * this->size[0], this->size[1],
+    const int size[2] = {picture.width, picture.height};
+    size_t count = size_t{1} * size[0] * size[1];
+    TRC_TRY(trc_buffer_reserve(&this->layers, count, sizeof(trc_layer_sum) + sizeof(float) + 4,
                                "the picture", error));
-    trc_image image = {static_cast<uint8_t *>(this->pixels.data), this->size[0], this->size[1],
-                       false};
-    TRC_TRY(paint(depths, &image));
-    texture->Create2DFromRaw(image.width, image.height, 4, VTK_UNSIGNED_CHAR, image.rgba);
+    auto *sums = static_cast<trc_layer_sum *>(
+        std::memset(this->layers.data, 0, count * sizeof(trc_layer_sum)));
+    auto *limits = reinterpret_cast<float *>(sums + count);
+    trc_image surfaces = {reinterpret_cast<uint8_t *>(limits + count), size[0], size[1], true};
+    trc_image front = picture;
+    for (int number = 0; number < mostLayers; number++) {
+        this->layer.capture(renderer, size, number == 0, limits, surfaces.rgba);
+        if (!trc_limit_layer(&surfaces, static_cast<float *>(this->depths.data), limits))
+            break;
+        TRC_TRY(paint(limits, &front));
+        trc_add_layer(&surfaces, &front, sums);
+    }
     return TRC_OK;
-}
-
-// The second half of `depths` is for the translucent layer.
-trc_status ViewImage::paintBeforeTranslucent(vtkRenderer *renderer, const Painter &paint,
-                                             trc_error *error)
-{
-    auto *opaque = static_cast<float *>(this->depths.data);
-    float *nearest = opaque + ptrdiff_t{this->size[0]} * this->size[1];
-    this->layer.capture(renderer, this->size, nearest);
-    std::transform(opaque, nearest, nearest, nearest,
-                   [](float a, float b) { return std::min(a, b); });
-    return this->paintTexture(paint, nearest, this->front, error);
 }
 
 trc_status ViewImage::draw(vtkRenderer *renderer, const Painter &paint, trc_error *error)
 {
     auto *window = vtkOpenGLRenderWindow::SafeDownCast(renderer->GetRenderWindow());
-    this->whole->SetContext(window);
-    this->front->SetContext(window);
     Viewport viewport = currentViewport();
-    this->size[0] = viewport.width;
-    this->size[1] = viewport.height;
-    TRC_TRY(trc_image_check_size(this->size[0], this->size[1], error));
-
+    TRC_TRY(trc_image_check_size(viewport.width, viewport.height, error));
+    size_t count = size_t{1} * viewport.width * viewport.height;
+    TRC_TRY(trc_buffer_reserve(&this->pixels, count, 4, "the picture", error));
+    trc_image picture = {static_cast<uint8_t *>(this->pixels.data), viewport.width, viewport.height,
+                         false};
     bool geometry = hasGeometry(renderer),
          translucent = geometry && !translucentProps(renderer).empty();
     if (geometry) {
-        TRC_TRY(trc_buffer_reserve(&this->depths, 2 * sizeof(float) * this->size[0], this->size[1],
-                                   "the picture", error));
+        TRC_TRY(trc_buffer_reserve(&this->depths, count, sizeof(float), "the picture", error));
         readDepths(window->GetState(), viewport, this->depths.data);
     }
     if (translucent)
-        TRC_TRY(this->paintBeforeTranslucent(renderer, paint, error));
-    TRC_TRY(this->paintTexture(paint, geometry ? static_cast<float *>(this->depths.data) : nullptr,
-                               this->whole, error));
+        TRC_TRY(this->sumLayers(renderer, paint, picture, error));
+    TRC_TRY(paint(geometry ? static_cast<float *>(this->depths.data) : nullptr, &picture));
     if (translucent)
-        this->quad.draw(
-            window, translucentShader, Quad::Depth::Ignored,
-            {{"whole", this->whole}, {"front", this->front}, {"layer", this->layer.colors()}});
-    else
-        this->quad.draw(window, plainShader, Quad::Depth::Ignored, {{"whole", this->whole}});
+        trc_interleave_layers(static_cast<trc_layer_sum *>(this->layers.data), &picture);
+    this->whole->SetContext(window);
+    this->whole->Create2DFromRaw(picture.width, picture.height, 4, VTK_UNSIGNED_CHAR, picture.rgba);
+    this->quad.draw(window, plainShader, Quad::Depth::Ignored, {{"whole", this->whole}});
     return TRC_OK;
 }
 
 void ViewImage::releaseGraphicsResources(vtkWindow *window)
 {
     this->whole->ReleaseGraphicsResources(window);
-    this->front->ReleaseGraphicsResources(window);
     this->layer.releaseGraphicsResources(window);
     this->quad.releaseGraphicsResources();
 }

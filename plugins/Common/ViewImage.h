@@ -48,14 +48,11 @@ public:
     void releaseGraphicsResources(vtkWindow *window);
 
 private:
-    trc_status paintTexture(const Painter &paint, const float *depths, vtkTextureObject *texture,
-                            trc_error *error);
-    trc_status paintBeforeTranslucent(vtkRenderer *renderer, const Painter &paint,
-                                      trc_error *error);
+    trc_status sumLayers(vtkRenderer *renderer, const Painter &paint, const trc_image &picture,
+                         trc_error *error);
 
-    int size[2] = {};
-    trc_buffer pixels{}, depths{};
-    vtkNew<vtkTextureObject> whole, front;
+    trc_buffer pixels{}, depths{}, layers{};
+    vtkNew<vtkTextureObject> whole;
     TranslucentLayer layer;
     Quad quad;
 };

@@ -11,23 +11,37 @@
         <Documentation>The scan. For DICOM, any file of the series, or a folder.</Documentation>
       </StringVectorProperty>
       <StringVectorProperty name="SeriesNames" command="GetSeriesNames" information_only="1"
-          si_class="vtkSIDataArrayProperty" panel_visibility="never">
+          si_class="vtkSIDataArrayProperty" is_internal="1" panel_visibility="never">
         <Documentation>Auto, and then each DICOM series in the folder, with Auto's first.</Documentation>
       </StringVectorProperty>
       <StringVectorProperty name="Series" command="SetSeries"
           number_of_elements="1" default_values="Auto">
-        <StringListDomain name="list">
+        <ScanSeriesDomain name="list">
           <RequiredProperties>
             <Property function="ArrayList" name="SeriesNames"/>
           </RequiredProperties>
-        </StringListDomain>
+        </ScanSeriesDomain>
         <Documentation>Which DICOM series to open, by its name or number. Auto is that of the chosen
         file, or the one with the most slices in the chosen folder.</Documentation>
       </StringVectorProperty>
+      <IntVectorProperty name="Modality" command="SetModality"
+          number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry text="Auto" value="0"/>
+          <Entry text="CT" value="1"/>
+          <Entry text="MR" value="2"/>
+          <Entry text="PET" value="3"/>
+          <Entry text="Dose" value="4"/>
+          <Entry text="Labels" value="5"/>
+          <Entry text="Unknown" value="6"/>
+        </EnumerationDomain>
+        <Documentation>What the scan shows, which decides the presets of every Trocar filter. Auto
+        takes it from the file where that says, and otherwise from the values.</Documentation>
+      </IntVectorProperty>
       <Hints>
         <!-- DICOM files may have any name. ParaView tries the reader on every path that contains a
              pattern, so on all, but its dialog lists only those that match one. -->
-        <ReaderFactory extensions="nii nii.gz nrrd nhdr mha mhd dcm dicom ima"
+        <ReaderFactory extensions="nii nii.gz hdr img nrrd nhdr mha mhd dcm dicom ima"
             filename_patterns="*[0-9] DICOMDIR /" file_description="CT and MR scans"/>
         <ReaderFactory filename_patterns="/" is_directory="1" file_description="DICOM folders"/>
       </Hints>

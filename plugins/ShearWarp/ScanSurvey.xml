@@ -26,10 +26,25 @@
         <SimpleDoubleInformationHelper/>
         <Documentation>The values that are black and white on a slice.</Documentation>
       </DoubleVectorProperty>
-      <IntVectorProperty name="Hounsfield" command="GetHounsfield" information_only="1"
+      <IntVectorProperty name="Nearest" command="GetNearest" information_only="1"
           number_of_elements="1" default_values="0">
         <SimpleIntInformationHelper/>
-        <Documentation>Whether the values reach from air to bone as those of a CT do.</Documentation>
+        <Documentation>Whether the preset is to be drawn without interpolation.</Documentation>
+      </IntVectorProperty>
+      <StringVectorProperty name="Modality" command="GetModality" information_only="1"
+          number_of_elements="1" default_values="Unknown">
+        <SimpleStringInformationHelper/>
+        <Documentation>CT, MR, PET, Dose, Labels or Unknown.</Documentation>
+      </StringVectorProperty>
+      <IntVectorProperty name="Masked" command="GetMasked" information_only="1"
+          number_of_elements="1" default_values="0">
+        <SimpleIntInformationHelper/>
+        <Documentation>Whether it is a CT in which all but one structure is 0.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="Inverted" command="GetInverted" information_only="1"
+          number_of_elements="1" default_values="0">
+        <SimpleIntInformationHelper/>
+        <Documentation>Whether slices are to show low values bright.</Documentation>
       </IntVectorProperty>
       <DoubleVectorProperty name="IndexToWorld" command="GetIndexToWorld" information_only="1"
           number_of_elements="16" default_values="0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0">

@@ -50,9 +50,12 @@
           <Entry text="MR" value="5"/>
           <Entry text="CT Skin" value="6"/>
           <Entry text="CT Wound" value="7"/>
+          <Entry text="PET" value="8"/>
+          <Entry text="Dose" value="9"/>
+          <Entry text="Labels" value="10"/>
         </EnumerationDomain>
-        <Documentation>Ready-made colour and opacity maps. Those for CT need Hounsfield units; MR
-        follows the range of the values. Auto chooses CT Bone or MR from the values.</Documentation>
+        <Documentation>Ready-made colour and opacity maps. Those for CT need Hounsfield units; the
+        others follow the range of the values. Auto goes by the scan's modality.</Documentation>
       </IntVectorProperty>
       <IntVectorProperty name="BlendMode" command="SetBlendMode"
           number_of_elements="1" default_values="0">

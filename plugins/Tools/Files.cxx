@@ -1,32 +1,58 @@
 #include "Files.h"
 
 #include "Stage.h"
+#include "base/file.h"
 
 #include <QFileInfo>
 #include <QInputDialog>
 #include <pqActiveObjects.h>
+#include <pqApplicationCore.h>
 #include <pqCoreUtilities.h>
 #include <pqFileDialog.h>
+#include <pqProxyWidgetDialog.h>
 #include <pqUndoStack.h>
+#include <vtkImageData.h>
+#include <vtkPNGWriter.h>
 #include <vtkPVDataInformation.h>
+#include <vtkPVXMLElement.h>
 #include <vtkSMParaViewPipelineController.h>
 #include <vtkSMPropertyHelper.h>
 #include <vtkSMProxyManager.h>
+#include <vtkSMSaveScreenshotProxy.h>
+#include <vtkSMSessionProxyManager.h>
 #include <vtkSMTrace.h>
+#include <vtkSMViewLayoutProxy.h>
 #include <vtkSMWriterFactory.h>
+#include <vtkUnsignedCharArray.h>
+
+#include <sstream>
+#include <string_view>
 
 namespace trocar
 {
 namespace
 {
-// Empty if the user gives up.
-QString askForFile(const QString &title, const QString &filter, pqFileDialog::FileMode mode)
+// Empty if the user gives up. With no `server`, the file is on this machine.
+QString askForFile(pqServer *server, const QString &title, const QString &filter,
+                   pqFileDialog::FileMode mode)
 {
-    pqFileDialog dialog(pqActiveObjects::instance().activeServer(), pqCoreUtilities::mainWidget(),
-                        title, {}, filter);
+    pqFileDialog dialog(server, pqCoreUtilities::mainWidget(), title, {}, filter);
     dialog.setObjectName("TrocarFileDialog");
     dialog.setFileMode(mode);
     return dialog.exec() == QDialog::Accepted ? dialog.getSelectedFiles().value(0) : QString();
+}
+
+// ParaView's own saves write in place, and do not notice when the disk fills up.
+void writeWhole(const QString &path, std::string_view bytes)
+{
+    auto write = [](FILE *file, const void *context, trc_error * /*error*/) {
+        const auto *all = static_cast<const std::string_view *>(context);
+        (void)std::fwrite(all->data(), 1, all->size(), file); // the caller checks the stream
+        return TRC_OK;
+    };
+    trc_error error;
+    if (trc_write_whole(QFile::encodeName(path).constData(), write, &bytes, &error) != TRC_OK)
+        qCritical("%s Nothing was saved.", error.message);
 }
 
 // False if the user gives up.
@@ -58,14 +84,15 @@ void openScan(const QString &path)
         reader->UpdatePipeline();
     // The reader has said why if it failed.
     if (reader->GetDataInformation()->GetNumberOfPoints() > 0)
-        present({{reader, 0}});
+        presentReader(reader);
     else
         vtkNew<vtkSMParaViewPipelineController>()->UnRegisterProxy(reader);
 }
 
 void openScan()
 {
-    QString path = askForFile("Open a scan, or any file of a DICOM series, or its folder",
+    QString path = askForFile(pqActiveObjects::instance().activeServer(),
+                              "Open a scan, or any file of a DICOM series, or its folder",
                               "All files (*)", pqFileDialog::ExistingFilesAndDirectories);
     if (!path.isEmpty())
         openScan(path);
@@ -75,7 +102,8 @@ void saveScan()
 {
     Patient patient = patientOnStage();
     QByteArray path =
-        askForFile("Save the scan as it is now", "NIfTI (*.nii.gz *.nii)", pqFileDialog::AnyFile)
+        askForFile(pqActiveObjects::instance().activeServer(), "Save the scan as it is now",
+                   "NIfTI (*.nii.gz *.nii)", pqFileDialog::AnyFile)
             .toUtf8();
     if (path.isEmpty())
         return;
@@ -93,5 +121,54 @@ void saveScan()
         .arg("source", result.source)
         .arg("port", static_cast<int>(result.index));
     vtkSMSourceProxy::SafeDownCast(writer)->UpdatePipeline();
+}
+
+void savePicture()
+{
+    pqView *active = pqActiveObjects::instance().activeView();
+    if (!active)
+        throw Refusal{"Click on a view first."};
+    QString path =
+        askForFile(nullptr, "Save a picture of the view", "PNG (*.png)", pqFileDialog::AnyFile);
+    if (path.isEmpty())
+        return;
+    SCOPED_UNDO_EXCLUDE();
+    vtkSMViewProxy *view = active->getViewProxy();
+    auto shot = vtk::TakeSmartPointer(vtkSMSaveScreenshotProxy::SafeDownCast(
+        view->GetSessionProxyManager()->NewProxy("misc", "SaveScreenshot")));
+    vtkNew<vtkSMParaViewPipelineController> controller;
+    controller->PreInitializeProxy(shot);
+    vtkSMPropertyHelper(shot, "View").Set(view);
+    vtkSMPropertyHelper(shot, "Layout").Set(vtkSMViewLayoutProxy::FindLayout(view));
+    shot->UpdateDefaultsAndVisibilities(path.toUtf8().constData());
+    controller->PostInitializeProxy(shot);
+    pqProxyWidgetDialog options(shot, pqCoreUtilities::mainWidget());
+    options.setObjectName("SaveScreenshotDialog");
+    options.setWindowTitle("Picture Options");
+    options.setApplyChangesImmediately(true);
+    if (options.exec() != QDialog::Accepted)
+        return;
+    SM_SCOPED_TRACE(CallFunction).arg("SaveScreenshot").arg(path.toUtf8().constData()).arg(view);
+    vtkSmartPointer<vtkImageData> picture = shot->CaptureImage();
+    if (!picture)
+        throw Refusal{"Nothing was saved. The view could not be drawn at that size."};
+    vtkNew<vtkPNGWriter> encoder;
+    encoder->SetInputData(picture);
+    encoder->WriteToMemoryOn();
+    encoder->Write();
+    vtkUnsignedCharArray *bytes = encoder->GetResult();
+    writeWhole(path, {static_cast<const char *>(bytes->GetVoidPointer(0)),
+                      static_cast<size_t>(bytes->GetNumberOfValues())});
+}
+
+void saveWork()
+{
+    QString path =
+        askForFile(nullptr, "Save the work", "ParaView state (*.pvsm)", pqFileDialog::AnyFile);
+    if (path.isEmpty())
+        return;
+    std::ostringstream text;
+    vtk::TakeSmartPointer(pqApplicationCore::instance()->saveState())->PrintXML(text, vtkIndent());
+    writeWhole(path, text.str());
 }
 } // namespace trocar

@@ -11,6 +11,9 @@ void openScan(const QString &path);
 
 // These ask for the file.
 void openScan();
+// Each saves whole or not at all.
 void saveScan();
+void savePicture();
+void saveWork();
 } // namespace trocar
 #endif

@@ -19,13 +19,14 @@ void setColors(vtkSMProxy *display, const Numbers &rows)
                                            {"RGBPoints", rows}});
 }
 
-void setWindow(vtkSMProxy *slice, const Array &array, const Numbers &window)
+void setWindow(vtkSMProxy *slice, const Array &array, const Numbers &window, bool inverted)
 {
     if (numberOf(slice, "UseSeparateColorMap") == 0)
         edit(slice,
              {{"UseSeparateColorMap", 1.0}, {"ColorArrayName", Array{array.association, ""}}});
     colorBy(slice, array);
-    setColors(slice, {window[0], 0, 0, 0, window[1], 1, 1, 1});
+    double low = inverted ? 1 : 0, high = 1 - low;
+    setColors(slice, {window[0], low, low, low, window[1], high, high, high});
 }
 
 // ParaView stretches the opacity map to the colour map's range, so both have to span the same.
@@ -50,6 +51,10 @@ void setMaps(vtkSMProxy *display, Numbers colors, const Numbers &opacities)
 
 vtkSmartPointer<vtkSMProxy> surveyFor(const Patient &patient, Preset preset)
 {
+    // The button MR stands for every scan that is not a CT.
+    if (preset == Preset::MR)
+        if (auto survey = patient.survey(0); textOf(survey, "Modality") != "CT")
+            return survey;
     return patient.survey(static_cast<int>(preset == Preset::Brain ? Preset::SoftTissue : preset));
 }
 
@@ -59,7 +64,14 @@ Preset presetOf(const Patient &patient)
 {
     if (int last = QString(patient.scan.source->GetAnnotation(lastPreset)).toInt())
         return static_cast<Preset>(last);
-    return numberOf(patient.survey(0), "Hounsfield") != 0 ? Preset::Skin : Preset::MR;
+    vtkSmartPointer<vtkSMProxy> survey = patient.survey(0);
+    if (textOf(survey, "Modality") != "CT")
+        return Preset::MR;
+    if (numberOf(survey, "Masked") == 0)
+        return Preset::Skin;
+    bool bone = numbersOf(survey, "ColorPoints") ==
+                numbersOf(surveyFor(patient, Preset::Bone), "ColorPoints");
+    return bone ? Preset::Bone : Preset::SoftTissue;
 }
 
 vtkSMProxy *applyPreset(const Patient &patient, Preset preset)
@@ -75,6 +87,7 @@ vtkSMProxy *applyPreset(const Patient &patient, Preset preset)
     edit(display, {{"Representation", "Shear-Warp"},
                    {"BlendMode", 0.0},
                    {"ScalarOpacityUnitDistance", 1.0},
+                   {"InterpolationType", numberOf(survey, "Nearest") != 0 ? 0.0 : 1.0},
                    {"Shade", 1.0},
                    {"Ambient", 0.1},
                    {"Diffuse", 0.8},
@@ -93,9 +106,10 @@ vtkSMProxy *applyPreset(const Patient &patient, Preset preset)
 void applyWindow(const Patient &patient, vtkSMProxy *slice)
 {
     Preset preset = presetOf(patient);
+    vtkSmartPointer<vtkSMProxy> survey = surveyFor(patient, preset);
     setWindow(slice, patient.array(),
-              preset == Preset::Brain ? Numbers{0, 80}
-                                      : numbersOf(surveyFor(patient, preset), "Window"));
+              preset == Preset::Brain ? Numbers{0, 80} : numbersOf(survey, "Window"),
+              numberOf(survey, "Inverted") != 0);
 }
 
 void copyShading(vtkSMProxy *display, Settings *settings)

@@ -9,7 +9,8 @@ namespace trocar
 // Numbered as for ShearWarpImage. Brain is soft tissue, with a narrow window.
 enum class Preset { Bone = 1, SoftTissue, Vessels, Lung, MR, Skin = 7, Brain };
 
-// The last that was applied, or else Skin for a CT and MR for any other scan.
+// The last that was applied, or else Skin for a CT, Bone or Soft for a masked one, and MR for any
+// other scan.
 Preset presetOf(const Patient &patient);
 
 // Draws the volume and all its slices with `preset`. Gives the volume's display.

@@ -38,15 +38,19 @@ Patient Patient::current()
     pqOutputPort *active = pqActiveObjects::instance().activePort();
     if (active && active->getSource()->modifiedState() == pqProxy::UNINITIALIZED)
         throw Refusal{"Press Apply first."};
-    if (active)
-        if (Patient found = upstreamOf({active->getSource()->getSourceProxy(),
-                                        static_cast<unsigned>(active->getPortNumber())});
-            found.scan.source)
-            return found;
+    Patient selected = active ? upstreamOf({active->getSource()->getSourceProxy(),
+                                            static_cast<unsigned>(active->getPortNumber())})
+                              : Patient{};
+    Patient shown;
     for (vtkSMViewProxy *view : renderViews())
-        for (vtkSMProxy *display : visibleDisplays(view))
-            if (Patient found = of(display); found.scan.source)
-                return found;
+        for (vtkSMProxy *display : visibleDisplays(view)) {
+            Patient found = of(display);
+            if (selected.scan.source && found.scan == selected.scan)
+                return selected;
+            shown = shown.scan.source ? shown : found;
+        }
+    if (shown.scan.source || selected.scan.source)
+        return shown.scan.source ? shown : selected;
     throw Refusal{"Open a scan first."};
 }
 
@@ -127,8 +131,9 @@ Numbers cropOf(vtkSMProxy *display)
                     scale = numbersOf(display, "CroppingScale");
     vtkPVDataInformation *data = inputOf(display).data();
     for (int i = 0; numberOf(display, "UseCropping") != 0 && i < 6; i++) {
-        // ParaView 6 scales the extent as if it were in the world.
-        double side = PARAVIEW_VERSION_MAJOR < 6 ? data->GetBounds()[i] : data->GetExtent()[i];
+        // From 5.13 on, ParaView scales the extent as if it were in the world.
+        constexpr bool byExtent = PARAVIEW_VERSION_MAJOR > 5 || PARAVIEW_VERSION_MINOR >= 13;
+        double side = byExtent ? data->GetExtent()[i] : data->GetBounds()[i];
         planes.push_back(origin[i / 2] + side * scale[i / 2]);
     }
     return planes;

@@ -10,7 +10,8 @@ struct Patient {
     Port scan;                             // undeformed
     vtkSMSourceProxy *chainMail = nullptr; // of that scan
 
-    // That of the active source, or else of what the views show. Refuses if there is none.
+    // The one that the views show; if they show several or none, that of the active source. Refuses
+    // if there is none.
     static Patient current();
     // That of what `display` shows. Its scan is empty if it has none.
     static Patient of(vtkSMProxy *display);

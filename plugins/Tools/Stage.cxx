@@ -45,7 +45,8 @@ void recover()
                          .ContainsPoint(focus.data()) ||
                     focus == Point{};
         if (!isSliceView(view)) {
-            if (lost && is(Patient::of(display).scan.source, "ScanReader"))
+            if (lost && (is(Patient::of(display).scan.source, "ScanReader") ||
+                         is(Patient::of(display).scan.source, "CleanScan")))
                 faceVolume(view);
             continue;
         }
@@ -71,7 +72,7 @@ void watch(pqView *view)
 void presentFile(vtkSMSourceProxy *reader)
 {
     if (is(reader, "ScanReader") && reader->GetDataInformation()->GetNumberOfPoints() > 0)
-        present({{reader, 0}});
+        presentReader(reader);
     if (is(reader, "NFFReader")) // its colours stand for nothing
         for (vtkSMViewProxy *view : renderViews())
             hideLegend(view->FindRepresentation(reader, 0), view);
@@ -106,6 +107,18 @@ void present(const Patient &patient)
     faceVolume(view);
     if (sliced)
         showSlices(patient, Plane::Axial);
+}
+
+void presentReader(vtkSMSourceProxy *reader)
+{
+    Step step("Show Scan");
+    Patient patient = {{reader, 0}};
+    vtkSmartPointer<vtkSMProxy> survey = patient.survey(0);
+    if (textOf(survey, "Modality") == "CT" && numberOf(survey, "Masked") == 0) {
+        patient.scan = {addSource("filters", "CleanScan", {{"Input", patient.scan}}, {}), 0};
+        patient.scan.source->UpdatePipeline();
+    }
+    present(patient);
 }
 
 Patient patientOnStage()

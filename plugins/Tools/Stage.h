@@ -11,6 +11,9 @@ namespace trocar
 // Shows it from the front, in place of any other scan.
 void present(const Patient &patient);
 
+// Presents what a ScanReader has opened, and a CT without its table.
+void presentReader(vtkSMSourceProxy *reader);
+
 // The current patient, who is presented if the views show another or none.
 Patient patientOnStage();
 

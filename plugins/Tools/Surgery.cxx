@@ -10,11 +10,11 @@ namespace trocar
 void showMarks(vtkSMSourceProxy *chainMail, vtkSMViewProxy *view)
 {
     vtkSMProxy *marks = show({chainMail, 2}, view);
-    edit(marks, {{"Representation", "Surface"},
-                 {"ColorArrayName", Array{vtkDataObject::POINT, "MarkColor"}},
-                 {"MapScalars", 0.0},
-                 {"Ambient", 0.3},
-                 {"Diffuse", 0.8}});
+    // The colours need no map, but ParaView looks for one whenever the marks are shown.
+    colorBy(marks, {vtkDataObject::POINT, "MarkColor"});
+    hideLegend(marks, view);
+    edit(marks,
+         {{"Representation", "Surface"}, {"MapScalars", 0.0}, {"Ambient", 0.3}, {"Diffuse", 0.8}});
 }
 
 vtkSMProxy *prepareToOperate(Patient patient, vtkSMViewProxy *view)

@@ -18,8 +18,6 @@
 #include <QToolButton>
 #include <pqActiveObjects.h>
 #include <pqPipelineSource.h>
-#include <pqSaveScreenshotReaction.h>
-#include <pqSaveStateReaction.h>
 #include <pqUndoStack.h>
 
 using namespace trocar;
@@ -133,7 +131,7 @@ void TrocarToolbar::addLooks()
           {Preset::Bone, "Bone", "the bone of a CT"},
           {Preset::Vessels, "Vessels", "the vessels of a CT with contrast"},
           {Preset::Lung, "Lung", "the lungs of a CT"},
-          {Preset::MR, "MR", "an MR, or any scan that is not in Hounsfield units"}})
+          {Preset::MR, "MR", "an MR, a PET, a dose or labels"}})
         this->addButton(name, QString("Show %1.").arg(what), [preset = preset, name = name] {
             Patient patient = patientOnStage();
             Step step(QString("Preset ") + name);
@@ -197,13 +195,9 @@ void TrocarToolbar::addResults()
     QMenu *kinds = this->addMenuTo(save);
     qobject_cast<QToolButton *>(this->widgetForAction(save))
         ->setPopupMode(QToolButton::InstantPopup);
-    addItem(kinds, "Picture", [] {
-        pqSaveScreenshotReaction::saveScreenshot();
-    })->setText("Picture of the view...");
+    addItem(kinds, "Picture", savePicture)->setText("Picture of the view...");
     addItem(kinds, "Scan", saveScan)->setText("Scan as it is now, as NIfTI...");
-    addItem(kinds, "Work", [] {
-        pqSaveStateReaction::saveState();
-    })->setText("Work, for File > Load State...");
+    addItem(kinds, "Work", saveWork)->setText("Work, for File > Load State...");
 }
 
 void TrocarToolbar::after(int milliseconds, void (TrocarToolbar::*step)())

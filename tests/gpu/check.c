@@ -123,6 +123,15 @@ static bool check(pair *pair, const char *name, bool timed)
     same &= compare(pair, "sheer, Adaptive", NULL);
     pair->cpu.view.sampling = pair->gpu.view.sampling = TRC_SAMPLE_CENTER;
     same &= compare(pair, "sheer, Center, 3x5", (int[]){3, 5});
+    pair->cpu.view.surfaces = pair->gpu.view.surfaces = TRC_SURFACES_OPAQUE;
+    same &= compare(pair, "opaque surfaces", NULL);
+    static const float limits[] = {0.2F, 0.6F, 0.9F, 1};
+    for (set *set = &pair->cpu; set; set = set == &pair->cpu ? &pair->gpu : NULL) {
+        set->view.surfaces = TRC_SURFACES_TRANSLUCENT;
+        set->view.depth_limits = limits;
+        set->view.depth_limit_size[0] = set->view.depth_limit_size[1] = 2;
+    }
+    same &= compare(pair, "translucent surfaces", NULL);
     trc_gpu_world_destroy(pair->copy);
     for (set *set = &pair->cpu; set; set = set == &pair->cpu ? &pair->gpu : NULL) {
         free(set->view.depths);

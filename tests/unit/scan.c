@@ -1,9 +1,6 @@
 /* Random stacks of slices through a field that is known everywhere. */
 #include "scan/scan.h"
-#include "base/apart.h"
 #include "unit/unit.h"
-
-#include <signal.h>
 
 enum { SIDE = 20, MOST_SLICES = 14 };
 
@@ -118,31 +115,11 @@ TEST(any_slice_that_is_missing_from_within_is_noticed)
     }
 }
 
-static bool crash_on_every_third(const void *job, int item)
-{
-    ((int *)job)[item] = item + 1;
-    return item % 3 != 1 || raise(SIGABRT) != 0;
-}
-
-TEST(a_crash_apart_costs_only_its_item)
-{
-    trc_shared memory = {0};
-    bool done[20];
-    assert_int_equal(trc_shared_make(&memory, 20, sizeof(int), NULL), TRC_OK);
-    assert_int_equal(
-        trc_for_each_apart(20, crash_on_every_third, memory.data, done, (trc_progress){0}, NULL),
-        TRC_OK);
-    for (int item = 0; item < 20; item++)
-        assert_true(done[item] == (item % 3 != 1) && ((int *)memory.data)[item] == item + 1);
-    trc_shared_free(&memory);
-}
-
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_voxel_has_the_value_of_its_place),
         cmocka_unit_test(any_slice_that_is_missing_from_within_is_noticed),
-        cmocka_unit_test(a_crash_apart_costs_only_its_item),
     };
     return use_simd_level(argc, argv) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
 }

@@ -1,6 +1,7 @@
 #include "vtkChainMail.h"
 
 #include "Common/Algorithms.h"
+#include "Common/Modality.h"
 #include "Common/Ranks.h"
 #include "Common/SpreadImage.h"
 #include "Common/Tables.h"
@@ -131,6 +132,7 @@ trc_status vtkChainMail::Internals::run(vtkInformation *request, vtkInformationV
     trc_chainmail_setup setup;
     trc_chainmail_layout layout;
     TRC_TRY(this->makeSetup(geometry, &setup, error));
+    setup.modality = trocar::statedModality(scan);
     TRC_TRY(trc_chainmail_lay_out(&geometry, &setup, &layout, error));
     // A source may have announced another geometry than it gave, and so we another extent.
     volume->SetExtent(Pipeline::GetWholeExtent(outputs->GetInformationObject(0)));

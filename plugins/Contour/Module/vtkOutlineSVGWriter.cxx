@@ -10,6 +10,8 @@
 #include <vtkObjectFactory.h>
 #include <vtkPolyData.h>
 
+#include <cstring>
+
 namespace
 {
 // Null if `data` has no such array of one number a cell. `copy` keeps the numbers alive.
@@ -22,7 +24,20 @@ const double *readCells(vtkPolyData *data, const char *name, vtkDoubleArray *cop
     return copy->GetPointer(data->GetNumberOfVerts());
 }
 
-trc_status write(vtkPolyData *data, const char *path, trc_error *error)
+// Field data outlasts a Transform or a Reflect, after which it no longer says how the patient lies.
+bool isInPatientSpace(vtkAlgorithm *writer, vtkPolyData *data)
+{
+    for (vtkAlgorithm *each = writer;
+         each->GetNumberOfInputPorts() > 0 && each->GetNumberOfInputConnections(0) > 0;) {
+        each = each->GetInputAlgorithm();
+        if (std::strstr(each->GetClassName(), "Transform") ||
+            std::strstr(each->GetClassName(), "Reflect"))
+            return false;
+    }
+    return data->GetFieldData()->HasArray("PatientSpace");
+}
+
+trc_status write(vtkAlgorithm *writer, vtkPolyData *data, const char *path, trc_error *error)
 {
     if (data->GetNumberOfCells() == 0)
         return trc_fail(error, TRC_INVALID,
@@ -37,7 +52,8 @@ trc_status write(vtkPolyData *data, const char *path, trc_error *error)
     vtkNew<vtkDoubleArray> values, slices;
     trc_drawing drawing = {
         trocar::viewCells(data, filled ? data->GetPolys() : data->GetLines(), &positions), filled,
-        readCells(data, "Value", values), readCells(data, "Slice", slices)};
+        readCells(data, "Value", values), readCells(data, "Slice", slices),
+        isInPatientSpace(writer, data)};
     return trc_write_svg(path, &drawing, error);
 }
 } // namespace
@@ -53,7 +69,7 @@ int vtkOutlineSVGWriter::FillInputPortInformation(int /*port*/, vtkInformation *
 void vtkOutlineSVGWriter::WriteData()
 {
     trc_error error;
-    if (write(vtkPolyData::SafeDownCast(this->GetInput()), this->FileName.c_str(), &error) ==
+    if (write(this, vtkPolyData::SafeDownCast(this->GetInput()), this->FileName.c_str(), &error) ==
         TRC_OK)
         return;
     this->SetErrorCode(vtkErrorCode::UnknownError);

@@ -2,6 +2,7 @@
 
 #include "Common/Algorithms.h"
 #include "Common/Arrays.h"
+#include "Common/Modality.h"
 #include "Common/Ranks.h"
 #include "Common/SpreadImage.h"
 #include "FiniteValues.h"
@@ -147,6 +148,7 @@ trc_status vtkSliceContours::Internals::run(vtkPolyData *output, vtkTable *table
         this->core.reset(made);
     }
     trc_contour_request request = this->ask(volume.view, chosen.extent);
+    request.modality = trocar::statedModality(chosen);
     trc_contour_summary summary;
     TRC_TRY(trc_contourer_run(this->core.get(), &request, &summary, error));
     bool seeded = request.mode == TRC_CONTOUR_REGION;

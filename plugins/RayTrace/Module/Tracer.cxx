@@ -78,6 +78,17 @@ vtkDataArray *findMaterials(vtkPolyData *surface)
                : nullptr;
 }
 
+bool mayBeTranslucent(const Surface &surface)
+{
+    constexpr int transmission = offsetof(trc_face_material, transmission) / sizeof(float);
+    bool translucent = surface.finish.opacity < 1 ||
+                       (surface.materials && surface.materials->GetRange(transmission)[1] > 0);
+    for (vtkDataArray *colors : {surface.pointColors, surface.cellColors, surface.ramp})
+        translucent |=
+            colors && colors->GetNumberOfComponents() == 4 && colors->GetRange(3)[0] < 255;
+    return translucent;
+}
+
 trc_status Tracer::update(std::vector<Surface> surfaces, trc_ranks *ranks, trc_error *error)
 {
     std::vector<Piece> pieces;

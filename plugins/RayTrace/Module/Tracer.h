@@ -21,6 +21,8 @@ struct Surface {
 // Null if `surface` has none.
 vtkDataArray *findMaterials(vtkPolyData *surface);
 
+bool mayBeTranslucent(const Surface &surface);
+
 class Tracer
 {
 public:

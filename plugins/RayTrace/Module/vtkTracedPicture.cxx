@@ -29,7 +29,8 @@ namespace
     "    gl_FragDepth = depth;\n"                                                                  \
     "}\n"
 
-// Opaque pixels go in with the view's opaque geometry, and the rest over all that is drawn later.
+// Opaque pixels go in with the view's opaque geometry, and those on outlines over all that is drawn
+// later.
 const char *const wholeShader = TROCAR_SHADER("");
 const char *const solidShader = TROCAR_SHADER("if (color.a < 0.99) discard;");
 const char *const sheerShader = TROCAR_SHADER("if (color.a >= 0.99) discard;");
@@ -126,6 +127,9 @@ trc_status vtkTracedPicture::Prepare(vtkRenderer *renderer, trc_ranks *ranks, tr
         this->Region = actor->Region;
     }
     this->Alone = !trc_ranks_any(ranks, !this->IsAlone(renderer));
+    this->GlassApart = trc_ranks_any(ranks, std::any_of(surfaces.begin(), surfaces.end(),
+                                                        trocar::mayBeTranslucent)) &&
+                       !this->Alone;
     // Among other things, a pixel has to come from the rank in whose region its surface lies.
     if (ranks && this->Alone)
         view.turn = ranks->rank, view.turns = ranks->count;
@@ -141,13 +145,38 @@ trc_status vtkTracedPicture::Prepare(vtkRenderer *renderer, trc_ranks *ranks, tr
     return this->Tracer.update(surfaces, ranks, error);
 }
 
+trc_status vtkTracedPicture::TraceSurfaces(trc_raytrace_view view, trc_error *error)
+{
+    trocar::Backend backend = this->Backend;
+    trc_ray_counts counts;
+    TRC_TRY(this->Tracer.trace(view, this->Image, &backend, &counts, error));
+    if (this->Frame.isShared() && !this->Alone)
+        trc_keep_region(&view, &this->Image, &this->Region);
+    return TRC_OK;
+}
+
+trc_status vtkTracedPicture::DrawGlass(vtkRenderer *renderer, trc_error *error)
+{
+    auto paint = [&](const float *depths, trc_image *picture) {
+        trc_raytrace_view view = this->View;
+        view.surfaces = TRC_SURFACES_TRANSLUCENT;
+        view.depth_limits = depths;
+        view.depth_limit_size[0] = picture->width;
+        view.depth_limit_size[1] = picture->height;
+        TRC_TRY(this->TraceSurfaces(view, error));
+        trc_image_stretch(&this->Image, picture);
+        return TRC_OK;
+    };
+    return this->Glass.draw(renderer, paint, error);
+}
+
 trc_status vtkTracedPicture::Trace(vtkRenderer *renderer, trc_error *error)
 {
-    trc_raytrace_view view = this->View;
-    trocar::Backend backend = this->Backend;
-    std::vector<trc_light> lights = trocar::viewLights(renderer);
-    view.lights = lights.data();
-    view.light_count = static_cast<int>(lights.size());
+    trc_raytrace_view &view = this->View;
+    this->Lights = trocar::viewLights(renderer);
+    view.lights = this->Lights.data();
+    view.light_count = static_cast<int>(this->Lights.size());
+    view.surfaces = this->GlassApart ? TRC_SURFACES_OPAQUE : TRC_SURFACES_ALL;
     view.world_to_clip = trocar::worldToClip(renderer);
     renderer->GetBackground(view.background);
     // A transparent screenshot takes whatever differs between these two for a gap.
@@ -162,21 +191,19 @@ trc_status vtkTracedPicture::Trace(vtkRenderer *renderer, trc_error *error)
     double shrink =
         moving ? std::clamp(std::ceil(std::sqrt(seconds / interactiveSeconds)), 2., 6.) : 1;
     view.sampling = moving ? TRC_SAMPLE_CENTER : TRC_SAMPLE_ADAPTIVE;
-    trc_image image = {nullptr, static_cast<int>(std::ceil(viewport.width / shrink)),
-                       static_cast<int>(std::ceil(viewport.height / shrink)), false};
+    trc_image &image = this->Image = {nullptr, static_cast<int>(std::ceil(viewport.width / shrink)),
+                                      static_cast<int>(std::ceil(viewport.height / shrink)), false};
     size_t count = size_t{1} * image.width * image.height;
     TRC_TRY(trc_buffer_reserve(&this->Pixels, count, 2 * sizeof(float), "the picture", error));
     image.rgba = static_cast<uint8_t *>(this->Pixels.data);
     view.depths = static_cast<float *>(this->Pixels.data) + count;
 
     auto start = std::chrono::steady_clock::now();
-    trc_ray_counts counts;
-    TRC_TRY(this->Tracer.trace(view, image, &backend, &counts, error));
-    if (this->Frame.isShared() && !this->Alone)
-        trc_keep_region(&view, &image, &this->Region);
+    TRC_TRY(this->TraceSurfaces(view, error));
     if (moving)
         this->SecondsPerPixel =
-            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / count;
+            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() /
+            count * (this->GlassApart ? 2 : 1);
     this->Colors->Create2DFromRaw(image.width, image.height, 4, VTK_UNSIGNED_CHAR, image.rgba);
     this->Depths->Create2DFromRaw(image.width, image.height, 1, VTK_FLOAT, view.depths);
     return TRC_OK;
@@ -212,12 +239,15 @@ int vtkTracedPicture::RenderOverlay(vtkViewport *viewport)
     bool layered = !trocar::translucentProps(renderer).empty();
     if (layered) {
         trocar::Viewport area = trocar::currentViewport();
-        this->Layer.capture(renderer, std::array{area.width, area.height}.data(), nullptr);
+        this->Layer.capture(renderer, std::array{area.width, area.height}.data(), true, nullptr,
+                            nullptr);
         textures.insert(textures.end(),
                         {{"layer", this->Layer.colors()}, {"layerDepths", this->Layer.depths()}});
     }
     this->Sheer.draw(vtkOpenGLRenderWindow::SafeDownCast(renderer->GetRenderWindow()),
                      layered ? layeredShader : sheerShader, trocar::Quad::Depth::Tested, textures);
+    if (this->GlassApart)
+        this->Frame.drawMore([&](trc_error *error) { return this->DrawGlass(renderer, error); });
     return 1;
 }
 
@@ -228,4 +258,5 @@ void vtkTracedPicture::ReleaseGraphicsResources(vtkWindow *window)
     this->Solid.releaseGraphicsResources();
     this->Sheer.releaseGraphicsResources();
     this->Layer.releaseGraphicsResources(window);
+    this->Glass.releaseGraphicsResources(window);
 }

@@ -5,7 +5,7 @@
 
 #include "Common/FrameJob.h"
 #include "Common/Quad.h"
-#include "Common/TranslucentLayer.h"
+#include "Common/ViewImage.h"
 #include "base/buffer.h"
 #include "vtkTracedActor.h"
 
@@ -38,6 +38,8 @@ private:
     bool IsAlone(vtkRenderer *renderer);
     trc_status Prepare(vtkRenderer *renderer, trc_ranks *ranks, trc_error *error);
     trc_status Trace(vtkRenderer *renderer, trc_error *error);
+    trc_status TraceSurfaces(trc_raytrace_view view, trc_error *error);
+    trc_status DrawGlass(vtkRenderer *renderer, trc_error *error);
 
     std::vector<vtkSmartPointer<vtkTracedActor>> Actors;
     trocar::FrameJob Frame;
@@ -48,11 +50,15 @@ private:
     trc_cuboid Region{};
     double Bounds[6] = {};
     bool Alone = false;
+    bool GlassApart = false; // whether translucent surfaces are drawn after all else in the view
+    std::vector<trc_light> Lights;
+    trc_image Image{};
 
     trc_buffer Pixels{};
     vtkNew<vtkTextureObject> Colors, Depths;
     trocar::Quad Solid, Sheer;
     trocar::TranslucentLayer Layer;
+    trocar::ViewImage Glass;
     bool SheerIsDue = false;
     double SecondsPerPixel = 0; // while the mouse moves
 };

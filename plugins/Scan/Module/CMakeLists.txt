@@ -1,16 +1,14 @@
-# Debian's CMake packages for these two name programs that they do not install.
-find_path(GDCM_INCLUDE_DIR gdcmImageReader.h PATH_SUFFIXES gdcm-3.2 gdcm-3.0 REQUIRED)
-find_path(TEEM_INCLUDE_DIR teem/nrrd.h REQUIRED)
+find_path(NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
 set(libraries)
-foreach(name deflate gdcmMSFF gdcmDSED gdcmCommon teem)
+foreach(name deflate nifti2 znz)
   find_library(${name}_LIBRARY ${name} REQUIRED)
   list(APPEND libraries "${${name}_LIBRARY}")
 endforeach()
 
 vtk_module_add_module(Trocar::ScanAdapters
   FORCE_STATIC
-  CLASSES vtkScanReader vtkScanWriter
-  SOURCES DicomFile.cxx DicomFolder.cxx DicomPixels.cxx DicomScan.cxx DicomSeries.cxx MetaScan.cxx
-    NiftiScan.cxx NrrdScan.cxx PatientLetters.cxx Scan.cxx)
-vtk_module_include(Trocar::ScanAdapters SYSTEM PRIVATE "${GDCM_INCLUDE_DIR}" "${TEEM_INCLUDE_DIR}")
-vtk_module_link(Trocar::ScanAdapters PRIVATE TrocarCommon Trocar::scan ${libraries})
+  CLASSES vtkCleanScan vtkScanReader vtkScanWriter vtkSMScanSeriesDomain
+  SOURCES BlockScan.cxx DicomFolder.cxx DicomOmissions.cxx DicomScan.cxx HelperCalls.cxx NiftiScan.cxx
+    OpenFiles.cxx OrientedFilters.cxx PatientLetters.cxx Scan.cxx StockProxies.cxx)
+vtk_module_include(Trocar::ScanAdapters SYSTEM PRIVATE "${NIFTI_INCLUDE_DIR}")
+vtk_module_link(Trocar::ScanAdapters PRIVATE TrocarCommon Trocar::scan ${libraries} ${CMAKE_DL_LIBS})

@@ -1,17 +1,18 @@
 #include "DicomFolder.h"
 
-#include "Apart.h"
+#include "HelperCalls.h"
 
 #include <algorithm>
-#include <atomic>
+#include <cstring>
 #include <filesystem>
+#include <fstream>
+#include <map>
 
 namespace trocar
 {
 namespace
 {
 namespace fs = std::filesystem;
-using Frames = std::vector<DicomFrame>;
 
 constexpr size_t mostFiles = 100000, mostFrames = 2 * mostFiles;
 
@@ -22,52 +23,85 @@ bool standsForTree(const fs::path &path)
            path.filename() == "dicomdir";
 }
 
-trc_status readHeaders(DicomFolder *folder, Frames *frames, trc_error *error)
+// macOS keeps a file's attributes in a side file with such a name.
+bool isSideFile(const fs::path &path)
 {
-    struct Found {
-        std::atomic<size_t> count;
-        DicomFrame frames[mostFrames];
-    };
-    Shared memory;
-    TRC_TRY(trc_shared_make(&memory, 1, sizeof(Found), error));
-    auto *found = static_cast<Found *>(memory.data);
-    auto read = [&](int file) {
-        Frames own;
-        bool damaged = false;
-        if (readDicomFrames(folder->files[file], &own, &damaged, nullptr) != TRC_OK)
-            return !damaged;
-        for (DicomFrame frame : own)
-            if (size_t place = found->count++; place < mostFrames)
-                frame.file = file, found->frames[place] = frame;
-        return true;
-    };
-    std::vector<int> failed;
-    TRC_TRY(runApart(folder->files.size(), read, {}, &failed, error));
-    if (found->count > mostFrames)
-        return trc_fail(error, TRC_TOO_LARGE,
-                        "There are over %zu slices. Choose the folder of one study.", mostFrames);
-    for (int file : failed)
-        if (hasDicomMark(folder->files[file]) ||
-            fs::path(folder->files[file]).extension() == ".dcm")
-            folder->damaged.push_back(folder->files[file]);
-    frames->assign(found->frames, found->frames + found->count);
-    std::sort(frames->begin(), frames->end(), [](const DicomFrame &a, const DicomFrame &b) {
-        return std::tie(a.file, a.index) < std::tie(b.file, b.index);
-    });
+    return path.filename().string().rfind("._", 0) == 0;
+}
+
+void takeReply(const trc_call &call, int file, DicomFolder *folder)
+{
+    DicomVerdict verdict = {DicomVerdict::Damaged, {}, call.error};
+    const auto *bytes = static_cast<const char *>(call.reply);
+    if (call.answered)
+        std::memcpy(&verdict, bytes, sizeof verdict);
+    const std::string &path = folder->files[file];
+    if (verdict.kind != DicomVerdict::Slices) {
+        if (verdict.kind != DicomVerdict::Damaged || file == folder->chosenFile ||
+            hasDicomMark(path) || fs::path(path).extension() == ".dcm")
+            folder->rejected.push_back({file, verdict});
+        return;
+    }
+    for (size_t at = sizeof verdict; at < call.reply_size; at += sizeof(trc_dicom_frame)) {
+        std::memcpy(&folder->frames.emplace_back(), bytes + at, sizeof(trc_dicom_frame));
+        folder->frames.back().file = file;
+    }
+}
+
+// A batch at a time, so that too many slices are refused before they are all in memory.
+trc_status readHeaders(DicomFolder *folder, trc_progress progress, trc_error *error)
+{
+    constexpr size_t batch = 1024;
+    const size_t count = folder->files.size();
+    for (size_t first = 0; first < count; first += batch) {
+        size_t end = std::min(first + batch, count);
+        HelperCalls calls;
+        for (size_t file = first; file < end; file++)
+            calls.add({Task::DicomFrames, 0, 0, 0}, folder->files[file], nullptr);
+        auto share = [&](size_t files) {
+            return static_cast<double>(files) / static_cast<double>(count);
+        };
+        trc_stretch stretch = {progress, share(first), share(end - first)};
+        TRC_TRY(calls.run(trc_progress_along(&stretch), error));
+        for (size_t file = first; file < end; file++)
+            takeReply(calls.results()[file - first], static_cast<int>(file), folder);
+        if (folder->frames.size() > mostFrames)
+            return trc_fail(error, TRC_TOO_LARGE,
+                            "There are over %zu slices. Choose the folder of one study.",
+                            mostFrames);
+    }
     return TRC_OK;
 }
 
-trc_status explain(const std::string &file, trc_error *error)
+// Names the commonest cause, and a file that has it.
+trc_status refuseFolder(const DicomFolder &folder, trc_error *error)
 {
-    auto read = [&](trc_error *cause) {
-        Frames frames;
-        bool damaged = false;
-        TRC_TRY(readDicomFrames(file, &frames, &damaged, cause));
-        return trc_fail(cause, TRC_INVALID, "Its folder cannot be listed.");
-    };
-    return tryApart(read, {}, error);
+    std::map<std::string, int> counts;
+    const RejectedFile *telling = nullptr;
+    int most = 0;
+    for (const RejectedFile &each : folder.rejected)
+        if (int count = ++counts[each.verdict.cause.message]; count > most)
+            most = count, telling = &each;
+    if (!telling)
+        return trc_fail(
+            error, TRC_INVALID,
+            "There are no DICOM slices in the folder. Choose the scan's own folder or file.");
+    return trc_fail(error, TRC_INVALID, "No file in it gives a slice. Of \"%.80s\": %s",
+                    folder.nameOf(telling->file).c_str(), telling->verdict.cause.message);
 }
 } // namespace
+
+std::string DicomFolder::nameOf(int file) const
+{
+    return fs::path(this->files[file]).filename();
+}
+
+bool hasDicomMark(const std::string &path)
+{
+    std::string mark(4, ' ');
+    std::ifstream(path, std::ios::binary).seekg(128).read(mark.data(), 4);
+    return mark == "DICM";
+}
 
 trc_status listDicomFiles(const std::string &path, std::vector<std::string> *files,
                           trc_error *error)
@@ -86,7 +120,7 @@ trc_status listDicomFiles(const std::string &path, std::vector<std::string> *fil
         if (++count > mostFiles)
             return trc_fail(error, TRC_TOO_LARGE,
                             "There are over %zu files. Choose the folder of one study.", mostFiles);
-        if (entry->is_regular_file(ignored))
+        if (entry->is_regular_file(ignored) && !isSideFile(entry->path()))
             files->push_back(entry->path());
     }
     std::sort(files->begin(), files->end());
@@ -95,22 +129,21 @@ trc_status listDicomFiles(const std::string &path, std::vector<std::string> *fil
                    : TRC_OK;
 }
 
-trc_status readDicomFolder(const std::string &path, DicomFolder *folder, trc_error *error)
+trc_status readDicomFolder(const std::string &path, DicomFolder *folder, trc_progress progress,
+                           trc_error *error)
 {
-    Frames frames;
     TRC_TRY(listDicomFiles(path, &folder->files, error));
-    TRC_TRY(readHeaders(folder, &frames, error));
     bool tree = standsForTree(path);
-    auto chosen = std::find_if(frames.begin(), frames.end(), [&](const DicomFrame &frame) {
-        return !tree && fs::path(folder->files[frame.file]).filename() == fs::path(path).filename();
-    });
-    if (!tree && chosen == frames.end())
-        return explain(path, error);
-    if (frames.empty())
-        return trc_fail(
-            error, TRC_INVALID,
-            "There are no DICOM slices in the folder. Choose the scan's own folder or file.");
-    folder->series = findSeries(frames, folder->files, tree ? nullptr : &*chosen);
-    return TRC_OK;
+    for (int file = 0; !tree && file < static_cast<int>(folder->files.size()); file++)
+        if (folder->nameOf(file) == fs::path(path).filename())
+            folder->chosenFile = file;
+    if (!tree && folder->chosenFile < 0)
+        return trc_fail(error, TRC_INVALID, "It is not DICOM, or its folder cannot be listed.");
+    TRC_TRY(readHeaders(folder, progress, error));
+    for (const RejectedFile &each : folder->rejected)
+        if (each.file == folder->chosenFile)
+            return trc_fail(error, TRC_INVALID, "%s%s", each.verdict.cause.message,
+                            each.verdict.kind == DicomVerdict::NoSlices ? " Choose a slice." : "");
+    return folder->frames.empty() ? refuseFolder(*folder, error) : TRC_OK;
 }
 } // namespace trocar

@@ -1,40 +1,176 @@
 #include "DicomScan.h"
 
+#include "HelperCalls.h"
+
 #include <algorithm>
-#include <filesystem>
+#include <cstring>
 #include <map>
-#include <utility>
 
 namespace trocar
 {
-trc_status DicomScan::choose(trc_error *error)
+namespace
 {
-    std::string names;
-    int matches = 0;
-    for (const DicomSeries &each : this->folder.series) {
-        if (this->wanted == "Auto" || this->wanted.empty() || this->wanted == each.name) {
-            this->series = &each;
-            return TRC_OK;
-        }
-        if (this->wanted == std::to_string(each.frames[0].seriesNumber))
-            this->series = &each, matches++;
-        names += (names.empty() ? "\"" : ", \"") + each.name + '"';
-    }
-    return matches == 1
-               ? TRC_OK
-               : trc_fail(error, TRC_INVALID, "There is %s series \"%.70s\". Choose from %s.",
-                          matches ? "more than one" : "no", this->wanted.c_str(), names.c_str());
+using Frames = std::vector<const trc_dicom_frame *>;
+
+size_t countPixels(const trc_dicom_frame &frame)
+{
+    return static_cast<size_t>(frame.width) * static_cast<size_t>(frame.height);
 }
 
-trc_status DicomScan::open(const std::string &path, trc_error *error)
+size_t bytesOf(const trc_dicom_frame &frame)
 {
-    TRC_TRY(readDicomFolder(path, &this->folder, error));
-    TRC_TRY(this->choose(error));
-    for (const DicomFrame &frame : this->series->frames) {
-        this->slices.push_back(frame.slice);
-        this->slices.back().source = static_cast<int>(this->slices.size()) - 1;
+    return trc_scalar_size(frame.slice.type) * countPixels(frame);
+}
+
+// So that pixels of any type may follow.
+size_t aligned(size_t bytes)
+{
+    return (bytes + 7) / 8 * 8;
+}
+
+// Loads frames into one block of memory. A file that needs a decoder is decoded whole, and once.
+class FrameLoader
+{
+public:
+    FrameLoader(const DicomFolder &folder, Frames frames)
+        : folder(folder), frames(std::move(frames))
+    {
     }
-    const DicomFrame &first = this->series->frames[0];
+
+    trc_status load(trc_buffer *memory, trc_progress progress, trc_error *error)
+    {
+        size_t total = 0;
+        for (const trc_dicom_frame *frame : this->frames) {
+            size_t bytes = bytesOf(*frame), start = total;
+            if (frame->offset) {
+                total += aligned(bytes);
+            } else {
+                auto [file, isNew] = this->encoded.try_emplace(frame->file, frame, total);
+                total += isNew ? aligned(bytes * frame->frame_count) : 0;
+                start = file->second.second + bytes * frame->index;
+            }
+            this->starts.push_back(start);
+        }
+        TRC_TRY(trc_buffer_reserve(memory, total, 1, "the scan", error));
+        this->block = static_cast<char *>(memory->data);
+        TRC_TRY(this->decode(progress, error));
+        return this->readPlain(this->encoded.empty() ? progress : trc_progress{}, error);
+    }
+
+    [[nodiscard]] char *pixelsOf(size_t number) const { return this->block + this->starts[number]; }
+
+private:
+    trc_status refuse(int file, trc_error *error) const
+    {
+        return trc_fail(
+            error, TRC_INVALID,
+            "The pixels in \"%.80s\" are cut short, damaged, or compressed in a way that "
+            "is not known. Copy or export the series again.",
+            this->folder.nameOf(file).c_str());
+    }
+
+    trc_status decode(trc_progress progress, trc_error *error) const
+    {
+        HelperCalls calls;
+        for (const auto &[file, first] : this->encoded) {
+            size_t bytes = bytesOf(*first.first) * first.first->frame_count;
+            calls.add({Task::DicomPixels, 0, bytes, bytes}, this->folder.files[file],
+                      this->block + first.second);
+        }
+        TRC_TRY(calls.run(progress, error));
+        auto file = this->encoded.begin();
+        for (const trc_call &call : calls.results())
+            if (int own = file++->first; call.status != TRC_OK)
+                return call.status == TRC_NO_MEMORY
+                           ? trc_fail(error, call.status, "%s", call.error.message)
+                           : this->refuse(own, error);
+        return TRC_OK;
+    }
+
+    trc_status readPlain(trc_progress progress, trc_error *error) const
+    {
+        auto read = [this](int item) {
+            const trc_dicom_frame &frame = *this->frames[item];
+            size_t bytes = bytesOf(frame);
+            bool whole = !frame.offset || trc_read_bytes(this->folder.files[frame.file].c_str(),
+                                                         frame.offset + bytes * frame.index, bytes,
+                                                         this->pixelsOf(item));
+            if (whole && frame.offset)
+                trc_decode_pixels(&frame.coding, &frame.slice, this->pixelsOf(item),
+                                  countPixels(frame));
+            return whole;
+        };
+        int failed = -1;
+        TRC_TRY(findFailure(this->frames.size(), read, progress, &failed, error));
+        return failed < 0 ? TRC_OK : this->refuse(this->frames[failed]->file, error);
+    }
+
+    const DicomFolder &folder;
+    Frames frames;
+    std::map<int, std::pair<const trc_dicom_frame *, size_t>>
+        encoded; // a frame, and the file's start
+    std::vector<size_t> starts;
+    char *block = nullptr;
+};
+
+// Two files with several frames each are compared once, and whole.
+struct PixelComparer {
+    const DicomFolder &folder;
+    std::map<std::pair<int, int>, bool> results{};
+
+    [[nodiscard]] bool compare(const trc_dicom_frame *a, const trc_dicom_frame *b) const
+    {
+        if (a->frame_count != b->frame_count || a->slice.type != b->slice.type ||
+            std::min(a->width, a->height) < 1 ||
+            std::max(a->width, a->height) > TRC_MAX_VOLUME_SIDE)
+            return false;
+        Frames both;
+        for (int index = 0; index < a->frame_count; index++)
+            both.insert(both.end(), {a - a->index + index, b - b->index + index});
+        FrameLoader loader(this->folder, both);
+        trc_buffer memory{};
+        bool same = loader.load(&memory, {}, nullptr) == TRC_OK;
+        for (size_t i = 0; same && i < both.size(); i += 2)
+            same = std::memcmp(loader.pixelsOf(i), loader.pixelsOf(i + 1), bytesOf(*a)) == 0;
+        trc_buffer_free(&memory);
+        return same;
+    }
+
+    static bool haveSamePixels(void *context, const trc_dicom_frame *a, const trc_dicom_frame *b)
+    {
+        auto *self = static_cast<PixelComparer *>(context);
+        auto [result, isNew] = self->results.try_emplace({a->file, b->file});
+        if (isNew)
+            result->second = self->compare(a, b);
+        return result->second;
+    }
+};
+} // namespace
+
+trc_status DicomScan::findSeries(trc_error *error)
+{
+    std::vector<const char *> paths;
+    for (const std::string &path : this->folder.files)
+        paths.push_back(path.c_str());
+    PixelComparer comparer{this->folder};
+    trc_series_request request = {
+        this->folder.frames.data(), this->folder.frames.size(),    paths.data(),
+        this->folder.chosenFile,    PixelComparer::haveSamePixels, &comparer};
+    TRC_TRY(trc_find_series(&request, &this->listing, error));
+    return trc_choose_series(&this->listing, this->wanted.c_str(), &this->series, error);
+}
+
+trc_status DicomScan::open(const std::string &path, trc_progress progress, trc_error *error)
+{
+    TRC_TRY(readDicomFolder(path, &this->folder, progress, error));
+    TRC_TRY(this->findSeries(error));
+    this->piecemeal = true;
+    for (size_t i = 0; i < this->series->count; i++) {
+        this->slices.push_back(this->frameAt(i).slice);
+        this->slices.back().source = static_cast<int>(i);
+        this->piecemeal &= this->frameAt(i).offset != 0;
+    }
+    const trc_dicom_frame &first = this->frameAt(0);
     this->stack = {first.width,
                    first.height,
                    1,
@@ -46,69 +182,31 @@ trc_status DicomScan::open(const std::string &path, trc_error *error)
     std::copy_n(first.across, 3, this->stack.across);
     std::copy_n(first.down, 3, this->stack.down);
     this->oriented = true;
-    this->piecemeal = std::all_of(this->series->frames.begin(), this->series->frames.end(),
-                                  [](const DicomFrame &frame) { return frame.offset != 0; });
+    this->modality = first.modality;
+    this->unit = first.unit;
+    this->shownInverted = first.shown_inverted;
+    this->warnings = listOmissions(this->folder, this->listing, *this->series,
+                                   this->wanted == "Auto" || this->wanted.empty());
     return TRC_OK;
 }
 
-std::string DicomScan::caution() const
+std::vector<std::string> DicomScan::seriesNames() const
 {
-    if (!this->folder.damaged.empty())
-        return '"' + std::filesystem::path(this->folder.damaged[0]).filename().string() +
-               "\" is damaged, and was left out. It may be an end of the series.";
-    for (const DicomSeries &other : this->folder.series)
-        if (this->wanted == "Auto" && &other != this->series && other.frames.size() > 1 &&
-            other.frames[0].isOfSeries(this->series->frames[0]))
-            return "The series is not one volume, so only \"" + this->series->name +
-                   "\" was opened. Series has the rest.";
-    return {};
-}
-
-// Where no file needs a decoder, each frame is like a file of its own.
-DicomFrame DicomScan::frameOf(int slice) const
-{
-    DicomFrame frame = this->series->frames[this->slices[slice].source];
-    if (this->piecemeal) {
-        frame.offset += std::exchange(frame.index, 0) * frame.bytes();
-        frame.frameCount = 1;
-    }
-    return frame;
+    std::vector<std::string> names;
+    for (size_t i = 0; i < this->listing.series.count; i++)
+        names.emplace_back(static_cast<const trc_series *>(this->listing.series.items)[i].name);
+    return names;
 }
 
 trc_status DicomScan::load(int first, int end, trc_progress progress, trc_error *error)
 {
-    std::map<std::pair<int, size_t>, size_t> starts; // of each file's pixels
-    std::vector<DicomFrame> files;                   // a frame of each
-    size_t total = 0;
+    Frames frames;
     for (int k = first; k < end; k++)
-        if (DicomFrame frame = this->frameOf(k);
-            starts.insert({{frame.file, frame.offset}, total}).second) {
-            files.push_back(frame);
-            total += (frame.bytes() * frame.frameCount + 7) / 8 * 8;
-        }
-    bool apart = !this->piecemeal;
-    TRC_TRY(apart ? trc_shared_make(&this->memory, total, 1, error)
-                  : trc_buffer_reserve(&this->plain, total, 1, "the scan", error));
-    auto pixelsOf = [&](const DicomFrame &frame) {
-        return static_cast<char *>(apart ? this->memory.data : this->plain.data) +
-               starts.at({frame.file, frame.offset});
-    };
-    auto decode = [&](int item) {
-        return readDicomPixels(this->folder.files[files[item].file], files[item],
-                               pixelsOf(files[item]));
-    };
-    std::vector<int> failed;
-    TRC_TRY((apart ? runApart : runInThreads)(files.size(), decode, progress, &failed, error));
-    if (!failed.empty())
-        return trc_fail(
-            error, TRC_INVALID,
-            "The pixels in \"%.80s\" are cut short, damaged, or compressed in a way that "
-            "is not known. Copy or export the series again.",
-            std::filesystem::path(this->folder.files[files[failed[0]].file]).filename().c_str());
-    for (int k = first; k < end; k++) {
-        DicomFrame frame = this->frameOf(k);
-        this->slices[k].pixels = pixelsOf(frame) + frame.index * frame.bytes();
-    }
+        frames.push_back(&this->frameAt(this->slices[k].source));
+    FrameLoader loader(this->folder, frames);
+    TRC_TRY(loader.load(&this->pixels, progress, error));
+    for (int k = first; k < end; k++)
+        this->slices[k].pixels = loader.pixelsOf(k - first);
     return TRC_OK;
 }
 } // namespace trocar

@@ -12,22 +12,31 @@ class DicomScan : public Scan
 public:
     // `wanted` is Auto, or the name or the number of a series.
     explicit DicomScan(std::string wanted) : wanted(std::move(wanted)) {}
+    ~DicomScan() override { trc_series_listing_free(&this->listing); }
 
-    trc_status open(const std::string &path, trc_error *error) override;
+    trc_status open(const std::string &path, trc_progress progress, trc_error *error) override;
     trc_status load(int first, int end, trc_progress progress, trc_error *error) override;
 
-    // What the user should know was left out, or nothing. After open().
-    [[nodiscard]] std::string caution() const;
-
-    DicomFolder folder;
+    // Of all in the folder, even if open() has failed to choose one.
+    [[nodiscard]] std::vector<std::string> seriesNames() const;
 
 private:
-    trc_status choose(trc_error *error);
-    [[nodiscard]] DicomFrame frameOf(int slice) const;
+    trc_status findSeries(trc_error *error);
+    [[nodiscard]] const trc_dicom_frame &frameAt(size_t number) const
+    {
+        return *trc_series_frame(&this->listing, this->series, number);
+    }
     [[nodiscard]] bool mayHoldLabels() const override { return false; }
 
     std::string wanted;
-    const DicomSeries *series = nullptr;
+    DicomFolder folder;
+    trc_series_listing listing{};
+    const trc_series *series = nullptr;
 };
+
+// A warning for each kind of thing that opening `series` leaves out. `automatic` says that the user
+// did not choose it.
+std::vector<std::string> listOmissions(const DicomFolder &folder, const trc_series_listing &listing,
+                                       const trc_series &series, bool automatic);
 } // namespace trocar
 #endif

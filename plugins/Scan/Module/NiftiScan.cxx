@@ -1,19 +1,16 @@
-// NIfTI, through VTK's reader.
-#include "Common/Arrays.h"
-#include "Quiet.h"
+// NIfTI and Analyze, through the NIfTI C library.
 #include "Scan.h"
-#include "scan/stored.h"
+#include "scan/coordinates.h"
 
 #include <libdeflate.h>
-#include <vtkImageData.h>
-#include <vtkMatrix4x4.h>
-#include <vtkNIFTIImageHeader.h>
-#include <vtkNIFTIImageReader.h>
-#include <vtkPointData.h>
+#include <nifti2_io.h>
+#include <vtksys/SystemTools.hxx>
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <filesystem>
+#include <map>
 
 namespace trocar
 {
@@ -22,152 +19,246 @@ namespace
 constexpr const char *damaged = "It is cut short or damaged. Copy it again.";
 constexpr char gzipLead = '\x1f';
 
-class NiftiScan : public Scan
+using Image = std::unique_ptr<nifti_image, void (*)(nifti_image *)>;
+using Stream = std::unique_ptr<znzptr, void (*)(znzFile)>;
+
+// A file that is not compressed is read as it is.
+Stream openStream(const std::string &path)
 {
-public:
-    trc_status open(const std::string &path, trc_error *error) override;
-    trc_status load(int first, int end, trc_progress progress, trc_error *error) override;
-    void unload() override
-    {
-        Scan::unload();
-        this->reader->GetOutput()->ReleaseData();
-    }
+    return {znzopen(path.c_str(), "rb", 1), [](znzFile file) { znzclose(file); }};
+}
 
-private:
-    trc_matrix indexToWorld();
-    [[nodiscard]] size_t offsetOf(const trc_slice &slice) const;
-    trc_status readPlain(int first, int end, trc_progress progress, trc_error *error);
-    trc_status inflateAll(bool *done, trc_error *error);
-
-    vtkNew<vtkNIFTIImageReader> reader;
-    bool asInMemory = false; // whether the voxels need no swapping or interleaving
-    size_t dataStart = 0;
-};
-
-// Of the reader's output, whose slices may be in reverse.
-trc_matrix NiftiScan::indexToWorld()
+// The library's own reader guesses at file names, and may take another file than the one named.
+Image readHeader(const std::string &path)
 {
-    vtkMatrix4x4 *toRas = this->reader->GetSFormMatrix();
-    toRas = toRas ? toRas : this->reader->GetQFormMatrix();
-    this->oriented =
-        toRas && std::string(this->reader->GetNIFTIHeader()->GetDescrip()) != unoriented;
-    int units = this->reader->GetNIFTIHeader()->GetXYZTUnits() & vtkNIFTIImageHeader::UnitsSpace;
-    double millimetres = units == vtkNIFTIImageHeader::UnitsMeter    ? 1000
-                         : units == vtkNIFTIImageHeader::UnitsMicron ? 0.001
-                                                                     : 1;
-    trc_matrix matrix = trc_matrix_identity();
-    for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 4; column++) {
-            double &entry = matrix.m[row][column];
-            entry = toRas ? (row < 2 ? -1 : 1) * toRas->GetElement(row, column) : entry;
-            entry *= millimetres * (column < 3 ? this->reader->GetDataSpacing()[column] : 1);
-        }
+    nifti_set_debug_level(0);
+    char bytes[sizeof(nifti_2_header)] = {};
+    Stream stream = openStream(path);
+    size_t size = stream ? znzread(bytes, 1, sizeof bytes, stream.get()) : 0;
+    int version = size <= sizeof bytes ? nifti_header_version(bytes, size) : -1;
+    nifti_1_header first;
+    nifti_2_header second;
+    std::memcpy(&first, bytes, sizeof first);
+    std::memcpy(&second, bytes, sizeof second);
+    return {version < 0   ? nullptr
+            : version < 2 ? nifti_convert_n1hdr2nim(first, nullptr)
+                          : nifti_convert_n2hdr2nim(second, nullptr),
+            nifti_image_free};
+}
+
+// Of `path` with its extension `from` changed to `to`, in either case, and compressed or not.
+std::string findSibling(const std::string &path, const std::string &from, const std::string &to)
+{
+    using Tools = vtksys::SystemTools;
+    size_t dot = Tools::LowerCase(path).rfind(from);
+    for (const std::string &end : {to, Tools::UpperCase(to), to + ".gz"})
+        if (dot != std::string::npos && Tools::FileExists(path.substr(0, dot) + end, true))
+            return path.substr(0, dot) + end;
+    return {};
+}
+
+trc_matrix matrixOf(const nifti_dmat44 &form)
+{
+    trc_matrix matrix;
+    std::memcpy(matrix.m, form.m, sizeof matrix.m);
     return matrix;
 }
 
-trc_status NiftiScan::open(const std::string &path, trc_error *error)
+class NiftiScan : public Scan
 {
-    Quiet quiet(this->reader, {});
-    this->reader->SetFileName(path.c_str());
-    this->reader->TimeAsVectorOn();
-    this->reader->UpdateInformation();
-    if (quiet.status != TRC_OK)
-        return trc_fail(error, TRC_INVALID, "It is not NIfTI, or its header is damaged.");
-    vtkNIFTIImageHeader *header = this->reader->GetNIFTIHeader();
-    double values = 1;
-    for (int dimension = 4; dimension <= header->GetDim(0); dimension++)
-        values *= static_cast<double>(header->GetDim(dimension));
-    if (values > this->reader->GetNumberOfScalarComponents())
-        return trc_fail(error, TRC_INVALID, "It has more than five dimensions.");
-    trc_slice model{};
-    model.type = scalarType(this->reader->GetDataScalarType());
-    double slope = this->reader->GetRescaleSlope(), intercept = this->reader->GetRescaleIntercept();
-    bool scaled = slope != 0 && std::isfinite(slope);
-    model.slope = scaled ? slope : 1;
-    model.intercept = scaled && std::isfinite(intercept) ? intercept : 0;
-    this->asInMemory =
-        this->reader->GetNumberOfScalarComponents() == 1 && !this->reader->GetSwapBytes();
-    this->dataStart = this->reader->GetHeaderSize();
-    char lead = 0;
-    this->piecemeal =
-        this->asInMemory && trc_read_bytes(path.c_str(), 0, 1, &lead) && lead != gzipLead;
-    const int *extent = this->reader->GetDataExtent();
-    const int size[3] = {extent[1] + 1, extent[3] + 1, extent[5] + 1};
-    return this->setBlock(size, this->reader->GetNumberOfScalarComponents(), this->indexToWorld(),
-                          model, error);
+public:
+    trc_status open(const std::string &path, trc_progress progress, trc_error *error) override;
+    trc_status load(int first, int end, trc_progress progress, trc_error *error) override;
+
+private:
+    void findPlace(const nifti_image &image, BlockHeader *header);
+    trc_status findType(const nifti_image &image, BlockHeader *header, trc_error *error);
+    trc_status readPlain(int first, int end, trc_progress progress, trc_error *error);
+    trc_status inflateAll(bool *done, trc_error *error);
+    trc_status readStream(int low, int count, trc_progress progress, trc_error *error);
+
+    std::string file; // that has the voxels
+    size_t dataStart = 0;
+    int planes = 1; // whole volumes that follow each other, and become components
+    bool swapped = false;
+};
+
+void NiftiScan::findPlace(const nifti_image &image, BlockHeader *header)
+{
+    trc_matrix sform = matrixOf(image.sto_xyz), qform = matrixOf(image.qto_xyz);
+    trc_nifti_placement chosen = trc_choose_nifti_form(image.sform_code > 0 ? &sform : nullptr,
+                                                       image.qform_code > 0 ? &qform : nullptr);
+    if (chosen.forms_mirrored)
+        this->warnings.emplace_back(
+            "The file's qform is the mirror image of its sform. The scan is placed by the sform; "
+            "check its left and right.");
+    trc_matrix spacing = trc_matrix_identity();
+    for (int axis = 0; axis < 3 && axis < image.ndim; axis++)
+        spacing.m[axis][axis] = std::abs(image.pixdim[axis + 1]);
+    double unit = image.xyz_units == NIFTI_UNITS_METER    ? 1000
+                  : image.xyz_units == NIFTI_UNITS_MICRON ? 0.001
+                                                          : 1;
+    const double millimetres[3] = {unit, unit, unit}, unscaled[3] = {1, 1, 1};
+    header->indexToWorld = trc_to_lps(chosen.form ? chosen.form : &spacing,
+                                      chosen.form ? TRC_SPACE_RAS : TRC_SPACE_UNKNOWN, millimetres);
+    header->oriented = chosen.form && std::string(image.descrip) != unoriented;
+    // As in ITK, displacements are stored in RAS and other vectors in LPS.
+    bool displacements = image.intent_code == NIFTI_INTENT_DISPVECT;
+    header->vectors =
+        header->components == 3 && (displacements || image.intent_code == NIFTI_INTENT_VECTOR);
+    trc_matrix same = trc_matrix_identity();
+    header->vectorsToWorld =
+        trc_to_lps(&same, displacements ? TRC_SPACE_RAS : TRC_SPACE_LPS, unscaled);
 }
 
-size_t NiftiScan::offsetOf(const trc_slice &slice) const
+trc_status NiftiScan::findType(const nifti_image &image, BlockHeader *header, trc_error *error)
 {
-    size_t k = this->reader->GetQFac() < 0 ? this->stack.count - 1 - slice.source : slice.source;
-    return this->dataStart + k * this->sliceBytes();
+    static const std::map<int, trc_scalar_type> types = {
+        {DT_INT8, TRC_INT8},         {DT_UINT8, TRC_UINT8},       {DT_INT16, TRC_INT16},
+        {DT_UINT16, TRC_UINT16},     {DT_INT32, TRC_INT32},       {DT_UINT32, TRC_UINT32},
+        {DT_INT64, TRC_INT64},       {DT_UINT64, TRC_UINT64},     {DT_FLOAT32, TRC_FLOAT32},
+        {DT_FLOAT64, TRC_FLOAT64},   {DT_RGB24, TRC_UINT8},       {DT_RGBA32, TRC_UINT8},
+        {DT_COMPLEX64, TRC_FLOAT32}, {DT_COMPLEX128, TRC_FLOAT64}};
+    auto type = types.find(image.datatype);
+    if (type == types.end())
+        return trc_fail(error, TRC_INVALID, "Its type of voxel, %s, is not supported.",
+                        nifti_datatype_string(image.datatype));
+    auto sizeOf = [&](int axis) {
+        return axis <= image.ndim ? static_cast<int>(std::min<int64_t>(image.dim[axis], 1 << 30))
+                                  : 1;
+    };
+    if (sizeOf(6) > 1 || sizeOf(7) > 1)
+        return trc_fail(error, TRC_INVALID, "It has more than five dimensions.");
+    header->type = type->second;
+    for (int axis = 0; axis < 3; axis++)
+        header->size[axis] = sizeOf(axis + 1);
+    this->planes = static_cast<int>(std::min(1.0 * sizeOf(4) * sizeOf(5), 1e8));
+    header->components =
+        this->planes * (image.nbyper / static_cast<int>(trc_scalar_size(header->type)));
+    bool scaled = image.scl_slope != 0 && image.datatype != DT_RGB24 && image.datatype != DT_RGBA32;
+    header->slope = scaled ? image.scl_slope : 1;
+    header->intercept = scaled ? image.scl_inter : 0;
+    return TRC_OK;
+}
+
+trc_status NiftiScan::open(const std::string &path, trc_progress /*progress*/, trc_error *error)
+{
+    std::string pair = findPairHeader(path);
+    Image image = readHeader(pair.empty() ? path : pair);
+    if (!image)
+        return trc_fail(error, TRC_INVALID, "It is not NIfTI, or its header is damaged.");
+    this->file = pair.empty() ? path : findSibling(pair, ".hdr", ".img");
+    if (this->file.empty())
+        return trc_fail(error, TRC_INVALID, "Its voxels, in the .img file beside it, are missing.");
+    BlockHeader header{};
+    TRC_TRY(this->findType(*image, &header, error));
+    this->findPlace(*image, &header);
+    if (image->intent_code == NIFTI_INTENT_LABEL || image->intent_code == NIFTI_INTENT_NEURONAME)
+        this->modality = TRC_MODALITY_LABELS;
+    // Some programs leave the offset 0, which in a single file means right after the header.
+    int64_t least = !pair.empty() ? 0 : image->nifti_type == NIFTI_FTYPE_NIFTI2_1 ? 544 : 352;
+    this->dataStart = std::max(image->iname_offset, least);
+    this->swapped = image->byteorder != nifti_short_order() && image->swapsize > 1;
+    char lead = 0;
+    bool compressed = pair.empty() ? trc_read_bytes(path.c_str(), 0, 1, &lead) && lead == gzipLead
+                                   : nifti_is_gzfile(this->file.c_str());
+    this->piecemeal = this->planes == 1 && !this->swapped && !compressed;
+    return this->setBlock(header, error);
 }
 
 trc_status NiftiScan::readPlain(int first, int end, trc_progress progress, trc_error *error)
 {
     size_t bytes = this->sliceBytes();
-    TRC_TRY(trc_buffer_reserve(&this->plain, end - first, bytes, "the scan", error));
+    TRC_TRY(trc_buffer_reserve(&this->pixels, end - first, bytes, "the scan", error));
     auto read = [&](int item) {
         trc_slice &slice = this->slices[first + item];
-        char *pixels = static_cast<char *>(this->plain.data) + item * bytes;
-        slice.pixels = pixels;
-        return trc_read_bytes(this->reader->GetFileName(), this->offsetOf(slice), bytes, pixels);
+        char *own = static_cast<char *>(this->pixels.data) + item * bytes;
+        slice.pixels = own;
+        return trc_read_bytes(this->file.c_str(), this->dataStart + slice.source * bytes, bytes,
+                              own);
     };
-    std::vector<int> failed;
-    TRC_TRY(runInThreads(end - first, read, progress, &failed, error));
-    return failed.empty() ? TRC_OK : trc_fail(error, TRC_INVALID, "%s", damaged);
+    int failed = -1;
+    TRC_TRY(findFailure(end - first, read, progress, &failed, error));
+    return failed < 0 ? TRC_OK : trc_fail(error, TRC_INVALID, "%s", damaged);
 }
 
-// Several times as fast as the reader, and checks the sum. Leaves to that what is not one stream.
+// Several times as fast as zlib, and checks the sum. Leaves to that what is not one stream.
 trc_status NiftiScan::inflateAll(bool *done, trc_error *error)
 {
     std::error_code failure;
-    size_t packed = std::filesystem::file_size(this->reader->GetFileName(), failure);
+    size_t packed = std::filesystem::file_size(this->file, failure);
     size_t size = this->dataStart + this->sliceBytes() * this->stack.count;
-    if (failure || this->dataStart % 8 != 0 || size / 1100 > packed) // no stream grows more
+    if (failure || size / 1100 > packed) // no stream grows more
+        return trc_fail(error, TRC_INVALID, "%s", damaged);
+    if (this->dataStart % 8 != 0)
         return TRC_OK;
-    TRC_TRY(trc_buffer_reserve(&this->plain, 1, size + packed, "the scan", error));
-    auto *bytes = static_cast<char *>(this->plain.data);
+    TRC_TRY(trc_buffer_reserve(&this->pixels, 1, size + packed, "the scan", error));
+    auto *bytes = static_cast<char *>(this->pixels.data);
     std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor *)> inflater(
         libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-    if (!inflater || !trc_read_bytes(this->reader->GetFileName(), 0, packed, bytes + size))
+    if (!inflater || !trc_read_bytes(this->file.c_str(), 0, packed, bytes + size))
         return TRC_OK;
     libdeflate_result result =
         libdeflate_gzip_decompress(inflater.get(), bytes + size, packed, bytes, size, nullptr);
     *done = result == LIBDEFLATE_SUCCESS;
-    for (trc_slice &slice : this->slices)
-        slice.pixels = bytes + this->offsetOf(slice);
+    this->setVoxels(bytes + this->dataStart, 0, this->stack.count);
     return result == LIBDEFLATE_BAD_DATA ? trc_fail(error, TRC_INVALID, "%s", damaged) : TRC_OK;
+}
+
+// Reads `count` slices of each plane, from the file's slice `low` on.
+trc_status NiftiScan::readStream(int low, int count, trc_progress progress, trc_error *error)
+{
+    size_t bytes = this->sliceBytes(), part = bytes / this->planes;
+    size_t number = trc_scalar_size(this->slices[0].type);
+    size_t voxel = number * this->stack.components / this->planes;
+    TRC_TRY(trc_buffer_reserve(&this->pixels, count + 1, bytes, "the scan", error));
+    char *voxels = static_cast<char *>(this->pixels.data), *stored = voxels + count * bytes;
+    Stream stream = openStream(this->file);
+    for (size_t plane = 0, done = 0; plane < static_cast<size_t>(this->planes); plane++) {
+        auto start =
+            static_cast<znz_off_t>(this->dataStart + (plane * this->stack.count + low) * part);
+        if (!stream || znzseek(stream.get(), start, SEEK_SET) < 0)
+            return trc_fail(error, TRC_INVALID, "%s", damaged);
+        for (int k = 0; k < count; k++, done++) {
+            if (progress.report && !progress.report(progress.context, static_cast<double>(done) /
+                                                                          count / this->planes))
+                return trc_fail(error, TRC_ABORTED, "Aborted.");
+            if (znzread(stored, 1, part, stream.get()) != part)
+                return trc_fail(error, TRC_INVALID, "%s", damaged);
+            if (this->swapped)
+                nifti_swap_Nbytes(static_cast<int64_t>(part / number), static_cast<int>(number),
+                                  stored);
+            trc_interleave(stored, part / voxel, voxel, this->planes,
+                           voxels + k * bytes + plane * voxel);
+        }
+    }
+    this->setVoxels(voxels, low, count);
+    return TRC_OK;
 }
 
 trc_status NiftiScan::load(int first, int end, trc_progress progress, trc_error *error)
 {
     if (this->piecemeal)
         return this->readPlain(first, end, progress, error);
-    int count = end - first;
     bool done = false;
-    if (this->asInMemory && count == this->stack.count)
+    if (this->planes == 1 && !this->swapped && end - first == this->stack.count)
         TRC_TRY(this->inflateAll(&done, error));
-    if (done)
-        return TRC_OK;
     int low = std::min(this->slices[first].source, this->slices[end - 1].source);
-    // VTK would end the program if it ran out of memory.
-    TRC_TRY(trc_shared_make(&this->memory, count, this->sliceBytes(), error));
-    Scan::unload();
-    // The reader reverses the slices that it is asked for, and takes no account of the others.
-    int from = this->reader->GetQFac() < 0 ? this->stack.count - low - count : low;
-    const int extent[6] = {0,    this->stack.width - 1, 0, this->stack.height - 1,
-                           from, from + count - 1};
-    Quiet quiet(this->reader, progress);
-    this->reader->UpdateExtent(extent);
-    vtkDataArray *voxels = this->reader->GetOutput()->GetPointData()->GetScalars();
-    if (quiet.status != TRC_OK || !voxels)
-        return trc_fail(error, quiet.status == TRC_ABORTED ? TRC_ABORTED : TRC_INVALID, "%s",
-                        damaged);
-    this->setVoxels(voxels->GetVoidPointer(0), low, count);
-    return TRC_OK;
+    return done ? TRC_OK : this->readStream(low, end - first, progress, error);
 }
 } // namespace
+
+std::string findPairHeader(const std::string &path)
+{
+    std::string name = vtksys::SystemTools::LowerCase(path);
+    for (const char *end : {".hdr", ".img", ".hdr.gz", ".img.gz"})
+        if (vtksys::SystemTools::StringEndsWith(name, end)) {
+            // Other formats have these extensions too, DICOM among them.
+            std::string header = end[1] == 'h' ? path : findSibling(path, ".img", ".hdr");
+            return !header.empty() && readHeader(header) ? header : "";
+        }
+    return {};
+}
 
 std::unique_ptr<Scan> newNiftiScan()
 {

@@ -1,6 +1,7 @@
 #include "PatientLetters.h"
 
 #include "Common/Proxies.h"
+#include "anatomy/directions.h"
 
 #include <vtkCamera.h>
 #include <vtkDataObject.h>
@@ -16,7 +17,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <string>
 #include <vector>
 
@@ -66,17 +66,12 @@ bool showsPatient(vtkSMProxy *view)
     return shown;
 }
 
-// The nearest direction first, then any other that it leans towards by over 15 degrees.
-std::string nameDirection(const double way[3], double sign)
+std::string nameDirection(const double axis[3], double sign)
 {
-    std::array<int, 3> axes = {0, 1, 2};
-    std::sort(axes.begin(), axes.end(),
-              [&](int a, int b) { return std::abs(way[a]) > std::abs(way[b]); });
-    std::string name;
-    for (int axis : axes)
-        if (std::abs(way[axis]) > 0.26)
-            name += (sign * way[axis] > 0 ? "LPS" : "RAI")[axis];
-    return name;
+    const double way[3] = {sign * axis[0], sign * axis[1], sign * axis[2]};
+    char letters[4];
+    trc_name_direction(way, letters);
+    return letters;
 }
 
 // Right, top, left and bottom, in the view's topmost renderer, which owns it.

@@ -1,11 +1,11 @@
 #include "Scan.h"
 
 #include "base/statistics.h"
+#include "scan/coordinates.h"
 
 #include <vtksys/SystemTools.hxx>
 
 #include <algorithm>
-#include <cmath>
 
 namespace trocar
 {
@@ -45,33 +45,23 @@ trc_status Scan::fill(const trc_grid &grid, trc_box piece, void *voxels, trc_pro
                                static_cast<char *>(voxels) + done * layerBytes,
                                trc_progress_along(&filling), error));
     }
+    if (this->vectorsToWorld)
+        trc_turn_vectors(&*this->vectorsToWorld, grid.type, voxels, trc_box_count(piece));
     return TRC_OK;
 }
 
-trc_status Scan::setBlock(const int size[3], int components, const trc_matrix &indexToWorld,
-                          trc_slice model, trc_error *error)
+trc_status Scan::setBlock(const BlockHeader &header, trc_error *error)
 {
-    trc_matrix inverse;
-    if (!trc_matrix_invert(&indexToWorld, &inverse))
-        return trc_fail(
-            error, TRC_INVALID,
-            "Its spacing or orientation is flat or not a number. The header is damaged.");
-    // The core refuses a stack that is too large before it looks at the slices.
-    this->slices.assign(std::clamp(size[2], 0, int{TRC_MAX_VOLUME_SIDE}), model);
-    this->stack = {size[0], size[1], components, {}, {}, 0, this->slices.data(), size[2]};
-    const auto &m = indexToWorld.m;
-    this->stack.thickness = std::hypot(m[0][2], m[1][2], m[2][2]);
-    for (int row = 0; row < 3; row++) {
-        this->stack.across[row] = m[row][0];
-        this->stack.down[row] = m[row][1];
-    }
-    int k = 0;
-    for (trc_slice &slice : this->slices) {
-        const double index[3] = {0, 0, static_cast<double>(k)};
-        trc_matrix_apply(&indexToWorld, index, slice.position);
-        slice.source = k++;
-    }
-    return TRC_OK;
+    trc_slice model{};
+    model.type = header.type;
+    model.slope = header.slope;
+    model.intercept = header.intercept;
+    this->oriented = header.oriented;
+    if (header.vectors && header.type >= TRC_FLOAT32)
+        this->vectorsToWorld = header.vectorsToWorld;
+    this->slices.resize(std::clamp(header.size[2], 0, int{TRC_MAX_VOLUME_SIDE}));
+    return trc_stack_of_block(header.size, header.components, &header.indexToWorld, model,
+                              this->slices.data(), &this->stack, error);
 }
 
 size_t Scan::sliceBytes() const
@@ -88,13 +78,27 @@ void Scan::setVoxels(const void *voxels, int first, int count)
                 static_cast<const char *>(voxels) + (slice.source - first) * this->sliceBytes();
 }
 
+trc_status findFailure(size_t count, const std::function<bool(int)> &work, trc_progress progress,
+                       int *failed, trc_error *error)
+{
+    std::vector<char> done(count);
+    auto each = [&](int item) { done[item] = static_cast<char>(work(item)); };
+    auto call = [](const void *job, int item) {
+        (*static_cast<const decltype(each) *>(job))(item);
+    };
+    TRC_TRY(trc_for_each(static_cast<int>(count), call, &each, progress, error));
+    auto first = std::find(done.begin(), done.end(), 0);
+    *failed = first == done.end() ? -1 : static_cast<int>(first - done.begin());
+    return TRC_OK;
+}
+
 std::unique_ptr<Scan> newScanByExtension(const std::string &path)
 {
     std::string name = vtksys::SystemTools::LowerCase(path);
     auto is = [&](const char *end) { return vtksys::SystemTools::StringEndsWith(name, end); };
-    return is(".nii") || is(".nii.gz")  ? newNiftiScan()
-           : is(".nrrd") || is(".nhdr") ? newNrrdScan()
-           : is(".mha") || is(".mhd")   ? newMetaScan()
-                                        : nullptr;
+    return is(".nii") || is(".nii.gz") || !findPairHeader(path).empty() ? newNiftiScan()
+           : is(".nrrd") || is(".nhdr")                                 ? newNrrdScan()
+           : is(".mha") || is(".mhd")                                   ? newMetaScan()
+                                                                        : nullptr;
 }
 } // namespace trocar

@@ -6,6 +6,7 @@
 #include "Common/Volume.h"
 #include "DicomScan.h"
 #include "PatientLetters.h"
+#include "StockProxies.h"
 
 #include <vtkImageData.h>
 #include <vtkInformation.h>
@@ -27,6 +28,7 @@ namespace
 {
 // When the plugin loads: a client of pvserver never makes a reader of its own.
 const bool watching = trocar::letterViews();
+const bool orienting = trocar::orientStockProxies();
 
 std::string nameOf(const std::filesystem::path &path)
 {
@@ -41,23 +43,23 @@ struct vtkScanReader::Internals {
     std::unique_ptr<trocar::Scan> scan{};
     trc_grid grid{};
     vtkNew<vtkStringArray> seriesNames{};
-    std::string caution{};
     trc_status opened = TRC_OK;
     trc_error cause{};
 
     trc_status openDicom(trc_error *error);
     trc_status open(trc_error *error);
-    trc_status read(vtkInformation *output, trc_error *error);
+    trc_status readPiece(vtkImageData *image, trc_box piece, trc_error *error) const;
+    void describe(vtkImageData *image, trc_box piece, trc_ranks *ranks) const;
+    trc_status read(vtkInformation *output, trc_ranks *ranks, trc_error *error);
 };
 
 trc_status vtkScanReader::Internals::openDicom(trc_error *error)
 {
     auto dicom = std::make_unique<trocar::DicomScan>(this->reader.Series);
-    trc_status status = dicom->open(this->reader.FileName, error);
-    for (const trocar::DicomSeries &series : dicom->folder.series)
-        this->seriesNames->InsertNextValue(series.name);
-    if (status == TRC_OK)
-        this->caution = dicom->caution();
+    trc_status status =
+        dicom->open(this->reader.FileName, trocar::progressOf(&this->reader), error);
+    for (const std::string &name : dicom->seriesNames())
+        this->seriesNames->InsertNextValue(name);
     this->scan = std::move(dicom);
     return status;
 }
@@ -67,31 +69,19 @@ trc_status vtkScanReader::Internals::open(trc_error *error)
     const std::string &path = this->reader.FileName;
     this->seriesNames->Initialize();
     this->seriesNames->InsertNextValue("Auto");
-    this->caution.clear();
     if (access(path.c_str(), R_OK) != 0)
         return trc_fail(error, TRC_INVALID, "%s.", std::strerror(errno));
     std::error_code ignored;
     this->scan = std::filesystem::is_regular_file(path, ignored) ? trocar::newScanByExtension(path)
                                                                  : nullptr;
-    if (!this->scan) {
-        TRC_TRY(this->openDicom(error));
-    } else {
-        auto header = [&](trc_error *why) { return this->scan->open(path, why); };
-        TRC_TRY(trocar::tryApart(header, {}, error));
-        TRC_TRY(header(error));
-    }
+    TRC_TRY(this->scan ? this->scan->open(path, trocar::progressOf(&this->reader), error)
+                       : this->openDicom(error));
     return trc_stack_plan(&this->scan->stack, &this->grid, error);
 }
 
-trc_status vtkScanReader::Internals::read(vtkInformation *output, trc_error *error)
+trc_status vtkScanReader::Internals::readPiece(vtkImageData *image, trc_box piece,
+                                               trc_error *error) const
 {
-    if (this->opened != TRC_OK)
-        return trc_fail(error, this->opened, "%s", this->cause.message);
-    trocar::Extent extent{};
-    output->Get(Pipeline::UPDATE_EXTENT(), extent.data());
-    trc_box piece = trc_box_intersect(trocar::boxOf(extent), trc_box_of_size(this->grid.size));
-    if (trc_box_is_empty(piece))
-        return TRC_OK;
     const trc_stack &stack = this->scan->stack;
     auto values = trocar::newArray("Values", trocar::vtkTypeOf(this->grid.type), stack.components,
                                    static_cast<vtkIdType>(trc_box_count(piece)));
@@ -99,15 +89,63 @@ trc_status vtkScanReader::Internals::read(vtkInformation *output, trc_error *err
         return trc_fail(error, TRC_NO_MEMORY, "Not enough memory for the scan. Close other data.");
     TRC_TRY(this->scan->fill(this->grid, piece, values->GetVoidPointer(0),
                              trocar::progressOf(&this->reader), error));
-    vtkImageData *image = vtkImageData::GetData(output);
     image->SetExtent(trocar::extentOf(piece).data());
     image->SetOrigin(this->grid.origin);
     image->SetSpacing(this->grid.spacing);
     image->SetDirectionMatrix(&this->grid.direction[0][0]);
     image->GetPointData()->SetScalars(values);
+    if (this->scan->vectorsToWorld)
+        image->GetPointData()->SetActiveVectors("Values");
+    return TRC_OK;
+}
+
+// Collective, since the modality may have to be told from the values.
+void vtkScanReader::Internals::describe(vtkImageData *image, trc_box piece, trc_ranks *ranks) const
+{
+    auto chosen = static_cast<trc_modality>(this->reader.Modality);
+    trc_modality modality = chosen ? chosen : this->scan->modality;
+    std::string unit = modality == this->scan->modality ? this->scan->unit : "";
+    if (!modality && (ranks || !trc_box_is_empty(piece))) {
+        vtkDataArray *values = image->GetPointData()->GetScalars();
+        trc_box whole =
+            ranks ? trc_box_of_size(this->grid.size) : trc_box_shift(piece, piece.low, -1);
+        trc_volume volume = trc_volume_default(values ? values->GetVoidPointer(0) : nullptr,
+                                               this->grid.type, whole.high);
+        volume.components = this->scan->stack.components;
+        for (int axis = 0; axis < 3; axis++)
+            volume.index_to_world.m[axis][axis] = this->grid.spacing[axis];
+        volume.ranks = ranks;
+        volume.held = piece;
+        modality = trc_profile_scan(&volume, TRC_MODALITY_AUTO).modality;
+    }
+    if (modality == TRC_MODALITY_CT && (chosen || !this->scan->modality))
+        unit = "HU";
+    if (trc_box_is_empty(piece))
+        return;
+    trocar::addField(image, "Modality", trc_modality_name(modality));
+    trocar::addField(image, "Unit", unit.c_str());
     trocar::addField(image, "Resampled", this->grid.resampled);
     if (this->scan->oriented)
         trocar::addField(image, "PatientSpace", "LPS");
+    if (this->scan->shownInverted)
+        trocar::addField(image, "ShownInverted", 1);
+}
+
+trc_status vtkScanReader::Internals::read(vtkInformation *output, trc_ranks *ranks,
+                                          trc_error *error)
+{
+    // After an abort the user wants the scan, and not the abort again.
+    if (this->opened == TRC_ABORTED)
+        this->reader.Modified();
+    if (this->opened != TRC_OK)
+        return trc_fail(error, this->opened, "%s", this->cause.message);
+    trocar::Extent extent{};
+    output->Get(Pipeline::UPDATE_EXTENT(), extent.data());
+    trc_box piece = trc_box_intersect(trocar::boxOf(extent), trc_box_of_size(this->grid.size));
+    piece = trc_box_is_empty(piece) ? trc_box{} : piece;
+    vtkImageData *image = vtkImageData::GetData(output);
+    TRC_TRY(trc_box_is_empty(piece) ? TRC_OK : this->readPiece(image, piece, error));
+    this->describe(image, piece, ranks);
     return TRC_OK;
 }
 
@@ -143,6 +181,8 @@ int vtkScanReader::RequestInformation(vtkInformation * /*request*/,
                                       vtkInformationVector *outputs)
 {
     Internals &own = *this->Internal;
+    this->AbortExecute = false;
+    this->UpdateProgress(0);
     own.opened = own.open(&own.cause);
     if (own.opened != TRC_OK)
         own.grid = {{1, 1, 1}, {}, {1, 1, 1}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, TRC_UINT8, false};
@@ -166,13 +206,14 @@ int vtkScanReader::RequestData(vtkInformation *request, vtkInformationVector ** 
     trc_ranks *ranks = trocar::ranksOf(request, outputs);
     auto read = [&](trc_error *error) {
         trc_error cause;
-        trc_status status = own.read(outputs->GetInformationObject(0), &cause);
+        trc_status status = own.read(outputs->GetInformationObject(0), ranks, &cause);
         return status == TRC_OK ? TRC_OK
                                 : trc_fail(error, status, "Cannot read \"%.60s\". %s",
                                            nameOf(this->FileName).c_str(), cause.message);
     };
-    if (own.runner.run(this, outputs, ranks, read) && !own.caution.empty() && trocar::isRoot(ranks))
-        vtkWarningMacro(<< std::exchange(own.caution, {}));
+    if (own.runner.run(this, outputs, ranks, read) && trocar::isRoot(ranks))
+        for (const std::string &warning : std::exchange(own.scan->warnings, {}))
+            vtkWarningMacro(<< warning);
     if (own.scan)
         own.scan->unload();
     return 1;

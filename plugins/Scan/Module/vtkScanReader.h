@@ -21,7 +21,9 @@ public:
 
     vtkSetStdStringFromCharMacro(FileName);
     vtkSetStdStringFromCharMacro(Series);
+    vtkSetMacro(Modality, int);
     vtkStringArray *GetSeriesNames();
+    vtkGetCharFromStdStringMacro(FileName);
 
 protected:
     vtkScanReader();
@@ -37,6 +39,7 @@ private:
     std::unique_ptr<Internals> Internal;
 
     std::string FileName, Series = "Auto";
+    int Modality = 0;
 };
 
 #endif

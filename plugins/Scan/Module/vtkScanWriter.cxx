@@ -4,6 +4,7 @@
 #include "Common/Arrays.h"
 #include "Common/Ranks.h"
 #include "Common/SpreadImage.h"
+#include "OpenFiles.h"
 #include "Quiet.h"
 #include "Scan.h"
 #include "base/fetch.h"
@@ -27,11 +28,12 @@ namespace
 struct Job {
     trc_volume volume;
     trc_progress progress;
-    bool oriented;
+    bool oriented, vectors;
 };
 
-void describePlace(const trc_volume &volume, vtkImageData *image, vtkNIFTIImageWriter *writer)
+void describePlace(const Job &job, vtkImageData *image, vtkNIFTIImageWriter *writer)
 {
+    const trc_volume &volume = job.volume;
     double spacing[3], axes[3][3], normal[3];
     vtkNew<vtkMatrix4x4> toRas;
     for (int column = 0; column < 4; column++) {
@@ -52,6 +54,8 @@ void describePlace(const trc_volume &volume, vtkImageData *image, vtkNIFTIImageW
     vtkNew<vtkNIFTIImageHeader> header;
     header->SetXYZTUnits(vtkNIFTIImageHeader::UnitsMM);
     header->SetSclSlope(1);
+    if (job.vectors)
+        header->SetIntentCode(vtkNIFTIImageHeader::IntentVector);
     writer->SetNIFTIHeader(header);
 }
 
@@ -59,15 +63,14 @@ void describePlace(const trc_volume &volume, vtkImageData *image, vtkNIFTIImageW
 trc_status readBack(const char *draft, trc_error *error)
 {
     std::unique_ptr<trocar::Scan> scan = trocar::newNiftiScan();
-    TRC_TRY(scan->open(draft, error));
-    // The reader numbers the slices of a mirrored grid from the far end.
-    TRC_TRY(scan->load(0, 1, {}, error));
+    TRC_TRY(scan->open(draft, {}, error));
     return scan->load(scan->stack.count - 1, scan->stack.count, {}, error);
 }
 
 trc_status writeDraft(const char *draft, const void *context, trc_error *error)
 {
-    const auto &[volume, progress, oriented] = *static_cast<const Job *>(context);
+    const Job &job = *static_cast<const Job *>(context);
+    const auto &[volume, progress, oriented, vectors] = job;
     auto voxels =
         vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(trocar::vtkTypeOf(volume.type)));
     voxels->SetNumberOfComponents(volume.components);
@@ -78,10 +81,10 @@ trc_status writeDraft(const char *draft, const void *context, trc_error *error)
     image->SetDimensions(volume.size);
     image->GetPointData()->SetScalars(voxels);
     vtkNew<vtkNIFTIImageWriter> writer;
-    describePlace(volume, image, writer);
+    describePlace(job, image, writer);
     writer->SetDescription(oriented ? nullptr : trocar::unoriented);
     // Or VTK would take some numbers of components for complex numbers or colours.
-    writer->SetTimeDimension(volume.components > 1 ? volume.components : 0);
+    writer->SetTimeDimension(volume.components > 1 && !vectors ? volume.components : 0);
     writer->SetTimeSpacing(1);
     writer->SetInputData(image);
     writer->SetFileName(draft);
@@ -93,12 +96,20 @@ trc_status writeDraft(const char *draft, const void *context, trc_error *error)
     return TRC_OK;
 }
 
+bool holdsVectors(const trocar::Selection &chosen, const trc_volume &volume)
+{
+    return volume.components == 3 && volume.type >= TRC_FLOAT32 &&
+           chosen.image->GetAttributes(chosen.cellData ? vtkDataObject::CELL : vtkDataObject::POINT)
+                   ->GetVectors() == chosen.array;
+}
+
 trc_status write(vtkAlgorithm *writer, const std::string &path, trc_ranks *ranks, trc_error *error)
 {
     std::string name = vtksys::SystemTools::LowerCase(path);
     if (!vtksys::SystemTools::StringEndsWith(name, ".nii") &&
         !vtksys::SystemTools::StringEndsWith(name, ".nii.gz"))
         return trc_fail(error, TRC_INVALID, "The file's name has to end in .nii or .nii.gz.");
+    TRC_TRY(trocar::refuseOwnSource(writer, path, error));
     trocar::SpreadImage input;
     trocar::Selection chosen;
     trocar::Volume own;
@@ -110,7 +121,8 @@ trc_status write(vtkAlgorithm *writer, const std::string &path, trc_ranks *ranks
     Job job = {{},
                trocar::progressOf(writer),
                trc_ranks_any(ranks, chosen.image->GetFieldData()->HasArray("PatientSpace") ||
-                                        !chosen.image->GetDirectionMatrix()->IsIdentity())};
+                                        !chosen.image->GetDirectionMatrix()->IsIdentity()),
+               holdsVectors(chosen, own.view)};
     bool root = trocar::isRoot(ranks);
     TRC_TRY(trc_volume_fetch(&own.view, root ? trc_box_of_size(own.view.size) : trc_box{},
                              &gathered, &job.volume, error));

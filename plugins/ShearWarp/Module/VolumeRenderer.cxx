@@ -1,5 +1,6 @@
 #include "VolumeRenderer.h"
 
+#include "Common/Modality.h"
 #include "cuda/self_test.h"
 
 #include <algorithm>
@@ -46,14 +47,14 @@ trc_status VolumeRenderer::setVolume(const Selection &selection,
     return TRC_OK;
 }
 
-trc_status VolumeRenderer::summarize(trc_value_summary *values, trc_error *error)
+trc_status VolumeRenderer::findProfile(trc_scan_profile *found, trc_error *error)
 {
-    if (!this->summary) {
-        trc_value_summary found = trc_summarize_values(&this->input.view);
+    if (!this->profile) {
+        trc_scan_profile made = trc_profile_scan(&this->input.view, statedModality(this->source));
         TRC_TRY(trc_ranks_meet(this->input.view.ranks, error));
-        this->summary = found;
+        this->profile = made;
     }
-    *values = *this->summary;
+    *found = *this->profile;
     return TRC_OK;
 }
 

@@ -32,7 +32,7 @@ public:
     [[nodiscard]] trc_shearwarp *renderer() const { return this->core.get(); }
     [[nodiscard]] const trc_volume &volume() const { return this->input.view; }
     // Collective.
-    trc_status summarize(trc_value_summary *values, trc_error *error);
+    trc_status findProfile(trc_scan_profile *found, trc_error *error);
 
     trc_status chooseBackend(Backend wanted, trc_shearwarp_view *view, trc_error *error);
     // Call it after a picture. Returns the backend that drew it, and warns if the GPU gave up.
@@ -44,7 +44,7 @@ private:
     Selection source;
     std::optional<ViewSharing> shared;
     std::optional<Change> change;
-    std::optional<trc_value_summary> summary;
+    std::optional<trc_scan_profile> profile;
     std::unique_ptr<trc_shearwarp, void (*)(trc_shearwarp *)> core{nullptr, trc_shearwarp_destroy};
     std::unique_ptr<trc_gpu_volume, void (*)(trc_gpu_volume *)> copy{nullptr,
                                                                      trc_gpu_volume_destroy};

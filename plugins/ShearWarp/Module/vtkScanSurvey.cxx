@@ -1,10 +1,12 @@
 #include "vtkScanSurvey.h"
 
 #include "Common/Algorithms.h"
+#include "Common/Modality.h"
 #include "Common/Ranks.h"
 #include "Common/SpreadImage.h"
 #include "shearwarp/presets.h"
 
+#include <vtkFieldData.h>
 #include <vtkObjectFactory.h>
 
 #include <algorithm>
@@ -37,15 +39,19 @@ int vtkScanSurvey::RequestData(vtkInformation *request, vtkInformationVector ** 
         TRC_TRY(input.selectChosen(this, 0, ranks, &chosen, error));
         TRC_TRY(trocar::viewVolume(chosen, &volume, error));
         std::memcpy(this->IndexToWorld, &volume.view.index_to_world, sizeof this->IndexToWorld);
-        trc_value_summary values = trc_summarize_values(&volume.view);
-        this->Hounsfield = trc_is_hounsfield(values);
-        return trc_preset_make(static_cast<trc_preset>(this->Preset), TRC_BLEND_COMPOSITE, values,
-                               &maps, error);
+        trc_scan_profile profile = trc_profile_scan(&volume.view, trocar::statedModality(chosen));
+        this->Modality = trc_modality_name(profile.modality);
+        this->Masked = profile.masked;
+        this->Inverted =
+            trc_ranks_any(ranks, chosen.image->GetFieldData()->HasArray("ShownInverted"));
+        return trc_preset_for_scan(static_cast<trc_preset>(this->Preset), TRC_BLEND_COMPOSITE,
+                                   &profile, &maps, error);
     });
     this->OpacityPoints->SetNumberOfValues(2 * maps.opacity_count);
     this->ColorPoints->SetNumberOfValues(4 * maps.color_count);
     std::copy_n(maps.opacity[0], 2 * maps.opacity_count, this->OpacityPoints->Begin());
     std::copy_n(maps.color[0], 4 * maps.color_count, this->ColorPoints->Begin());
     std::copy_n(maps.slice_window, 2, this->Window);
+    this->Nearest = maps.nearest;
     return 1;
 }

@@ -17,7 +17,10 @@ public:
     vtkDoubleArray *GetOpacityPoints() { return this->OpacityPoints; }
     vtkDoubleArray *GetColorPoints() { return this->ColorPoints; }
     vtkGetVector2Macro(Window, double);
-    vtkGetMacro(Hounsfield, int);
+    vtkGetMacro(Nearest, int);
+    const char *GetModality() { return this->Modality; }
+    vtkGetMacro(Masked, int);
+    vtkGetMacro(Inverted, int);
     vtkGetVectorMacro(IndexToWorld, double, 16);
 
 protected:
@@ -30,7 +33,8 @@ protected:
                     vtkInformationVector *outputs) override;
 
 private:
-    int Preset = 0, Hounsfield = 0;
+    int Preset = 0, Nearest = 0, Masked = 0, Inverted = 0;
+    const char *Modality = "Unknown";
     vtkNew<vtkDoubleArray> OpacityPoints, ColorPoints;
     double Window[2] = {}, IndexToWorld[16] = {};
 };

@@ -60,10 +60,11 @@ trc_status vtkShearWarpImage::Internals::chooseMaps(trc_shearwarp_view *view,
         trocar::readMap(this->tables, "GradientOpacityPoints", 2, &view->gradient_opacity, error));
     if (view->opacity.count && view->color.count)
         return TRC_OK;
-    trc_value_summary values;
-    TRC_TRY(this->core.summarize(&values, error));
-    TRC_TRY(trc_preset_make(static_cast<trc_preset>(this->filter.Preset), view->blend, values,
-                            preset, error));
+    trc_scan_profile profile;
+    TRC_TRY(this->core.findProfile(&profile, error));
+    TRC_TRY(trc_preset_for_scan(static_cast<trc_preset>(this->filter.Preset), view->blend, &profile,
+                                preset, error));
+    view->nearest |= preset->nearest && !view->color.count;
     if (!view->opacity.count)
         view->opacity = {preset->opacity[0], preset->opacity_count};
     if (!view->color.count)

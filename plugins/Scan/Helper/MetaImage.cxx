@@ -1,5 +1,5 @@
 // MetaImage, through MetaIO.
-#include "Scan.h"
+#include "Tasks.h"
 
 #include <vtkmetaio/metaImage.h>
 
@@ -12,18 +12,6 @@ namespace
 {
 using namespace vtkmetaio;
 
-class MetaScan : public Scan
-{
-public:
-    trc_status open(const std::string &path, trc_error *error) override;
-    trc_status load(int first, int end, trc_progress progress, trc_error *error) override;
-
-private:
-    trc_status readVoxels(trc_error *error);
-
-    std::string file;
-};
-
 // False if it has no plain numbers.
 bool findType(MET_ValueEnumType stored, trc_scalar_type *type)
 {
@@ -33,14 +21,13 @@ bool findType(MET_ValueEnumType stored, trc_scalar_type *type)
     *type = static_cast<trc_scalar_type>(stored - MET_CHAR - (stored >= MET_LONG ? 2 : 0));
     return true;
 }
+} // namespace
 
-trc_status MetaScan::open(const std::string &path, trc_error *error)
+trc_status readMetaHeader(const std::string &path, BlockHeader *block, trc_error *error)
 {
-    this->file = path;
     MetaImage header;
     std::error_code ignored;
-    trc_slice model{};
-    if (!header.Read(path.c_str(), false) || !findType(header.ElementType(), &model.type))
+    if (!header.Read(path.c_str(), false) || !findType(header.ElementType(), &block->type))
         return trc_fail(error, TRC_INVALID, "It is not a MetaImage, or its header is damaged.");
     if (std::string data = header.ElementDataFileName();
         data.find('%') != std::string::npos &&
@@ -48,46 +35,48 @@ trc_status MetaScan::open(const std::string &path, trc_error *error)
         return trc_fail(error, TRC_INVALID,
                         "MetaIO takes \"%.80s\" for a pattern. Rename it without %%.",
                         data.c_str());
-    int dimensions = header.NDims(), size[3] = {1, 1, 1};
+    int dimensions = header.NDims();
     if (dimensions != 2 && dimensions != 3)
         return trc_fail(error, TRC_INVALID, "It has %d dimensions. Save one volume.", dimensions);
-    model.slope = header.ElementToIntensityFunctionSlope();
-    model.intercept = header.ElementToIntensityFunctionOffset();
+    block->slope = header.ElementToIntensityFunctionSlope();
+    block->intercept = header.ElementToIntensityFunctionOffset();
     double millimetres = header.DistanceUnits() == MET_DISTANCE_UNITS_CM   ? 10
                          : header.DistanceUnits() == MET_DISTANCE_UNITS_UM ? 0.001
                                                                            : 1;
     // The matrix alone places a scan, as in ITK. Writers that know no orientation leave it the
     // identity, and do not call that RAI.
-    this->oriented = header.AnatomicalOrientationAcronym() == std::string("RAI");
-    trc_matrix indexToWorld = trc_matrix_identity();
+    block->oriented = header.AnatomicalOrientationAcronym() == std::string("RAI");
+    trc_matrix &indexToWorld = block->indexToWorld = trc_matrix_identity();
+    block->size[2] = 1;
     for (int axis = 0; axis < dimensions; axis++) {
-        size[axis] = header.DimSize(axis);
+        block->size[axis] = header.DimSize(axis);
         indexToWorld.m[axis][3] = millimetres * header.Offset(axis);
         for (int row = 0; row < dimensions; row++) {
             double direction = header.TransformMatrix(axis, row);
             indexToWorld.m[row][axis] = millimetres * header.ElementSpacing(axis) * direction;
-            this->oriented |= dimensions == 3 && direction != (row == axis);
+            block->oriented |= dimensions == 3 && direction != (row == axis);
         }
     }
-    return this->setBlock(size, header.ElementNumberOfChannels(), indexToWorld, model, error);
+    block->components = header.ElementNumberOfChannels();
+    return TRC_OK;
 }
 
 // MetaIO reports success when data is missing. So each slice ends in a mark that reading has to
 // overwrite, and if one is left it gets another try with another mark.
-trc_status MetaScan::readVoxels(trc_error *error)
+trc_status readMetaVoxels(const std::string &path, Voxels *all, trc_error *error)
 {
-    size_t bytes = this->sliceBytes(), count = this->stack.count;
-    MetaScan now;
-    if (now.open(this->file, nullptr) != TRC_OK || now.slices.size() != count ||
-        now.sliceBytes() != bytes)
-        return trc_fail(error, TRC_INVALID, "It has changed. Reload it.");
-    auto *voxels = static_cast<unsigned char *>(this->memory.data);
+    BlockHeader header{};
+    TRC_TRY(readMetaHeader(path, &header, error));
+    size_t count = header.size[2], bytes = trc_scalar_size(header.type) * header.components *
+                                           header.size[0] * header.size[1];
+    TRC_TRY(allocateVoxels(count * bytes, all, error));
+    auto *voxels = static_cast<unsigned char *>(all->data.get());
     std::vector<bool> written(count);
     for (unsigned char mark : {0xA5, 0x5A}) {
         for (size_t k = 1; k <= count; k++)
             voxels[k * bytes - 1] = mark;
         MetaImage image;
-        if (!image.Read(this->file.c_str(), true, voxels))
+        if (!image.Read(path.c_str(), true, voxels))
             return trc_fail(error, TRC_INVALID, "Its data, \"%.100s\", is missing or cut short.",
                             image.ElementDataFileName());
         for (size_t k = 1; k <= count; k++)
@@ -99,19 +88,5 @@ trc_status MetaScan::readVoxels(trc_error *error)
         return TRC_OK;
     }
     return trc_fail(error, TRC_INVALID, "It is cut short or damaged. Copy it again.");
-}
-
-trc_status MetaScan::load(int /*first*/, int /*end*/, trc_progress progress, trc_error *error)
-{
-    TRC_TRY(trc_shared_make(&this->memory, this->stack.count, this->sliceBytes(), error));
-    TRC_TRY(tryApart([&](trc_error *cause) { return this->readVoxels(cause); }, progress, error));
-    this->setVoxels(this->memory.data, 0, this->stack.count);
-    return TRC_OK;
-}
-} // namespace
-
-std::unique_ptr<Scan> newMetaScan()
-{
-    return std::make_unique<MetaScan>();
 }
 } // namespace trocar

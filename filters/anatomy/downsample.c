@@ -1,0 +1,81 @@
+/* Reduces the voxels of each cell to their mean and their peak. */
+#include "anatomy/cells.h"
+#include "base/volume_line.h"
+
+#include <string.h>
+
+/* Padding lies far below air, and would drag down the mean of the cells that it shares. */
+enum { LOWEST = -1024, HIGHEST = 4000, WATER = 0, CORTEX = 1000 };
+
+/* Gives one row in Hounsfield units: in place if it is stored so, and else in `converted`. */
+static const int16_t *read_row(const trc_study *study, const int at[3], int count,
+                               int16_t *restrict converted)
+{
+    const trc_volume *scan = study->scan;
+    const trc_scan_profile profile = *study->profile;
+    size_t first = trc_box_index(trc_volume_held(scan), at);
+    bool hounsfield = profile.modality == TRC_MODALITY_CT && !profile.masked;
+    if (hounsfield && scan->type == TRC_INT16 && scan->components == 1 && !scan->flags)
+        return (const int16_t *)scan->voxels + first;
+    double values[TRC_MAX_VOLUME_SIDE];
+    trc_volume_read_line(scan, first, 1, count, values);
+    int16_t tissue = profile.bone_only ? CORTEX : WATER;
+    if (hounsfield)
+        for (int x = 0; x < count; x++) {
+            double value = values[x] > LOWEST ? values[x] : LOWEST;
+            converted[x] = (int16_t)(value < HIGHEST ? value : HIGHEST);
+        }
+    else
+        for (int x = 0; x < count; x++)
+            converted[x] = trc_is_tissue_value(&profile, values[x]) ? tissue : TRC_HU_AIR;
+    return converted;
+}
+
+static void accumulate(const int16_t *restrict row, int count, int32_t *restrict sums,
+                       int16_t *restrict peaks)
+{
+    for (int x = 0; x < count; x++) {
+        int16_t value = row[x] > LOWEST ? row[x] : LOWEST;
+        sums[x] += value;
+        peaks[x] = value > peaks[x] ? value : peaks[x];
+    }
+}
+
+void TRC_KERNEL(trc_downsample_layer)(const void *job, int item)
+{
+    const trc_study *study = job;
+    int stride[3];
+    ptrdiff_t steps[3];
+    for (int axis = 0; axis < 3; axis++) {
+        stride[study->grid->scan_axes[axis]] = study->grid->stride[axis];
+        steps[study->grid->scan_axes[axis]] = study->grid->steps[axis];
+    }
+    trc_box cells = study->cells;
+    int32_t sums[TRC_MAX_VOLUME_SIDE];
+    int16_t peaks[TRC_MAX_VOLUME_SIDE], converted[TRC_MAX_VOLUME_SIDE];
+    for (int y = cells.low[1], z = cells.low[2] + item; y < cells.high[1]; y++) {
+        trc_box voxels = {{cells.low[0] * stride[0], y * stride[1], z * stride[2]},
+                          {cells.high[0] * stride[0], (y + 1) * stride[1], (z + 1) * stride[2]}};
+        trc_box rows = trc_box_intersect(voxels, trc_box_of_size(study->scan->size));
+        int width = rows.high[0] - rows.low[0];
+        rows.high[0] = rows.low[0] + 1;
+        for (int x = 0; x < width; x++)
+            sums[x] = 0, peaks[x] = LOWEST;
+        TRC_FOR_BOX (at, rows)
+            accumulate(read_row(study, at, width, converted), width, sums, peaks);
+        float row_count = (float)trc_box_count(rows), weight = 1 / (row_count * (float)stride[0]);
+        ptrdiff_t cell = cells.low[0] * steps[0] + y * steps[1] + z * steps[2];
+        for (int first = 0; first < width; first += stride[0], cell += steps[0]) {
+            int end = first + stride[0], peak = LOWEST;
+            int64_t sum = 0;
+            if (end > width)
+                end = width, weight = 1 / (row_count * (float)(end - first));
+            for (int x = first; x < end; x++) {
+                sum += sums[x];
+                peak = peaks[x] > peak ? peaks[x] : peak;
+            }
+            study->mean[cell] = (int16_t)((float)sum * weight);
+            study->peak[cell] = (int16_t)peak;
+        }
+    }
+}

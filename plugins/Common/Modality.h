@@ -1,0 +1,14 @@
+// What an image's field data says that it shows.
+#ifndef TROCAR_COMMON_MODALITY_H
+#define TROCAR_COMMON_MODALITY_H
+
+#include "Common/Volume.h"
+#include "anatomy/profile.h"
+
+namespace trocar
+{
+// Collective. Auto unless the selection is the array Values of an image that has a Modality. A CT
+// that is not in Hounsfield units is Auto too, since only its values tell how to treat it.
+trc_modality statedModality(const Selection &selection);
+} // namespace trocar
+#endif

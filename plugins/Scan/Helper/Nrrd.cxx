@@ -1,0 +1,159 @@
+// NRRD, through Teem.
+#include "Tasks.h"
+#include "scan/coordinates.h"
+
+#include <teem/nrrd.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace trocar
+{
+namespace
+{
+// Teem's last line is the first cause.
+trc_status failAsTeem(trc_error *error)
+{
+    std::unique_ptr<char, void (*)(void *)> all(biffGetDone(NRRD), free);
+    std::string text = all ? all.get() : "";
+    text.erase(text.find_last_not_of('\n') + 1);
+    text.erase(0, text.rfind('\n') + 1);
+    return trc_fail(error, TRC_INVALID, "It is damaged or cut short:%s.",
+                    text.substr(text.find(':') + 1).c_str());
+}
+
+trc_status read(const std::string &path, bool withData, Nrrd *array, trc_error *error)
+{
+    std::unique_ptr<NrrdIoState, NrrdIoState *(*)(NrrdIoState *)> state(nrrdIoStateNew(),
+                                                                        nrrdIoStateNix);
+    if (!array || !state)
+        return trc_fail(error, TRC_NO_MEMORY, "Not enough memory for the header.");
+    nrrdStateVerboseIO = 0;
+    state->skipData = !withData;
+    return nrrdLoad(array, path.c_str(), state.get()) ? failAsTeem(error) : TRC_OK;
+}
+
+// With nothing else to go by, the last three are.
+bool isInSpace(const Nrrd &header, unsigned axis)
+{
+    const NrrdAxisInfo &info = header.axis[axis];
+    if (header.spaceDim)
+        return !std::isnan(info.spaceDirection[0]);
+    if (info.kind != nrrdKindUnknown)
+        return info.kind == nrrdKindDomain || info.kind == nrrdKindSpace;
+    return !std::isnan(info.spacing) || axis + 3 >= header.dim;
+}
+
+struct Axes {
+    std::vector<unsigned> others, spatial;
+};
+
+Axes sortAxes(const Nrrd &header)
+{
+    Axes axes;
+    for (unsigned axis = 0; axis < header.dim; axis++)
+        (isInSpace(header, axis) && axes.spatial.size() < 3 ? axes.spatial : axes.others)
+            .push_back(axis);
+    return axes;
+}
+
+trc_space spaceOf(const Nrrd &header)
+{
+    switch (header.space) {
+    case nrrdSpaceRightAnteriorSuperior:
+    case nrrdSpaceRightAnteriorSuperiorTime:
+        return TRC_SPACE_RAS;
+    case nrrdSpaceLeftAnteriorSuperior:
+    case nrrdSpaceLeftAnteriorSuperiorTime:
+        return TRC_SPACE_LAS;
+    case nrrdSpaceLeftPosteriorSuperior:
+    case nrrdSpaceLeftPosteriorSuperiorTime:
+        return TRC_SPACE_LPS;
+    default:
+        return TRC_SPACE_UNKNOWN;
+    }
+}
+
+double given(double value, double otherwise)
+{
+    return std::isnan(value) ? otherwise : value;
+}
+
+trc_status findPlace(const Nrrd &header, const std::vector<unsigned> &spatial,
+                     trc_matrix *indexToWorld, trc_error *error)
+{
+    trc_matrix place = trc_matrix_identity();
+    double millimetres[3];
+    for (size_t row = 0; row < 3; row++) {
+        const NrrdAxisInfo *own = row < spatial.size() ? header.axis + spatial[row] : nullptr;
+        const char *unit = header.spaceDim || !own ? header.spaceUnits[row] : own->units;
+        millimetres[row] = trc_millimetres_in(unit);
+        if (millimetres[row] == 0)
+            return trc_fail(error, TRC_INVALID, "Its unit \"%.20s\" is not known. Use mm.", unit);
+        for (size_t column = 0; header.spaceDim && column < spatial.size(); column++)
+            place.m[row][column] = given(header.axis[spatial[column]].spaceDirection[row], 0);
+        place.m[row][3] = given(header.spaceOrigin[row], 0);
+        if (!header.spaceDim && own) {
+            place.m[row][row] = given(own->spacing, 1);
+            place.m[row][3] = given(own->min, 0);
+        }
+    }
+    *indexToWorld = trc_to_lps(&place, spaceOf(header), millimetres);
+    if (spatial.size() == 2)
+        trc_complete_axes(indexToWorld);
+    return TRC_OK;
+}
+
+void describeVectors(const Nrrd &array, int kind, BlockHeader *header)
+{
+    header->vectors =
+        header->components == 3 && array.spaceDim == 3 &&
+        (kind == nrrdKindVector || kind == nrrdKind3Vector || kind == nrrdKindCovariantVector ||
+         kind == nrrdKindNormal || kind == nrrdKind3Gradient || kind == nrrdKind3Normal);
+    trc_matrix frame = trc_matrix_identity();
+    for (int i = 0; i < 9; i++)
+        frame.m[i % 3][i / 3] = given(array.measurementFrame[i / 3][i % 3], i % 4 == 0);
+    const double unscaled[3] = {1, 1, 1};
+    header->vectorsToWorld = trc_to_lps(&frame, spaceOf(array), unscaled);
+}
+} // namespace
+
+trc_status readNrrdHeader(const std::string &path, BlockHeader *header, trc_error *error)
+{
+    std::shared_ptr<Nrrd> array(nrrdNew(), nrrdNuke);
+    TRC_TRY(read(path, false, array.get(), error));
+    Axes axes = sortAxes(*array);
+    if (axes.spatial.size() < 2 || array->type == nrrdTypeBlock)
+        return trc_fail(error, TRC_INVALID,
+                        "It is not an image of numbers with two or three directions in space.");
+    auto sizeOf = [&](unsigned axis) { return static_cast<double>(array->axis[axis].size); };
+    double components = 1;
+    for (unsigned axis : axes.others)
+        components *= sizeOf(axis);
+    header->components = static_cast<int>(std::min<double>(components, INT32_MAX));
+    for (size_t i = 0; i < 3; i++)
+        header->size[i] = static_cast<int>(
+            std::min<double>(i < axes.spatial.size() ? sizeOf(axes.spatial[i]) : 1, INT32_MAX));
+    static_assert(nrrdTypeDouble - nrrdTypeChar == TRC_FLOAT64);
+    header->type = static_cast<trc_scalar_type>(array->type - nrrdTypeChar);
+    header->slope = 1;
+    header->oriented = spaceOf(*array) != TRC_SPACE_UNKNOWN;
+    if (axes.others.size() == 1)
+        describeVectors(*array, array->axis[axes.others[0]].kind, header);
+    return findPlace(*array, axes.spatial, &header->indexToWorld, error);
+}
+
+trc_status readNrrdVoxels(const std::string &path, Voxels *voxels, trc_error *error)
+{
+    std::shared_ptr<Nrrd> array(nrrdNew(), nrrdNuke);
+    TRC_TRY(read(path, true, array.get(), error));
+    Axes axes = sortAxes(*array);
+    std::vector<unsigned> order = axes.others;
+    order.insert(order.end(), axes.spatial.begin(), axes.spatial.end());
+    if (!std::is_sorted(order.begin(), order.end()) &&
+        nrrdAxesPermute(array.get(), array.get(), order.data()))
+        return failAsTeem(error);
+    *voxels = {{array, array->data}, nrrdElementNumber(array.get()) * nrrdElementSize(array.get())};
+    return TRC_OK;
+}
+} // namespace trocar

@@ -1,0 +1,77 @@
+// The scan reader's helper program. It answers requests until ParaView ends.
+#include "Tasks.h"
+#include "base/subprocess.h"
+
+#include <cstring>
+
+namespace trocar
+{
+namespace
+{
+void answerWithFrames(const std::string &path)
+{
+    std::vector<trc_dicom_frame> frames;
+    DicomVerdict verdict = readDicomFrames(path, &frames);
+    std::string reply(reinterpret_cast<const char *>(&verdict), sizeof verdict);
+    if (verdict.kind == DicomVerdict::Slices)
+        reply.append(reinterpret_cast<const char *>(frames.data()),
+                     frames.size() * sizeof frames[0]);
+    trc_subprocess_reply(TRC_OK, nullptr, reply.data(), reply.size());
+}
+
+void answerWithHeader(decltype(readNrrdHeader) *read, const std::string &path)
+{
+    BlockHeader header{};
+    trc_error error;
+    trc_status status = read(path, &header, &error);
+    trc_subprocess_reply(status, &error, &header, status == TRC_OK ? sizeof header : 0);
+}
+
+void answerWithVoxels(decltype(readNrrdVoxels) *read, const Request &request,
+                      const std::string &path)
+{
+    Voxels voxels;
+    trc_error error;
+    trc_status status = read(path, &voxels, &error);
+    if (status == TRC_OK && voxels.size != request.total)
+        status = trc_fail(&error, TRC_INVALID, "It has changed. Reload it.");
+    if (status == TRC_OK)
+        trc_subprocess_reply(status, nullptr,
+                             static_cast<char *>(voxels.data.get()) + request.first, request.count);
+    else
+        trc_subprocess_reply(status, &error, nullptr, 0);
+}
+
+void answer(const Request &request, const std::string &path)
+{
+    switch (request.task) {
+    case Task::DicomFrames:
+        return answerWithFrames(path);
+    case Task::DicomPixels:
+        return answerWithVoxels(readDicomPixels, request, path);
+    case Task::NrrdHeader:
+        return answerWithHeader(readNrrdHeader, path);
+    case Task::NrrdVoxels:
+        return answerWithVoxels(readNrrdVoxels, request, path);
+    case Task::MetaHeader:
+        return answerWithHeader(readMetaHeader, path);
+    case Task::MetaVoxels:
+        return answerWithVoxels(readMetaVoxels, request, path);
+    }
+}
+} // namespace
+} // namespace trocar
+
+// An exception ends the helper as a crash does, and costs only the file in hand.
+int main()
+{
+    trc_subprocess_begin();
+    trc_list bytes{};
+    trocar::Request request{};
+    while (trc_subprocess_receive(&bytes) && bytes.count >= sizeof request) {
+        std::memcpy(&request, bytes.items, sizeof request);
+        trocar::answer(request, {static_cast<char *>(bytes.items) + sizeof request,
+                                 bytes.count - sizeof request});
+    }
+    trc_list_free(&bytes);
+}

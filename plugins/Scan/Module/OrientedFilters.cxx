@@ -1,0 +1,220 @@
+#include "OrientedFilters.h"
+
+#include <vtkCellData.h>
+#include <vtkCutter.h>
+#include <vtkImageData.h>
+#include <vtkImageDataToPointSet.h>
+#include <vtkImageMedian3D.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkIsoVolume.h>
+#include <vtkMatrix3x3.h>
+#include <vtkMatrix4x4.h>
+#include <vtkPVContourFilter.h>
+#include <vtkPVExtractVOI.h>
+#include <vtkPVMetaClipDataSet.h>
+#include <vtkPVMetaSliceDataSet.h>
+#include <vtkPlane.h>
+#include <vtkPointData.h>
+#include <vtkPolyData.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkStructuredGrid.h>
+#include <vtkTransform.h>
+#include <vtkVersionMacros.h>
+
+#include <algorithm>
+
+namespace trocar
+{
+namespace
+{
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+// Null unless this is the request for data, and the input an image that is turned or mirrored.
+vtkImageData *turnedInput(vtkInformation *request, vtkInformationVector **inputs)
+{
+    vtkImageData *image =
+        request->Has(Pipeline::REQUEST_DATA()) ? vtkImageData::GetData(inputs[0]) : nullptr;
+    return image && !image->GetDirectionMatrix()->IsIdentity() ? image : nullptr;
+}
+
+// The input's information, with other data in it.
+vtkSmartPointer<vtkInformationVector> withData(vtkInformationVector *input, vtkDataObject *data)
+{
+    auto copy = vtkSmartPointer<vtkInformationVector>::New();
+    copy->Copy(input, 1);
+    copy->GetInformationObject(0)->Set(vtkDataObject::DATA_OBJECT(), data);
+    return copy;
+}
+
+// The image's direction matrix, about its origin.
+vtkSmartPointer<vtkTransform> turnOf(const double direction[9], const double origin[3])
+{
+    double elements[16] = {};
+    for (int i = 0; i < 9; i++)
+        elements[i / 3 * 4 + i % 3] = direction[i];
+    elements[15] = 1;
+    auto turn = vtkSmartPointer<vtkTransform>::New();
+    turn->Translate(origin);
+    turn->Concatenate(elements);
+    turn->Translate(-origin[0], -origin[1], -origin[2]);
+    return turn;
+}
+
+// Turns the points, and the normals and gradients that the filter has computed from the grid. What
+// it has carried over from `image` is in the world's directions already.
+void turnOutput(vtkImageData *image, vtkPointSet *output)
+{
+    if (!output || !output->GetPoints())
+        return;
+    vtkSmartPointer<vtkTransform> turn =
+        turnOf(image->GetDirectionMatrix()->GetData(), image->GetOrigin());
+    vtkNew<vtkPoints> points;
+    points->SetDataType(output->GetPoints()->GetDataType());
+    turn->TransformPoints(output->GetPoints(), points);
+    output->SetPoints(points);
+    for (const char *name : {"Normals", "Gradients"}) {
+        vtkDataArray *computed = output->GetPointData()->GetArray(name);
+        if (!computed || image->GetPointData()->HasArray(name))
+            continue;
+        auto turned = vtk::TakeSmartPointer(computed->NewInstance());
+        turned->SetName(name);
+        turned->SetNumberOfComponents(3);
+        turn->TransformVectors(computed, turned);
+        output->GetPointData()->AddArray(turned);
+    }
+    auto *surface = vtkPolyData::SafeDownCast(output);
+    if (surface && image->GetDirectionMatrix()->Determinant() < 0)
+        for (vtkIdType cell = 0; cell < surface->GetNumberOfPolys(); cell++)
+            surface->GetPolys()->ReverseCellAtId(cell);
+}
+
+// For a filter that goes by the values alone: runs it on the image along the axes, and turns the
+// result.
+template <typename Filter> struct TurnedAfterwards : Filter {
+    vtkTypeBool ProcessRequest(vtkInformation *request, vtkInformationVector **inputs,
+                               vtkInformationVector *outputs) override
+    {
+        vtkImageData *image = turnedInput(request, inputs);
+        if (!image)
+            return this->Filter::ProcessRequest(request, inputs, outputs);
+        auto straight = vtk::TakeSmartPointer(image->NewInstance());
+        straight->ShallowCopy(image);
+        vtkNew<vtkMatrix3x3> identity;
+        straight->SetDirectionMatrix(identity);
+        vtkSmartPointer<vtkInformationVector> input = withData(inputs[0], straight);
+        vtkInformationVector *ports[] = {input};
+        vtkTypeBool done = this->Filter::ProcessRequest(request, ports, outputs);
+        turnOutput(image, vtkPointSet::GetData(outputs));
+        return done;
+    }
+};
+
+// For a filter that cuts by a shape in the world: gives it a grid whose points are explicit.
+template <typename Filter> struct OnExplicitPoints : Filter {
+    vtkTypeBool ProcessRequest(vtkInformation *request, vtkInformationVector **inputs,
+                               vtkInformationVector *outputs) override
+    {
+        vtkImageData *image = turnedInput(request, inputs);
+        if (!image || this->isRightAsItIs())
+            return this->Filter::ProcessRequest(request, inputs, outputs);
+        auto copy = vtk::TakeSmartPointer(image->NewInstance());
+        copy->ShallowCopy(image);
+        vtkNew<vtkImageDataToPointSet> converter;
+        converter->SetInputData(copy);
+        converter->Update();
+        vtkSmartPointer<vtkInformationVector> input = withData(inputs[0], converter->GetOutput());
+        vtkInformationVector *ports[] = {input};
+        return this->Filter::ProcessRequest(request, ports, outputs);
+    }
+
+    virtual bool isRightAsItIs() = 0;
+};
+
+struct OrientedClip : OnExplicitPoints<vtkPVMetaClipDataSet> {
+    bool isRightAsItIs() override { return VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 5, 0); }
+};
+
+struct OrientedSlice : OnExplicitPoints<vtkPVMetaSliceDataSet> {
+    bool isRightAsItIs() override
+    {
+        auto *cutter = vtkCutter::SafeDownCast(this->GetActiveFilter());
+        return !cutter ||
+               (vtkPlane::SafeDownCast(cutter->GetCutFunction()) && cutter->GetGenerateTriangles());
+    }
+};
+
+// With a sample rate, the filter moves the origin along the world's axes instead of the grid's.
+struct OrientedSubset : vtkPVExtractVOI {
+    vtkTypeBool ProcessRequest(vtkInformation *request, vtkInformationVector **inputs,
+                               vtkInformationVector *outputs) override
+    {
+        vtkTypeBool done = this->vtkPVExtractVOI::ProcessRequest(request, inputs, outputs);
+        vtkInformation *input = inputs[0]->GetInformationObject(0),
+                       *output = outputs->GetInformationObject(0);
+        vtkImageData *result = vtkImageData::GetData(output);
+        vtkNew<vtkImageData> announced;
+        vtkImageData *image = turnedInput(request, inputs);
+        if (result && request->Has(Pipeline::REQUEST_INFORMATION()) &&
+            input->Has(vtkDataObject::DIRECTION()))
+            (image = announced)->CopyInformationFromPipeline(input);
+        if (!image || !result || !output->Has(Pipeline::WHOLE_EXTENT()))
+            return done;
+        double index[3], origin[3];
+        for (int axis = 0; axis < 3; axis++)
+            index[axis] =
+                std::max(this->VOI[2 * axis], input->Get(Pipeline::WHOLE_EXTENT(), 2 * axis)) -
+                this->SampleRate[axis] * output->Get(Pipeline::WHOLE_EXTENT(), 2 * axis);
+        image->TransformContinuousIndexToPhysicalPoint(index, origin);
+        output->Set(vtkDataObject::ORIGIN(), origin, 3);
+        if (request->Has(Pipeline::REQUEST_DATA()))
+            result->SetOrigin(origin);
+        return done;
+    }
+};
+
+struct OrientedMedian : vtkImageMedian3D {
+    vtkTypeBool ProcessRequest(vtkInformation *request, vtkInformationVector **inputs,
+                               vtkInformationVector *outputs) override
+    {
+        vtkTypeBool done = this->vtkImageMedian3D::ProcessRequest(request, inputs, outputs);
+        if (vtkImageData *image = turnedInput(request, inputs)) {
+            vtkImageData::GetData(outputs)->SetOrigin(image->GetOrigin());
+            vtkImageData::GetData(outputs)->SetDirectionMatrix(
+                image->GetDirectionMatrix()->GetData());
+        }
+        return done;
+    }
+};
+} // namespace
+
+vtkObjectBase *newOrientedContour(void *context)
+{
+    return newInstance<TurnedAfterwards<vtkPVContourFilter>>(context);
+}
+
+vtkObjectBase *newOrientedIsoVolume(void *context)
+{
+    return newInstance<TurnedAfterwards<vtkIsoVolume>>(context);
+}
+
+vtkObjectBase *newOrientedClip(void *context)
+{
+    return newInstance<OrientedClip>(context);
+}
+
+vtkObjectBase *newOrientedSlice(void *context)
+{
+    return newInstance<OrientedSlice>(context);
+}
+
+vtkObjectBase *newOrientedSubset(void *context)
+{
+    return newInstance<OrientedSubset>(context);
+}
+
+vtkObjectBase *newOrientedMedian(void *context)
+{
+    return newInstance<OrientedMedian>(context);
+}
+} // namespace trocar

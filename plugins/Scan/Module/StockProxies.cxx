@@ -1,0 +1,150 @@
+#include "StockProxies.h"
+
+#include "Common/Proxies.h"
+#include "OpenFiles.h"
+#include "OrientedFilters.h"
+#include "Scan.h"
+#include "vtkScanReader.h"
+
+#include <vtkAlgorithmOutput.h>
+#include <vtkClientServerInterpreter.h>
+#include <vtkClientServerInterpreterInitializer.h>
+#include <vtkDICOMImageReader.h>
+#include <vtkErrorCode.h>
+#include <vtkGenericDataObjectWriter.h>
+#include <vtkImageData.h>
+#include <vtkMatrix3x3.h>
+#include <vtkMetaImageReader.h>
+#include <vtkMetaImageWriter.h>
+#include <vtkNrrdReader.h>
+#include <vtkPVSessionBase.h>
+#include <vtkPVXMLElement.h>
+#include <vtkProcessModule.h>
+#include <vtkSIProxyDefinitionManager.h>
+#include <vtkSessionIterator.h>
+#include <vtkVersionMacros.h>
+
+namespace trocar
+{
+namespace
+{
+// Whether the file says how the patient lies, or lies askew.
+bool isOriented(const char *path)
+{
+    std::unique_ptr<Scan> scan = newScanByExtension(path);
+    if (!scan)
+        return vtkScanReader::CanReadFile(path);
+    if (scan->open(path, {}, nullptr) != TRC_OK)
+        return false;
+    const trc_stack &s = scan->stack;
+    const double *first = s.slices[0].position, *next = s.slices[s.count > 1].position;
+    return scan->oriented || s.across[1] != 0 || s.across[2] != 0 || s.down[0] != 0 ||
+           s.down[2] != 0 || next[0] != first[0] || next[1] != first[1];
+}
+
+// Leaves oriented files to ScanReader when ParaView looks for a reader.
+template <typename Reader> struct DecliningReader : Reader {
+    int CanReadFile(const char *path) override
+    {
+        return isOriented(path) ? 0 : this->Reader::CanReadFile(path);
+    }
+};
+
+// Reports it if the writer would lose the input's orientation, or its original.
+bool wouldLose(vtkAlgorithm *writer, const char *path)
+{
+    auto *image = vtkImageData::SafeDownCast(writer->GetInputDataObject(0, 0));
+    trc_error error = {"This format would lose the image's orientation, and so misplace or mirror "
+                       "it. Save it as .nii.gz or .vti."};
+    bool loses = (image && !image->GetDirectionMatrix()->IsIdentity()) ||
+                 (path && refuseOwnSource(writer, path, &error) != TRC_OK);
+    if (loses)
+        vtkErrorWithObjectMacro(writer, << error.message << " Nothing was saved.");
+    return loses;
+}
+
+struct RefusingMetaWriter : vtkMetaImageWriter {
+    void Write() override
+    {
+        if (this->GetNumberOfInputConnections(0) > 0)
+            this->GetInputAlgorithm()->Update(this->GetInputConnection(0, 0)->GetIndex());
+        if (wouldLose(this, this->GetFileName()))
+            this->SetErrorCode(vtkErrorCode::UnknownError);
+        else
+            this->vtkMetaImageWriter::Write();
+    }
+};
+
+struct RefusingLegacyWriter : vtkGenericDataObjectWriter {
+    void WriteData() override
+    {
+        if (wouldLose(this, this->GetFileName()))
+            this->SetErrorCode(vtkErrorCode::UnknownError);
+        else
+            this->vtkGenericDataObjectWriter::WriteData();
+    }
+};
+
+struct Substitute {
+    const char *group, *proxy, *className;
+    vtkClientServerNewInstanceFunction make;
+    bool needed = true;
+};
+
+// The subclasses keep their parents' class names, by which ParaView finds their methods.
+constexpr bool beforeVtk93 = VTK_VERSION_NUMBER < VTK_VERSION_CHECK(9, 3, 0);
+constexpr Substitute substitutes[] = {
+    {"filters", "Contour", "TrocarContour", newOrientedContour},
+    {"filters", "IsoVolume", "TrocarIsoVolume", newOrientedIsoVolume},
+    {"filters", "Clip", "TrocarClip", newOrientedClip},
+    {"filters", "Cut", "TrocarSlice", newOrientedSlice},
+    {"filters", "ExtractGrid", "TrocarExtractSubset", newOrientedSubset},
+    {"filters", "Median", "TrocarMedian", newOrientedMedian, beforeVtk93},
+    {"internal_sources", "MetaImageReaderCore", "TrocarMetaImageReader",
+     newInstance<DecliningReader<vtkMetaImageReader>>},
+    {"sources", "NrrdReader", "TrocarNrrdReader", newInstance<DecliningReader<vtkNrrdReader>>},
+    {"sources", "DICOMReaderSingle", "TrocarDICOMReader",
+     newInstance<DecliningReader<vtkDICOMImageReader>>},
+    {"sources", "DICOMReader", "TrocarDICOMReader",
+     newInstance<DecliningReader<vtkDICOMImageReader>>},
+    {"writers", "MetaImageWriter", "TrocarMetaImageWriter", newInstance<RefusingMetaWriter>},
+    {"internal_writers", "DataSetWriterCore", "TrocarLegacyWriter",
+     newInstance<RefusingLegacyWriter>, beforeVtk93}};
+
+void addClasses(vtkClientServerInterpreter *interpreter)
+{
+    for (const Substitute &each : substitutes)
+        interpreter->AddNewInstanceFunction(each.className, each.make);
+}
+
+// A client takes its definitions from the server, which may not have this plugin.
+void changeDefinitions()
+{
+    auto sessions =
+        vtk::TakeSmartPointer(vtkProcessModule::GetProcessModule()->NewSessionIterator());
+    for (sessions->InitTraversal(); !sessions->IsDoneWithTraversal(); sessions->GoToNextItem()) {
+        auto *session = vtkPVSessionBase::SafeDownCast(sessions->GetCurrentSession());
+        if (!session || session->IsA("vtkSMSessionClient"))
+            continue;
+        for (const Substitute &each : substitutes)
+            if (vtkPVXMLElement *definition =
+                    session->GetProxyDefinitionManager()->GetProxyDefinition(each.group, each.proxy,
+                                                                             false);
+                definition && each.needed)
+                definition->SetAttribute("class", each.className);
+    }
+}
+} // namespace
+
+bool orientStockProxies() noexcept
+{
+    vtkProcessModule *process = vtkProcessModule::GetProcessModule();
+    if (!process)
+        return false;
+    vtkClientServerInterpreterInitializer::GetInitializer()->RegisterCallback(addClasses);
+    changeDefinitions();
+    observe(process, vtkCommand::ConnectionCreatedEvent,
+            [](vtkObject *, unsigned long, void *, void *) { changeDefinitions(); });
+    return true;
+}
+} // namespace trocar

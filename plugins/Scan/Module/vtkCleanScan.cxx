@@ -1,0 +1,94 @@
+#include "vtkCleanScan.h"
+
+#include "Common/Algorithms.h"
+#include "Common/Arrays.h"
+#include "Common/Modality.h"
+#include "Common/Ranks.h"
+#include "Common/SpreadImage.h"
+#include "anatomy/anatomy.h"
+
+#include <vtkDataSetAttributes.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkObjectFactory.h>
+
+// What needs the core's types, which ParaView's wrappers must not see.
+struct vtkCleanScan::Internals {
+    vtkCleanScan &filter;
+    trocar::CoreRunner runner{};
+    trocar::SpreadImage input{};
+
+    trc_status clean(vtkImageData *output, trc_ranks *ranks, trc_error *error);
+};
+
+trc_status vtkCleanScan::Internals::clean(vtkImageData *output, trc_ranks *ranks, trc_error *error)
+{
+    trocar::Selection chosen;
+    TRC_TRY(this->input.selectChosen(&this->filter, 0, ranks, &chosen, error));
+    output->ShallowCopy(chosen.image);
+    if (!this->filter.RemoveTable)
+        return TRC_OK;
+    trocar::Volume scan;
+    TRC_TRY(trocar::viewVolume(chosen, &scan, error));
+    TRC_TRY(trc_volume_check(&scan.view, error));
+    trc_scan_profile profile = trc_profile_scan(&scan.view, trocar::statedModality(chosen));
+    if (profile.modality != TRC_MODALITY_CT)
+        return TRC_OK;
+    trc_stretch studying = {trocar::progressOf(&this->filter), 0, 0.5},
+                copying = {studying.whole, 0.5, 0.5};
+    trc_anatomy *made = nullptr;
+    TRC_TRY(trc_anatomy_create(&scan.view, &profile, trc_progress_along(&studying), &made, error));
+    std::unique_ptr<trc_anatomy, void (*)(trc_anatomy *)> anatomy(made, trc_anatomy_destroy);
+    if (!trc_anatomy_has_table(made))
+        return TRC_OK;
+    auto values = trocar::newArray(chosen.array->GetName(), scan.voxels->GetDataType(),
+                                   scan.view.components, scan.voxels->GetNumberOfTuples());
+    if (!values)
+        return trc_fail(error, TRC_NO_MEMORY, "Not enough memory for the scan. Close other data.");
+    TRC_TRY(trc_remove_table(made, &scan.view, values->GetVoidPointer(0),
+                             trc_progress_along(&copying), error));
+    values->CopyComponentNames(chosen.array);
+    vtkDataSetAttributes *arrays =
+        output->GetAttributes(chosen.cellData ? vtkDataObject::CELL : vtkDataObject::POINT);
+    // An array takes the place and the roles of one with its name.
+    values->GetName() ? arrays->AddArray(values) : arrays->SetScalars(values);
+    return TRC_OK;
+}
+
+vtkStandardNewMacro(vtkCleanScan);
+
+vtkCleanScan::vtkCleanScan() : Internal(new Internals{*this}) {}
+
+vtkCleanScan::~vtkCleanScan() = default;
+
+int vtkCleanScan::FillInputPortInformation(int /*port*/, vtkInformation *info)
+{
+    trocar::describeImagePort(info);
+    return 1;
+}
+
+// The table shows only in the whole scan, so a part cannot be made by itself.
+int vtkCleanScan::RequestInformation(vtkInformation * /*request*/,
+                                     vtkInformationVector ** /*inputs*/,
+                                     vtkInformationVector *outputs)
+{
+    outputs->GetInformationObject(0)->Remove(vtkAlgorithm::CAN_PRODUCE_SUB_EXTENT());
+    return 1;
+}
+
+int vtkCleanScan::RequestUpdateExtent(vtkInformation *request, vtkInformationVector **inputs,
+                                      vtkInformationVector *outputs)
+{
+    trocar::requestWhole(inputs[0], trocar::ranksOf(request, outputs));
+    return 1;
+}
+
+int vtkCleanScan::RequestData(vtkInformation *request, vtkInformationVector ** /*inputs*/,
+                              vtkInformationVector *outputs)
+{
+    trc_ranks *ranks = trocar::ranksOf(request, outputs);
+    this->Internal->runner.run(this, outputs, ranks, [&](trc_error *error) {
+        return this->Internal->clean(vtkImageData::GetData(outputs), ranks, error);
+    });
+    return 1;
+}

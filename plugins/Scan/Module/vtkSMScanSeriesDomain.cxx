@@ -1,0 +1,5 @@
+#include "vtkSMScanSeriesDomain.h"
+
+#include <vtkObjectFactory.h>
+
+vtkStandardNewMacro(vtkSMScanSeriesDomain);
