@@ -59,6 +59,14 @@ TRC_INLINE float trc_depth_limit_at(const trc_job *job, float x, float y)
                              (column < size[0] ? column : size[0] - 1)];
 }
 
+TRC_INLINE trc_mask trc_is_in_region(const trc_job *job, trc_vectors at)
+{
+    const float *low = job->region[0], *high = job->region[1];
+    return trc_less(at.x, trc_splat(high[0])) & ~trc_less(at.x, trc_splat(low[0])) &
+           trc_less(at.y, trc_splat(high[1])) & ~trc_less(at.y, trc_splat(low[1])) &
+           trc_less(at.z, trc_splat(high[2])) & ~trc_less(at.z, trc_splat(low[2]));
+}
+
 /* Leaves out the hits that the job's choice of surfaces does not draw; reflected paths see all.
  * Gives the `depth` of the hits that are drawn on other paths, and elsewhere 1. */
 TRC_INLINE trc_floats trc_choose_surfaces(const trc_job *job, trc_floats weight, trc_floats depth,
@@ -67,17 +75,19 @@ TRC_INLINE trc_floats trc_choose_surfaces(const trc_job *job, trc_floats weight,
     trc_floats zero = trc_splat(0), one = trc_splat(1);
     trc_mask direct = hits->hit & trc_less(zero, weight);
     trc_mask translucent = direct & trc_less(zero, hits->transmission);
+    trc_mask drawn = direct & ~translucent, passed = translucent;
     if (job->surfaces == TRC_SURFACES_TRANSLUCENT) {
-        trc_mask drawn = translucent & trc_less(depth, limit);
-        hits->hit = (hits->hit & ~direct) | drawn;
-        return trc_select(drawn, depth, one);
+        trc_mask near = translucent & trc_less(depth, limit);
+        hits->hit = (hits->hit & ~direct) | near;
+        drawn = near & trc_is_in_region(job, hits->point.position);
+        passed = near & ~drawn;
     }
-    hits->color = trc_vectors_scale(hits->color, trc_select(translucent, zero, one));
-    hits->specular = trc_select(translucent, zero, hits->specular);
-    hits->reflection = trc_select(translucent, zero, hits->reflection);
-    hits->transmission = trc_select(translucent, one, hits->transmission);
-    hits->sheer = hits->sheer & ~translucent;
-    return trc_select(direct & ~translucent, depth, one);
+    hits->color = trc_vectors_scale(hits->color, trc_select(passed, zero, one));
+    hits->specular = trc_select(passed, zero, hits->specular);
+    hits->reflection = trc_select(passed, zero, hits->reflection);
+    hits->transmission = trc_select(passed, one, hits->transmission);
+    hits->sheer = hits->sheer & ~passed;
+    return trc_select(drawn, depth, one);
 }
 
 TRC_INLINE trc_ints trc_byte_of(trc_floats channel, int place)

@@ -127,6 +127,12 @@ trc_status trc_job_prepare(trc_world *world, const trc_raytrace_view *view, cons
                      .rows = image->height + corners};
     for (int channel = 0; channel < 4; channel++)
         job->background[channel] = (float)view->background[channel];
+    for (int axis = 0; axis < 3; axis++) {
+        double low = view->region ? view->region->low[axis] : -INFINITY;
+        double high = view->region ? view->region->high[axis] : INFINITY;
+        job->region[0][axis] = (float)fmax((low - world->centre[axis]) * world->scale, -1e38);
+        job->region[1][axis] = (float)fmin((high - world->centre[axis]) * world->scale, 1e38);
+    }
     for (int channel = 0; channel < 3; channel++)
         job->ambient[channel] = lighting->ambient[channel];
     return aim(world, view, job, error);

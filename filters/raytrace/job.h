@@ -28,6 +28,7 @@ typedef struct trc_job {
     trc_surfaces surfaces;
     const float *depth_limits; /* may be NULL */
     int depth_limit_size[2];
+    float region[2][3]; /* its low and high corner, in the tables' coordinates */
     int turn, turns;
     int width, height;
     uint32_t *pixels;

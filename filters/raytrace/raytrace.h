@@ -47,6 +47,7 @@ typedef struct trc_raytrace_view {
      * size of its own, and is stretched over the image. */
     const float *depth_limits;
     int depth_limit_size[2];
+    const trc_cuboid *region; /* NULL, or a box in the world outside which they are seen through */
 } trc_raytrace_view;
 
 typedef struct trc_ray_counts {

@@ -31,7 +31,7 @@ void trc_keep_region(const trc_raytrace_view *view, const trc_image *image,
             uint8_t *rgba = image->rgba + 4 * pixel;
             for (int channel = 0; channel < 3; channel++)
                 rgba[3] = rgba[channel] > rgba[3] ? rgba[channel] : rgba[3];
-            if (rgba[3] && !holds(region, &to_world, clip)) {
+            if (rgba[3] && !view->region && !holds(region, &to_world, clip)) {
                 memset(rgba, 0, 4);
                 view->depths[pixel] = 1;
             }

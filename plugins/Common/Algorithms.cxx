@@ -59,6 +59,22 @@ vtkAlgorithm *originalSource(vtkAlgorithm *filter)
     return firstConsumer(filter)->GetInputAlgorithm();
 }
 
+vtkAlgorithm *findUpstream(vtkAlgorithm *filter, const std::function<bool(vtkAlgorithm *)> &test)
+{
+    std::vector<vtkAlgorithm *> found = {filter};
+    for (size_t next = 0; next < found.size(); next++)
+        for (int port = 0; port < found[next]->GetNumberOfInputPorts(); port++)
+            for (int i = 0; i < found[next]->GetNumberOfInputConnections(port); i++) {
+                vtkAlgorithm *source = found[next]->GetInputAlgorithm(port, i);
+                if (!source || std::count(found.begin(), found.end(), source))
+                    continue;
+                if (test(source))
+                    return source;
+                found.push_back(source);
+            }
+    return nullptr;
+}
+
 vtkDataObject *originalInput(vtkAlgorithm *filter)
 {
     return firstConsumer(filter)->GetInputDataObject(0, 0);

@@ -28,6 +28,9 @@ trc_progress progressOf(vtkAlgorithm *filter);
 // What the user sees as feeding the first input, where ParaView puts a filter of its own between.
 vtkAlgorithm *originalSource(vtkAlgorithm *filter);
 
+// The nearest algorithm that feeds `filter` through any input and passes `test`, or null.
+vtkAlgorithm *findUpstream(vtkAlgorithm *filter, const std::function<bool(vtkAlgorithm *)> &test);
+
 // The first input as its source last made it. ParaView hands a filter that chooses an array a new
 // shallow copy in every update, so the time of that would defeat any cache.
 vtkDataObject *originalInput(vtkAlgorithm *filter);

@@ -10,10 +10,10 @@
         <FileListDomain name="files"/>
         <Documentation>The scan. For DICOM, any file of the series, or a folder.</Documentation>
       </StringVectorProperty>
-      <StringVectorProperty name="SeriesNames" command="GetSeriesNames" information_only="1"
-          si_class="vtkSIDataArrayProperty" is_internal="1" panel_visibility="never">
+      <ScanSeriesProperty name="SeriesNames" command="GetSeriesNames" information_only="1"
+          si_class="vtkSIDataArrayProperty" panel_visibility="never">
         <Documentation>Auto, and then each DICOM series in the folder, with Auto's first.</Documentation>
-      </StringVectorProperty>
+      </ScanSeriesProperty>
       <StringVectorProperty name="Series" command="SetSeries"
           number_of_elements="1" default_values="Auto">
         <ScanSeriesDomain name="list">

@@ -193,6 +193,11 @@ void trc_split_repeats(const trc_group *group)
             members[i].part = (int64_t)i;
         match_places(members + before, first - before, members + first, end - first);
     }
+    /* A slice that is there twice may have split one volume in two. */
+    for (size_t i = 0; i < group->count; i++)
+        members[i].key = members[i].part;
+    trc_sort_by_key(group);
+    chain_blocks(group->spare, find_blocks(group));
 }
 
 /* Passes at offset places that nothing else tells apart show in the numbers, which run through the

@@ -1,5 +1,6 @@
 #include "vtkOutlineSVGWriter.h"
 
+#include "Common/Algorithms.h"
 #include "Common/Arrays.h"
 #include "contour/svg.h"
 
@@ -27,14 +28,11 @@ const double *readCells(vtkPolyData *data, const char *name, vtkDoubleArray *cop
 // Field data outlasts a Transform or a Reflect, after which it no longer says how the patient lies.
 bool isInPatientSpace(vtkAlgorithm *writer, vtkPolyData *data)
 {
-    for (vtkAlgorithm *each = writer;
-         each->GetNumberOfInputPorts() > 0 && each->GetNumberOfInputConnections(0) > 0;) {
-        each = each->GetInputAlgorithm();
-        if (std::strstr(each->GetClassName(), "Transform") ||
-            std::strstr(each->GetClassName(), "Reflect"))
-            return false;
-    }
-    return data->GetFieldData()->HasArray("PatientSpace");
+    auto turns = [](vtkAlgorithm *each) {
+        return std::strstr(each->GetClassName(), "Transform") ||
+               std::strstr(each->GetClassName(), "Reflect");
+    };
+    return data->GetFieldData()->HasArray("PatientSpace") && !trocar::findUpstream(writer, turns);
 }
 
 trc_status write(vtkAlgorithm *writer, vtkPolyData *data, const char *path, trc_error *error)

@@ -6,6 +6,7 @@
 #include "ReaderClient.h"
 
 #include <vtkCellData.h>
+#include <vtkErrorCode.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
@@ -98,7 +99,7 @@ int vtkNFFReader::RequestData(vtkInformation *request, vtkInformationVector ** /
 {
     if (!trocar::isFirstPiece(request, outputs))
         return 1;
-    this->Internal->runner.run(this, outputs, nullptr, [&](trc_error *error) {
+    bool read = this->Internal->runner.run(this, outputs, nullptr, [&](trc_error *error) {
         trc_error cause;
         trc_status status = this->Internal->read(vtkPolyData::GetData(outputs), &cause);
         return status == TRC_OK
@@ -107,5 +108,6 @@ int vtkNFFReader::RequestData(vtkInformation *request, vtkInformationVector ** /
                               vtksys::SystemTools::GetFilenameName(this->FileName).c_str(),
                               cause.message);
     });
+    this->ErrorCode = read ? vtkErrorCode::NoError : vtkErrorCode::FileFormatError;
     return 1;
 }

@@ -177,13 +177,11 @@ trc_status vtkRayTrace::Internals::render(vtkImageData *output, trc_error *error
     TRC_TRY(trocar::allocatePicture(output, this->size().data(), &image, error));
     std::vector<trocar::Surface> surfaces;
     TRC_TRY(this->gather(&surfaces, error));
-    // A reader that has failed leaves no surface, and a picture of none would look like a result.
-    auto hasFaces = [](const trocar::Surface &each) {
-        return each.piece.surface->GetNumberOfPolys() > 0;
-    };
-    if (!trc_ranks_any(this->ranks, std::any_of(surfaces.begin(), surfaces.end(), hasFaces)) &&
-        !this->stage.settings)
-        return trc_fail(error, TRC_INVALID, "The input has no surface to draw.");
+    // A picture of the empty output that a failed reader leaves would look like a result.
+    if (trc_ranks_any(this->ranks, trocar::findUpstream(&f, [](vtkAlgorithm *each) {
+                          return each->GetErrorCode() != 0;
+                      })))
+        return trc_fail(error, TRC_INVALID, "The input could not be read, so there is no picture.");
     TRC_TRY(this->tracer.update(surfaces, this->ranks, error));
 
     trc_raytrace_view view = trc_raytrace_view_default();

@@ -160,6 +160,7 @@ trc_status vtkTracedPicture::DrawGlass(vtkRenderer *renderer, trc_error *error)
     auto paint = [&](const float *depths, trc_image *picture) {
         trc_raytrace_view view = this->View;
         view.surfaces = TRC_SURFACES_TRANSLUCENT;
+        view.region = this->Frame.isShared() ? &this->Region : nullptr;
         view.depth_limits = depths;
         view.depth_limit_size[0] = picture->width;
         view.depth_limit_size[1] = picture->height;

@@ -7,7 +7,7 @@ endforeach()
 
 vtk_module_add_module(Trocar::ScanAdapters
   FORCE_STATIC
-  CLASSES vtkCleanScan vtkScanReader vtkScanWriter vtkSMScanSeriesDomain
+  CLASSES vtkCleanScan vtkScanReader vtkScanWriter vtkSMScanSeriesDomain vtkSMScanSeriesProperty
   SOURCES BlockScan.cxx DicomFolder.cxx DicomOmissions.cxx DicomScan.cxx HelperCalls.cxx NiftiScan.cxx
     OpenFiles.cxx OrientedFilters.cxx PatientLetters.cxx Scan.cxx StockProxies.cxx)
 vtk_module_include(Trocar::ScanAdapters SYSTEM PRIVATE "${NIFTI_INCLUDE_DIR}")

@@ -1,4 +1,4 @@
-// The series in a folder. They stay out of state files, since some may be other patients'.
+// The choices of Series, which stay out of state files as vtkSMScanSeriesProperty does.
 #ifndef vtkSMScanSeriesDomain_h
 #define vtkSMScanSeriesDomain_h
 

@@ -1,0 +1,5 @@
+#include "vtkSMScanSeriesProperty.h"
+
+#include <vtkObjectFactory.h>
+
+vtkStandardNewMacro(vtkSMScanSeriesProperty);
