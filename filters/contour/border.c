@@ -1,0 +1,91 @@
+/* Judges and refines the border of a grown region. Lengths are in the grid's unit. */
+#include "contour/growth.h"
+
+#define EDGE_WIDTH 3.0
+#define MOST_SHIFT 2.0    /* of the border, towards the middle of its edge */
+#define WIDEST_CLEFT 24.0 /* that a vessel or a streak cuts into an organ */
+#define LARGEST_HOLE 0.2  /* of the region's area */
+#define FULL_CONTRAST 60  /* HU. A higher step makes no better edge. */
+
+/* Follows a row or column a few samples each way from the border. */
+static void add_crossing(const trc_growth *g, size_t inner, int direction, trc_border *sums)
+{
+    const trc_organ_search *s = g->search;
+    const int reach = (int)fmin(fmax(round(EDGE_WIDTH / g->grid->spacing[direction / 2]), 2), 8);
+    ptrdiff_t next = trc_sample_beside(g->grid, inner, direction, 1);
+    sums->length++;
+    if (next < 0 || !isfinite(g->smooth[next]))
+        return;
+    ptrdiff_t before = trc_sample_beside(g->grid, inner, direction, -reach / 2),
+              after = trc_sample_beside(g->grid, inner, direction, 1 + reach / 2);
+    if (before >= 0 && after >= 0)
+        sums->contrast += fmin(fabs(g->smooth[before] - g->smooth[after]), FULL_CONTRAST);
+
+    bool rises = g->smooth[next] > fmin(g->band[1], fmax(g->level, g->smooth[inner]));
+    double (*outwards)(double, double) = rises ? fmax : fmin;
+    double (*inwards)(double, double) = rises ? fmin : fmax;
+    double within = s->values[inner], beyond = within, smooth_beyond = g->smooth[inner];
+    for (int steps = 1; steps <= reach; steps++) {
+        ptrdiff_t in = trc_sample_beside(g->grid, inner, direction, -steps),
+                  out = trc_sample_beside(g->grid, inner, direction, steps);
+        if (in >= 0 && s->inside[in])
+            within = inwards(within, s->values[in]);
+        if (out >= 0) {
+            beyond = outwards(beyond, s->values[out]);
+            smooth_beyond = outwards(smooth_beyond, g->smooth[out]);
+        }
+    }
+    within = trc_as_seen(s, within), beyond = trc_as_seen(s, beyond);
+    double margin = fmin(g->level - g->band[0], g->band[1] - g->level);
+    bool leaves_band = smooth_beyond < g->band[0] || smooth_beyond > g->band[1];
+    if (leaves_band && fabs(beyond - within) >= 0.25 * margin) {
+        sums->edges[rises]++;
+        sums->halfway[rises] += (within + beyond) / 2;
+    }
+}
+
+trc_border trc_follow_border(const trc_growth *g)
+{
+    trc_border sums = {0};
+    for (size_t i = 0; i < 4 * g->found; i++) {
+        size_t inner = g->grid->queue[i / 4];
+        ptrdiff_t outer = trc_sample_beside(g->grid, inner, (int)(i % 4), 1);
+        if (outer < 0 || !g->search->inside[outer])
+            add_crossing(g, inner, (int)(i % 4), &sums);
+    }
+    return sums;
+}
+
+void trc_centre_on_edges(trc_growth *g, trc_border border)
+{
+    trc_organ_search *s = g->search;
+    for (int side = 0; side < 2; side++)
+        s->limits[side] =
+            border.edges[side] ? border.halfway[side] / border.edges[side] : g->band[side];
+    s->limits[0] = fmin(s->limits[0], g->level), s->limits[1] = fmax(s->limits[1], g->level);
+    double reach = fmax(MOST_SHIFT, 1.01 * trc_sample_length(g->grid));
+    float *to_inside = g->distances[0], *to_outside = g->distances[1];
+    trc_find_distances(g->grid, s->inside, 1, to_inside, g->row);
+    trc_find_distances(g->grid, s->inside, 0, to_outside, g->row);
+    for (size_t i = 0; i < g->grid->count; i++) {
+        bool within = (s->values[i] >= s->limits[0]) & (s->values[i] <= s->limits[1]);
+        s->inside[i] = (to_outside[i] > reach) | ((to_inside[i] <= reach) & within);
+    }
+    s->inside[g->centre] = true;
+    g->found = trc_keep_connected(g->grid, s->inside, g->centre);
+}
+
+void trc_close_region(const trc_growth *g)
+{
+    const trc_plane_grid *grid = g->grid;
+    uint8_t *inside = g->search->inside, *dilated = g->spare;
+    double radius = fmin(g->thickness, WIDEST_CLEFT / 2);
+    trc_find_distances(grid, inside, 1, g->distances[0], g->row);
+    for (size_t i = 0; i < grid->count; i++)
+        dilated[i] = g->distances[0][i] <= radius;
+    trc_find_distances(grid, dilated, 0, g->distances[0], g->row);
+    for (size_t i = 0; i < grid->count; i++)
+        inside[i] |= g->distances[0][i] > radius + trc_sample_length(grid) / 2;
+    trc_keep_connected(grid, inside, g->centre);
+    trc_fill_holes(grid, inside, LARGEST_HOLE * (double)g->found);
+}
