@@ -80,16 +80,22 @@ void addFinitePoints(vtkPoints *points, vtkBoundingBox *box)
     box->AddBounds(bounds);
 }
 
+bool allocate(vtkDataArray *array, vtkIdType tuples)
+{
+    const int components = array->GetNumberOfComponents();
+    trc_buffer values{}; // in huge pages, which are much quicker to touch for the first time
+    if (trc_buffer_reserve(&values, tuples, size_t{1} * components * array->GetDataTypeSize(), "",
+                           nullptr) != TRC_OK)
+        return false;
+    array->SetVoidArray(values.data, tuples * components, 0);
+    return true;
+}
+
 vtkSmartPointer<vtkDataArray> newArray(const char *name, int type, int components, vtkIdType tuples)
 {
     auto array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(type));
     array->SetName(name);
     array->SetNumberOfComponents(components);
-    trc_buffer values{}; // in huge pages, which are much quicker to touch for the first time
-    if (trc_buffer_reserve(&values, tuples, size_t{1} * components * array->GetDataTypeSize(), "",
-                           nullptr) != TRC_OK)
-        return nullptr;
-    array->SetVoidArray(values.data, tuples * components, 0);
-    return array;
+    return allocate(array, tuples) ? array : nullptr;
 }
 } // namespace trocar

@@ -36,7 +36,10 @@ vtkDataArray *findNormals(vtkDataSet *surface);
 // Widens `box` to the points that are finite.
 void addFinitePoints(vtkPoints *points, vtkBoundingBox *box);
 
-// Null if memory runs out, where VTK's own allocation would end the program.
+// False if memory runs out, where VTK's own allocation would end the program.
+bool allocate(vtkDataArray *array, vtkIdType tuples);
+
+// Null if memory runs out.
 vtkSmartPointer<vtkDataArray> newArray(const char *name, int type, int components,
                                        vtkIdType tuples);
 

@@ -10,17 +10,17 @@
         <FileListDomain name="files"/>
         <Documentation>The scan. For DICOM, any file of the series, or a folder.</Documentation>
       </StringVectorProperty>
-      <ScanSeriesProperty name="SeriesNames" command="GetSeriesNames" information_only="1"
-          si_class="vtkSIDataArrayProperty" panel_visibility="never">
+      <StringVectorProperty name="SeriesNames" command="GetSeriesNames" information_only="1"
+          is_internal="1" si_class="vtkSIDataArrayProperty" panel_visibility="never">
         <Documentation>Auto, and then each DICOM series in the folder, with Auto's first.</Documentation>
-      </ScanSeriesProperty>
+      </StringVectorProperty>
       <StringVectorProperty name="Series" command="SetSeries"
           number_of_elements="1" default_values="Auto">
-        <ScanSeriesDomain name="list">
+        <StringListDomain name="list">
           <RequiredProperties>
             <Property function="ArrayList" name="SeriesNames"/>
           </RequiredProperties>
-        </ScanSeriesDomain>
+        </StringListDomain>
         <Documentation>Which DICOM series to open, by its name or number. Auto is that of the chosen
         file, or the one with the most slices in the chosen folder.</Documentation>
       </StringVectorProperty>

@@ -1,6 +1,6 @@
 #include "Recycler.h"
 
-#include "RangedArray.h"
+#include "Common/RangedArray.h"
 #include "base/buffer.h"
 
 #include <algorithm>

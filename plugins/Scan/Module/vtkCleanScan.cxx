@@ -1,8 +1,8 @@
 #include "vtkCleanScan.h"
 
 #include "Common/Algorithms.h"
-#include "Common/Arrays.h"
 #include "Common/Modality.h"
+#include "Common/RangedArray.h"
 #include "Common/Ranks.h"
 #include "Common/SpreadImage.h"
 #include "anatomy/anatomy.h"
@@ -41,8 +41,8 @@ trc_status vtkCleanScan::Internals::clean(vtkImageData *output, trc_ranks *ranks
     std::unique_ptr<trc_anatomy, void (*)(trc_anatomy *)> anatomy(made, trc_anatomy_destroy);
     if (!trc_anatomy_has_table(made))
         return TRC_OK;
-    auto values = trocar::newArray(chosen.array->GetName(), scan.voxels->GetDataType(),
-                                   scan.view.components, scan.voxels->GetNumberOfTuples());
+    auto values = trocar::newVoxelArray(chosen.array->GetName(), scan.voxels->GetDataType(),
+                                        scan.view.components, trc_volume_held(&scan.view));
     if (!values)
         return trc_fail(error, TRC_NO_MEMORY, "Not enough memory for the scan. Close other data.");
     TRC_TRY(trc_remove_table(made, &scan.view, values->GetVoidPointer(0),

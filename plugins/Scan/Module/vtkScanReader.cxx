@@ -2,10 +2,12 @@
 
 #include "Common/Algorithms.h"
 #include "Common/Arrays.h"
+#include "Common/RangedArray.h"
 #include "Common/Ranks.h"
 #include "Common/Volume.h"
 #include "DicomScan.h"
 #include "PatientLetters.h"
+#include "StateFiles.h"
 #include "StockProxies.h"
 
 #include <vtkImageData.h>
@@ -28,6 +30,7 @@ namespace
 {
 // When the plugin loads: a client of pvserver never makes a reader of its own.
 const bool watching = trocar::letterViews();
+const bool guarding = trocar::keepSeriesOutOfStates();
 const bool orienting = trocar::orientStockProxies();
 
 std::string nameOf(const std::filesystem::path &path)
@@ -82,9 +85,8 @@ trc_status vtkScanReader::Internals::open(trc_error *error)
 trc_status vtkScanReader::Internals::readPiece(vtkImageData *image, trc_box piece,
                                                trc_error *error) const
 {
-    const trc_stack &stack = this->scan->stack;
-    auto values = trocar::newArray("Values", trocar::vtkTypeOf(this->grid.type), stack.components,
-                                   static_cast<vtkIdType>(trc_box_count(piece)));
+    auto values = trocar::newVoxelArray("Values", trocar::vtkTypeOf(this->grid.type),
+                                        this->scan->stack.components, piece);
     if (!values)
         return trc_fail(error, TRC_NO_MEMORY, "Not enough memory for the scan. Close other data.");
     TRC_TRY(this->scan->fill(this->grid, piece, values->GetVoidPointer(0),

@@ -1,4 +1,6 @@
-#include "RangedArray.h"
+#include "Common/RangedArray.h"
+
+#include "Common/Arrays.h"
 
 #include <vtkDoubleArray.h>
 #include <vtkFloatArray.h>
@@ -124,5 +126,15 @@ vtkSmartPointer<vtkDataArray> newRangedArray(int type, const trc_volume &shape, 
     auto array = vtk::TakeSmartPointer(create(type, shape, telling));
     array->SetNumberOfComponents(shape.components);
     return array;
+}
+
+vtkSmartPointer<vtkDataArray> newVoxelArray(const char *name, int type, int components, trc_box box)
+{
+    trc_box whole = trc_box_shift(box, box.low, -1);
+    trc_volume shape = trc_volume_default(nullptr, scalarType(type), whole.high);
+    shape.components = components;
+    vtkSmartPointer<vtkDataArray> array = newRangedArray(type, shape, whole);
+    array->SetName(name);
+    return allocate(array, static_cast<vtkIdType>(trc_box_count(box))) ? array : nullptr;
 }
 } // namespace trocar

@@ -1,5 +1,0 @@
-#include "vtkSMScanSeriesDomain.h"
-
-#include <vtkObjectFactory.h>
-
-vtkStandardNewMacro(vtkSMScanSeriesDomain);

@@ -1,5 +1,0 @@
-#include "vtkSMScanSeriesProperty.h"
-
-#include <vtkObjectFactory.h>
-
-vtkStandardNewMacro(vtkSMScanSeriesProperty);
