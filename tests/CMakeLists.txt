@@ -86,8 +86,9 @@ if(TROCAR_PLUGINS)
       paraview/test_light_tables paraview/test_marching_squares paraview/test_multi_light paraview/test_svg
       paraview/test_ray_trace paraview/test_ray_traced
       paraview/test_representation paraview/test_stock_volume paraview/test_ranks
-      paraview/test_examples paraview/test_install paraview/test_promises paraview/test_states paraview/test_scans paraview/test_server
-      paraview/test_command ${in_window})
+      paraview/test_examples paraview/test_install paraview/test_promises paraview/test_states
+      paraview/test_scans paraview/test_scan_forms paraview/test_stock_filters paraview/test_clinical
+      paraview/test_server paraview/test_command ${in_window})
     string(REPLACE "/test_" "." test "${name}")
     add_test(NAME ${test}
       COMMAND "${PROJECT_SOURCE_DIR}/scripts/paraview" python "${CMAKE_CURRENT_SOURCE_DIR}/${name}.py")

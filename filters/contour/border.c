@@ -81,8 +81,11 @@ void trc_close_region(const trc_growth *g)
     uint8_t *inside = g->search->inside, *dilated = g->spare;
     double radius = fmin(g->thickness, WIDEST_CLEFT / 2);
     trc_find_distances(grid, inside, 1, g->distances[0], g->row);
-    for (size_t i = 0; i < grid->count; i++)
-        dilated[i] = g->distances[0][i] <= radius;
+    /* The rim stays clear, or the gap between the region and the slice's edge would be closed. */
+    for (int y = 0, i = 0; y < grid->size[1]; y++)
+        for (int x = 0; x < grid->size[0]; x++, i++)
+            dilated[i] = g->distances[0][i] <= radius && x > 0 && y > 0 && x < grid->size[0] - 1 &&
+                         y < grid->size[1] - 1;
     trc_find_distances(grid, dilated, 0, g->distances[0], g->row);
     for (size_t i = 0; i < grid->count; i++)
         inside[i] |= g->distances[0][i] > radius + trc_sample_length(grid) / 2;

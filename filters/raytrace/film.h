@@ -67,26 +67,39 @@ TRC_INLINE trc_mask trc_is_in_region(const trc_job *job, trc_vectors at)
            trc_less(at.z, trc_splat(high[2])) & ~trc_less(at.z, trc_splat(low[2]));
 }
 
+TRC_INLINE trc_mask trc_is_direct(const trc_hits *hits, trc_floats weight)
+{
+    return hits->hit & trc_less(trc_splat(0), weight);
+}
+
 /* Leaves out the hits that the job's choice of surfaces does not draw; reflected paths see all.
- * Gives the `depth` of the hits that are drawn on other paths, and elsewhere 1. */
-TRC_INLINE trc_floats trc_choose_surfaces(const trc_job *job, trc_floats weight, trc_floats depth,
-                                          trc_floats limit, trc_hits *hits)
+ * Gives the depth of the hits that are drawn on direct paths, and elsewhere 1. A refracted path
+ * counts as if it had gone its `length` straight along the `eye` ray, so that its hits stay in
+ * order. */
+TRC_INLINE trc_floats trc_choose_surfaces(const trc_job *job, const trc_rays *eye,
+                                          trc_floats length, trc_floats weight, trc_floats limit,
+                                          bool last, trc_hits *hits)
 {
     trc_floats zero = trc_splat(0), one = trc_splat(1);
-    trc_mask direct = hits->hit & trc_less(zero, weight);
+    trc_mask direct = trc_is_direct(hits, weight);
+    trc_floats depth = trc_depth_of(job, eye, direct, length);
     trc_mask translucent = direct & trc_less(zero, hits->transmission);
-    trc_mask drawn = direct & ~translucent, passed = translucent;
+    /* A path that can go no further ends in black, which counts as an opaque surface. */
+    trc_floats sine_squared =
+        hits->ratio * hits->ratio * (1 - hits->point.facing * hits->point.facing);
+    trc_mask ends = last ? translucent : translucent & ~trc_less(sine_squared, one);
+    trc_mask drawn = (direct & ~translucent) | ends, passed = translucent;
     if (job->surfaces == TRC_SURFACES_TRANSLUCENT) {
         trc_mask near = translucent & trc_less(depth, limit);
-        hits->hit = (hits->hit & ~direct) | near;
-        drawn = near & trc_is_in_region(job, hits->point.position);
-        passed = near & ~drawn;
+        drawn = near & trc_is_in_region(job, trc_along(eye, length));
+        passed = near & ~drawn & ~ends;
+        hits->hit = (hits->hit & ~direct) | drawn | passed;
     }
     hits->color = trc_vectors_scale(hits->color, trc_select(passed, zero, one));
     hits->specular = trc_select(passed, zero, hits->specular);
     hits->reflection = trc_select(passed, zero, hits->reflection);
     hits->transmission = trc_select(passed, one, hits->transmission);
-    hits->sheer = hits->sheer & ~passed;
+    hits->unseen = passed;
     return trc_select(drawn, depth, one);
 }
 

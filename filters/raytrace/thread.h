@@ -112,6 +112,8 @@ TRC_INLINE int32_t trc_trace_alone(const trc_job *job, float x, float y, float *
                                    trc_tally *tally)
 {
     trc_paths waiting[TRC_MAX_DEPTH], path = trc_eye_paths(job, x, y);
+    const trc_rays eye = path.rays;
+    float length = 0;            /* of the direct path */
     uint32_t depths_waiting = 0; /* there is at most one of each depth */
     trc_record sum = {{0, 0, 0}, 0};
     for (int depth = 0;;) {
@@ -126,8 +128,9 @@ TRC_INLINE int32_t trc_trace_alone(const trc_job *job, float x, float y, float *
         if (hit.hit)
             trc_examine(&job->tables, &path.rays, found.reach, found.primitive, last, &hit);
         if (hit.hit && job->surfaces) {
-            float own = trc_depth_of(job, &path.rays, hit.hit, found.reach);
-            own = trc_choose_surfaces(job, path.weight, own, trc_depth_limit_at(job, x, y), &hit);
+            length += trc_is_direct(&hit, path.weight) ? found.reach : 0;
+            float own = trc_choose_surfaces(job, &eye, length, path.weight,
+                                            trc_depth_limit_at(job, x, y), last, &hit);
             *window_depth = trc_min(*window_depth, own);
         }
         if (hit.hit) {

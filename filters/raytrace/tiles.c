@@ -27,6 +27,7 @@ typedef struct tile {
     trc_arrival arrivals[TRC_PACKETS];
     /* The samples: where they are, which of them count, and what they come to. */
     trc_floats x[SAMPLES / TRC_LANES], y[SAMPLES / TRC_LANES], depths[SAMPLES / TRC_LANES];
+    float lengths[SAMPLES]; /* of their direct paths so far */
     uint32_t wanted[SAMPLES / TRC_LANES];
     trc_record first_gains[SAMPLES / TRC_LANES];
     color_sum later_gains[SAMPLES];
@@ -114,25 +115,26 @@ TRC_INLINE trc_record gain_of(const tile *t, int packet)
                : trc_escape(t->job, t->weights[packet]);
 }
 
-/* Applies the job's choice of surfaces to a packet, and keeps the depths of those that are drawn.
- */
-static void choose_surfaces(tile *t, int packet)
+/* Applies the job's choice of surfaces to a packet, and keeps the depths of those drawn. */
+static void choose_surfaces(tile *t, int packet, bool last)
 {
     trc_hits *hits = &t->hits[packet];
-    const float *x = (const float *)t->x, *y = (const float *)t->y;
-    trc_floats limit = trc_splat(1);
+    trc_floats x = trc_splat(0), y = x, length = x, limit = trc_splat(1);
     trc_ints samples = t->samples[packet];
-    uint32_t hit = trc_bits(hits->hit);
+    uint32_t direct = trc_bits(trc_is_direct(hits, t->weights[packet]));
     for (int lane = 0; lane < TRC_LANES; lane++)
-        if (hit >> lane & 1)
-            limit[lane] = trc_depth_limit_at(t->job, x[samples[lane]], y[samples[lane]]);
-    trc_floats depth = trc_choose_surfaces(
-        t->job, t->weights[packet],
-        trc_depth_of(t->job, &t->batch.rays[packet], hits->hit, t->batch.reach[packet]), limit,
-        hits);
+        if (direct >> lane & 1) {
+            x[lane] = ((const float *)t->x)[samples[lane]];
+            y[lane] = ((const float *)t->y)[samples[lane]];
+            length[lane] = t->lengths[samples[lane]] += t->batch.reach[packet][lane];
+            limit[lane] = trc_depth_limit_at(t->job, x[lane], y[lane]);
+        }
+    trc_rays eye = trc_eye_paths(t->job, x, y).rays;
+    trc_floats depth =
+        trc_choose_surfaces(t->job, &eye, length, t->weights[packet], limit, last, hits);
     float *depths = (float *)t->depths;
     for (int lane = 0; lane < TRC_LANES; lane++)
-        if (hit >> lane & 1 && depth[lane] < depths[samples[lane]])
+        if (direct >> lane & 1 && depth[lane] < depths[samples[lane]])
             depths[samples[lane]] = depth[lane];
 }
 
@@ -162,7 +164,7 @@ static void shade(tile *t, int depth, trc_floats *depths)
                     hits);
         t->lit[i] = trc_unlit();
         if (job->surfaces)
-            choose_surfaces(t, i);
+            choose_surfaces(t, i, last);
     }
     for (int light = 0; any && light < job->light_count; light++)
         add_light(t, &job->lights[light]);
@@ -218,6 +220,8 @@ static void trace_samples(tile *t, int packets, bool with_depths)
 {
     const trc_job *job = t->job;
     memset(t->later_gains, 0, sizeof(color_sum[TRC_LANES]) * packets);
+    if (job->surfaces)
+        memset(t->lengths, 0, sizeof(trc_floats) * packets);
     for (int first = 0; first < packets; first += TRC_PACKETS) {
         t->batch.count = packets - first < TRC_PACKETS ? packets - first : TRC_PACKETS;
         for (int i = 0; i < t->batch.count; i++) {

@@ -23,6 +23,7 @@ typedef struct trc_hits {
     trc_floats reflection, transmission;
     trc_floats ratio; /* of the refractive index on the ray's side to the other */
     trc_mask hit, sheer;
+    trc_mask unseen; /* only bends the path; set only if the job has a choice of surfaces */
 } trc_hits;
 
 TRC_INLINE trc_vectors trc_reversed_where(trc_mask mask, trc_vectors a)
@@ -201,6 +202,8 @@ TRC_INLINE trc_offspring trc_spawn(const trc_job *job, trc_floats weight, const 
     trc_floats returned =
         job->fresnel ? trc_select(passes, trc_fresnel(ratio, trc_abs(before), after), trc_splat(1))
                      : trc_keep(hits->sheer & ~passes, trc_splat(1));
+    if (job->surfaces)
+        returned = trc_select(hits->unseen, zero, returned);
     trc_floats reflected = trc_abs(weight) * (hits->reflection + returned * hits->transmission);
     trc_floats refracted = weight * (1 - returned) * hits->transmission;
     trc_offspring young;

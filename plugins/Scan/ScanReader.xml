@@ -11,7 +11,7 @@
         <Documentation>The scan. For DICOM, any file of the series, or a folder.</Documentation>
       </StringVectorProperty>
       <StringVectorProperty name="SeriesNames" command="GetSeriesNames" information_only="1"
-          is_internal="1" si_class="vtkSIDataArrayProperty" panel_visibility="never">
+          si_class="vtkSIDataArrayProperty" panel_visibility="never">
         <Documentation>Auto, and then each DICOM series in the folder, with Auto's first.</Documentation>
       </StringVectorProperty>
       <StringVectorProperty name="Series" command="SetSeries"

@@ -166,6 +166,11 @@ QString measure(vtkSMViewProxy *view, const Segment &ray)
     Step step("Measure");
     std::string name = view->GetSessionProxyManager()->GetUniqueProxyName("sources", "Region");
     vtkSMSourceProxy *region = addSource("filters", "MarchingSquares", settings, name.c_str());
+    region->UpdatePipeline();
+    if (region->GetDataInformation()->GetNumberOfPoints() == 0) { // the filter has said why
+        pqDeleteReaction::deleteSources({itemOf(region)});
+        return "Nothing was measured. Click in the middle of a region that has an edge.";
+    }
     drawMeasurement(region, view, seed);
     pqActiveObjects::instance().setActiveSource(itemOf(region));
     return "If the outline takes in too much or too little, change Tolerance in the Properties "

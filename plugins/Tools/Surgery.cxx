@@ -4,6 +4,7 @@
 #include "Views.h"
 
 #include <vtkDataObject.h>
+#include <vtkSMTransferFunctionManager.h>
 
 namespace trocar
 {
@@ -11,10 +12,14 @@ void showMarks(vtkSMSourceProxy *chainMail, vtkSMViewProxy *view)
 {
     vtkSMProxy *marks = show({chainMail, 2}, view);
     // The colours need no map, but ParaView looks for one whenever the marks are shown.
-    colorBy(marks, {vtkDataObject::POINT, "MarkColor"});
-    hideLegend(marks, view);
-    edit(marks,
-         {{"Representation", "Surface"}, {"MapScalars", 0.0}, {"Ambient", 0.3}, {"Diffuse", 0.8}});
+    vtkSMProxy *map = vtkNew<vtkSMTransferFunctionManager>()->GetColorTransferFunction(
+        "MarkColor", view->GetSessionProxyManager());
+    edit(marks, {{"Representation", "Surface"},
+                 {"ColorArrayName", Array{vtkDataObject::POINT, "MarkColor"}},
+                 {"LookupTable", map},
+                 {"MapScalars", 0.0},
+                 {"Ambient", 0.3},
+                 {"Diffuse", 0.8}});
 }
 
 vtkSMProxy *prepareToOperate(Patient patient, vtkSMViewProxy *view)

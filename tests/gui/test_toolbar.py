@@ -21,7 +21,7 @@ TABLES = """
 chain = FindSource('ChainMail1')
 {name: list(chain.GetProperty(name)) for name in ('Incisions', 'Releases', 'Pulls', 'Pins')}"""
 SLICE_COLORS = """
-display = GetDisplayProperties(FindSource('in.nii'), GetRenderViews()[1])
+display = GetDisplayProperties(FindSource('CleanScan1'), GetRenderViews()[1])
 list(display.LookupTable.RGBPoints)"""
 BARE = """
 view = GetRenderViews()[0]
@@ -41,9 +41,10 @@ LEGENDS = """
 shown = [r for v in GetRenderViews() for r in v.Representations if r.Visibility]
 [r.Title for r in shown if 'ScalarBar' in r.GetXMLName()]"""
 CROP = """
-display = GetDisplayProperties(FindSource('head-ct.nii.gz'))
+display = GetDisplayProperties(FindSource('CleanScan1'))
 display.UseCropping, display.CroppingScale = 1, [2, 2, 2]
 None"""
+MARKS = "OutputPort(FindSource('ChainMail1'), 2)"
 WINDOW = "pqClientMainWindow"
 SMALL = {"ImageResolution": [400, 480]}
 SAME = 45  # decibels
@@ -171,7 +172,7 @@ class Toolbar(support.TestCase):
         with remote.window() as window:
             operation.open_head(window, self.folder)
             window.keys("ctrl+z")
-            self.assertEqual(window.ask("len(GetSources())"), 1)
+            self.assertEqual(window.ask("len(GetSources())"), 2)
             window.ask(CROP)
             window.drag([window.pixel_of(point) for point in operation.ARC[:5]])
             self.assertTrue(window.ask("len(GetActiveSource().Incisions) and len(GetSources())"))
@@ -184,12 +185,25 @@ class Toolbar(support.TestCase):
             window.keys("ctrl+y")
             self.assertNotIn("Region1", window.ask(SHOWN)[1])
             window.open_file(str(self.folder / "two.nii"))
-            self.assertEqual(window.ask(SHOWN), [{"two.nii"}, {"two.nii"}])
+            self.assertEqual(window.ask(SHOWN), [{"CleanScan2"}, {"CleanScan2"}])
             window.ask("SetActiveSource(FindSource('head-ct.nii.gz'))")
             window.choose("Pin")
+            self.assertEqual(window.ask(SHOWN), [{"ChainMail2"}, {"CleanScan2"}], "not who is shown")
+            window.ask("Show(FindSource('CleanScan1'), GetRenderViews()[0]) and None")
+            window.ask("SetActiveSource(FindSource('CleanScan1'))")
+            window.choose("Cut")
             volume, slices = window.ask(SHOWN)
-            self.assertEqual((len(volume), "two.nii" in volume | slices), (1, False))
+            self.assertEqual((len(volume), "CleanScan2" in volume | slices), (1, False))
             self.assertGreater(window.picture().std(), 30)
+
+    def test_marks_can_be_shown_again(self):
+        with operation.head_in_window(self.folder) as window:
+            window.drag([window.pixel_of(point) for point in operation.ARC[:5]])
+            marked = window.picture()
+            window.ask(f"Hide({MARKS}, GetRenderViews()[0])")
+            self.assert_unlike(window.picture(), marked)
+            window.ask(f"Show({MARKS}, GetRenderViews()[0]) and None")
+            self.assert_alike(window.picture(), marked, SAME)
 
     def test_a_measurement_is_erased_in_one_step_and_a_scene_has_no_legend(self):
         with operation.head_in_window(self.folder) as window:
@@ -198,7 +212,7 @@ class Toolbar(support.TestCase):
             measured = window.ask(SHOWN)
             window.choose("Erase")
             window.drag([brain], 1)
-            self.assertEqual(window.ask("len(GetSources())"), 2)
+            self.assertEqual(window.ask("len(GetSources())"), 3)
             window.keys("ctrl+z")
             self.assertEqual(window.ask(SHOWN), measured)
             window.open_file(str(support.ROOT / "scenes/lens.nff"))
@@ -253,7 +267,13 @@ class Toolbar(support.TestCase):
             ("TrocarToolbar/Save/Menu", "activate", "Scan"),
             ("TrocarFileDialog", "filesSelected", str(self.folder / "out.nii.gz")),
         ]
+        for item, name in (("Work", "work.pvsm"), ("Picture", "view.png")):
+            events += [
+                ("TrocarToolbar/Save/Menu", "activate", item),
+                ("TrocarFileDialog", "filesSelected", str(self.folder / name)),
+            ]
         events += [
+            ("SaveScreenshotDialog/widget/OKButton", "activate", ""),
             ("menubar/menuFilters/Alphabetical", "activate", "ShearWarpImage"),
             click("Use View"),
         ]
@@ -276,6 +296,9 @@ class Toolbar(support.TestCase):
         )
         np.testing.assert_array_equal(support.voxels(saved), support.voxels(given))
         np.testing.assert_allclose(saved.GetBounds(), image.GetBounds(), atol=1e-4)
+        self.assertGreater(support.read_png(self.folder / "view.png").std(), 10)
+        simple.LoadState(str(self.folder / "work.pvsm"))
+        self.assertEqual(simple.FindSource("CleanScan1").Input, simple.FindSource("in.nii"))
 
 
 if __name__ == "__main__":

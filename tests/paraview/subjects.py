@@ -55,6 +55,11 @@ def chainmail(source):
     return Job(pulled, lambda: sampled(support.latest(pulled)))
 
 
+def clean_scan(source):
+    clean = simple.CleanScan(Input=source)
+    return Job(clean, lambda: sampled(support.latest(clean)))
+
+
 def measures(contours):
     table = support.latest(contours, 1)
     if not table.GetNumberOfRows():
@@ -159,7 +164,7 @@ def nff_reader(_):
     )
 
 
-OF_VOLUMES = (shear_warp_image, chainmail, marching_squares, region, nifti, shear_warp)
+OF_VOLUMES = (shear_warp_image, chainmail, clean_scan, marching_squares, region, nifti, shear_warp)
 OF_SURFACES = (ray_trace, multi_light, lamp, ray_traced)
 SOURCES = (metaballs, nff_reader)
 ALL = OF_VOLUMES + OF_SURFACES + SOURCES

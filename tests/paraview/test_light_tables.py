@@ -47,6 +47,14 @@ class Tables(support.TestCase):
             CLEAN.replace(",", " , ").replace("cone_angle", "Cone Angle"),
             f"{header}\n\n{rows[0]}\n,,,,,,,\n{rows[1]}\n\n,,,,,,,",
             f'name,{header}\n"key, warm",{rows[0]}\n,{rows[1]}',
+            CLEAN.replace(",", ";"),
+            CLEAN.replace(",", "\t"),
+            CLEAN.replace(",", ";").replace(".", ","),
+            CLEAN.replace("0.5", '"0,5"').replace("0.75", '"0,75"'),
+            "Theatre 2,,,,,,,\n" + CLEAN,
+            "Lamps; first try\n\n" + CLEAN.replace(",", "\t"),
+            CLEAN.replace("red,green,blue", "r,g,b").replace("cone_angle", "angle"),
+            CLEAN.replace("x,y,z", "x [mm],y [mm],z [mm]").replace("angle", "angle (degrees)"),
         ):
             assert_array_equal(self.colors(self.table(text)), expected, repr(text))
         semicolons = self.table(CLEAN.replace(",", ";"), FieldDelimiterCharacters=";")
@@ -114,8 +122,8 @@ class Tables(support.TestCase):
             ("0,0,3", "has no rows"),
             (CLEAN.replace("blue", "bleu"), 'no column "blue"'),
             (CLEAN.replace("intensity", "X"), 'two columns for "x"'),
-            (CLEAN.replace(",", ";"), 'no column "x", only "x;y;z;'),
-            ("Theatre 2,,,,,,,\n" + CLEAN, 'no column "x", only "Theatre 2"'),
+            (CLEAN.replace("0.75", "0,75"), "Row 1 of the lights has more numbers than there are"),
+            (CLEAN.replace(",", ";").replace("0.75", "1,250"), '"1,250" in the column "intensity"'),
         ):
             with self.assert_reports(words):
                 self.assertIsNone(self.colors(self.table(text)))

@@ -177,11 +177,20 @@ class Volumes(support.TestCase):
         image.UpdatePipeline()
         for properties, slices in (
             ({"Slices": [2, -1, 1], "Values": [0.5]}, [2, 3, 4]),
-            ({"Mode": "Region", "SeedPoint": [0, 0, 0]}, [0]),
+            ({"Mode": "Region", "SeedPoint": [0, 0, 0], "Values": [0, 0]}, [0]),
             ({"Mode": "Region"}, [3]),
         ):
             contours = simple.MarchingSquares(Input=image, **properties)
             self.assertEqual(list(column(contours, "Slice")), slices)
+
+    def test_a_region_with_no_edge_gives_no_number(self):
+        noise = np.random.default_rng(1).normal(40, 8, (1, 80, 80))
+        slope = np.broadcast_to(np.arange(80.0), (1, 80, 80))
+        for values in (noise + slope - 60, slope.copy()):
+            source = scans.as_source(scans.make_image(values))
+            contours = simple.MarchingSquares(Input=source, Mode="Region", SeedPoint=[40, 40, 0])
+            with self.assert_reports("There is no edge"):
+                self.assertEqual(latest(contours, 1).GetNumberOfRows(), 0)
 
     def test_a_label_says_only_what_was_measured(self):
         contours = simple.MarchingSquares(Input=self.ball(), Values=[0], Measure=0)

@@ -240,6 +240,7 @@ class Promises(support.TestCase):
             - {
                 subjects.shear_warp,
                 subjects.ray_traced,
+                subjects.clean_scan,  # it passes on what is not a CT
                 subjects.lamp,
                 subjects.nifti,
                 subjects.nff_reader,

@@ -57,8 +57,12 @@ class Reader(support.TestCase):
         with self.assert_reports("No such file"):
             reader.FileName = str(self.folder / "none.nff")
             reader.UpdatePipeline()
+        picture = simple.RayTrace(Input=reader, ImageSize=[20, 20])
+        with self.assert_reports("there is no picture"):
+            self.assertEqual(latest(picture).GetNumberOfPoints(), 0)
         reader.FileName = str(SCENES / "lens.nff")
         self.assertGreater(latest(reader).GetNumberOfCells(), 0)
+        self.assertEqual(latest(picture).GetNumberOfPoints(), 400)
 
     def test_spheres_are_exact_until_a_filter_moves_them(self):
         (self.folder / "ball.nff").write_text("s 0 0 0 1\n" + "s 0 0 -90 1\n" * 70000)

@@ -100,6 +100,18 @@ class RayTraced(support.TestCase):
         behind.Opacity = 1
         self.assert_like_surface(behind, 30)
 
+    def test_a_stock_surface_shows_between_two_traced_ones(self):
+        def plane(z):
+            return simple.Plane(Origin=[-1, -1, z], Point1=[1, -1, z], Point2=[-1, 1, z])
+
+        flat = {"Ambient": 1, "Diffuse": 0}
+        traced(plane(-0.3), self.view, AmbientColor=[0, 0, 1], DiffuseColor=[0, 0, 1], **flat)
+        traced(plane(0.3), self.view, AmbientColor=[1, 0, 0], DiffuseColor=[1, 0, 0], Opacity=0.4, **flat)
+        between = simple.Show(plane(0), self.view, AmbientColor=[0, 1, 0], **flat)
+        for between.Opacity in (1, 0.5):
+            shares = [0.4, 0.6 * between.Opacity, 0.6 * (1 - between.Opacity)]
+            np.testing.assert_allclose(screenshot(self.view)[90, 130] / 255, shares, atol=0.02)
+
     def test_it_is_lit_indoors_and_unlit_with_no_lights(self):
         display = traced(ball(Radius=20), self.view)
         self.assertGreater(screenshot(self.view).min(), 60)

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shutil
 import subprocess
 import tempfile
@@ -143,12 +144,15 @@ class Scans(support.TestCase):
     def test_a_series_with_a_missing_slice_is_refused(self):
         for path in sorted(self.folder.glob("missing-*")):
             self.assert_refuses(path.name, "A slice is missing")
-        self.assert_refuses("twice", "Two slices lie at")
+
+    def test_a_slice_taken_twice_is_another_series(self):
+        with self.assert_reports('Series has the rest: "3: CT, 1 slice"'):
+            self.assertEqual(self.read("twice").GetDimensions(), (17, 14, 3))
 
     def test_a_folder_of_several_series_and_strays(self):
         reader = self.open("study/a")
         names = [
-            "3: CT Kopf <?>, 9 slices",
+            "3: CT Kopf <ä>, 9 slices",
             "3: CT, 1 slice",
             "12: MR, 3 slices",
             "12: MR, 3 slices (2)",
@@ -185,16 +189,53 @@ class Scans(support.TestCase):
     def test_nothing_about_the_patient_comes_out(self):
         for name in ("plain", "oblique.nii.gz", "oblique.nrrd"):
             reader = self.open(name)
-            simple.SaveData(str(self.folder / "out.vtk"), reader, FileType="Ascii")
+            simple.SaveData(str(self.folder / "out.vti"), reader, DataMode="Ascii")
             simple.SaveData(str(self.folder / "out.nii"), reader)
         simple.SaveState(str(self.folder / "out.pvsm"))
         for path in self.folder.glob("out.*"):
             for secret in scan_files.SECRETS:
                 self.assertNotIn(secret.encode(), path.read_bytes())
-        self.assertEqual(sorted(reader.FieldData.keys()), ["PatientSpace", "Resampled", "Seconds"])
+        self.assertEqual(
+            sorted(reader.FieldData.keys()),
+            ["Modality", "PatientSpace", "Resampled", "Seconds", "Unit"],
+        )
+
+    def test_a_state_file_names_only_the_chosen_series(self):
+        path, chosen = self.folder / "chosen.pvsm", "12: MR, 3 slices (2)"
+        reader = self.open("study/a", Series=chosen)
+        expected = support.voxels(support.latest(reader)).copy()
+        simple.SaveState(str(path))
+        self.assertEqual(re.findall(r'"([^"]* slice[^"]*)"', path.read_text()), [chosen])
+        support.clear_session()
+        simple.LoadState(str(path))
+        (reader,) = simple.GetSources().values()
+        np.testing.assert_array_equal(support.voxels(support.latest(reader)), expected)
+        self.assertEqual(len(reader.Series.Available), 5)
+
+    def test_the_file_that_is_open_is_not_saved_over(self):
+        with tempfile.TemporaryDirectory() as copy:
+            path = self.copy("qform.nii", copy)
+            (link := path.with_name("link.nii")).symlink_to(path)
+            pulled = simple.ChainMail(Input=self.open(path))
+            for target in (path, link):
+                with self.assert_reports("the file which the scan is read from"):
+                    simple.SaveData(str(target), pulled)
+            self.assertEqual(path.read_bytes(), (self.folder / "qform.nii").read_bytes())
+
+    def test_a_displacement_is_saved_as_a_vector_field(self):
+        pulled = simple.ChainMail(Input=self.open("oblique.nii.gz"), Anchor="None")
+        pulled.Tissues = [-5000, 0, 0, 0]
+        pulled.Pulls = [*places(self.read("oblique.nii.gz"))[4, 7, 8], 1, 2, 3, 0]
+        path, lattice = self.folder / "field.nii", simple.OutputPort(pulled, 1)
+        simple.SaveData(str(path), lattice, Scalars=["POINTS", "Displacement"])
+        header = np.fromfile(path, "i2", 35)
+        self.assertEqual([header[20], *header[24:26], header[34]], [5, 1, 3, 1007])
+        stored = np.fromfile(path, "f4", offset=352).reshape(3, -1).T
+        for vectors in (stored, support.point_array(self.read(path), "Values")):
+            np.testing.assert_allclose(vectors - [1, 2, 3], 0, atol=1e-4)
 
     def test_open_data_file_chooses_it(self):
-        for name in ("oblique.nii.gz", "metres.nii", "plain/IM1", "plain"):
+        for name in ("oblique.nii.gz", "metres.nii", "plain/IM1", "plain", "enhanced/scan.dcm", "oblique.nrrd", "windows.nhdr", "oblique.mha", "windows.mhd"):
             self.assertEqual(
                 simple.OpenDataFile(str(self.folder / name)).GetXMLName(), "ScanReader"
             )

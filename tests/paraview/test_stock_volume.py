@@ -64,6 +64,13 @@ class StockVolume(support.TestCase):
         for y in (-25, -6, 25):
             moved.Transform.Translate = [0, y, 0]
             self.compare(display, view, 35)
+        second = simple.Plane(Origin=[-3, -28, -3], Point1=[12, -28, -3], Point2=[-3, -28, 12])
+        simple.Show(second, view, Opacity=0.5, DiffuseColor=[1, 1, 0])
+        moved.Transform.Translate = [0, -25, 0]
+        self.compare(display, view, 35)
+        shell = simple.Sphere(Center=[-4, -40, 0], Radius=8, ThetaResolution=40, PhiResolution=40)
+        simple.Show(shell, view, Opacity=0.4, DiffuseColor=[0, 1, 0])
+        self.compare(display, view, 33)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 from paraview import simple
+from vtkmodules.vtkCommonCore import vtkStringArray
 
 import scans
 import support
@@ -74,6 +75,19 @@ class Saving(support.TestCase):
             ((ring, closed),) = rings(next(root.iter(f"{SVG}path")))
             self.assertTrue(closed)
             self.assertEqual(ring[ring[:, 1] < 7, 0].max(), 2, "an L, upright")
+
+    def test_a_patient_is_seen_from_the_feet_with_letters(self):
+        values = np.zeros((1, 12, 12))
+        values[0, 1:11, 1:3] = values[0, 1:3, 1:7] = 1  # along the right side and the front
+        image, space = scans.make_image(values), vtkStringArray()
+        space.SetName("PatientSpace")
+        space.InsertNextValue("LPS")
+        image.GetFieldData().AddArray(space)
+        root = self.save(simple.MarchingSquares(Input=scans.as_source(image), Values=[0.5]))
+        ((ring, _),) = rings(next(root.iter(f"{SVG}path")))
+        self.assertEqual(ring[ring[:, 1] > 3, 0].max(), 2, "along the left and the top")
+        at = {t.text: (float(t.get("x")), float(t.get("y"))) for t in root.iter(f"{SVG}text")}
+        self.assertTrue(at["R"][0] < 0 < 6 < at["L"][0] and at["A"][1] < 0 < 10 < at["P"][1])
 
     def test_an_open_line_stays_open(self):
         ramp = scans.as_source(scans.make_image(np.arange(25.0).reshape(1, 5, 5) % 5))

@@ -10,16 +10,17 @@ namespace trocar
 {
 namespace
 {
-void removeChoices(vtkPVXMLElement *element)
+void removeChoices(vtkPVXMLElement *element, bool inReader = false)
 {
-    if (std::string_view(element->GetAttributeOrEmpty("type")) == "ScanReader")
-        for (unsigned i = 0; i < element->GetNumberOfNestedElements(); i++) {
-            vtkPVXMLElement *property = element->GetNestedElement(i);
-            if (vtkPVXMLElement *domain = property->FindNestedElementByName("Domain"))
-                domain->RemoveAllNestedElements();
-        }
+    auto has = [&](const char *attribute, std::string_view value) {
+        return element->GetAttributeOrEmpty(attribute) == value;
+    };
+    if (inReader && (has("name", "SeriesNames") || has("name", "list"))) {
+        element->RemoveAllNestedElements();
+        element->RemoveAttribute("number_of_elements");
+    }
     for (unsigned i = 0; i < element->GetNumberOfNestedElements(); i++)
-        removeChoices(element->GetNestedElement(i));
+        removeChoices(element->GetNestedElement(i), inReader || has("type", "ScanReader"));
 }
 } // namespace
 

@@ -1,0 +1,216 @@
+"""Default settings on real patients' scans."""
+
+import functools
+
+import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
+from paraview import simple
+
+import public_data
+import scans
+import support
+from support import field, latest, voxels
+
+ARCHIVES = {
+    "chest": ("chest.tar.xz", ""),
+    "liver": ("liver.tar.xz", ""),
+    "abdomen": ("organs/abdomen.tar.xz", "ct"),
+    "abdomen labels": ("organs/abdomen.tar.xz", "labels.nii.gz"),
+    "thigh": ("thigh.tar.xz", "CT/image"),
+    "PET": ("thigh.tar.xz", "PET/image"),
+}
+LIVER, LUNGS = 5, range(10, 15)
+VISCERA = [*range(1, 8), 18, 19, 20, 21, 52]  # and the aorta
+LUNG_ROW, BONE_ROW = 3, 2
+
+
+def open_scan(name, **properties):
+    path = support.DATA / "clinical" / name
+    if name in ARCHIVES:
+        path = public_data.unpack(f"clinical/{ARCHIVES[name][0]}") / ARCHIVES[name][1]
+    return simple.ScanReader(FileName=str(path), **properties)
+
+
+def place_of(image, index):
+    """`index` is z, y, x from the first voxel."""
+    place = [0.0] * 3
+    at = np.array(index[::-1], float) + image.GetExtent()[::2]
+    image.TransformContinuousIndexToPhysicalPoint(at, place)
+    return np.array(place)
+
+
+def resampled(source, image):
+    """The nearest voxels of `source`, on the grid of `image`, whose axes may be reversed."""
+    own, indices = latest(source), []
+    for axis, size in enumerate(image.GetDimensions()[::-1]):
+        ends = np.zeros((2, 3))
+        for end, index in zip(ends, (0, size - 1), strict=True):
+            place = place_of(image, np.eye(3)[axis] * index)
+            own.TransformPhysicalPointToContinuousIndex(place, end)
+        first, last = ends[:, 2 - axis] - own.GetExtent()[4 - 2 * axis]
+        indices.append(np.linspace(first, last, size).round().astype(int))
+    return voxels(own)[np.ix_(*indices)]
+
+
+def millilitres(image, mask):
+    return mask.sum() * np.prod(image.GetSpacing()) / 1000
+
+
+def erode(mask):
+    return functools.reduce(np.logical_and, (np.roll(mask, s, a) for s in (1, -1) for a in (0, 1)), mask)
+
+
+def middle_of(mask):
+    while (inner := erode(mask)).any():
+        mask = inner
+    return tuple(np.argwhere(mask)[mask.sum() // 2])
+
+
+def component_at(mask, seed):
+    grown = np.zeros_like(mask)
+    grown[seed] = True
+    while (wider := ~erode(~grown) & mask).sum() > grown.sum():
+        grown = wider
+    return grown
+
+
+def enclosed_by(contours, image):
+    """The samples of an axial slice that lie within the lines, by the even-odd rule."""
+    lines = support.vtk_to_numpy(contours.GetLines().GetConnectivityArray())
+    offsets = support.vtk_to_numpy(contours.GetLines().GetOffsetsArray())
+    points = support.vtk_to_numpy(contours.GetPoints().GetData())
+    points = ((points - image.GetOrigin()) / image.GetSpacing())[:, :2]
+    crossings = np.zeros(image.GetDimensions()[1::-1], int)
+    for ring in np.split(points[lines], offsets[1:-1]):
+        for (x0, y0), (x1, y1) in zip(ring, np.roll(ring, -1, 0), strict=True):
+            for y in range(*sorted(int(np.ceil(end - 1e-3)) for end in (y0, y1))):
+                crossings[y, int(np.ceil(x0 + (x1 - x0) * (y + 1e-3 - y0) / (y1 - y0)))] += 1
+    return crossings.cumsum(1) % 2 == 1
+
+
+def front_skin(image, z, x):
+    return place_of(image, (z, np.argmax(voxels(image)[z, :, x] > -300), x))
+
+
+@public_data.needs("clinical")
+class Clinical(support.TestCase):
+    def test_the_modality_is_known_and_the_user_has_the_last_word(self):
+        kinds = {
+            "CT": ["liver", "organs/ct.nii.gz", "fracture/001_SA.nii.gz", "slicer-seg/CTChest4.nrrd"],
+            "PET": ["PET"],
+            "Labels": ["organs/labels.nii.gz", "thigh-mask.nii.gz", "slicer-seg/Segmentation.seg.nrrd"],
+        }
+        for kind, names in kinds.items():
+            for name in names:
+                self.assertEqual(scans.survey(open_scan(name))["Modality"], [kind], name)
+        chosen = open_scan("organs/ct.nii.gz", Modality="MR")
+        self.assertEqual(scans.survey(simple.CleanScan(Input=chosen))["Modality"], ["MR"])
+
+    def test_a_ct_with_no_air_or_header_is_still_a_ct_and_pet_is_still_pet(self):
+        liver = voxels(latest(open_scan("liver")))[5:30, 200:330, 130:250]
+        self.assertGreater(liver.min(), -500)
+        pet = latest(open_scan("PET"))
+        for kind, image in (("CT", scans.make_image(liver.copy())), ("PET", scans.make_image(voxels(pet), pet.GetSpacing()))):
+            self.assertEqual(scans.survey(scans.as_source(image))["Modality"], [kind])
+
+    def test_a_masked_bone_is_drawn_measured_and_moved_as_bone(self):
+        hip = open_scan("fracture/001_LI.nii.gz")
+        alpha = support.output(simple.ShearWarpImage(Input=hip, ImageSize=[200, 200]))[..., 3]
+        self.assertTrue(0.005 < (alpha > 128).mean() < 0.1, "a box, or nothing")
+        assert_allclose(field(latest(simple.MarchingSquares(Input=hip)), "Volumes"), [303e3], 0.03)
+        tissue = support.point_array(latest(simple.ChainMail(Input=hip), 1), "Tissue")
+        self.assertEqual(set(tissue), {-1, BONE_ROW})
+
+    def test_every_label_is_drawn_and_contoured(self):
+        labels = open_scan("organs/labels.nii.gz")
+        opacity = np.reshape(scans.survey(labels)["OpacityPoints"], (-1, 2))
+        present = np.unique(voxels(latest(labels)))
+        assert_array_equal(np.interp(present, *opacity.T) > 0.3, present > 0)
+        mask = open_scan("fracture/001_LI_mask.nii.gz")
+        volumes = field(latest(simple.MarchingSquares(Input=mask)), "Volumes")
+        assert_allclose(volumes[0] / 1000, millilitres(latest(mask), voxels(latest(mask)) > 0), 0.02)
+
+    def test_the_table_goes_and_the_patient_stays(self):
+        for name, labels in (("abdomen", "abdomen labels"), ("organs/ct.nii.gz", "organs/labels.nii.gz")):
+            reader = open_scan(name)
+            before, after = voxels(latest(reader)), voxels(latest(simple.CleanScan(Input=reader)))
+            patient = resampled(open_scan(labels), latest(reader)) > 0
+            assert_array_equal(after[patient], before[patient])
+            self.assertGreater(((before > -300) & (after == -1000)).sum(), 1000)
+        for name, behind in (("chest", 440), ("liver", 410), ("abdomen", 400)):
+            reader = open_scan(name)
+            before, after = voxels(latest(reader)), voxels(latest(simple.CleanScan(Input=reader)))
+            self.assertGreater(before[:, behind:].max(), -100)
+            self.assertLess((after[:, behind:] > -500).sum(), 0.01 * (before[:, behind:] > -500).sum())
+            for own, cleaned in zip(before[::10], after[::10], strict=True):
+                flesh = erode(erode(erode((own > -200) & (own < 150))))
+                flesh[behind:] = False
+                assert_array_equal(cleaned[flesh], own[flesh])
+        kept = latest(simple.CleanScan(Input=reader, RemoveTable=0))
+        assert_array_equal(voxels(kept), before)
+
+    def test_the_table_is_no_tissue_and_contrast_is_no_bone(self):
+        reader = open_scan("abdomen")
+        lattice = latest(simple.ChainMail(Input=reader, NodeStride=[1, 1, 1]), 1)
+        tissue = voxels(lattice, "Tissue")[:20, :512, :512]
+        self.assertEqual(set(np.unique(tissue[:, 400:])), {-1})
+        labels = resampled(open_scan("abdomen labels"), latest(reader))
+        self.assertLess((tissue[np.isin(labels, VISCERA)] == BONE_ROW).mean(), 0.003)
+        self.assertGreater((tissue[np.isin(labels, LUNGS) & (tissue != 0)] == LUNG_ROW).mean(), 0.8)
+
+    def test_pulls_on_a_chest_go_their_way_and_open_no_pneumothorax(self):
+        clean = simple.CleanScan(Input=open_scan("chest"))
+        chest, pulled, reached = latest(clean), simple.ChainMail(Input=clean), []
+        for z in (70, 130, 190):
+            for x in (130, 190, 320, 380):
+                pulled.Pulls = [*front_skin(chest, z, x), 0, -20, 0, 0]
+                reached.append(-field(latest(pulled), "AchievedMoves")[0, 1])
+        print(f"Pulls of 20 mm reach {np.round(reached, 1)}")
+        self.assertGreater(np.median(reached), 10)
+
+        lung = simple.ExtractSubset(Input=clean, VOI=[100, 230, 180, 330, 110, 170])
+        before = voxels(latest(lung))
+        grab = place_of(latest(lung), (30, 75, 75))
+        after = latest(simple.ChainMail(Input=lung, Pulls=[*grab, 10, 0, 0, 3]))
+        self.assertGreater(field(after, "AchievedMoves")[0, 0], 9)
+        count = [((-950 < v) & (v < -500)).sum() for v in (before, voxels(after))]
+        assert_allclose(count[1], count[0], 0.05)
+        self.assertLess((voxels(after)[..., :131] <= -1000).sum(), 1.2 * (before <= -1000).sum())
+
+    def test_a_cut_and_a_pull_open_every_body(self):
+        for name, x in (("liver", 180), ("abdomen", 180), ("thigh", 60), ("chest", 170)):
+            with self.subTest(name):
+                clean = simple.CleanScan(Input=open_scan(name))
+                scan = latest(clean)
+                skin = front_skin(scan, scan.GetDimensions()[2] // 2, x)
+                wound = simple.ChainMail(Input=clean, Pulls=[*(skin + [8, 2, 0]), 15, -5, 0, 4])
+                wound.Incisions = [*(skin + [0, -15, -45]), *(skin + [0, -15, 45]), 0, 45, 0]
+                opened = latest(wound)
+                self.assertGreater(field(opened, "AchievedMoves")[0, 0], 14)
+                gap = opened.FindPoint(skin + [4, 5, 0])
+                self.assertLess(voxels(opened).ravel()[gap], -800)
+                volumes = [millilitres(each, voxels(each) > -500) for each in (scan, opened)]
+                self.assertAlmostEqual(*volumes, delta=40)
+
+    def test_one_click_outlines_an_organ(self):
+        reader = open_scan("abdomen")
+        scan, region = latest(reader), simple.MarchingSquares(Input=reader, Mode="Region")
+        labels, dice = resampled(open_scan("abdomen labels"), scan), {}
+        for z, own in enumerate(labels):
+            for label in np.unique(own)[1:]:
+                seed = middle_of(own == label)
+                organ = component_at(own == label, seed)
+                if organ.sum() * np.prod(scan.GetSpacing()[:2]) > 500:
+                    region.SeedPoint = list(place_of(scan, (z, *seed)))
+                    found = enclosed_by(latest(region), scan)
+                    overlap = 2 * (found & organ).sum() / (found.sum() + organ.sum())
+                    dice.setdefault(label, []).append(overlap)
+        organs = np.concatenate([dice.get(label, []) for label in VISCERA])
+        everything = np.concatenate(list(dice.values()))
+        print(f"Median Dice: {np.median(organs):.3f} of {len(organs)} organs, and with muscles and bones {np.median(everything):.3f} of {len(everything)}")
+        self.assertGreaterEqual(np.median(organs), 0.85)
+        self.assertGreaterEqual(np.median(dice[LIVER]), 0.9)
+
+
+if __name__ == "__main__":
+    support.main()
