@@ -28,7 +28,7 @@ def survey(scan: Any, preset: str = "Auto") -> dict[str, list[Any]]:
     helper.UpdateVTKObjects()
     helper.UpdatePipeline()
     helper.UpdatePropertyInformation()
-    names = ("OpacityPoints", "ColorPoints", "Modality", "Masked", "Inverted")
+    names = ("OpacityPoints", "ColorPoints", "Modality", "Masked")
     found = {name: helper.GetProperty(name) for name in names}
     return {n: [p.GetElement(i) for i in range(p.GetNumberOfElements())] for n, p in found.items()}
 

@@ -29,18 +29,18 @@ if(NOT TROCAR_TESTS)
 endif()
 
 find_library(CMOCKA cmocka REQUIRED)
-set(once base chainmail_places contour_region lighting_opengl chainmail_failure nff normals ranks
-  raytrace_spd shearwarp_failure threads)
+set(once anatomy base chainmail_places contour_region lighting_opengl chainmail_failure nff normals
+  ranks raytrace_spd series shearwarp_failure threads)
 set(at_each_level chainmail_model chainmail_volume contour_random contour_shapes lighting
   raytrace_coats raytrace_random raytrace_tight promises scan
   shearwarp_data shearwarp_pictures shearwarp_random shearwarp_ranks)
-foreach(name IN LISTS once at_each_level ITEMS shearwarp_scans)
+foreach(name IN LISTS once at_each_level ITEMS shearwarp_scans subprocess)
   add_executable(test_${name} unit/${name}.c)
   target_link_libraries(test_${name} PRIVATE test_support "${CMOCKA}")
 endforeach()
 target_link_libraries(test_lighting_opengl PRIVATE mesa)
-add_library(trials STATIC trials/chainmail.c trials/contour.c trials/lighting.c trials/raytrace.c
-  trials/scan.c trials/shearwarp.c trials/trials.c)
+add_library(trials STATIC trials/anatomy.c trials/chainmail.c trials/contour.c trials/lighting.c
+  trials/raytrace.c trials/scan.c trials/series.c trials/shearwarp.c trials/trials.c)
 target_link_libraries(trials PUBLIC test_support)
 target_link_libraries(test_promises PRIVATE trials)
 target_link_options(test_promises PRIVATE
@@ -49,6 +49,7 @@ target_link_options(test_promises PRIVATE
 foreach(name IN LISTS once)
   add_test(NAME unit.${name} COMMAND test_${name})
 endforeach()
+add_test(NAME unit.subprocess COMMAND test_subprocess test)
 set_tests_properties(unit.raytrace_spd PROPERTIES SKIP_RETURN_CODE 77)
 foreach(name nff options)
   add_executable(fuzz_${name} fuzz/${name}.c)

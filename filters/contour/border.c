@@ -7,6 +7,15 @@
 #define LARGEST_HOLE 0.2  /* of the region's area */
 #define FULL_CONTRAST 60  /* HU. A higher step makes no better edge. */
 
+/* An edge leaves the band, and is steeper than an even slope from the centre to there would be. */
+static bool is_edge(const trc_growth *g, double within, double beyond, double width)
+{
+    double margin = fmin(g->level - g->band[0], g->band[1] - g->level);
+    double step = fabs(trc_as_seen(g->search, beyond) - trc_as_seen(g->search, within));
+    double least = margin * fmin(fmax(1.5 * width / g->thickness, 0.4), 0.8);
+    return (beyond < g->band[0] || beyond > g->band[1]) && step >= least;
+}
+
 /* Follows a row or column a few samples each way from the border. */
 static void add_crossing(const trc_growth *g, size_t inner, int direction, trc_border *sums)
 {
@@ -24,23 +33,23 @@ static void add_crossing(const trc_growth *g, size_t inner, int direction, trc_b
     bool rises = g->smooth[next] > fmin(g->band[1], fmax(g->level, g->smooth[inner]));
     double (*outwards)(double, double) = rises ? fmax : fmin;
     double (*inwards)(double, double) = rises ? fmin : fmax;
-    double within = s->values[inner], beyond = within, smooth_beyond = g->smooth[inner];
+    double within = s->values[inner], beyond = within, smooth_within = g->smooth[inner],
+           smooth_beyond = smooth_within;
     for (int steps = 1; steps <= reach; steps++) {
         ptrdiff_t in = trc_sample_beside(g->grid, inner, direction, -steps),
                   out = trc_sample_beside(g->grid, inner, direction, steps);
-        if (in >= 0 && s->inside[in])
+        if (in >= 0 && s->inside[in]) {
             within = inwards(within, s->values[in]);
+            smooth_within = inwards(smooth_within, g->smooth[in]);
+        }
         if (out >= 0) {
             beyond = outwards(beyond, s->values[out]);
             smooth_beyond = outwards(smooth_beyond, g->smooth[out]);
         }
     }
-    within = trc_as_seen(s, within), beyond = trc_as_seen(s, beyond);
-    double margin = fmin(g->level - g->band[0], g->band[1] - g->level);
-    bool leaves_band = smooth_beyond < g->band[0] || smooth_beyond > g->band[1];
-    if (leaves_band && fabs(beyond - within) >= 0.25 * margin) {
+    if (is_edge(g, smooth_within, smooth_beyond, 2 * reach * g->grid->spacing[direction / 2])) {
         sums->edges[rises]++;
-        sums->halfway[rises] += (within + beyond) / 2;
+        sums->halfway[rises] += (trc_as_seen(s, within) + trc_as_seen(s, beyond)) / 2;
     }
 }
 

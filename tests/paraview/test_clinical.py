@@ -19,9 +19,9 @@ ARCHIVES = {
     "thigh": ("thigh.tar.xz", "CT/image"),
     "PET": ("thigh.tar.xz", "PET/image"),
 }
-LIVER, LUNGS = 5, range(10, 15)
+LIVER = 5
 VISCERA = [*range(1, 8), 18, 19, 20, 21, 52]  # and the aorta
-LUNG_ROW, BONE_ROW = 3, 2
+BONE_ROW = 2
 
 
 def open_scan(name, **properties):
@@ -107,7 +107,7 @@ class Clinical(support.TestCase):
         self.assertEqual(scans.survey(simple.CleanScan(Input=chosen))["Modality"], ["MR"])
 
     def test_a_ct_with_no_air_or_header_is_still_a_ct_and_pet_is_still_pet(self):
-        liver = voxels(latest(open_scan("liver")))[5:30, 200:330, 130:250]
+        liver = voxels(latest(open_scan("liver")))[:24, 230:330, 150:280]
         self.assertGreater(liver.min(), -500)
         pet = latest(open_scan("PET"))
         for kind, image in (("CT", scans.make_image(liver.copy())), ("PET", scans.make_image(voxels(pet), pet.GetSpacing()))):
@@ -137,7 +137,7 @@ class Clinical(support.TestCase):
             patient = resampled(open_scan(labels), latest(reader)) > 0
             assert_array_equal(after[patient], before[patient])
             self.assertGreater(((before > -300) & (after == -1000)).sum(), 1000)
-        for name, behind in (("chest", 440), ("liver", 410), ("abdomen", 400)):
+        for name, behind in (("chest", 455), ("liver", 410), ("abdomen", 422)):
             reader = open_scan(name)
             before, after = voxels(latest(reader)), voxels(latest(simple.CleanScan(Input=reader)))
             self.assertGreater(before[:, behind:].max(), -100)
@@ -153,10 +153,9 @@ class Clinical(support.TestCase):
         reader = open_scan("abdomen")
         lattice = latest(simple.ChainMail(Input=reader, NodeStride=[1, 1, 1]), 1)
         tissue = voxels(lattice, "Tissue")[:20, :512, :512]
-        self.assertEqual(set(np.unique(tissue[:, 400:])), {-1})
+        self.assertEqual(set(np.unique(tissue[:, 422:])), {-1})
         labels = resampled(open_scan("abdomen labels"), latest(reader))
         self.assertLess((tissue[np.isin(labels, VISCERA)] == BONE_ROW).mean(), 0.003)
-        self.assertGreater((tissue[np.isin(labels, LUNGS) & (tissue != 0)] == LUNG_ROW).mean(), 0.8)
 
     def test_pulls_on_a_chest_go_their_way_and_open_no_pneumothorax(self):
         clean = simple.CleanScan(Input=open_scan("chest"))

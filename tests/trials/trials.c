@@ -5,8 +5,9 @@
 
 enum { OUTPUTS = 8, OUTPUT_BYTES = 4 << 20 };
 
-const trial *const trials[TRIAL_COUNT] = {&chainmail_trial, &contour_trial, &lighting_trial,
-                                          &raytrace_trial,  &scan_trial,    &shearwarp_trial};
+const trial *const trials[TRIAL_COUNT] = {&anatomy_trial, &series_trial,   &chainmail_trial,
+                                          &contour_trial, &lighting_trial, &raytrace_trial,
+                                          &scan_trial,    &shearwarp_trial};
 trc_volume trial_volume;
 trc_camera trial_camera;
 int trial_size[2];

@@ -49,10 +49,10 @@ typedef struct trial {
     bool reads_volume; /* trial_volume, whose knobs need a close() */
 } trial;
 
-extern const trial chainmail_trial, contour_trial, lighting_trial, raytrace_trial, scan_trial,
-    shearwarp_trial;
+extern const trial anatomy_trial, series_trial, chainmail_trial, contour_trial, lighting_trial,
+    raytrace_trial, scan_trial, shearwarp_trial;
 
-enum { TRIAL_COUNT = 6, TRIAL_SIDE = 20 };
+enum { TRIAL_COUNT = 8, TRIAL_SIDE = 20 };
 extern const trial *const trials[TRIAL_COUNT];
 
 extern trc_volume trial_volume; /* two lumps in Hounsfield units */

@@ -35,6 +35,38 @@ TEST(the_hierarchy_finds_what_brute_force_does)
     }
 }
 
+TEST(glass_blended_over_the_opaque_surfaces_gives_the_whole_picture)
+{
+    static uint8_t pictures[3][4 * 40 * 40];
+    int through_glass = 0;
+    for (int seed = 0; seed < 12; seed++) {
+        set set;
+        open_scenery(&set, (scenery){seed, WITH_EVERYTHING, 30, 40, 1, 0});
+        must(&set, set_resize(&set, 40, 40));
+        set.view.sampling = TRC_SAMPLE_CENTER;
+        set.view.fresnel = seed % 2;
+        set.view.background[3] = 0;
+        set.image.straight_alpha = false;
+        for (set.view.surfaces = 0; set.view.surfaces < 3; set.view.surfaces++) {
+            trace(&set);
+            memcpy(pictures[set.view.surfaces], set.image.rgba, sizeof *pictures);
+        }
+        const uint8_t *glass = pictures[TRC_SURFACES_TRANSLUCENT];
+        int wrong = 0;
+        for (size_t i = 0; i < sizeof *pictures; i++) {
+            double blended =
+                glass[i] + (1 - glass[i | 3] / 255.0) * pictures[TRC_SURFACES_OPAQUE][i];
+            wrong += fabs(fmin(blended, 255) - pictures[TRC_SURFACES_ALL][i]) > 3;
+            through_glass += glass[i] > 0;
+        }
+        /* Eight bits clip an opaque surface that is brighter than white before the glass dims it.
+         */
+        assert_near(wrong, 0, 0.005 * sizeof *pictures);
+        set_close(&set);
+    }
+    assert_at_least(through_glass, 1000);
+}
+
 TEST(close_rays_that_walk_as_beams_find_the_same)
 {
     for (int seed = 0; seed < 6; seed++) {
@@ -107,6 +139,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_hierarchy_finds_what_brute_force_does),
+        cmocka_unit_test(glass_blended_over_the_opaque_surfaces_gives_the_whole_picture),
         cmocka_unit_test(close_rays_that_walk_as_beams_find_the_same),
         cmocka_unit_test(scale_and_distance_from_the_origin_change_nothing),
         cmocka_unit_test(any_number_of_threads_gives_the_same_bytes),

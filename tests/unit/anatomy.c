@@ -1,0 +1,169 @@
+/* The parts of a computed chest, whichever way its grid runs and however ranks hold it. */
+#include "anatomy/anatomy.h"
+#include "support/crew.h"
+#include "unit/unit.h"
+
+enum { MOST_VOXELS = 160 * 160 * 160, PARTS = TRC_PART_BONE + 1 };
+
+static int16_t voxels[MOST_VOXELS], cleaned[MOST_VOXELS];
+static uint8_t truth[MOST_VOXELS];
+
+/* A trunk with two lungs, a spine, a filled aorta and a bubble of gas, on a curved table. */
+static trc_part part_at(const double p[3], double gap, double *value)
+{
+    double spine = hypot(p[0], p[1] - 45), table = p[1] - 75 - gap + p[0] * p[0] / 900;
+    if (hypot(p[0] / 105, p[1] / 75) > 1)
+        return table > 0 && table < 4.5 ? (*value = 350, TRC_PART_TABLE)
+                                        : (*value = -1000, TRC_PART_OUTSIDE);
+    if (spine < 15)
+        return *value = spine > 11 ? 1000 : 330, TRC_PART_BONE;
+    if (hypot(p[0] + 2, p[1] - 5) < 10)
+        return *value = 330, TRC_PART_CONTRAST;
+    if (hypot(hypot((fabs(p[0]) - 55) / 33, p[1] / 42), (p[2] - 10) / 60) < 1)
+        return *value = -840, TRC_PART_LUNG;
+    if (hypot(hypot(p[0], p[1] + 40), p[2] + 40) < 12)
+        return *value = -1000, TRC_PART_CAVITY;
+    return *value = 40, TRC_PART_SOFT;
+}
+
+/* The grid's axes are those of the world in another order, and some are reversed. */
+static trc_volume draw_chest(int round, uint64_t *seed)
+{
+    const double extent[3] = {236, 200, 150};
+    trc_matrix to_world = {{{0}, {0}, {0}, {0, 0, 0, 1}}};
+    int size[3];
+    for (int axis = 0; axis < 3; axis++) {
+        int along = (axis + round) % 3;
+        double step = uniform(seed, 1.5, along == 2 ? 4 : 2) * (round >> axis & 1 ? -1 : 1);
+        size[axis] = (int)(extent[along] / fabs(step));
+        to_world.m[along][axis] = step;
+        to_world.m[along][3] = -step * size[axis] / 2;
+    }
+    size_t i = 0;
+    TRC_FOR_BOX (at, trc_box_of_size(size)) {
+        double place[3], value = 0;
+        trc_matrix_apply(&to_world, (double[]){at[0], at[1], at[2]}, place);
+        truth[i] = part_at(place, round % 2 ? 0 : 12, &value);
+        voxels[i++] = (int16_t)(value + uniform(seed, -15, 15));
+    }
+    trc_volume volume = trc_volume_default(voxels, TRC_INT16, size);
+    volume.index_to_world = to_world;
+    return volume;
+}
+
+static trc_anatomy *study(const trc_volume *scan)
+{
+    trc_scan_profile profile = trc_profile_scan(scan, TRC_MODALITY_AUTO);
+    trc_anatomy *anatomy = NULL;
+    assert_int_equal(trc_anatomy_create(scan, &profile, (trc_progress){0}, &anatomy, NULL), TRC_OK);
+    return anatomy;
+}
+
+static void classify_all(const trc_anatomy *anatomy, const trc_volume *scan, uint8_t *parts)
+{
+    trc_box all = trc_box_of_size(scan->size), rows = all;
+    rows.high[0] = 1;
+    TRC_FOR_BOX (at, rows) {
+        double values[160];
+        trc_volume_read_span(scan, at, scan->size[0], values);
+        trc_anatomy_classify(anatomy, at, scan->size[0], values, parts + trc_box_index(all, at));
+    }
+}
+
+TEST(each_part_is_found_and_only_the_table_is_removed)
+{
+    static uint8_t parts[MOST_VOXELS];
+    uint64_t seed = 1;
+    for (int round = 0; round < 8; round++) {
+        trc_volume scan = draw_chest(round, &seed);
+        trc_anatomy *anatomy = study(&scan);
+        classify_all(anatomy, &scan, parts);
+        assert_int_equal(trc_remove_table(anatomy, &scan, cleaned, (trc_progress){0}, NULL),
+                         TRC_OK);
+        double all[PARTS] = {0}, right[PARTS] = {0}, removed = 0;
+        for (size_t i = 0; i < trc_box_count(trc_box_of_size(scan.size)); i++) {
+            all[truth[i]]++;
+            right[truth[i]] += parts[i] == truth[i];
+            removed += truth[i] == TRC_PART_TABLE && cleaned[i] == TRC_HU_AIR;
+            if (truth[i] > TRC_PART_TABLE &&
+                (cleaned[i] != voxels[i] || parts[i] <= TRC_PART_TABLE))
+                fail_msg("round %d takes a voxel of part %d for %d", round, truth[i], parts[i]);
+        }
+        /* Where the table touches the skin, some of it stays with the patient. */
+        double table_share = round % 2 ? 0.4 : 0.98;
+        assert_at_least(removed / all[TRC_PART_TABLE], table_share);
+        for (int part = 0; part < PARTS; part++)
+            if (right[part] < (part == TRC_PART_TABLE ? table_share : 0.98) * all[part])
+                fail_msg("round %d finds %g of part %d", round, right[part] / all[part], part);
+        trc_anatomy_destroy(anatomy);
+    }
+}
+
+typedef struct shared_study {
+    trc_volume whole;
+    dealing how;
+    const uint8_t *expected;
+} shared_study;
+
+static trc_status study_on_rank(trc_ranks *ranks, void *context, trc_error *error)
+{
+    const shared_study *shared = context;
+    trc_volume piece = deal_volume(&shared->whole, ranks, shared->how);
+    size_t count = trc_box_count(trc_box_of_size(piece.size));
+    trc_anatomy *anatomy = study(&piece);
+    uint8_t *parts = malloc(count);
+    classify_all(anatomy, &shared->whole, parts);
+    bool same = memcmp(parts, shared->expected, count) == 0;
+    free(parts);
+    free((void *)piece.voxels);
+    trc_anatomy_destroy(anatomy);
+    return same ? TRC_OK : trc_fail(error, TRC_INVALID, "The parts differ.");
+}
+
+TEST(ranks_find_what_one_process_does)
+{
+    static uint8_t parts[MOST_VOXELS];
+    uint64_t seed = 2;
+    shared_study shared = {draw_chest(3, &seed), .expected = parts};
+    trc_anatomy *anatomy = study(&shared.whole);
+    classify_all(anatomy, &shared.whole, parts);
+    trc_anatomy_destroy(anatomy);
+    for (shared.how = 0; shared.how < DEALINGS; shared.how++)
+        assert_int_equal(run_on_ranks(3, study_on_rank, &shared, &(trc_error){0}), TRC_OK);
+}
+
+/* Fills the chest's voxels from its parts. */
+static trc_scan_profile profile_with(trc_volume *scan, const double means[PARTS], double noise)
+{
+    uint64_t seed = 3;
+    for (size_t i = 0; i < trc_box_count(trc_box_of_size(scan->size)); i++) {
+        double mean = means[truth[i]];
+        voxels[i] = (int16_t)(mean + (mean != 0 ? uniform(&seed, -noise, noise) : 0));
+    }
+    return trc_profile_scan(scan, TRC_MODALITY_AUTO);
+}
+
+TEST(the_values_tell_the_modality_unless_it_is_stated)
+{
+    uint64_t seed = 4;
+    trc_volume scan = draw_chest(0, &seed);
+    trc_scan_profile airless = profile_with(&scan, (double[]){-90, -90, 50, 60, 40, 200, 700}, 20);
+    assert_true(airless.modality == TRC_MODALITY_CT && !airless.masked);
+    trc_scan_profile bone = profile_with(&scan, (double[]){0, 0, 0, 0, 0, 0, 400}, 450);
+    assert_true(bone.modality == TRC_MODALITY_CT && bone.masked && bone.bone_only);
+    assert_int_equal(profile_with(&scan, (double[]){0, 0, 0, 1, 2, 52, 9}, 0).modality,
+                     TRC_MODALITY_LABELS);
+    assert_int_equal(profile_with(&scan, (double[]){20, 20, 20, 40, 500, 700, 90}, 19).modality,
+                     TRC_MODALITY_MR);
+    assert_int_equal(trc_profile_scan(&scan, TRC_MODALITY_PET).modality, TRC_MODALITY_PET);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_part_is_found_and_only_the_table_is_removed),
+        cmocka_unit_test(ranks_find_what_one_process_does),
+        cmocka_unit_test(the_values_tell_the_modality_unless_it_is_stated),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
