@@ -1,7 +1,7 @@
 trocar_add_core(base
-  SOURCES buffer.c camera.c cpu.c fetch.c file.c geometry.c image.c layers.c list.c machine.c parallel.c
-    ranks.c shapes.c shares.c sight.c statistics.c status.c subprocess.c subprocess_helper.c
-    threads.c triangulate.c tuples.c volume.c)
+  SOURCES buffer.c camera.c cpu.c fetch.c file.c geometry.c image.c layers.c list.c machine.c
+    mixture.c parallel.c ranks.c shapes.c shares.c sight.c statistics.c status.c subprocess.c
+    subprocess_helper.c threads.c triangulate.c tuples.c volume.c)
 
 trocar_add_core(anatomy
   SOURCES anatomy.c bone.c cavities.c components.c morphology.c parts.c profile.c table.c
@@ -32,8 +32,8 @@ trocar_add_core(chainmail
   DEPENDS anatomy base)
 
 trocar_add_core(contour
-  SOURCES border.c chain.c contour.c flood.c join.c metaballs.c organ.c outlines.c pieces.c request.c seed.c
-    svg.c
+  SOURCES border.c chain.c contour.c flood.c join.c metaballs.c organ.c outlines.c pieces.c request.c
+    seed.c svg.c
   KERNELS classify.c diameter.c march.c output.c regions.c sums.c
   DEPENDS anatomy base)
 

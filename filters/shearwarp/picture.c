@@ -140,7 +140,8 @@ static trc_status draw(picture p, trc_shearwarp_view view, trc_image *image, trc
     if (view.shade)
         TRC_TRY(prepare_lights(renderer, &view, error));
     frame.clamps = view.shade && may_pass_white(&renderer->lighting);
-    if (view.depth && !hides_anything(view.depth, (size_t)image->width * image->height))
+    if (view.depth && !view.spans &&
+        !hides_anything(view.depth, (size_t)image->width * image->height))
         view.depth = NULL;
     trc_scene scene = {&renderer->geometry, renderer->occupied, &view, image->width, image->height};
     trc_face faces[TRC_FACES];

@@ -80,6 +80,9 @@ typedef struct trc_shearwarp_view {
     bool compress;             /* between ranks, if the build has LZO */
     trc_compositor compositor; /* all zeros for the CPU */
     trc_progress progress;
+    /* NULL, or with `depth` room for two more for each pixel: those at which its opacity starts and
+     * ends. They are undefined where it is clear. */
+    float *spans;
 } trc_shearwarp_view;
 
 /* The caller still has to set `world_to_clip`, `opacity` and `color`. */

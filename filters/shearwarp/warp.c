@@ -57,6 +57,26 @@ TRC_INLINE void weigh_by_depth(const trc_frame *frame, const neighbourhood *arou
         weights[ray] /= total;
 }
 
+/* A pixel's span is the mean of its rays', by the opacity that each gives it. */
+static void store_spans(const trc_frame *frame, const neighbourhood *around,
+                        const trc_floats weights[4], size_t first, int count)
+{
+    trc_ints colors[8], extents[8];
+    gather_rays(frame->colors, around, colors);
+    gather_rays(frame->extents, around, extents);
+    trc_floats total = trc_splat(1e-20F), nearness[2] = {0};
+    for (size_t ray = 0; ray < 4; ray++) {
+        trc_floats opacity =
+            weights[ray] * trc_to_floats((trc_ints)((trc_words)colors[2 * ray + 1] >> 16));
+        total += opacity;
+        for (int end = 0; end < 2; end++)
+            nearness[end] += opacity * (trc_floats)extents[2 * ray + end];
+    }
+    for (int lane = 0; lane < count; lane++)
+        for (int end = 0; end < 2; end++)
+            frame->view->spans[2 * (first + lane) + end] = 1 - nearness[end][lane] / total[lane];
+}
+
 /* The view blends the ranks' pictures after the warp, when it no longer knows which rays were
  * hidden. Leaving those out here gives the same as blending first, and so no seam. */
 TRC_INLINE void weigh_by_shield(const trc_frame *frame, const neighbourhood *around,
@@ -105,6 +125,8 @@ TRC_INLINE void warp_pixels(const trc_frame *frame, const neighbourhood *around,
         trc_floats depth = trc_splat(1);
         memcpy(&depth, frame->view->depth + first, count * sizeof(float));
         weigh_by_depth(frame, around, depth, weights);
+        if (frame->view->spans)
+            store_spans(frame, around, weights, first, count);
     }
     trc_floats rgba[4] = {0};
     for (int row = 0; row < 2; row++) {

@@ -123,6 +123,24 @@ class Representation(support.TestCase):
         glass.Visibility = 0
         self.assert_alike(screenshot(self.view), before)
 
+    def test_two_volumes_look_like_one_that_holds_both(self):
+        z, y, x = np.mgrid[-24:25, -24:25, -24:25]
+        ring = 700 - 150 * np.hypot(np.hypot(x, y) - 14, z)
+        rod = 1500 - 250 * np.hypot(x - 2, z - 0.6 * y)
+        support.clear_session()
+        view = support.new_view(200, 200)
+        parts = [np.maximum(each, -1000) for each in (ring, rod, np.maximum(ring, rod))]
+        sources = [scans.as_source(scans.make_image(each.astype(np.int16))) for each in parts]
+        displays = [support.show(source, view, "bone") for source in sources]
+        for degrees in (10, 200):
+            support.aim(view, sources[0], degrees)
+            pictures = []
+            for shown in ([1, 1, 0], [0, 0, 1]):
+                for display, visible in zip(displays, shown, strict=True):
+                    support.assign(display, Visibility=visible, Shade=1)
+                pictures.append(support.screenshot(view))
+            self.assert_alike(*pictures, 40)
+
     def test_a_widget_leaves_the_rest_alone(self):
         self.show(Shade=1)
         before = screenshot(self.view)

@@ -109,7 +109,7 @@ constexpr Substitute substitutes[] = {
      newInstance<DecliningReader<vtkDICOMImageReader>>},
     {"writers", "MetaImageWriter", "TrocarMetaImageWriter", newInstance<RefusingMetaWriter>},
     {"internal_writers", "DataSetWriterCore", "TrocarLegacyWriter",
-     newInstance<RefusingLegacyWriter>, beforeVtk93}};
+     newInstance<RefusingLegacyWriter>}};
 
 void addClasses(vtkClientServerInterpreter *interpreter)
 {

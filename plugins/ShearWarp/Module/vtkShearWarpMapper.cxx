@@ -46,6 +46,7 @@ trc_status vtkShearWarpMapper::SelectVolume(vtkVolumeProperty *property, trc_err
 
 trc_status vtkShearWarpMapper::Prepare(trc_ranks *ranks, trc_error *error)
 {
+    this->Mixer.startFrame();
     vtkDataObject *input = this->Piece ? this->Piece.Get() : this->GetDataObjectInput();
     auto *image = vtkImageData::SafeDownCast(input);
     if (!image && input && input->GetNumberOfElements(vtkDataObject::POINT) > 0)
@@ -74,6 +75,19 @@ trc_status vtkShearWarpMapper::Prepare(trc_ranks *ranks, trc_error *error)
     return trc_shearwarp_classify(this->Core.renderer(), &view, error);
 }
 
+std::vector<const trocar::VolumeMixer *> vtkShearWarpMapper::OtherMixers(vtkRenderer *renderer)
+{
+    std::vector<const trocar::VolumeMixer *> others;
+    trocar::showsAny(renderer, [&](vtkProp *prop) {
+        auto *volume = vtkVolume::SafeDownCast(prop);
+        if (auto *other = SafeDownCast(volume ? volume->GetMapper() : nullptr);
+            other && other != this)
+            others.push_back(&other->Mixer);
+        return false;
+    });
+    return others;
+}
+
 trc_status vtkShearWarpMapper::Draw(vtkRenderer *renderer, trc_error *error)
 {
     if (this->Image.isEmpty())
@@ -89,10 +103,15 @@ trc_status vtkShearWarpMapper::Draw(vtkRenderer *renderer, trc_error *error)
     view.light_count = static_cast<int>(lights.size());
     std::vector<int> order = this->Regions->ComputeSortOrder(renderer->GetActiveCamera());
     bool ordered = this->Sharing && static_cast<int>(order.size()) >= this->Sharing->count;
+    std::vector<const trocar::VolumeMixer *> others = this->OtherMixers(renderer);
     auto paint = [&](const float *depth, trc_image *image) {
         view.depth = depth;
-        return trc_shearwarp_render_share(this->Core.renderer(), &view,
-                                          ordered ? order.data() : nullptr, image, error);
+        TRC_TRY(others.empty() ? TRC_OK : this->Mixer.prepare(&view, *image, error));
+        TRC_TRY(trc_shearwarp_render_share(this->Core.renderer(), &view,
+                                           ordered ? order.data() : nullptr, image, error));
+        if (!others.empty())
+            this->Mixer.mix(*image, others);
+        return TRC_OK;
     };
     TRC_TRY(this->Picture.draw(renderer, paint, error));
     this->Core.reportBackend();
@@ -119,6 +138,7 @@ void vtkShearWarpMapper::Follow(vtkVolume *volume, vtkRenderer *renderer)
 void vtkShearWarpMapper::ReleaseVolume()
 {
     this->Core = {};
+    this->Mixer.release();
     this->Image = {};
 }
 

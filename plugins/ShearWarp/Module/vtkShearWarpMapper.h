@@ -6,6 +6,7 @@
 #include "Common/Maps.h"
 #include "Common/SpreadImage.h"
 #include "Common/ViewImage.h"
+#include "VolumeMixer.h"
 #include "VolumeRenderer.h"
 
 #include <vtkOrderedCompositingHelper.h>
@@ -51,6 +52,7 @@ protected:
 private:
     trc_status SelectVolume(vtkVolumeProperty *property, trc_error *error);
     trc_status Prepare(trc_ranks *ranks, trc_error *error);
+    std::vector<const trocar::VolumeMixer *> OtherMixers(vtkRenderer *renderer);
     trc_status Draw(vtkRenderer *renderer, trc_error *error);
 
     vtkVolume *Volume = nullptr;
@@ -61,6 +63,7 @@ private:
     trc_shearwarp_view View{};
     trocar::VolumeRenderer Core;
     trocar::ViewImage Picture;
+    trocar::VolumeMixer Mixer;
     trocar::MapRows Opacity, Color;
 };
 

@@ -1,0 +1,39 @@
+#include "base/mixture.h"
+
+#include "base/threads.h"
+
+#include <math.h>
+#include <stddef.h>
+
+static trc_mixture mix_pixel(uint8_t rgba[4], const float span[2], trc_mixture earlier)
+{
+    float own = (float)rgba[3] / 255, other = earlier.rgba[3] / 255;
+    float lengths = (span[1] - span[0]) + (earlier.span[1] - earlier.span[0]) + 1e-9F;
+    float lead = (span[0] + span[1] - earlier.span[0] - earlier.span[1]) / 2;
+    float before = fminf(fmaxf(0.5F + lead / lengths, 0), 1); /* the earlier volumes' share */
+    /* Blending dims the earlier volumes by all of this one, so their share before it is put back.
+     */
+    trc_mixture both;
+    for (int channel = 0; channel < 4; channel++) {
+        float blended =
+            (float)rgba[channel] * (1 - before * other) + before * own * earlier.rgba[channel];
+        both.rgba[channel] = blended + (1 - own) * earlier.rgba[channel];
+        rgba[channel] = (uint8_t)fminf(blended + 0.5F, 255);
+    }
+    float own_part = own * (1 - before * other) / (both.rgba[3] / 255);
+    for (int end = 0; end < 2; end++)
+        both.span[end] = earlier.span[end] + own_part * (span[end] - earlier.span[end]);
+    return both;
+}
+
+void trc_mix_by_depth(const trc_image *picture, const float *spans, const trc_mixture *earlier,
+                      trc_mixture *both)
+{
+    ptrdiff_t count = (ptrdiff_t)picture->width * picture->height;
+#pragma omp parallel for num_threads(trc_thread_count())
+    for (ptrdiff_t pixel = 0; pixel < count; pixel++) {
+        uint8_t *rgba = picture->rgba + 4 * pixel;
+        trc_mixture before = earlier ? earlier[pixel] : (trc_mixture){0};
+        both[pixel] = rgba[3] ? mix_pixel(rgba, spans + 2 * pixel, before) : before;
+    }
+}
