@@ -25,7 +25,7 @@ if(EMBREE)
 endif()
 
 add_custom_target(benchmarks)
-foreach(name chainmail lighting limits raytrace shearwarp wide)
+foreach(name anatomy chainmail lighting limits raytrace shearwarp wide)
   add_executable(bench_${name} ${name}.c)
   target_link_libraries(bench_${name} PRIVATE peers)
   add_dependencies(benchmarks bench_${name})

@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 import time
 
 import numpy as np
@@ -41,7 +40,7 @@ def main():
     def report(case):
         print(case, ", ".join(f"{n} {mean_ms(s) / quiet[n]:.1f}x" for n, s in steps.items()))
 
-    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as rival:
+    with subprocess.Popen(["sh", "-c", "while :; do :; done"]) as rival:
         try:
             report("beside a busy program:")
         finally:

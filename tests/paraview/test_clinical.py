@@ -9,26 +9,12 @@ from paraview import simple
 import public_data
 import scans
 import support
+from public_data import open_scan
 from support import field, latest, voxels
 
-ARCHIVES = {
-    "chest": ("chest.tar.xz", ""),
-    "liver": ("liver.tar.xz", ""),
-    "abdomen": ("organs/abdomen.tar.xz", "ct"),
-    "abdomen labels": ("organs/abdomen.tar.xz", "labels.nii.gz"),
-    "thigh": ("thigh.tar.xz", "CT/image"),
-    "PET": ("thigh.tar.xz", "PET/image"),
-}
 LIVER = 5
 VISCERA = [*range(1, 8), 18, 19, 20, 21, 52]  # and the aorta
 BONE_ROW = 2
-
-
-def open_scan(name, **properties):
-    path = support.DATA / "clinical" / name
-    if name in ARCHIVES:
-        path = public_data.unpack(f"clinical/{ARCHIVES[name][0]}") / ARCHIVES[name][1]
-    return simple.ScanReader(FileName=str(path), **properties)
 
 
 def place_of(image, index):
