@@ -33,7 +33,7 @@ def time_study(image):
 
 
 def main():
-    print("| scan | voxels | `ScanReader`, ms | \u00d7 VTK's reader | the study in C, ms | `CleanScan`, ms |")
+    print("| scan | voxels | reading, ms | \u00d7 VTK's reader | study, ms | CleanScan, ms |")
     for name in SCANS:
         reader = open_scan(name)
         image, clean = support.latest(reader), simple.CleanScan(Input=reader)
@@ -43,7 +43,8 @@ def main():
         # VTK's reader has no JPEG 2000.
         ratio = "" if name == "abdomen" else f"{time_peer(reader.FileName) / reading:.1f}"
         size = "\u00d7".join(map(str, image.GetDimensions()))
-        print(f"| {name} | {size} | {reading:.0f} | {ratio} | {time_study(image):.0f} | {cleaning:.0f} |")
+        study = time_study(image)
+        print(f"| {name} | {size} | {reading:.0f} | {ratio} | {study:.0f} | {cleaning:.0f} |")
         support.clear_session()
     liver = simple.MarchingSquares(Input=open_scan("abdomen"), Mode="Region")
     liver.SeedPoint = list(np.array(support.latest(liver.Input).GetCenter()) - [80, 0, 0])

@@ -188,7 +188,9 @@ class Toolbar(support.TestCase):
             self.assertEqual(window.ask(SHOWN), [{"CleanScan2"}, {"CleanScan2"}])
             window.ask("SetActiveSource(FindSource('head-ct.nii.gz'))")
             window.choose("Pin")
-            self.assertEqual(window.ask(SHOWN), [{"ChainMail2"}, {"CleanScan2"}], "not who is shown")
+            self.assertEqual(
+                window.ask(SHOWN), [{"ChainMail2"}, {"CleanScan2"}], "not who is shown"
+            )
             window.ask("Show(FindSource('CleanScan1'), GetRenderViews()[0]) and None")
             window.ask("SetActiveSource(FindSource('CleanScan1'))")
             window.choose("Cut")

@@ -219,7 +219,12 @@ def write_study(folder):
     (folder / "a/README.TXT").write_text("Start the viewer.\n" * 20)
     (folder / "a/empty").touch()
     (folder / "a/noise.bin").write_bytes(random.Random(2).randbytes(5000))
-    save_dicom(folder / "DICOMDIR", np.zeros((1, 1)), PhotometricInterpretation="", SeriesInstanceUID="1.9.9")
+    save_dicom(
+        folder / "DICOMDIR",
+        np.zeros((1, 1)),
+        PhotometricInterpretation="",
+        SeriesInstanceUID="1.9.9",
+    )
 
 
 def write_lookalikes(folder):

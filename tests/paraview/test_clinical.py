@@ -43,7 +43,9 @@ def millilitres(image, mask):
 
 
 def erode(mask):
-    return functools.reduce(np.logical_and, (np.roll(mask, s, a) for s in (1, -1) for a in (0, 1)), mask)
+    return functools.reduce(
+        np.logical_and, (np.roll(mask, s, a) for s in (1, -1) for a in (0, 1)), mask
+    )
 
 
 def middle_of(mask):
@@ -82,9 +84,18 @@ def front_skin(image, z, x):
 class Clinical(support.TestCase):
     def test_the_modality_is_known_and_the_user_has_the_last_word(self):
         kinds = {
-            "CT": ["liver", "organs/ct.nii.gz", "fracture/001_SA.nii.gz", "slicer-seg/CTChest4.nrrd"],
+            "CT": [
+                "liver",
+                "organs/ct.nii.gz",
+                "fracture/001_SA.nii.gz",
+                "slicer-seg/CTChest4.nrrd",
+            ],
             "PET": ["PET"],
-            "Labels": ["organs/labels.nii.gz", "thigh-mask.nii.gz", "slicer-seg/Segmentation.seg.nrrd"],
+            "Labels": [
+                "organs/labels.nii.gz",
+                "thigh-mask.nii.gz",
+                "slicer-seg/Segmentation.seg.nrrd",
+            ],
         }
         for kind, names in kinds.items():
             for name in names:
@@ -96,7 +107,10 @@ class Clinical(support.TestCase):
         liver = voxels(latest(open_scan("liver")))[:24, 230:330, 150:280]
         self.assertGreater(liver.min(), -500)
         pet = latest(open_scan("PET"))
-        for kind, image in (("CT", scans.make_image(liver.copy())), ("PET", scans.make_image(voxels(pet), pet.GetSpacing()))):
+        for kind, image in (
+            ("CT", scans.make_image(liver.copy())),
+            ("PET", scans.make_image(voxels(pet), pet.GetSpacing())),
+        ):
             self.assertEqual(scans.survey(scans.as_source(image))["Modality"], [kind])
 
     def test_a_masked_bone_is_drawn_measured_and_moved_as_bone(self):
@@ -114,10 +128,15 @@ class Clinical(support.TestCase):
         assert_array_equal(np.interp(present, *opacity.T) > 0.3, present > 0)
         mask = open_scan("fracture/001_LI_mask.nii.gz")
         volumes = field(latest(simple.MarchingSquares(Input=mask)), "Volumes")
-        assert_allclose(volumes[0] / 1000, millilitres(latest(mask), voxels(latest(mask)) > 0), 0.02)
+        assert_allclose(
+            volumes[0] / 1000, millilitres(latest(mask), voxels(latest(mask)) > 0), 0.02
+        )
 
     def test_the_table_goes_and_the_patient_stays(self):
-        for name, labels in (("abdomen", "abdomen labels"), ("organs/ct.nii.gz", "organs/labels.nii.gz")):
+        for name, labels in (
+            ("abdomen", "abdomen labels"),
+            ("organs/ct.nii.gz", "organs/labels.nii.gz"),
+        ):
             reader = open_scan(name)
             before, after = voxels(latest(reader)), voxels(latest(simple.CleanScan(Input=reader)))
             patient = resampled(open_scan(labels), latest(reader)) > 0
@@ -127,7 +146,9 @@ class Clinical(support.TestCase):
             reader = open_scan(name)
             before, after = voxels(latest(reader)), voxels(latest(simple.CleanScan(Input=reader)))
             self.assertGreater(before[:, behind:].max(), -100)
-            self.assertLess((after[:, behind:] > -500).sum(), 0.01 * (before[:, behind:] > -500).sum())
+            self.assertLess(
+                (after[:, behind:] > -500).sum(), 0.01 * (before[:, behind:] > -500).sum()
+            )
             for own, cleaned in zip(before[::10], after[::10], strict=True):
                 flesh = erode(erode(erode((own > -200) & (own < 150))))
                 flesh[behind:] = False
@@ -158,7 +179,7 @@ class Clinical(support.TestCase):
         grab = place_of(latest(lung), (30, 75, 75))
         after = latest(simple.ChainMail(Input=lung, Pulls=[*grab, 10, 0, 0, 3]))
         self.assertGreater(field(after, "AchievedMoves")[0, 0], 9)
-        count = [((-950 < v) & (v < -500)).sum() for v in (before, voxels(after))]
+        count = [((v > -950) & (v < -500)).sum() for v in (before, voxels(after))]
         assert_allclose(count[1], count[0], 0.05)
         self.assertLess((voxels(after)[..., :131] <= -1000).sum(), 1.2 * (before <= -1000).sum())
 
@@ -168,11 +189,11 @@ class Clinical(support.TestCase):
                 clean = simple.CleanScan(Input=open_scan(name))
                 scan = latest(clean)
                 skin = front_skin(scan, scan.GetDimensions()[2] // 2, x)
-                wound = simple.ChainMail(Input=clean, Pulls=[*(skin + [8, 2, 0]), 15, -5, 0, 4])
-                wound.Incisions = [*(skin + [0, -15, -45]), *(skin + [0, -15, 45]), 0, 45, 0]
+                wound = simple.ChainMail(Input=clean, Pulls=[*([*skin, 8, 2, 0]), 15, -5, 0, 4])
+                wound.Incisions = [*([*skin, 0, -15, -45]), *([*skin, 0, -15, 45]), 0, 45, 0]
                 opened = latest(wound)
                 self.assertGreater(field(opened, "AchievedMoves")[0, 0], 14)
-                gap = opened.FindPoint(skin + [4, 5, 0])
+                gap = opened.FindPoint([*skin, 4, 5, 0])
                 self.assertLess(voxels(opened).ravel()[gap], -800)
                 volumes = [millilitres(each, voxels(each) > -500) for each in (scan, opened)]
                 self.assertAlmostEqual(*volumes, delta=40)
@@ -192,7 +213,8 @@ class Clinical(support.TestCase):
                     dice.setdefault(label, []).append(overlap)
         organs = np.concatenate([dice.get(label, []) for label in VISCERA])
         everything = np.concatenate(list(dice.values()))
-        print(f"Median Dice: {np.median(organs):.3f} of {len(organs)} organs, and with muscles and bones {np.median(everything):.3f} of {len(everything)}")
+        for name, found in (("organs", organs), ("with muscles and bones", everything)):
+            print(f"Median Dice of {len(found)} {name}: {np.median(found):.3f}")
         self.assertGreaterEqual(np.median(organs), 0.85)
         self.assertGreaterEqual(np.median(dice[LIVER]), 0.9)
 

@@ -106,7 +106,14 @@ class RayTraced(support.TestCase):
 
         flat = {"Ambient": 1, "Diffuse": 0}
         traced(plane(-0.3), self.view, AmbientColor=[0, 0, 1], DiffuseColor=[0, 0, 1], **flat)
-        traced(plane(0.3), self.view, AmbientColor=[1, 0, 0], DiffuseColor=[1, 0, 0], Opacity=0.4, **flat)
+        traced(
+            plane(0.3),
+            self.view,
+            AmbientColor=[1, 0, 0],
+            DiffuseColor=[1, 0, 0],
+            Opacity=0.4,
+            **flat,
+        )
         between = simple.Show(plane(0), self.view, AmbientColor=[0, 1, 0], **flat)
         for between.Opacity in (1, 0.5):
             shares = [0.4, 0.6 * between.Opacity, 0.6 * (1 - between.Opacity)]

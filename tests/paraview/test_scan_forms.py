@@ -96,10 +96,14 @@ class ScanForms(support.TestCase):
             self.assertEqual(len(self.read("forms_disagree.nii")), 8)
 
     def test_vectors_turn_with_the_space(self):
-        assert_array_equal(np.unique(self.read("ras_vectors.nrrd").reshape(-1, 3), axis=0), [[-1, 0, 0]])
+        assert_array_equal(
+            np.unique(self.read("ras_vectors.nrrd").reshape(-1, 3), axis=0), [[-1, 0, 0]]
+        )
 
     def test_a_stock_contour_lands_in_place(self):
-        ball = simple.Contour(Input=self.open("contour_ras.nii"), ContourBy="Values", Isosurfaces=[0])
+        ball = simple.Contour(
+            Input=self.open("contour_ras.nii"), ContourBy="Values", Isosurfaces=[0]
+        )
         assert_allclose(support.latest(ball).GetCenter(), [-24, -16, 12], atol=0.1)
 
     def test_a_pull_opens_no_air_in_a_lung(self):

@@ -235,7 +235,17 @@ class Scans(support.TestCase):
             np.testing.assert_allclose(vectors - [1, 2, 3], 0, atol=1e-4)
 
     def test_open_data_file_chooses_it(self):
-        for name in ("oblique.nii.gz", "metres.nii", "plain/IM1", "plain", "enhanced/scan.dcm", "oblique.nrrd", "windows.nhdr", "oblique.mha", "windows.mhd"):
+        for name in (
+            "oblique.nii.gz",
+            "metres.nii",
+            "plain/IM1",
+            "plain",
+            "enhanced/scan.dcm",
+            "oblique.nrrd",
+            "windows.nhdr",
+            "oblique.mha",
+            "windows.mhd",
+        ):
             self.assertEqual(
                 simple.OpenDataFile(str(self.folder / name)).GetXMLName(), "ScanReader"
             )

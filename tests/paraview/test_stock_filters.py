@@ -14,7 +14,11 @@ import site_jobs
 import support
 from support import latest
 
-DIRECTIONS = {"half turn": np.diag([-1.0, -1, 1]), "oblique": scan_files.TURN, "mirrored": scan_files.TURN * [1, -1, 1]}
+DIRECTIONS = {
+    "half turn": np.diag([-1.0, -1, 1]),
+    "oblique": scan_files.TURN,
+    "mirrored": scan_files.TURN * [1, -1, 1],
+}
 SLOPE = np.array([1, 2, -3.0])
 
 
@@ -60,7 +64,11 @@ class StockFilters(support.TestCase):
                 simple.Threshold(Input=source, LowerThreshold=middle, UpperThreshold=1e3),
                 simple.ExtractSubset(Input=source, VOI=[5, 15, 3, 12, 1, 9], SampleRateI=2),
                 simple.ExtractSurface(Input=source),
-                *(by_shape(kind, shape, source, centre) for kind in ("Clip", "Slice") for shape in ("Plane", "Sphere")),
+                *(
+                    by_shape(kind, shape, source, centre)
+                    for kind in ("Clip", "Slice")
+                    for shape in ("Plane", "Sphere")
+                ),
             ]
             for each in made:
                 with self.subTest(name, filter=each.GetXMLLabel()):
