@@ -49,7 +49,8 @@ static inline void trc_classify_voxels(const trc_anatomy *anatomy, const int at[
         uint8_t tissue = flags & TRC_CELL_TABLE      ? TRC_PART_TABLE
                          : values[x] >= lowest_dense ? dense
                                                      : TRC_PART_SOFT;
-        uint8_t part = (values[x] >= profile.lowest_tissue) & (values[x] != fill) ? tissue : dark;
+        bool is_tissue = (values[x] >= profile.lowest_tissue) & (values[x] != fill);
+        uint8_t part = is_tissue ? tissue : dark;
         parts[x] = values[x] == values[x] ? part : TRC_PART_OUTSIDE;
     }
 }

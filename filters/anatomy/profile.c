@@ -75,7 +75,7 @@ static trc_modality guess_modality(const trc_volume *volume, trc_value_summary v
 {
     if (values.highest <= values.lowest)
         return TRC_MODALITY_UNKNOWN;
-    if (values.lowest >= -1 && volume->components == 1 && trc_holds_labels(volume))
+    if (values.lowest >= -1 && trc_holds_labels(volume))
         return TRC_MODALITY_LABELS;
     if (looks_like_ct(values, counts))
         return TRC_MODALITY_CT;

@@ -11,6 +11,8 @@ static const double SHELL_RADIUS = 4.5; /* half the thickest shell, and less tha
 static const double APPENDAGE = 30;     /* how far an ear or a fold of skin stands out */
 static const double APPENDAGE_LENGTH = 80, PROBE = 20, LEAST_WIDTH = 60;
 
+enum { LOWEST_INFANT_LUNG = -800 }; /* HU */
+
 static void note_flesh(const void *flesh, const trc_run *run, void *has_flesh)
 {
     *(bool *)has_flesh |=
@@ -120,6 +122,7 @@ trc_status trc_find_table(const trc_study *study, bool *found, trc_error *error)
 {
     const trc_cell_grid *grid = study->grid;
     const uint8_t *solid = study->solid, *trunk = study->trunk;
+    const int16_t *mean = study->mean;
     uint8_t *table = study->masks[0], *thin = study->masks[1], *near = study->masks[2],
             *spare = study->masks[3], *flags = study->flags, any_trunk = 0;
     TRC_FOR_CELLS (grid, cell)
@@ -129,8 +132,13 @@ trc_status trc_find_table(const trc_study *study, bool *found, trc_error *error)
     TRC_FOR_CELLS (grid, cell)
         table[cell] = trunk[cell] ^ 1;
     TRC_TRY(trc_keep_enclosed(grid, table, error));
+    /* An infant's chest wall is as thin as a shell, but holds lung, which is denser than foam. */
     TRC_FOR_CELLS (grid, cell)
-        thin[cell] = table[cell] = solid[cell] & ~(trunk[cell] | table[cell]);
+        near[cell] = (mean[cell] > LOWEST_INFANT_LUNG) & (mean[cell] < TRC_HU_TISSUE);
+    trc_erode(grid, near, SHELL_RADIUS, spare);
+    trc_dilate(grid, near, 3 * SHELL_RADIUS + 2 * grid->length[0], NULL, spare);
+    TRC_FOR_CELLS (grid, cell)
+        thin[cell] = table[cell] = solid[cell] & ~(trunk[cell] | table[cell] | near[cell]);
     trc_dilate(grid, thin, 0, NULL, spare);
     shell_search search = {grid, thin, fmin(PROBE, (grid->size[2] - 1) * grid->length[2] / 2)};
     trc_component_filter shells = {TRC_CONNECT_IN_SPACE, sizeof(shell_tally), add_shell, is_shell,

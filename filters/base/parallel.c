@@ -23,7 +23,7 @@ trc_status trc_for_each(int count, void (*work)(const void *job, int item), cons
                         trc_progress progress, trc_error *error)
 {
     atomic_bool aborted = progress.report && !progress.report(progress.context, 0);
-    double start = omp_get_wtime(), last_joined = start, last_finished = start;
+    double start = omp_get_wtime(), last_joined = 0, last_finished = 0;
 #pragma omp parallel num_threads(trc_thread_count())                                               \
     reduction(max                                                                                  \
               : last_joined, last_finished) if (count > 1)

@@ -106,6 +106,7 @@ static void *sleep_as_team(void *unused)
 }
 
 /* LLVM's and Intel's runtimes have this call. */
+// NOLINTNEXTLINE(readability-redundant-declaration): their header does not make it weak
 void kmp_set_blocktime(int milliseconds) __attribute__((weak));
 
 void trc_stop_spinning(void)

@@ -51,8 +51,9 @@ static bool sweep_once(const trc_timestamps *stamps, const int centre[3])
     int rows = stamps->lattice->nodes[1], planes = stamps->lattice->nodes[2];
     int bands = (rows + BAND - 1) / BAND;
     bool changed = false;
-    int threads = trc_thread_count();
-#pragma omp parallel for num_threads(threads) ordered(2) schedule(dynamic) reduction(| : changed)
+#pragma omp parallel for num_threads(trc_thread_count()) ordered(2) schedule(dynamic)              \
+    reduction(|                                                                                    \
+              : changed)
     for (int plane = 0; plane < planes; plane++)
         for (int band = 0; band < bands; band++) {
 #pragma omp ordered depend(sink : plane - 1, band)

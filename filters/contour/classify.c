@@ -44,7 +44,7 @@ static void apply_mask(trc_background_mask mask, double *samples, int count)
 {
     bool keeps = isnan(mask.inside);
     for (int x = 0; x < count; x++) {
-        double inside = keeps | (samples[x] != samples[x]) ? samples[x] : mask.inside;
+        double inside = (keeps | (samples[x] != samples[x])) ? samples[x] : mask.inside;
         samples[x] = samples[x] == mask.background ? mask.outside : inside;
     }
 }

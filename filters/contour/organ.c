@@ -144,8 +144,9 @@ static void take_band(trc_growth *g)
     for (size_t from = SIZE_MAX; from != g->centre;) { /* climbs to the middle of the region */
         from = g->centre;
         for (int i = 0; i < 16; i++) {
-            ptrdiff_t other = trc_sample_beside(grid, from, i % 4, 1 + i / 4);
-            if (other >= 0 && depths[from] > (float)(i / 4) * trc_sample_length(grid) &&
+            int steps = 1 + i / 4;
+            ptrdiff_t other = trc_sample_beside(grid, from, i % 4, steps);
+            if (other >= 0 && depths[from] > (steps - 1) * trc_sample_length(grid) &&
                 depths[other] > depths[g->centre])
                 g->centre = other;
         }
@@ -192,10 +193,15 @@ static trc_border grow_in_ct(trc_growth *g)
     bool is_dark_lesion = narrow.edges[1] > 0.7 * narrow.length && g->thickness >= 3;
     if (is_dark_lesion)
         return narrow;
-    double at_seed = g->level;
+    double at_seed = g->level, own_thickness = g->thickness;
     measure_seed(g, NEAR_SEED);
     double radius = fabs(g->level - at_seed) < 60 ? NEAR_SEED : pinpoint;
     trc_border wide = grow(g, radius, WIDE), usual = grow(g, radius, USUAL);
+    /* A kidney without contrast lies against the liver, which is a little denser and much larger.
+     */
+    bool is_outvoted = g->level - at_seed > 10 && own_thickness >= NEAR_SEED;
+    if (is_outvoted && narrow.edges[0] + narrow.edges[1] > 0.5 * narrow.length)
+        return grow(g, pinpoint, NARROW);
     bool wide_is_better = wide.contrast / wide.length > 1.22 * usual.contrast / usual.length;
     return wide_is_better ? grow(g, radius, WIDE) : usual;
 }

@@ -93,7 +93,8 @@ static void spawn(tile *t, queue *queue)
 {
     trc_paths refracted[TRC_PACKETS];
     trc_mask refracts[TRC_PACKETS];
-    for (int i = 0; i < t->batch.count; i++) {
+    const int count = t->batch.count;
+    for (int i = 0; i < count; i++) {
         const trc_hits *hits = &t->hits[i];
         refracts[i] = trc_mask_of(0);
         if (!trc_any(hits->hit) ||
@@ -104,8 +105,9 @@ static void spawn(tile *t, queue *queue)
         refracts[i] = young.refracts;
         refracted[i] = young.refracted;
     }
-    for (int i = 0; i < t->batch.count; i++)
-        t->counts->refractions += enqueue(queue, refracts[i], &refracted[i], t->samples[i]);
+    for (int i = 0; i < count; i++)
+        if (trc_any(refracts[i]))
+            t->counts->refractions += enqueue(queue, refracts[i], &refracted[i], t->samples[i]);
 }
 
 TRC_INLINE trc_record gain_of(const tile *t, int packet)

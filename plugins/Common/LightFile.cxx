@@ -55,8 +55,8 @@ void startAtHeader(vtkDelimitedTextReader *reader)
             text += line + '\n';
         } else if (line.size() < longestHeader && std::regex_search(line, found, nameOfX)) {
             delimiter = found.length(4) ? found.str(4) : found.str(1);
-            text = line.substr(0, line.find_last_not_of(delimiter + ' ') + 1) + delimiter +
-                   surplusColumn + '\n';
+            text = line.substr(0, line.find_last_not_of(delimiter + ' ') + 1);
+            text.append(delimiter).append(surplusColumn).append("\n");
         }
     }
     if (delimiter.size() != 1)

@@ -4,18 +4,13 @@
 #include <vtkImageData.h>
 #include <vtkStringArray.h>
 
-#include <string>
-
 namespace trocar
-{
-namespace
 {
 std::string fieldText(vtkImageData *image, const char *name)
 {
     auto *texts = vtkStringArray::SafeDownCast(image->GetFieldData()->GetAbstractArray(name));
     return texts && texts->GetNumberOfValues() > 0 ? texts->GetValue(0) : "";
 }
-} // namespace
 
 trc_modality statedModality(const Selection &selection)
 {

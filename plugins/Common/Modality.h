@@ -5,8 +5,13 @@
 #include "Common/Volume.h"
 #include "anatomy/profile.h"
 
+#include <string>
+
 namespace trocar
 {
+// Empty if the image has no such field data.
+std::string fieldText(vtkImageData *image, const char *name);
+
 // Collective. Auto unless the selection is the array Values of an image that has a Modality. A CT
 // that is not in Hounsfield units is Auto too, since only its values tell how to treat it.
 trc_modality statedModality(const Selection &selection);

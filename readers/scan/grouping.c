@@ -3,7 +3,7 @@
  *   by grid          size, spacing and orientation
  *   copies           are dropped
  *   by echo time
- *   by image type, by acquisition, repeats, passes    where slices overlap; see overlaps.c */
+ *   by image type, acquisition and time; repeats; passes    where slices overlap (overlaps.c) */
 #include "scan/grouping.h"
 
 #include "base/buffer.h"
@@ -26,8 +26,9 @@ int trc_compare_frame_order(const trc_dicom_frame *a, const trc_dicom_frame *b)
     return order ? order : TRC_COMPARE(a->index, b->index);
 }
 
-static int compare_by_depth(const trc_member *a, const trc_member *b)
+int trc_compare_depths(const void *first, const void *second)
 {
+    const trc_member *a = first, *b = second;
     int order = TRC_COMPARE(a->depth, b->depth);
     return order ? order : trc_compare_frame_order(a->frame, b->frame);
 }
@@ -35,13 +36,13 @@ static int compare_by_depth(const trc_member *a, const trc_member *b)
 static int compare_by_key(const void *first, const void *second)
 {
     const trc_member *a = first, *b = second;
-    return a->key != b->key ? TRC_COMPARE(a->key, b->key) : compare_by_depth(a, b);
+    return a->key != b->key ? TRC_COMPARE(a->key, b->key) : trc_compare_depths(a, b);
 }
 
 static int compare_by_part(const void *first, const void *second)
 {
     const trc_member *a = first, *b = second;
-    return a->part != b->part ? TRC_COMPARE(a->part, b->part) : compare_by_depth(a, b);
+    return a->part != b->part ? TRC_COMPARE(a->part, b->part) : trc_compare_depths(a, b);
 }
 
 static int compare_weightings(const trc_member *a, const trc_member *b)
@@ -177,6 +178,7 @@ trc_status trc_group_frames(const trc_series_request *request, trc_member *membe
                                                         split_by_echo,
                                                         trc_split_by_image_type,
                                                         trc_split_by_acquisition,
+                                                        trc_split_by_time,
                                                         trc_split_repeats,
                                                         trc_split_passes};
     trc_buffer spare = {0};

@@ -35,12 +35,16 @@ enum { TRC_SPARE_BYTES = 96 };
 
 bool trc_share_a_place(const trc_member *a, const trc_member *b);
 
+/* Orders two members, for qsort(). */
+int trc_compare_depths(const void *first, const void *second);
+
 /* Sorts by key, then by depth. */
 void trc_sort_by_key(const trc_group *group);
 
 /* The stages in overlaps.c. Each sets the members' parts, which start as 0. */
 void trc_split_by_image_type(const trc_group *group);
 void trc_split_by_acquisition(const trc_group *group);
+void trc_split_by_time(const trc_group *group);
 void trc_split_repeats(const trc_group *group);
 void trc_split_passes(const trc_group *group);
 

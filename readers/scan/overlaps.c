@@ -151,6 +151,26 @@ void trc_split_by_acquisition(const trc_group *group)
     split_by_key(group);
 }
 
+static int compare_by_time(const void *first, const void *second)
+{
+    return TRC_COMPARE(((const trc_member *)first)->frame->seconds,
+                       ((const trc_member *)second)->frame->seconds);
+}
+
+/* A pause of some seconds starts another pass. */
+void trc_split_by_time(const trc_group *group)
+{
+    const double pause = 5;
+    trc_member *members = group->members;
+    qsort(members, group->count, sizeof *members, compare_by_time);
+    members[0].key = 0;
+    for (size_t i = 1; i < group->count; i++)
+        members[i].key = members[i - 1].key +
+                         (members[i].frame->seconds - members[i - 1].frame->seconds > pause);
+    qsort(members, group->count, sizeof *members, trc_compare_depths);
+    split_by_key(group);
+}
+
 static int compare_by_order(const void *first, const void *second)
 {
     return trc_compare_frame_order(((const trc_member *)first)->frame,
@@ -206,7 +226,7 @@ void trc_split_passes(const trc_group *group)
 {
     trc_member *members = group->members;
     layout whole = find_layout(members, group->count);
-    if (whole.even || whole.numbered)
+    if (whole.numbered || (whole.even && members->frame->modality != TRC_MODALITY_CT))
         return;
     qsort(members, group->count, sizeof *members, compare_by_order);
     members[0].key = 0;
@@ -216,6 +236,11 @@ void trc_split_passes(const trc_group *group)
         if (members[i].frame->slice.number == members[i - 1].frame->slice.number)
             return;
         members[i].key = members[i - 1].key + (step == -direction);
+        /* A pass that runs back starts a little beyond the end of the one before. */
+        if (step == -direction && i > 2 &&
+            fabs(members[i - 1].depth - members[i - 2].depth) <
+                0.85 * fabs(members[i - 2].depth - members[i - 3].depth))
+            members[i - 1].key++;
         direction = step == -direction ? 0 : step;
     }
     trc_sort_by_key(group);

@@ -225,7 +225,7 @@ bool trc_is_rest_of_series(const trc_series_listing *listing, const trc_series *
     /* Not every localiser says that it is one. */
     bool turned = fabs(trc_dot(normals[0], normals[1])) < cos(15 * TRC_RADIANS_PER_DEGREE);
     return other != series && trc_compare_series_keys(&a->series, &b->series) == 0 &&
-           !b->is_localiser && !(turned && other->count == 1);
+           !b->is_localiser && !(turned && other->count == 1 && series->count > 1);
 }
 
 void trc_series_listing_free(trc_series_listing *listing)

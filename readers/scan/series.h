@@ -33,12 +33,13 @@ typedef struct trc_dicom_frame {
     bool is_localiser;
     bool shown_inverted; /* low values are to be bright, though they are left as they are */
 
-    /* What tells the volumes of a series apart; all but the first are hashes. Scanners change the
-     * last two within one volume too. */
+    /* What tells the volumes of a series apart; the whole numbers are hashes. Scanners change
+     * the last three within one volume too. */
     double echo_time;
     uint64_t weighting;   /* diffusion, and magnitude or phase */
     uint64_t image_type;  /* and the time point */
     uint64_t acquisition; /* and the trigger time */
+    double seconds;       /* of the day, at which it was taken; or 0 */
 
     int width, height;
     double across[3], down[3], thickness;

@@ -94,7 +94,7 @@ class Clinical(support.TestCase):
             "Labels": [
                 "organs/labels.nii.gz",
                 "thigh-mask.nii.gz",
-                "slicer-seg/Segmentation.seg.nrrd",
+                "slicer-seg/Segmentation.seg.nrrd", "slicer-seg/SegmentationOverlapping.seg.nrrd",
             ],
         }
         for kind, names in kinds.items():
@@ -189,11 +189,11 @@ class Clinical(support.TestCase):
                 clean = simple.CleanScan(Input=open_scan(name))
                 scan = latest(clean)
                 skin = front_skin(scan, scan.GetDimensions()[2] // 2, x)
-                wound = simple.ChainMail(Input=clean, Pulls=[*([*skin, 8, 2, 0]), 15, -5, 0, 4])
-                wound.Incisions = [*([*skin, 0, -15, -45]), *([*skin, 0, -15, 45]), 0, 45, 0]
+                wound = simple.ChainMail(Input=clean, Pulls=[*np.add(skin, [8, 2, 0]), 15, -5, 0, 4])
+                wound.Incisions = [*np.add(skin, [0, -15, -45]), *np.add(skin, [0, -15, 45]), 0, 45, 0]
                 opened = latest(wound)
                 self.assertGreater(field(opened, "AchievedMoves")[0, 0], 14)
-                gap = opened.FindPoint([*skin, 4, 5, 0])
+                gap = opened.FindPoint(np.add(skin, [4, 5, 0]))
                 self.assertLess(voxels(opened).ravel()[gap], -800)
                 volumes = [millilitres(each, voxels(each) > -500) for each in (scan, opened)]
                 self.assertAlmostEqual(*volumes, delta=40)
@@ -217,6 +217,17 @@ class Clinical(support.TestCase):
             print(f"Median Dice of {len(found)} {name}: {np.median(found):.3f}")
         self.assertGreaterEqual(np.median(organs), 0.85)
         self.assertGreaterEqual(np.median(dice[LIVER]), 0.9)
+
+    def test_a_kidney_without_contrast_is_told_from_the_liver(self):
+        reader = open_scan("organs/ct.nii.gz")
+        scan, region = latest(reader), simple.MarchingSquares(Input=reader, Mode="Region")
+        ratios = []
+        for z, kidney in enumerate(voxels(latest(open_scan("organs/labels.nii.gz"))) == 2):
+            if kidney.sum() > 110:
+                region.SeedPoint = list(place_of(scan, (z, *middle_of(kidney))))
+                ratios.append(latest(region, 1).GetValueByName(0, "Area").ToDouble() / 9 / kidney.sum())
+        print(np.round(ratios, 1))
+        self.assertGreater(np.mean(np.abs(np.array(ratios) - 1) < 0.3), 0.8)
 
 
 if __name__ == "__main__":

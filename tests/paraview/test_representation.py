@@ -139,6 +139,7 @@ class Representation(support.TestCase):
                 for display, visible in zip(displays, shown, strict=True):
                     support.assign(display, Visibility=visible, Shade=1)
                 pictures.append(support.screenshot(view))
+                np.testing.assert_array_equal(support.screenshot(view), pictures[-1])
             self.assert_alike(*pictures, 40)
 
     def test_a_widget_leaves_the_rest_alone(self):

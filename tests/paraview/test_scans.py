@@ -298,6 +298,28 @@ class Scans(support.TestCase):
         self.assertGreater(refused, 100)
         self.setUp()
 
+    def test_a_file_with_no_slices_ends_nothing(self):
+        header = (self.folder / "oblique.mha").read_bytes().replace(b"17 14 9", b"17 14 0")
+        (self.folder / "flat.mha").write_bytes(header)
+        with site_jobs.quietly():
+            reader = simple.OpenDataFile(str(self.folder / "flat.mha"))
+            self.assertEqual(support.latest(reader).GetNumberOfPoints(), 0)
+
+    def test_the_modality_of_a_part_is_that_of_the_whole(self):
+        simple.SaveData(str(self.folder / "lumps.nii"), scans.as_source(support.lumps()))
+        reader = self.open("lumps.nii").GetClientSideObject()
+        reader.UpdateExtent([15, 17, 19, 21, 17, 19])
+        self.assertGreater(support.voxels(reader.GetOutput()).min(), 0)
+        modality = reader.GetOutput().GetFieldData().GetAbstractArray("Modality")
+        self.assertEqual(modality.GetValue(0), "CT")
+
+    def test_a_saved_scan_keeps_its_modality_and_unit(self):
+        for modality, unit in (("Dose", ""), ("CT", "HU")):
+            simple.SaveData(str(self.folder / "kept.nii.gz"), self.open("i4.nii", Modality=modality))
+            fields = self.read("kept.nii.gz").GetFieldData()
+            said = [fields.GetAbstractArray(name).GetValue(0) for name in ("Modality", "Unit")]
+            self.assertEqual(said, [modality, unit])
+
     def test_a_size_past_the_limit_is_refused_at_once(self):
         header = (self.folder / "oblique.mha").read_bytes().replace(b"17 14 9", b"9 9 2000000000")
         (self.folder / "huge.mha").write_bytes(header)

@@ -49,9 +49,11 @@ def by_shape(kind, shape, source, centre):
 
 
 class StockFilters(support.TestCase):
-    def assert_in_place(self, data, name="Values"):
+    def assert_in_place(self, data):
+        arrays = data.GetPointData()
+        values = vtk_to_numpy(arrays.GetArray("Values") or arrays.GetArray(0))
         self.assertGreater(data.GetNumberOfPoints(), 20)
-        assert_allclose(support.point_array(data, name), points_of(data) @ SLOPE, atol=0.02)
+        assert_allclose(values, points_of(data) @ SLOPE, atol=0.02)
 
     def test_filters_leave_each_value_in_its_place(self):
         for name, direction in DIRECTIONS.items():
@@ -63,6 +65,7 @@ class StockFilters(support.TestCase):
                 simple.IsoVolume(Input=source, ThresholdRange=[middle - 5, middle + 5]),
                 simple.Threshold(Input=source, LowerThreshold=middle, UpperThreshold=1e3),
                 simple.ExtractSubset(Input=source, VOI=[5, 15, 3, 12, 1, 9], SampleRateI=2),
+                simple.ImageShrink(Input=source, ShrinkFactors=[2, 2, 3], Averaging=0),
                 simple.ExtractSurface(Input=source),
                 *(
                     by_shape(kind, shape, source, centre)
@@ -73,9 +76,9 @@ class StockFilters(support.TestCase):
             for each in made:
                 with self.subTest(name, filter=each.GetXMLLabel()):
                     self.assert_in_place(latest(each))
-            with self.subTest(name, filter="Median"):
-                smooth = latest(simple.Median(Input=source, KernelSize=[3, 3, 3]))
-                assert_allclose(points_of(smooth), points_of(image), atol=1e-6)
+            for each in (simple.Median(Input=source), simple.GradientMagnitude(Input=source)):
+                with self.subTest(name, filter=each.GetXMLLabel()):
+                    assert_allclose(points_of(latest(each)), points_of(image), atol=1e-6)
             with self.subTest(name, filter="normals"):
                 normals = support.point_array(latest(made[0]), "Normals")
                 assert_allclose(normals @ SLOPE, -np.linalg.norm(SLOPE), atol=0.01)
@@ -92,12 +95,24 @@ class StockFilters(support.TestCase):
                         self.assertFalse(path.exists())
                         continue
                     back = latest(simple.OpenDataFile(str(path)))
-                    self.assert_in_place(back, back.GetPointData().GetArrayName(0))
+                    self.assert_in_place(back)
 
     def test_a_file_with_no_orientation_keeps_its_stock_reader(self):
         path = Path(self.enterContext(tempfile.TemporaryDirectory())) / "plain.mha"
         support.write_image(support.lumps(), path)
         self.assertEqual(simple.OpenDataFile(str(path)).PointData.keys(), ["MetaImage"])
+
+    def test_an_operated_scan_is_not_saved_over_its_original(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        for name, options in (("a.mhd", {}), ("a.vtk", {}), ("a.vti", {"DataMode": "Binary"})):
+            path = folder / name
+            simple.SaveData(str(path), scans.as_source(support.lumps()), **options)
+            original = path.read_bytes()
+            pulled = simple.ChainMail(Input=simple.OpenDataFile(str(path)), Anchor="None")
+            pulled.Pulls = [-4, 0, -2, 0, 0, 3, 1.5]
+            with self.subTest(name), self.assert_reports("the file which the scan is read from"):
+                simple.SaveData(str(path), pulled)
+            self.assertEqual(path.read_bytes(), original)
 
 
 if __name__ == "__main__":

@@ -59,10 +59,11 @@ static void finish(void) {}
 #define FRAME_KNOBS(k)                                                                             \
     KNOB(DOUBLE, frames[k].slice.position), KNOB(DOUBLE, frames[k].across),                        \
         KNOB(DOUBLE, frames[k].down), KNOB(DOUBLE, frames[k].echo_time),                           \
-        KNOB(DOUBLE, frames[k].thickness), KNOB(INT, frames[k].slice.number),                      \
-        KNOB(INT, frames[k].acquisition), KNOB(INT, frames[k].image_type),                         \
-        KNOB(INT, frames[k].instance), KNOB(INT, frames[k].series.number),                         \
-        KNOB(INT, frames[k].width), KNOB(BOOL, frames[k].is_localiser)
+        KNOB(DOUBLE, frames[k].seconds), KNOB(DOUBLE, frames[k].thickness),                        \
+        KNOB(INT, frames[k].slice.number), KNOB(INT, frames[k].acquisition),                       \
+        KNOB(INT, frames[k].image_type), KNOB(INT, frames[k].instance),                            \
+        KNOB(INT, frames[k].series.number), KNOB(INT, frames[k].width),                            \
+        KNOB(BOOL, frames[k].is_localiser)
 
 static const knob knobs[] = {COUNT_KNOB(frame_count, FRAMES),
                              COUNT_KNOB(chosen_file, FRAMES - 1),

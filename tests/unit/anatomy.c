@@ -99,6 +99,25 @@ TEST(each_part_is_found_and_only_the_table_is_removed)
     }
 }
 
+TEST(an_infants_thin_chest_wall_is_no_table)
+{
+    const int size[3] = {140, 110, 90};
+    uint64_t seed = 5;
+    size_t count = 0;
+    TRC_FOR_BOX (at, trc_box_of_size(size)) {
+        double x = at[0] - 70, y = at[1] - 55;
+        bool lung = hypot(x / 55, y / 40) < 1 && fabs(x) > 16 && at[2] > 15;
+        voxels[count++] = (int16_t)((hypot(x / 60, y / 45) > 1 ? -1000
+                                     : lung                    ? -700
+                                                               : 40) +
+                                    uniform(&seed, -15, 15));
+    }
+    trc_volume scan = trc_volume_default(voxels, TRC_INT16, size);
+    trc_anatomy *anatomy = study(&scan);
+    assert_false(trc_anatomy_has_table(anatomy));
+    trc_anatomy_destroy(anatomy);
+}
+
 typedef struct shared_study {
     trc_volume whole;
     dealing how;
@@ -162,6 +181,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_part_is_found_and_only_the_table_is_removed),
+        cmocka_unit_test(an_infants_thin_chest_wall_is_no_table),
         cmocka_unit_test(ranks_find_what_one_process_does),
         cmocka_unit_test(the_values_tell_the_modality_unless_it_is_stated),
     };

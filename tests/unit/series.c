@@ -69,19 +69,24 @@ TEST(volumes_that_share_a_series_are_never_mixed)
     static study s;
     uint64_t seed = 1;
     for (int round = 0; round < 300; round++) {
-        int count = 2 + round % 3, told_by = round / 3 % 5, lengths[4], number = 1;
+        int count = 2 + round % 3, told_by = round / 3 % 6, lengths[4], number = 1;
         s.count = 0;
         for (int volume = 0; volume < count; volume++) {
-            /* With only its number to tell it by, a volume has to lie on the first one's grid. */
-            double offset = told_by == 4 || round % 2 ? 0 : uniform(&seed, 0.3, 1.7);
+            double offset = round % 2      ? 0
+                            : told_by == 4 ? 2.0 * volume / count
+                                           : uniform(&seed, 0.3, 1.7);
             lengths[volume] = told_by == 4 ? 12 : (int)uniform(&seed, 5, 20);
             number = told_by != 4 && round % 7 == 0 ? 1 : number;
             for (int k = 0; k < lengths[volume]; k++) {
-                trc_dicom_frame *frame = add_frame(&s, volume, offset + 2 * k, number++);
+                bool runs_back = told_by == 4 && count == 2 && volume == 1 && round % 4 == 0;
+                trc_dicom_frame *frame =
+                    add_frame(&s, volume, offset + 2 * (runs_back ? 11 - k : k), number++);
                 frame->echo_time = told_by == 0 ? 10 + 30 * volume : 0;
                 frame->weighting = told_by == 1 ? volume : 0;
                 frame->image_type = told_by == 2 ? volume : 0;
                 frame->acquisition = told_by == 3 ? volume : 0;
+                frame->seconds = told_by == 5 ? 4e4 + 70 * volume + 0.1 * k : 0;
+                frame->modality = told_by >= 4 ? TRC_MODALITY_CT : TRC_MODALITY_MR;
             }
         }
         sort_shuffled(&s, &seed);
@@ -100,6 +105,7 @@ TEST(one_volume_stays_whole_despite_copies_jitter_and_acquisitions)
             trc_dicom_frame *frame =
                 add_frame(&s, 0, 2 * k + uniform(&seed, -1e-3, 1e-3), round % 2 ? k + 1 : 0);
             frame->acquisition = k / each;
+            frame->seconds = 8.0 * (double)frame->acquisition;
             frame->echo_time = 90 + uniform(&seed, -0.01, 0.01);
             if (uniform(&seed, 0, 1) < 0.1) {
                 trc_dicom_frame *copy = &s.frames[s.count];

@@ -68,6 +68,9 @@ void describeContrast(const DicomHeader &header, trc_dicom_frame *frame)
 {
     frame->echo_time =
         header.number(Tag::EchoTime, header.number(Tag::EffectiveEchoTime, 0, Tag::EchoMacro));
+    double clock = header.number(Tag::AcquisitionTime, 0); // as HHMMSS
+    frame->seconds = 3600 * std::floor(clock / 1e4) + 60 * std::floor(std::fmod(clock, 1e4) / 100) +
+                     std::fmod(clock, 100);
     frame->weighting = hashOf(header.text(Tag::BValue, Tag::DiffusionMacro) + '/' +
                               header.text(Tag::GradientOrientation) + '/' +
                               header.text(Tag::ComplexComponent, Tag::FrameTypeMacro));

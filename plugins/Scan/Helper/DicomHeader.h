@@ -19,6 +19,7 @@ enum class Tag : uint32_t {
     CharacterSet = 0x00080005,
     ImageType = 0x00080008,
     InstanceUID = 0x00080018,
+    AcquisitionTime = 0x00080032,
     Modality = 0x00080060,
     SeriesDescription = 0x0008103E,
     FrameType = 0x00089007,

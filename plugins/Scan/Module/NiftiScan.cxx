@@ -72,6 +72,7 @@ public:
 
 private:
     void findPlace(const nifti_image &image, BlockHeader *header);
+    void findContent(const nifti_image &image);
     trc_status findType(const nifti_image &image, BlockHeader *header, trc_error *error);
     trc_status readPlain(int first, int end, trc_progress progress, trc_error *error);
     trc_status inflateAll(bool *done, trc_error *error);
@@ -109,6 +110,20 @@ void NiftiScan::findPlace(const nifti_image &image, BlockHeader *header)
     trc_matrix same = trc_matrix_identity();
     header->vectorsToWorld =
         trc_to_lps(&same, displacements ? TRC_SPACE_RAS : TRC_SPACE_LPS, unscaled);
+}
+
+// ScanWriter gives the modality and the unit as the name of the intent.
+void NiftiScan::findContent(const nifti_image &image)
+{
+    std::string content = image.intent_name;
+    size_t space = content.find(' ');
+    if (image.intent_code == NIFTI_INTENT_LABEL || image.intent_code == NIFTI_INTENT_NEURONAME)
+        this->modality = TRC_MODALITY_LABELS;
+    else if (space != std::string::npos)
+        this->modality = trc_modality_named(content.substr(0, space).c_str());
+    for (const char *known : {"HU", "Gy", "Bq/ml", "g/ml", "counts", "counts/s"})
+        if (this->modality && content.substr(space + 1) == known)
+            this->unit = known;
 }
 
 trc_status NiftiScan::findType(const nifti_image &image, BlockHeader *header, trc_error *error)
@@ -153,8 +168,7 @@ trc_status NiftiScan::open(const std::string &path, trc_progress /*progress*/, t
     BlockHeader header{};
     TRC_TRY(this->findType(*image, &header, error));
     this->findPlace(*image, &header);
-    if (image->intent_code == NIFTI_INTENT_LABEL || image->intent_code == NIFTI_INTENT_NEURONAME)
-        this->modality = TRC_MODALITY_LABELS;
+    this->findContent(*image);
     // Some programs leave the offset 0, which in a single file means right after the header.
     int64_t least = !pair.empty() ? 0 : image->nifti_type == NIFTI_FTYPE_NIFTI2_1 ? 544 : 352;
     this->dataStart = std::max(image->iname_offset, least);

@@ -4,7 +4,9 @@
 #include <vtkCutter.h>
 #include <vtkImageData.h>
 #include <vtkImageDataToPointSet.h>
+#include <vtkImageGradientMagnitude.h>
 #include <vtkImageMedian3D.h>
+#include <vtkImageShrink3D.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkIsoVolume.h>
@@ -173,11 +175,12 @@ struct OrientedSubset : vtkPVExtractVOI {
     }
 };
 
-struct OrientedMedian : vtkImageMedian3D {
+// For a filter whose output has the origin and the axes of its input.
+template <typename Filter> struct KeepsDirection : Filter {
     vtkTypeBool ProcessRequest(vtkInformation *request, vtkInformationVector **inputs,
                                vtkInformationVector *outputs) override
     {
-        vtkTypeBool done = this->vtkImageMedian3D::ProcessRequest(request, inputs, outputs);
+        vtkTypeBool done = this->Filter::ProcessRequest(request, inputs, outputs);
         if (vtkImageData *image = turnedInput(request, inputs)) {
             vtkImageData::GetData(outputs)->SetOrigin(image->GetOrigin());
             vtkImageData::GetData(outputs)->SetDirectionMatrix(
@@ -215,6 +218,16 @@ vtkObjectBase *newOrientedSubset(void *context)
 
 vtkObjectBase *newOrientedMedian(void *context)
 {
-    return newInstance<OrientedMedian>(context);
+    return newInstance<KeepsDirection<vtkImageMedian3D>>(context);
+}
+
+vtkObjectBase *newOrientedGradientMagnitude(void *context)
+{
+    return newInstance<KeepsDirection<vtkImageGradientMagnitude>>(context);
+}
+
+vtkObjectBase *newOrientedShrink(void *context)
+{
+    return newInstance<KeepsDirection<vtkImageShrink3D>>(context);
 }
 } // namespace trocar

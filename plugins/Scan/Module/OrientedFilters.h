@@ -20,5 +20,7 @@ vtkObjectBase *newOrientedClip(void *context);
 vtkObjectBase *newOrientedSlice(void *context);
 vtkObjectBase *newOrientedSubset(void *context);
 vtkObjectBase *newOrientedMedian(void *context);
+vtkObjectBase *newOrientedGradientMagnitude(void *context);
+vtkObjectBase *newOrientedShrink(void *context);
 } // namespace trocar
 #endif

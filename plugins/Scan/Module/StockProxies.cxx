@@ -11,8 +11,9 @@
 #include <vtkClientServerInterpreterInitializer.h>
 #include <vtkDICOMImageReader.h>
 #include <vtkErrorCode.h>
-#include <vtkGenericDataObjectWriter.h>
+#include <vtkFileSeriesWriter.h>
 #include <vtkImageData.h>
+#include <vtkInformation.h>
 #include <vtkMatrix3x3.h>
 #include <vtkMetaImageReader.h>
 #include <vtkMetaImageWriter.h>
@@ -22,7 +23,7 @@
 #include <vtkProcessModule.h>
 #include <vtkSIProxyDefinitionManager.h>
 #include <vtkSessionIterator.h>
-#include <vtkVersionMacros.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
 
 namespace trocar
 {
@@ -36,6 +37,8 @@ bool isOriented(const char *path)
         return vtkScanReader::CanReadFile(path);
     if (scan->open(path, {}, nullptr) != TRC_OK)
         return false;
+    if (scan->stack.count < 1) // so that ScanReader says what is wrong
+        return true;
     const trc_stack &s = scan->stack;
     const double *first = s.slices[0].position, *next = s.slices[s.count > 1].position;
     return scan->oriented || s.across[1] != 0 || s.across[2] != 0 || s.down[0] != 0 ||
@@ -51,12 +54,12 @@ template <typename Reader> struct DecliningReader : Reader {
 };
 
 // Reports it if the writer would lose the input's orientation, or its original.
-bool wouldLose(vtkAlgorithm *writer, const char *path)
+bool wouldLose(vtkAlgorithm *writer, const char *path, bool keepsOrientation)
 {
     auto *image = vtkImageData::SafeDownCast(writer->GetInputDataObject(0, 0));
     trc_error error = {"This format would lose the image's orientation, and so misplace or mirror "
                        "it. Save it as .nii.gz or .vti."};
-    bool loses = (image && !image->GetDirectionMatrix()->IsIdentity()) ||
+    bool loses = (!keepsOrientation && image && !image->GetDirectionMatrix()->IsIdentity()) ||
                  (path && refuseOwnSource(writer, path, &error) != TRC_OK);
     if (loses)
         vtkErrorWithObjectMacro(writer, << error.message << " Nothing was saved.");
@@ -68,38 +71,40 @@ struct RefusingMetaWriter : vtkMetaImageWriter {
     {
         if (this->GetNumberOfInputConnections(0) > 0)
             this->GetInputAlgorithm()->Update(this->GetInputConnection(0, 0)->GetIndex());
-        if (wouldLose(this, this->GetFileName()))
+        if (wouldLose(this, this->GetFileName(), false))
             this->SetErrorCode(vtkErrorCode::UnknownError);
         else
             this->vtkMetaImageWriter::Write();
     }
 };
 
-struct RefusingLegacyWriter : vtkGenericDataObjectWriter {
-    void WriteData() override
+template <bool keepsOrientation> struct RefusingSeriesWriter : vtkFileSeriesWriter {
+    vtkTypeBool ProcessRequest(vtkInformation *request, vtkInformationVector **inputs,
+                               vtkInformationVector *outputs) override
     {
-        if (wouldLose(this, this->GetFileName()))
-            this->SetErrorCode(vtkErrorCode::UnknownError);
-        else
-            this->vtkGenericDataObjectWriter::WriteData();
+        if (!request->Has(vtkStreamingDemandDrivenPipeline::REQUEST_DATA()) ||
+            !wouldLose(this, this->GetFileName(), keepsOrientation))
+            return this->vtkFileSeriesWriter::ProcessRequest(request, inputs, outputs);
+        this->SetErrorCode(vtkErrorCode::UnknownError);
+        return 1;
     }
 };
 
 struct Substitute {
     const char *group, *proxy, *className;
     vtkClientServerNewInstanceFunction make;
-    bool needed = true;
 };
 
 // The subclasses keep their parents' class names, by which ParaView finds their methods.
-constexpr bool beforeVtk93 = VTK_VERSION_NUMBER < VTK_VERSION_CHECK(9, 3, 0);
 constexpr Substitute substitutes[] = {
     {"filters", "Contour", "TrocarContour", newOrientedContour},
     {"filters", "IsoVolume", "TrocarIsoVolume", newOrientedIsoVolume},
     {"filters", "Clip", "TrocarClip", newOrientedClip},
     {"filters", "Cut", "TrocarSlice", newOrientedSlice},
     {"filters", "ExtractGrid", "TrocarExtractSubset", newOrientedSubset},
-    {"filters", "Median", "TrocarMedian", newOrientedMedian, beforeVtk93},
+    {"filters", "Median", "TrocarMedian", newOrientedMedian},
+    {"filters", "GradientMagnitude", "TrocarGradientMagnitude", newOrientedGradientMagnitude},
+    {"filters", "ImageShrink", "TrocarImageShrink", newOrientedShrink},
     {"internal_sources", "MetaImageReaderCore", "TrocarMetaImageReader",
      newInstance<DecliningReader<vtkMetaImageReader>>},
     {"sources", "NrrdReader", "TrocarNrrdReader", newInstance<DecliningReader<vtkNrrdReader>>},
@@ -108,8 +113,9 @@ constexpr Substitute substitutes[] = {
     {"sources", "DICOMReader", "TrocarDICOMReader",
      newInstance<DecliningReader<vtkDICOMImageReader>>},
     {"writers", "MetaImageWriter", "TrocarMetaImageWriter", newInstance<RefusingMetaWriter>},
-    {"internal_writers", "DataSetWriterCore", "TrocarLegacyWriter",
-     newInstance<RefusingLegacyWriter>}};
+    {"writers", "DataSetWriter", "TrocarLegacyWriter", newInstance<RefusingSeriesWriter<false>>},
+    {"writers", "XMLImageDataWriter", "TrocarImageWriter",
+     newInstance<RefusingSeriesWriter<true>>}};
 
 void addClasses(vtkClientServerInterpreter *interpreter)
 {
@@ -129,8 +135,7 @@ void changeDefinitions()
         for (const Substitute &each : substitutes)
             if (vtkPVXMLElement *definition =
                     session->GetProxyDefinitionManager()->GetProxyDefinition(each.group, each.proxy,
-                                                                             false);
-                definition && each.needed)
+                                                                             false))
                 definition->SetAttribute("class", each.className);
     }
 }

@@ -48,11 +48,14 @@ struct vtkScanReader::Internals {
     vtkNew<vtkStringArray> seriesNames{};
     trc_status opened = TRC_OK;
     trc_error cause{};
+    trc_modality guessed = TRC_MODALITY_AUTO;
 
     trc_status openDicom(trc_error *error);
     trc_status open(trc_error *error);
     trc_status readPiece(vtkImageData *image, trc_box piece, trc_error *error) const;
-    void describe(vtkImageData *image, trc_box piece, trc_ranks *ranks) const;
+    trc_status guessModality(vtkImageData *image, trc_box piece, trc_ranks *ranks,
+                             trc_error *error);
+    void describe(vtkImageData *image) const;
     trc_status read(vtkInformation *output, trc_ranks *ranks, trc_error *error);
 };
 
@@ -70,6 +73,7 @@ trc_status vtkScanReader::Internals::openDicom(trc_error *error)
 trc_status vtkScanReader::Internals::open(trc_error *error)
 {
     const std::string &path = this->reader.FileName;
+    this->guessed = TRC_MODALITY_AUTO;
     this->seriesNames->Initialize();
     this->seriesNames->InsertNextValue("Auto");
     if (access(path.c_str(), R_OK) != 0)
@@ -101,29 +105,45 @@ trc_status vtkScanReader::Internals::readPiece(vtkImageData *image, trc_box piec
     return TRC_OK;
 }
 
-// Collective, since the modality may have to be told from the values.
-void vtkScanReader::Internals::describe(vtkImageData *image, trc_box piece, trc_ranks *ranks) const
+// Collective. Goes by the whole scan, so that the guess does not depend on what part was asked for.
+trc_status vtkScanReader::Internals::guessModality(vtkImageData *image, trc_box piece,
+                                                   trc_ranks *ranks, trc_error *error)
+{
+    trc_box whole = trc_box_of_size(this->grid.size);
+    auto held = static_cast<double>(trc_box_count(piece));
+    TRC_TRY(trc_ranks_reduce(ranks, TRC_SUM, &held, 1, error));
+    vtkNew<vtkImageData> slab;
+    if (held < static_cast<double>(trc_box_count(whole))) {
+        piece = whole;
+        if (ranks) {
+            piece.low[2] = whole.high[2] * ranks->rank / ranks->count;
+            piece.high[2] = whole.high[2] * (ranks->rank + 1) / ranks->count;
+        }
+        piece = trc_box_is_empty(piece) ? trc_box{} : piece;
+        TRC_TRY(trc_box_is_empty(piece) ? TRC_OK : this->readPiece(slab, piece, error));
+        image = slab;
+    }
+    vtkDataArray *values = image->GetPointData()->GetScalars();
+    trc_volume volume = trc_volume_default(values ? values->GetVoidPointer(0) : nullptr,
+                                           this->grid.type, whole.high);
+    volume.components = this->scan->stack.components;
+    for (int axis = 0; axis < 3; axis++)
+        volume.index_to_world.m[axis][axis] = this->grid.spacing[axis];
+    volume.ranks = ranks;
+    volume.held = piece;
+    this->guessed = trc_profile_scan(&volume, TRC_MODALITY_AUTO).modality;
+    return TRC_OK;
+}
+
+void vtkScanReader::Internals::describe(vtkImageData *image) const
 {
     auto chosen = static_cast<trc_modality>(this->reader.Modality);
-    trc_modality modality = chosen ? chosen : this->scan->modality;
+    trc_modality modality = chosen                 ? chosen
+                            : this->scan->modality ? this->scan->modality
+                                                   : this->guessed;
     std::string unit = modality == this->scan->modality ? this->scan->unit : "";
-    if (!modality && (ranks || !trc_box_is_empty(piece))) {
-        vtkDataArray *values = image->GetPointData()->GetScalars();
-        trc_box whole =
-            ranks ? trc_box_of_size(this->grid.size) : trc_box_shift(piece, piece.low, -1);
-        trc_volume volume = trc_volume_default(values ? values->GetVoidPointer(0) : nullptr,
-                                               this->grid.type, whole.high);
-        volume.components = this->scan->stack.components;
-        for (int axis = 0; axis < 3; axis++)
-            volume.index_to_world.m[axis][axis] = this->grid.spacing[axis];
-        volume.ranks = ranks;
-        volume.held = piece;
-        modality = trc_profile_scan(&volume, TRC_MODALITY_AUTO).modality;
-    }
     if (modality == TRC_MODALITY_CT && (chosen || !this->scan->modality))
         unit = "HU";
-    if (trc_box_is_empty(piece))
-        return;
     trocar::addField(image, "Modality", trc_modality_name(modality));
     trocar::addField(image, "Unit", unit.c_str());
     trocar::addField(image, "Resampled", this->grid.resampled);
@@ -147,7 +167,10 @@ trc_status vtkScanReader::Internals::read(vtkInformation *output, trc_ranks *ran
     piece = trc_box_is_empty(piece) ? trc_box{} : piece;
     vtkImageData *image = vtkImageData::GetData(output);
     TRC_TRY(trc_box_is_empty(piece) ? TRC_OK : this->readPiece(image, piece, error));
-    this->describe(image, piece, ranks);
+    if (!this->reader.Modality && !this->scan->modality && trc_ranks_any(ranks, !this->guessed))
+        TRC_TRY(this->guessModality(image, piece, ranks, error));
+    if (!trc_box_is_empty(piece))
+        this->describe(image);
     return TRC_OK;
 }
 

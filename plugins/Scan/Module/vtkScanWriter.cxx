@@ -2,6 +2,7 @@
 
 #include "Common/Algorithms.h"
 #include "Common/Arrays.h"
+#include "Common/Modality.h"
 #include "Common/Ranks.h"
 #include "Common/SpreadImage.h"
 #include "OpenFiles.h"
@@ -29,6 +30,7 @@ struct Job {
     trc_volume volume;
     trc_progress progress;
     bool oriented, vectors;
+    std::string content; // the modality and the unit
 };
 
 void describePlace(const Job &job, vtkImageData *image, vtkNIFTIImageWriter *writer)
@@ -56,6 +58,7 @@ void describePlace(const Job &job, vtkImageData *image, vtkNIFTIImageWriter *wri
     header->SetSclSlope(1);
     if (job.vectors)
         header->SetIntentCode(vtkNIFTIImageHeader::IntentVector);
+    header->SetIntentName(job.content.c_str());
     writer->SetNIFTIHeader(header);
 }
 
@@ -70,7 +73,7 @@ trc_status readBack(const char *draft, trc_error *error)
 trc_status writeDraft(const char *draft, const void *context, trc_error *error)
 {
     const Job &job = *static_cast<const Job *>(context);
-    const auto &[volume, progress, oriented, vectors] = job;
+    const auto &[volume, progress, oriented, vectors, content] = job;
     auto voxels =
         vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(trocar::vtkTypeOf(volume.type)));
     voxels->SetNumberOfComponents(volume.components);
@@ -103,6 +106,14 @@ bool holdsVectors(const trocar::Selection &chosen, const trc_volume &volume)
                    ->GetVectors() == chosen.array;
 }
 
+// Collective.
+std::string describeContent(const trocar::Selection &chosen)
+{
+    trc_modality modality = trocar::statedModality(chosen);
+    std::string unit = modality == TRC_MODALITY_CT ? "HU" : trocar::fieldText(chosen.image, "Unit");
+    return modality ? trc_modality_name(modality) + (" " + unit) : "";
+}
+
 trc_status write(vtkAlgorithm *writer, const std::string &path, trc_ranks *ranks, trc_error *error)
 {
     std::string name = vtksys::SystemTools::LowerCase(path);
@@ -122,7 +133,8 @@ trc_status write(vtkAlgorithm *writer, const std::string &path, trc_ranks *ranks
                trocar::progressOf(writer),
                trc_ranks_any(ranks, chosen.image->GetFieldData()->HasArray("PatientSpace") ||
                                         !chosen.image->GetDirectionMatrix()->IsIdentity()),
-               holdsVectors(chosen, own.view)};
+               holdsVectors(chosen, own.view),
+               describeContent(chosen)};
     bool root = trocar::isRoot(ranks);
     TRC_TRY(trc_volume_fetch(&own.view, root ? trc_box_of_size(own.view.size) : trc_box{},
                              &gathered, &job.volume, error));

@@ -2,15 +2,32 @@
 
 #include "base/mixture.h"
 
+#include <vtkCommand.h>
+
 #include <algorithm>
 
 namespace trocar
 {
+VolumeMixer::~VolumeMixer()
+{
+    this->follow(nullptr);
+    this->release();
+}
+
+void VolumeMixer::follow(vtkRenderer *renderer)
+{
+    if (this->followed)
+        this->followed->RemoveObserver(this->observer);
+    this->followed = renderer;
+    if (renderer)
+        this->observer = renderer->AddObserver(vtkCommand::StartEvent, this, &VolumeMixer::forget);
+}
+
 void VolumeMixer::release()
 {
     for (trc_buffer *buffer : {&this->mixture, &this->spans, &this->farDepths})
         trc_buffer_free(buffer);
-    this->startFrame();
+    this->forget();
 }
 
 trc_status VolumeMixer::prepare(trc_shearwarp_view *view, const trc_image &picture,
@@ -18,7 +35,7 @@ trc_status VolumeMixer::prepare(trc_shearwarp_view *view, const trc_image &pictu
 {
     const char *purpose = "the picture";
     size_t count = this->pixels = size_t{1} * picture.width * picture.height;
-    this->startFrame();
+    this->forget();
     TRC_TRY(trc_buffer_reserve(&this->mixture, count, sizeof(trc_mixture), purpose, error));
     TRC_TRY(trc_buffer_reserve(&this->spans, count, 2 * sizeof(float), purpose, error));
     view->spans = static_cast<float *>(this->spans.data);

@@ -5,7 +5,9 @@
 #include "base/buffer.h"
 #include "shearwarp/shearwarp.h"
 
+#include <vtkRenderer.h>
 #include <vtkTimeStamp.h>
+#include <vtkWeakPointer.h>
 
 #include <vector>
 
@@ -17,9 +19,10 @@ public:
     VolumeMixer() = default;
     VolumeMixer(const VolumeMixer &) = delete;
     VolumeMixer &operator=(const VolumeMixer &) = delete;
-    ~VolumeMixer() { this->release(); }
+    ~VolumeMixer();
 
-    void startFrame() { this->drawn = {}; }
+    // Forgets its picture whenever `renderer`, which may be null, starts a frame.
+    void follow(vtkRenderer *renderer);
     void release();
 
     // Makes `view` give the depths that mix() needs.
@@ -29,6 +32,10 @@ public:
     void mix(const trc_image &picture, const std::vector<const VolumeMixer *> &others);
 
 private:
+    void forget() { this->drawn = {}; }
+
+    vtkWeakPointer<vtkRenderer> followed;
+    unsigned long observer = 0;
     trc_buffer mixture{}, spans{}, farDepths{};
     size_t pixels = 0;
     vtkTimeStamp drawn;

@@ -46,7 +46,6 @@ trc_status vtkShearWarpMapper::SelectVolume(vtkVolumeProperty *property, trc_err
 
 trc_status vtkShearWarpMapper::Prepare(trc_ranks *ranks, trc_error *error)
 {
-    this->Mixer.startFrame();
     vtkDataObject *input = this->Piece ? this->Piece.Get() : this->GetDataObjectInput();
     auto *image = vtkImageData::SafeDownCast(input);
     if (!image && input && input->GetNumberOfElements(vtkDataObject::POINT) > 0)
@@ -133,6 +132,7 @@ void vtkShearWarpMapper::Follow(vtkVolume *volume, vtkRenderer *renderer)
         return this->Prepare(ranks, error);
     });
     this->Frame->follow(renderer);
+    this->Mixer.follow(renderer);
 }
 
 void vtkShearWarpMapper::ReleaseVolume()
