@@ -94,7 +94,8 @@ class Clinical(support.TestCase):
             "Labels": [
                 "organs/labels.nii.gz",
                 "thigh-mask.nii.gz",
-                "slicer-seg/Segmentation.seg.nrrd", "slicer-seg/SegmentationOverlapping.seg.nrrd",
+                "slicer-seg/Segmentation.seg.nrrd",
+                "slicer-seg/SegmentationOverlapping.seg.nrrd",
             ],
         }
         for kind, names in kinds.items():
@@ -189,8 +190,16 @@ class Clinical(support.TestCase):
                 clean = simple.CleanScan(Input=open_scan(name))
                 scan = latest(clean)
                 skin = front_skin(scan, scan.GetDimensions()[2] // 2, x)
-                wound = simple.ChainMail(Input=clean, Pulls=[*np.add(skin, [8, 2, 0]), 15, -5, 0, 4])
-                wound.Incisions = [*np.add(skin, [0, -15, -45]), *np.add(skin, [0, -15, 45]), 0, 45, 0]
+                wound = simple.ChainMail(
+                    Input=clean, Pulls=[*np.add(skin, [8, 2, 0]), 15, -5, 0, 4]
+                )
+                wound.Incisions = [
+                    *np.add(skin, [0, -15, -45]),
+                    *np.add(skin, [0, -15, 45]),
+                    0,
+                    45,
+                    0,
+                ]
                 opened = latest(wound)
                 self.assertGreater(field(opened, "AchievedMoves")[0, 0], 14)
                 gap = opened.FindPoint(np.add(skin, [4, 5, 0]))
@@ -225,9 +234,11 @@ class Clinical(support.TestCase):
         for z, kidney in enumerate(voxels(latest(open_scan("organs/labels.nii.gz"))) == 2):
             if kidney.sum() > 110:
                 region.SeedPoint = list(place_of(scan, (z, *middle_of(kidney))))
-                ratios.append(latest(region, 1).GetValueByName(0, "Area").ToDouble() / 9 / kidney.sum())
-        print(np.round(ratios, 1))
-        self.assertGreater(np.mean(np.abs(np.array(ratios) - 1) < 0.3), 0.8)
+                ratios.append(
+                    latest(region, 1).GetValueByName(0, "Area").ToDouble() / 9 / kidney.sum()
+                )
+        print(f"The kidney's areas over its label's: {np.round(ratios, 1)}")
+        self.assertAlmostEqual(np.median(ratios), 1, delta=0.2)
 
 
 if __name__ == "__main__":

@@ -315,7 +315,9 @@ class Scans(support.TestCase):
 
     def test_a_saved_scan_keeps_its_modality_and_unit(self):
         for modality, unit in (("Dose", ""), ("CT", "HU")):
-            simple.SaveData(str(self.folder / "kept.nii.gz"), self.open("i4.nii", Modality=modality))
+            simple.SaveData(
+                str(self.folder / "kept.nii.gz"), self.open("i4.nii", Modality=modality)
+            )
             fields = self.read("kept.nii.gz").GetFieldData()
             said = [fields.GetAbstractArray(name).GetValue(0) for name in ("Modality", "Unit")]
             self.assertEqual(said, [modality, unit])
