@@ -24,12 +24,12 @@ int trc_compare_series_keys(const trc_series_key *a, const trc_series_key *b);
 /* One slice of a file. Its texts are null-terminated UTF-8. */
 typedef struct trc_dicom_frame {
     int file, index, frame_count; /* it is frame `index` of the file */
+    trc_modality modality;
     trc_series_key series;
     uint64_t instance; /* a hash of the file's UID, or 0 */
     char description[200];
     char ascii_description[65]; /* with a question mark for each byte that was not ASCII */
     char modality_code[17], unit[17];
-    trc_modality modality;
     bool is_localiser;
     bool shown_inverted; /* low values are to be bright, though they are left as they are */
 

@@ -61,7 +61,7 @@ void trc_set_padding(trc_pixel_coding *coding, const trc_slice *slice, int64_t f
         const type air = (type)(coding.inverted ? 0 : coding.air);                                 \
         for (size_t i = 0; i < count; i++) {                                                       \
             word raw = (word)((word)pixels[i] >> coding.shift) & kept;                             \
-            type number = (type)(has_sign & ((raw & top) == sign) ? raw | top : raw);              \
+            type number = (type)((has_sign & ((raw & top) == sign)) ? raw | top : raw);            \
             bool is_padding = coding.padded & (number >= low) & (number <= high);                  \
             pixels[i] = is_padding ? air : (type)((word)number ^ flipped);                         \
         }                                                                                          \

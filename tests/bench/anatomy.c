@@ -30,7 +30,7 @@ int main(int argc, char **argv)
         scan.index_to_world.m[axis][axis] = strtod(argv[5 + axis], NULL);
     }
     size_t count = trc_box_count(trc_box_of_size(scan.size));
-    int16_t *voxels = malloc(count * sizeof *voxels);
+    int16_t *voxels = count ? malloc(count * sizeof *voxels) : NULL;
     if (!voxels || fread(voxels, sizeof *voxels, count, file) != count)
         abort();
     (void)fclose(file);

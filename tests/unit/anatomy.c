@@ -130,7 +130,7 @@ static trc_status study_on_rank(trc_ranks *ranks, void *context, trc_error *erro
     trc_volume piece = deal_volume(&shared->whole, ranks, shared->how);
     size_t count = trc_box_count(trc_box_of_size(piece.size));
     trc_anatomy *anatomy = study(&piece);
-    uint8_t *parts = malloc(count);
+    uint8_t *parts = malloc(MOST_VOXELS);
     classify_all(anatomy, &shared->whole, parts);
     bool same = memcmp(parts, shared->expected, count) == 0;
     free(parts);

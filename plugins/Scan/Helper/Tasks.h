@@ -22,8 +22,8 @@ trc_status readDicomPixels(const std::string &path, Voxels *pixels, trc_error *e
 trc_status readNrrdHeader(const std::string &path, BlockHeader *header, trc_error *error);
 trc_status readNrrdVoxels(const std::string &path, Voxels *voxels, trc_error *error);
 
-trc_status readMetaHeader(const std::string &path, BlockHeader *header, trc_error *error);
-trc_status readMetaVoxels(const std::string &path, Voxels *voxels, trc_error *error);
+trc_status readMetaHeader(const std::string &path, BlockHeader *block, trc_error *error);
+trc_status readMetaVoxels(const std::string &path, Voxels *all, trc_error *error);
 
 inline trc_status allocateVoxels(size_t size, Voxels *voxels, trc_error *error)
 {

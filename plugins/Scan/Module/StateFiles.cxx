@@ -5,22 +5,28 @@
 #include <vtkPVXMLElement.h>
 
 #include <string_view>
+#include <vector>
 
 namespace trocar
 {
 namespace
 {
-void removeChoices(vtkPVXMLElement *element, bool inReader = false)
+void removeChoices(vtkPVXMLElement *state)
 {
-    auto has = [&](const char *attribute, std::string_view value) {
-        return element->GetAttributeOrEmpty(attribute) == value;
-    };
-    if (inReader && (has("name", "SeriesNames") || has("name", "list"))) {
-        element->RemoveAllNestedElements();
-        element->RemoveAttribute("number_of_elements");
+    // Each with whether it is part of a reader.
+    std::vector<std::pair<vtkPVXMLElement *, bool>> waiting = {{state, false}};
+    while (!waiting.empty()) {
+        auto [element, inReader] = waiting.back();
+        waiting.pop_back();
+        std::string_view name = element->GetAttributeOrEmpty("name");
+        if (inReader && (name == "SeriesNames" || name == "list")) {
+            element->RemoveAllNestedElements();
+            element->RemoveAttribute("number_of_elements");
+        }
+        inReader |= std::string_view(element->GetAttributeOrEmpty("type")) == "ScanReader";
+        for (unsigned i = 0; i < element->GetNumberOfNestedElements(); i++)
+            waiting.emplace_back(element->GetNestedElement(i), inReader);
     }
-    for (unsigned i = 0; i < element->GetNumberOfNestedElements(); i++)
-        removeChoices(element->GetNestedElement(i), inReader || has("type", "ScanReader"));
 }
 } // namespace
 
