@@ -98,5 +98,9 @@ if(TROCAR_PLUGINS)
       "TROCAR_BUILD=${PROJECT_BINARY_DIR}"
       "PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts:${CMAKE_CURRENT_SOURCE_DIR}/paraview")
     set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${environment}")
+    # The longest start first, so that none is left to run alone at the end.
+    if(test MATCHES "ranks|toolbar|server|promises")
+      set_tests_properties(${test} PROPERTIES COST 100)
+    endif()
   endforeach()
 endif()

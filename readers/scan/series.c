@@ -52,6 +52,7 @@ static size_t folder_length(const char *path)
 
 static size_t common_folder_length(const char *const *paths, const draft *drafts, size_t count)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every group has a member
     const char *first = paths[drafts->earliest->file];
     size_t length = folder_length(first);
     for (const draft *d = drafts; d < drafts + count; d++)
@@ -153,12 +154,10 @@ static trc_status list_groups(const trc_series_request *request, const trc_membe
         free(drafts);
         return no_memory(error);
     }
-    for (size_t i = 0; i < groups; i++)
-        drafts[i].earliest = members->frame; /* until its first member replaces it */
     for (size_t i = 0; i < count; i++) {
         draft *d = &drafts[members[i].group - 1];
         d->series.first = d->series.count++ ? d->series.first : i;
-        if (d->series.count == 1 || trc_compare_frame_order(members[i].frame, d->earliest) < 0)
+        if (!d->earliest || trc_compare_frame_order(members[i].frame, d->earliest) < 0)
             d->earliest = members[i].frame;
         trc_list_append(&listing->frames, (const void *)&members[i].frame, sizeof(void *));
     }

@@ -12,12 +12,10 @@ using Sequence = gdcm::SmartPointer<gdcm::SequenceOfItems>;
 
 Sequence sequenceIn(const gdcm::DataSet &set, Tag tag)
 {
-    if (!set.FindDataElement(gdcmTag(tag)))
-        return {};
-    Sequence found = set.GetDataElement(gdcmTag(tag)).GetValueAsSQ();
-    if (found && found->GetNumberOfItems() == 0)
-        found = nullptr;
-    return found;
+    Sequence found = set.FindDataElement(gdcmTag(tag))
+                         ? set.GetDataElement(gdcmTag(tag)).GetValueAsSQ()
+                         : Sequence();
+    return found && found->GetNumberOfItems() > 0 ? found : Sequence();
 }
 } // namespace
 
