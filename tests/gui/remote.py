@@ -36,6 +36,13 @@ def wait_for(found, seconds=60):
     return result
 
 
+def find_window(title):
+    """A search fails if any window closes meanwhile, as the splash screen does."""
+    command = ["xdotool", "search", "--onlyvisible", "--name", title]
+    found = wait_for(lambda: subprocess.run(command, check=False, capture_output=True).stdout)
+    return found.split()[0].decode()
+
+
 class Window:
     """Views are numbered as they were made, and pixels count from a view's lower left."""
 
@@ -62,9 +69,7 @@ class Window:
             self.ask("None")
 
     def fill_screen(self, width=1500, height=1000):
-        window = xdotool("search", "--sync", "--onlyvisible", "--name", "^ParaView [0-9]").split()[
-            0
-        ]
+        window = find_window("^ParaView [0-9]")
         xdotool("windowmove", window, 0, 0, "windowsize", "--sync", window, width, height)
         xdotool("windowfocus", "--sync", window)
         self.settle()
@@ -76,9 +81,7 @@ class Window:
     def open_file(self, path):
         before = self.ask("len(GetSources())")
         self.keys("ctrl+o")
-        xdotool(
-            "search", "--sync", "--onlyvisible", "--name", "^Open File", "windowfocus", "--sync"
-        )
+        xdotool("windowfocus", "--sync", find_window("^Open File"))
         for part in os.path.split(path):
             xdotool("key", "ctrl+a", "type", part)
             self.keys("Return")
