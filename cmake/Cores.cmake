@@ -8,8 +8,9 @@ set(TROCAR_FLAGS_avx2 -mavx2 -mfma -mbmi -mbmi2)
 set(TROCAR_FLAGS_avx512 ${TROCAR_FLAGS_avx2} -mavx512bw -mavx512dq -mavx512vl)
 
 function(_trocar_compile_as_core target)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH parent)
   target_include_directories(${target} PUBLIC
-    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/filters;${CMAKE_CURRENT_SOURCE_DIR}>")
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/filters;${parent}>")
   target_link_libraries(${target} PRIVATE OpenMP::OpenMP_C m)
   # No -ffast-math: NaN is data here.
   target_compile_options(${target} PRIVATE -ffp-contract=fast -fno-math-errno -fno-trapping-math)
@@ -17,11 +18,9 @@ function(_trocar_compile_as_core target)
 endfunction()
 
 # trocar_add_core(<name> SOURCES ... [KERNELS ...] [DEPENDS <core> ...]) makes Trocar::<name>.
-# Each kernel is compiled once for each instruction set; see filters/base/cpu.h.
+# Each kernel is compiled once for each instruction set; see filters/base/simd/dispatch.h.
 function(trocar_add_core name)
   cmake_parse_arguments(PARSE_ARGV 1 core "" "" "SOURCES;KERNELS;DEPENDS")
-  list(TRANSFORM core_SOURCES PREPEND "${name}/")
-  list(TRANSFORM core_KERNELS PREPEND "${name}/")
   list(TRANSFORM core_DEPENDS PREPEND "Trocar::")
   add_library(trocar_${name} STATIC ${core_SOURCES})
   add_library(Trocar::${name} ALIAS trocar_${name})

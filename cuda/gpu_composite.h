@@ -2,7 +2,7 @@
 #ifndef TRC_CUDA_GPU_COMPOSITE_H
 #define TRC_CUDA_GPU_COMPOSITE_H
 
-#include "base/simd.h"
+#include "base/simd/simd.h"
 #include "shearwarp/frame.h"
 
 #ifdef __cplusplus

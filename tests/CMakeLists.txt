@@ -10,15 +10,16 @@ endif()
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 add_library(test_support STATIC
-  support/chain.c support/crew.c support/paper_chainmail.c support/rig.c
-  support/scans.c support/slab.c support/slow_tracer.c support/stages.c support/surgery.c)
+  fixtures/chainmail.c fixtures/contour.c fixtures/random_lights.c fixtures/random_operations.c
+  fixtures/scans.c fixtures/threaded_ranks.c
+  reference/chainmail.c reference/paper_chainmail.c reference/ray_tracer.c)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support
   PUBLIC Trocar::chainmail Trocar::contour Trocar::scan test_scenes PRIVATE ZLIB::ZLIB Threads::Threads)
 target_compile_definitions(test_support PRIVATE TRC_HEAD_CT="${head_ct}")
 
 find_library(OSMESA OSMesa REQUIRED)
-add_library(mesa STATIC support/mesa.c)
+add_library(mesa STATIC reference/mesa.c)
 target_link_libraries(mesa PUBLIC test_support PRIVATE "${OSMESA}")
 
 if(TROCAR_BENCH)
@@ -29,20 +30,20 @@ if(NOT TROCAR_TESTS)
 endif()
 
 find_library(CMOCKA cmocka REQUIRED)
-set(once anatomy base chainmail_places contour_region lighting_opengl chainmail_failure nff normals
+set(once anatomy base chainmail_points contour_region lighting_opengl chainmail_failure nff normals
   ranks raytrace_spd series shearwarp_failure threads)
 set(at_each_level chainmail_model chainmail_volume contour_random contour_shapes lighting
-  raytrace_coats raytrace_random raytrace_tight promises scan
+  raytrace_materials raytrace_random raytrace_tight promises scan
   shearwarp_data shearwarp_pictures shearwarp_random shearwarp_ranks)
 foreach(name IN LISTS once at_each_level ITEMS shearwarp_scans subprocess)
   add_executable(test_${name} unit/${name}.c)
   target_link_libraries(test_${name} PRIVATE test_support "${CMOCKA}")
 endforeach()
 target_link_libraries(test_lighting_opengl PRIVATE mesa)
-add_library(trials STATIC trials/anatomy.c trials/chainmail.c trials/contour.c trials/lighting.c
-  trials/raytrace.c trials/scan.c trials/series.c trials/shearwarp.c trials/trials.c)
-target_link_libraries(trials PUBLIC test_support)
-target_link_libraries(test_promises PRIVATE trials)
+add_library(cases STATIC cases/anatomy.c cases/chainmail.c cases/contour.c cases/lighting.c
+  cases/raytrace.c cases/scan.c cases/series.c cases/shearwarp.c cases/cases.c)
+target_link_libraries(cases PUBLIC test_support)
+target_link_libraries(test_promises PRIVATE cases)
 target_link_options(test_promises PRIVATE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
 
@@ -53,7 +54,7 @@ add_test(NAME unit.subprocess COMMAND test_subprocess test)
 set_tests_properties(unit.raytrace_spd PROPERTIES SKIP_RETURN_CODE 77)
 foreach(name nff options)
   add_executable(fuzz_${name} fuzz/${name}.c)
-  target_link_libraries(fuzz_${name} PRIVATE trials)
+  target_link_libraries(fuzz_${name} PRIVATE cases)
   if(TROCAR_FUZZ)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   else()

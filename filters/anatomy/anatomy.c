@@ -7,7 +7,7 @@
  *
  * A voxel's part then follows from its own value and the flags of its cell. */
 #include "anatomy/cells.h"
-#include "base/fetch.h"
+#include "base/mpi/halo_exchange.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -63,7 +63,7 @@ static trc_status downsample(trc_study *study, trc_progress progress, trc_error 
     trc_volume fetched;
     trc_study own = *study;
     own.scan = &fetched;
-    trc_status status = trc_volume_fetch(scan, wanted, &memory, &fetched, error);
+    trc_status status = trc_exchange_halo(scan, wanted, &memory, &fetched, error);
     if (status == TRC_OK && !trc_box_is_empty(wanted))
         status = trc_for_each(own.cells.high[2] - own.cells.low[2],
                               TRC_DISPATCH(trc_downsample_layer, simd), &own, progress, error);

@@ -4,7 +4,7 @@
 
 #include "anatomy/anatomy.h"
 #include "base/buffer.h"
-#include "base/cpu.h"
+#include "base/simd/dispatch.h"
 
 /* Cells of about 2 mm. The axes are the scan's, reordered so that the last is nearest to the
  * world's z. A *mask* has a byte for each cell, which is 0 or 1. */

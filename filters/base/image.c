@@ -1,6 +1,6 @@
 #include "base/image.h"
 
-#include "base/threads.h"
+#include "base/os/threads.h"
 
 #include <math.h>
 #include <stddef.h>

@@ -1,7 +1,7 @@
 #include "base/layers.h"
 
 #include "base/box.h"
-#include "base/threads.h"
+#include "base/os/threads.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "base/mixture.h"
 
-#include "base/threads.h"
+#include "base/os/threads.h"
 
 #include <math.h>
 #include <stddef.h>

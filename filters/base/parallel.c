@@ -1,6 +1,6 @@
 #include "base/parallel.h"
 
-#include "base/threads.h"
+#include "base/os/threads.h"
 
 #include <omp.h>
 #include <stdatomic.h>

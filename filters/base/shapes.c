@@ -1,6 +1,6 @@
 #include "base/shapes.h"
 
-#include "base/threads.h"
+#include "base/os/threads.h"
 
 /* Mixed with its place, so that the sum may be taken in any order. */
 static inline uint64_t mix(uint64_t word, uint64_t place)

@@ -1,6 +1,6 @@
 #include "base/volume.h"
 
-#include "base/threads.h"
+#include "base/os/threads.h"
 #include "base/volume_line.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Draws plain cells, one to a lane. A cell is six tetrahedra around its diagonal (Kuhn, 1960),
  * which meet those of the next cell exactly, and each of which has a linear inverse. */
-#include "base/simd_math.h"
+#include "base/simd/functions.h"
 #include "chainmail/tile.h"
 
 enum { TETRAHEDRA = 6 };

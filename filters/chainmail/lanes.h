@@ -2,7 +2,7 @@
 #ifndef TRC_CHAINMAIL_LANES_H
 #define TRC_CHAINMAIL_LANES_H
 
-#include "base/simd.h"
+#include "base/simd/simd.h"
 #include "chainmail/motion.h"
 
 TRC_INLINE trc_floats trc_load_times(const trc_timestamps *stamps, ptrdiff_t node)

@@ -1,6 +1,6 @@
 #include "chainmail/lattice.h"
 
-#include "base/threads.h"
+#include "base/os/threads.h"
 #include "chainmail/kinds.h"
 
 #include <math.h>

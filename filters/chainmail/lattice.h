@@ -8,7 +8,7 @@
 
 #include "anatomy/anatomy.h"
 #include "base/buffer.h"
-#include "base/cpu.h"
+#include "base/simd/dispatch.h"
 #include "chainmail/chainmail.h"
 
 /* Bricks are the unit in which tissue at rest is skipped. */

@@ -1,7 +1,7 @@
 /* Makes the pulls in turn. Each goes as far as what is held allows, and then clamps every node's
  * displacement to its own move plus or minus the node's timestamp. Both bounds keep all links
  * within their limits, and so does clamping to them. */
-#include "base/threads.h"
+#include "base/os/threads.h"
 #include "chainmail/motion.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Finds which cells of each brick move, and which voxels they can land on. */
-#include "base/simd.h"
+#include "base/simd/simd.h"
 #include "chainmail/mesh.h"
 
 #include <math.h>

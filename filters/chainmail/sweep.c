@@ -1,6 +1,6 @@
 /* The solver of Lee and Kye (2019): passes over eight octants, each outwards from the grab, until
  * no timestamp changes. */
-#include "base/threads.h"
+#include "base/os/threads.h"
 #include "chainmail/timestamps.h"
 
 /* Counts down from `centre` to place 1, and then up from beside it. */

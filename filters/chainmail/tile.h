@@ -4,7 +4,7 @@
 #ifndef TRC_CHAINMAIL_TILE_H
 #define TRC_CHAINMAIL_TILE_H
 
-#include "base/simd.h"
+#include "base/simd/simd.h"
 #include "chainmail/canvas.h"
 
 enum {

@@ -1,5 +1,5 @@
 /* Turns a strip's samples into planes of bits, so that marching can skip 64 cells at a time. */
-#include "base/simd.h"
+#include "base/simd/simd.h"
 #include "base/volume_line.h"
 #include "contour/strip.h"
 

@@ -1,6 +1,6 @@
 /* Runs the stages, and places their results one after another. */
+#include "base/os/threads.h"
 #include "base/statistics.h"
-#include "base/threads.h"
 #include "contour/work.h"
 
 #include <omp.h>

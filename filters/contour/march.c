@@ -1,6 +1,6 @@
 /* Marches through a strip, a row of cells at a time. */
-#include "base/bits.h"
-#include "base/simd.h"
+#include "base/simd/bits.h"
+#include "base/simd/simd.h"
 #include "contour/strip.h"
 
 /* A cell's vertices, in the order in which two rows of trc_numbers have them. */

@@ -1,5 +1,5 @@
 /* Checks a request, and lays out its work. */
-#include "base/fetch.h"
+#include "base/mpi/halo_exchange.h"
 #include "base/statistics.h"
 #include "contour/work.h"
 
@@ -153,7 +153,7 @@ static trc_status take_share(trc_contourer *job, trc_error *error)
         wanted.low[axis] = job->first_slice += (int)ends[0] * step;
         wanted.high[axis] = job->first_slice + (job->slice_count - 1) * step + 1;
     }
-    return trc_volume_fetch(&whole, wanted, &job->fetched, &job->request.volume, error);
+    return trc_exchange_halo(&whole, wanted, &job->fetched, &job->request.volume, error);
 }
 
 static void find_geometry(trc_contourer *job)

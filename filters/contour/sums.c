@@ -1,5 +1,5 @@
 /* Measures the loops that start in a patch, and adds up the samples in its regions. */
-#include "base/simd.h"
+#include "base/simd/simd.h"
 #include "base/volume_line.h"
 #include "contour/loops.h"
 #include "contour/strip.h"

@@ -2,7 +2,7 @@
 
 #include "anatomy/directions.h"
 #include "base/buffer.h"
-#include "base/file.h"
+#include "base/os/file.h"
 #include "base/statistics.h"
 #include "contour/outlines.h"
 

@@ -7,8 +7,8 @@
 #define TRC_CONTOUR_WORK_H
 
 #include "base/buffer.h"
-#include "base/cpu.h"
 #include "base/list.h"
+#include "base/simd/dispatch.h"
 #include "contour/contour.h"
 
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 /* Lights a block of vertices, one to a lane. */
-#include "base/bits.h"
+#include "base/simd/bits.h"
 #include "lighting/shade.h"
 #include "lighting/tuples.h"
 

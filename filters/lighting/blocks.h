@@ -3,7 +3,7 @@
 #ifndef TRC_LIGHTING_BLOCKS_H
 #define TRC_LIGHTING_BLOCKS_H
 
-#include "base/cpu.h"
+#include "base/simd/dispatch.h"
 #include "lighting/prepared.h"
 #include "lighting/vertices.h"
 

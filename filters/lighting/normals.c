@@ -1,6 +1,6 @@
 #include "lighting/normals.h"
 
-#include "base/threads.h"
+#include "base/os/threads.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #define TRC_LIGHTING_PREPARED_H
 
 #include "base/buffer.h"
-#include "base/exponent.h"
+#include "base/simd/exponent.h"
 #include "lighting/lighting.h"
 
 enum { TRC_SPOT_TERMS = 5 };

@@ -3,7 +3,7 @@
 #ifndef TRC_LIGHTING_SHADE_H
 #define TRC_LIGHTING_SHADE_H
 
-#include "base/simd_math.h"
+#include "base/simd/functions.h"
 #include "lighting/prepared.h"
 
 typedef struct trc_point {

@@ -2,7 +2,7 @@
 #ifndef TRC_LIGHTING_TUPLES_H
 #define TRC_LIGHTING_TUPLES_H
 
-#include "base/simd_math.h"
+#include "base/simd/functions.h"
 #include "lighting/blocks.h"
 
 enum { TRC_BLOCK_VECTORS = TRC_BLOCK / TRC_LANES };

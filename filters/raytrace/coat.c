@@ -1,6 +1,6 @@
 /* Fills the tables that say how a world looks. */
 #include "base/list.h"
-#include "base/threads.h"
+#include "base/os/threads.h"
 #include "raytrace/store.h"
 
 #include <math.h>

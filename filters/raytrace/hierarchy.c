@@ -1,7 +1,7 @@
 /* Builds a wide bounding volume hierarchy whose leaves are single primitives. The nodes of one
  * level are divided in parallel, so the result is the same for any number of threads. */
 #include "base/list.h"
-#include "base/threads.h"
+#include "base/os/threads.h"
 #include "raytrace/split.h"
 #include "raytrace/store.h"
 

@@ -2,7 +2,7 @@
 #ifndef TRC_RAYTRACE_INTERSECT_H
 #define TRC_RAYTRACE_INTERSECT_H
 
-#include "base/simd_math.h"
+#include "base/simd/functions.h"
 #include "raytrace/tables.h"
 
 /* Further than anything. */

@@ -1,6 +1,6 @@
 #include "raytrace/region.h"
 
-#include "base/threads.h"
+#include "base/os/threads.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define TRC_RAYTRACE_STORE_H
 
 #include "base/buffer.h"
-#include "base/cpu.h"
+#include "base/simd/dispatch.h"
 #include "raytrace/tables.h"
 #include "raytrace/world.h"
 

@@ -2,7 +2,7 @@
 #ifndef TRC_RAYTRACE_TEAM_H
 #define TRC_RAYTRACE_TEAM_H
 
-#include "base/cpu.h"
+#include "base/simd/dispatch.h"
 #include "lighting/vertices.h"
 #include "raytrace/job.h"
 

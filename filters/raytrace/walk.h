@@ -2,7 +2,7 @@
 #ifndef TRC_RAYTRACE_WALK_H
 #define TRC_RAYTRACE_WALK_H
 
-#include "base/cpu.h"
+#include "base/simd/dispatch.h"
 #include "raytrace/intersect.h"
 #include "raytrace/team.h"
 

@@ -1,5 +1,5 @@
 /* Turns parts into primitives. */
-#include "base/threads.h"
+#include "base/os/threads.h"
 #include "base/triangulate.h"
 #include "raytrace/store.h"
 

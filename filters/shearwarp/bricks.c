@@ -1,6 +1,6 @@
 #include "shearwarp/bricks.h"
 
-#include "base/threads.h"
+#include "base/os/threads.h"
 
 #include <limits.h>
 #include <math.h>

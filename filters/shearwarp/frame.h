@@ -2,7 +2,7 @@
 #ifndef TRC_SHEARWARP_FRAME_H
 #define TRC_SHEARWARP_FRAME_H
 
-#include "base/cpu.h"
+#include "base/simd/dispatch.h"
 #include "lighting/prepared.h"
 #include "shearwarp/factorize.h"
 

@@ -2,7 +2,7 @@
 #ifndef TRC_SHEARWARP_PACKET_SINGLE_H
 #define TRC_SHEARWARP_PACKET_SINGLE_H
 
-#include "base/simd.h"
+#include "base/simd/simd.h"
 #include "shearwarp/factorize.h"
 
 enum { PACKETS = 1 };

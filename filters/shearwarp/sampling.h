@@ -2,7 +2,7 @@
 #ifndef TRC_SHEARWARP_SAMPLING_H
 #define TRC_SHEARWARP_SAMPLING_H
 
-#include "base/simd.h"
+#include "base/simd/simd.h"
 
 #if TRC_LANES > 1
 #include "shearwarp/footprint_wide.h"

@@ -5,7 +5,7 @@
 #ifndef TRC_SHEARWARP_TILE_H
 #define TRC_SHEARWARP_TILE_H
 
-#include "base/simd_math.h"
+#include "base/simd/functions.h"
 #include "shearwarp/frame.h"
 
 #if TRC_LANES > 1

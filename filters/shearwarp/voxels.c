@@ -1,7 +1,7 @@
 #include "shearwarp/voxels.h"
 
-#include "base/fetch.h"
-#include "base/threads.h"
+#include "base/mpi/halo_exchange.h"
+#include "base/os/threads.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -140,7 +140,7 @@ static trc_status fetch_all(const trc_voxels *voxels, const trc_volume *volume, 
         wanted.low[2] += source_index(grid.low[2], slices);
         wanted.high[2] = box.low[2] + source_index(grid.high[2] - 1, slices) + 1;
         trc_volume part;
-        TRC_TRY(trc_volume_fetch(volume, wanted, memory, &part, error));
+        TRC_TRY(trc_exchange_halo(volume, wanted, memory, &part, error));
         if (slices)
             trc_voxels_fill(voxels, &part, grid);
     }

@@ -1,6 +1,6 @@
 /* The warp: resamples the intermediate image into the picture, which already holds its background.
  */
-#include "base/simd_math.h"
+#include "base/simd/functions.h"
 #include "shearwarp/frame.h"
 
 /* The four rays around each pixel. */

@@ -1,7 +1,7 @@
 #include "Common/Ranks.h"
 
 #include "Common/Algorithms.h"
-#include "base/machine.h"
+#include "base/mpi/machine.h"
 
 #include <vtkInformation.h>
 #include <vtkMultiProcessController.h>

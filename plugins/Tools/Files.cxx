@@ -1,7 +1,7 @@
 #include "Files.h"
 
 #include "Stage.h"
-#include "base/file.h"
+#include "base/os/file.h"
 
 #include <QFileInfo>
 #include <QInputDialog>

@@ -2,7 +2,7 @@
 #ifndef TRC_SCAN_STACK_H
 #define TRC_SCAN_STACK_H
 
-#include "base/cpu.h"
+#include "base/simd/dispatch.h"
 #include "scan/scan.h"
 
 /* How far `point` lies from the grid's origin along one of its axes, in voxels. */

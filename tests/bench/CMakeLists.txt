@@ -1,8 +1,8 @@
 find_library(VOLPACK volpack REQUIRED)
-add_library(peers STATIC cases.c embree.c lighting_loop.c ospray.c volpack.c ../support/paper_chainmail.c)
+add_library(peers STATIC cases.c embree.c lighting_loop.c ospray.c volpack.c ../reference/paper_chainmail.c)
 target_link_libraries(peers PUBLIC mesa PRIVATE "${VOLPACK}")
 # These get all that this CPU has.
-set_source_files_properties(limits.c lighting_loop.c ../support/paper_chainmail.c
+set_source_files_properties(limits.c lighting_loop.c ../reference/paper_chainmail.c
   PROPERTIES COMPILE_OPTIONS "-march=native;-ffp-contract=fast")
 
 # Debian 12 has neither OSPRay 3 nor the Embree 4 that comes with it, so they are optional.

@@ -2,10 +2,10 @@
 #ifndef TRC_BENCH_CASES_H
 #define TRC_BENCH_CASES_H
 
-#include "support/paper_chainmail.h"
-#include "support/rig.h"
-#include "support/scans.h"
-#include "support/set.h"
+#include "fixtures/chainmail.h"
+#include "fixtures/raytrace.h"
+#include "fixtures/scans.h"
+#include "reference/paper_chainmail.h"
 
 #include <stdio.h>
 
@@ -15,10 +15,10 @@ void must(trc_status status);
 void *read_rows(FILE *file, size_t count, size_t size);
 
 /* Opens `rig` with the paper's case on any scan, and gives the same for the paper's solver. */
-paper_case set_up_pull(const scan *scan, rig *rig);
+paper_case set_up_pull(const scan *scan, chainmail_fixture *fixture);
 
 /* A file from meshes.py, about as large as the head CT and in its place, with a camera and two
  * lights. */
-void set_up_surface(set *set, const char *path, double specular);
+void set_up_surface(raytrace_fixture *fixture, const char *path, double specular);
 
 #endif

@@ -11,11 +11,11 @@
 
 enum { ROUNDS = 15 };
 
-static void run_or_exit(trc_status (*work)(rig *), rig *rig)
+static void run_or_exit(trc_status (*work)(chainmail_fixture *), chainmail_fixture *fixture)
 {
-    if (work(rig) == TRC_OK)
+    if (work(fixture) == TRC_OK)
         return;
-    puts(rig->error.message);
+    puts(fixture->error.message);
     exit(1);
 }
 
@@ -26,15 +26,17 @@ static double median(double times[], size_t count)
 }
 
 /* Each round pulls a little less far; with `regrab`, from a new point too. */
-static double time_rounds(rig *rig, trc_status (*work)(struct rig *), int relaxation, bool regrab)
+static double time_rounds(chainmail_fixture *fixture,
+                          trc_status (*work)(struct chainmail_fixture *), int relaxation,
+                          bool regrab)
 {
     double times[ROUNDS];
-    rig->setup.relaxation = relaxation;
+    fixture->setup.relaxation = relaxation;
     for (int round = 0; round < ROUNDS; round++) {
-        rig->setup.fraction = 1 - 0.001 * round;
-        rig->pulls[0].grab[1] += regrab ? 1e-6 : 0;
+        fixture->setup.fraction = 1 - 0.001 * round;
+        fixture->pulls[0].grab[1] += regrab ? 1e-6 : 0;
         double start = omp_get_wtime();
-        run_or_exit(work, rig);
+        run_or_exit(work, fixture);
         times[round] = omp_get_wtime() - start;
     }
     return median(times, ROUNDS);
@@ -55,52 +57,53 @@ static double time_paper(const paper_case *pull, bool ordered, int *passes)
 /* The oblique pull needs three sets of timestamps, which the paper's model cannot express. */
 static void race_pull(const scan *scan, bool oblique)
 {
-    rig rig;
-    paper_case pull = set_up_pull(scan, &rig);
+    chainmail_fixture fixture;
+    paper_case pull = set_up_pull(scan, &fixture);
     for (int axis = 0; oblique && axis < 3; axis++)
-        rig.pulls[0].move[axis] = pull.move[axis] = (float[]){-8, 4.5F, -4}[axis];
+        fixture.pulls[0].move[axis] = pull.move[axis] = (float[]){-8, 4.5F, -4}[axis];
     for (int row = 0; oblique && row < 2; row++) {
-        rig.tissues[row].stretch *= 1.2;
-        rig.tissues[row].compression *= 0.8;
+        fixture.tissues[row].stretch *= 1.2;
+        fixture.tissues[row].compression *= 0.8;
     }
-    run_or_exit(rig_update, &rig);
-    int passes = 0, relaxation = rig.setup.relaxation;
-    double paper = time_paper(&pull, true, &passes), grab = time_rounds(&rig, rig_solve, 0, true);
-    double drag = time_rounds(&rig, rig_solve, 0, false);
-    double relaxed = time_rounds(&rig, rig_solve, relaxation, false);
-    double whole = time_rounds(&rig, rig_update, relaxation, false);
+    run_or_exit(chainmail_fixture_update, &fixture);
+    int passes = 0, relaxation = fixture.setup.relaxation;
+    double paper = time_paper(&pull, true, &passes),
+           grab = time_rounds(&fixture, chainmail_fixture_solve, 0, true);
+    double drag = time_rounds(&fixture, chainmail_fixture_solve, 0, false);
+    double relaxed = time_rounds(&fixture, chainmail_fixture_solve, relaxation, false);
+    double whole = time_rounds(&fixture, chainmail_fixture_update, relaxation, false);
     printf(
         "%-8s %-7s paper %4.0f ms  grab %5.1f ms %5.1fx  drag %5.2f ms %4.0fx  relaxed %5.1f ms  "
         "with volume %5.1f ms %5.1fx\n",
         scan->name, oblique ? "oblique" : "along x", paper, grab, paper / grab, drag, paper / drag,
         relaxed, whole, paper / whole);
     (void)fflush(stdout);
-    rig_close(&rig);
+    chainmail_fixture_close(&fixture);
 }
 
 static void compare_as_the_paper_does(const scan *scan)
 {
-    rig rig;
-    paper_case pull = set_up_pull(scan, &rig);
+    chainmail_fixture fixture;
+    paper_case pull = set_up_pull(scan, &fixture);
     int passes[2];
     double sweep = time_paper(&pull, true, &passes[0]), hp = time_paper(&pull, false, &passes[1]);
-    rig.setup.solver = TRC_SOLVER_SWEEP;
-    run_or_exit(rig_update, &rig);
-    rig.pulls[0].grab[1] += 1e-6;
+    fixture.setup.solver = TRC_SOLVER_SWEEP;
+    run_or_exit(chainmail_fixture_update, &fixture);
+    fixture.pulls[0].grab[1] += 1e-6;
     double start = omp_get_wtime();
-    run_or_exit(rig_solve, &rig);
+    run_or_exit(chainmail_fixture_solve, &fixture);
     printf("%-8s HP-ChainMail %3d passes %5.0f ms  sweep %3d passes %4.0f ms  %4.1fx and %4.1fx  "
            "Solver=Sweep %3d passes %4.0f ms\n",
            scan->name, passes[1], hp, passes[0], sweep, (double)passes[1] / passes[0], hp / sweep,
-           rig.solution.passes, 1000 * (omp_get_wtime() - start));
-    rig_close(&rig);
+           fixture.solution.passes, 1000 * (omp_get_wtime() - start));
+    chainmail_fixture_close(&fixture);
 }
 
 /* A 4 mm pull on the scalp, with the default tissues, in scans of `size` that repeat the head. */
 static void pull_a_little(const scan *head, const int size[3])
 {
-    rig rig;
-    set_up_pull(head, &rig);
+    chainmail_fixture fixture;
+    set_up_pull(head, &fixture);
     trc_box box = trc_box_of_size(size), small = trc_box_of_size(head->volume.size);
     int16_t *voxels = malloc((trc_box_count(box) + 1) * sizeof *voxels);
     TRC_FOR_BOX (at, box)
@@ -108,20 +111,20 @@ static void pull_a_little(const scan *head, const int size[3])
             small, (int[]){at[0] % small.high[0], at[1] % small.high[1], at[2] % small.high[2]})];
     trc_volume volume = trc_volume_default(voxels, TRC_INT16, size);
     volume.index_to_world = head->volume.index_to_world;
-    trc_pull pull = rig.pulls[0];
-    rig_close(&rig);
-    rig_open(&rig, &volume);
-    rig.pulls[rig.setup.pull_count++] = pull;
-    rig.pulls[0].move[0] = -4;
-    rig.pulls[0].grab[0] -= 4;
+    trc_pull pull = fixture.pulls[0];
+    chainmail_fixture_close(&fixture);
+    chainmail_fixture_open(&fixture, &volume);
+    fixture.pulls[fixture.setup.pull_count++] = pull;
+    fixture.pulls[0].move[0] = -4;
+    fixture.pulls[0].grab[0] -= 4;
     double start = omp_get_wtime();
-    run_or_exit(rig_update, &rig);
+    run_or_exit(chainmail_fixture_update, &fixture);
     double first = 1000 * (omp_get_wtime() - start);
     printf("%dx%dx%d: first update %.0f ms, new grab %.2f ms, drag %.2f ms, with the volume\n",
            size[0], size[1], size[2], first,
-           time_rounds(&rig, rig_update, rig.setup.relaxation, true),
-           time_rounds(&rig, rig_update, rig.setup.relaxation, false));
-    rig_close(&rig);
+           time_rounds(&fixture, chainmail_fixture_update, fixture.setup.relaxation, true),
+           time_rounds(&fixture, chainmail_fixture_update, fixture.setup.relaxation, false));
+    chainmail_fixture_close(&fixture);
     free(voxels);
 }
 
@@ -136,10 +139,10 @@ static void run(const scan *scan, bool is_head, const char *wanted)
         pull_a_little(scan, (int[]){512, 512, 500});
     }
     if (is_head && wanted && !strcmp(wanted, "sweep-ms")) {
-        rig rig;
-        paper_case pull = set_up_pull(scan, &rig);
+        chainmail_fixture fixture;
+        paper_case pull = set_up_pull(scan, &fixture);
         printf("%.1f\n", time_paper(&pull, true, &(int){0}));
-        rig_close(&rig);
+        chainmail_fixture_close(&fixture);
     }
 }
 

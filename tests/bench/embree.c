@@ -13,7 +13,7 @@ typedef float vector __attribute__((vector_size(16)));
 enum { PACKET = 16, TRIANGLES = 0, SPHERES, CONES };
 
 struct embree {
-    const set *set;
+    const raytrace_fixture *fixture;
     RTCDevice device;
     RTCScene scene;
     RTCGeometry geometries[3];
@@ -43,11 +43,11 @@ static void *add_buffer(embree *peer, int kind, enum RTCBufferType type, enum RT
     return rtcSetNewGeometryBuffer(peer->geometries[kind], type, 0, format, 4 * words, count);
 }
 
-embree *embree_open(const set *set, bool smooth)
+embree *embree_open(const raytrace_fixture *fixture, bool smooth)
 {
     embree *peer = calloc(1, sizeof *peer);
-    const trc_shapes *shapes = &set->part.shapes;
-    *peer = (embree){.set = set, .smooth = smooth, .device = rtcNewDevice(NULL)};
+    const trc_shapes *shapes = &fixture->part.shapes;
+    *peer = (embree){.fixture = fixture, .smooth = smooth, .device = rtcNewDevice(NULL)};
     const enum RTCGeometryType types[] = {RTC_GEOMETRY_TYPE_TRIANGLE,
                                           RTC_GEOMETRY_TYPE_SPHERE_POINT,
                                           RTC_GEOMETRY_TYPE_CONE_LINEAR_CURVE};
@@ -56,10 +56,10 @@ embree *embree_open(const set *set, bool smooth)
     float *points = add_buffer(peer, TRIANGLES, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, 3,
                                shapes->first_point);
     for (size_t i = 0; i < 3 * shapes->first_point; i++)
-        points[i] = (float)set->mesh.positions[i / 3][i % 3];
+        points[i] = (float)fixture->mesh.positions[i / 3][i % 3];
     memcpy(
         add_buffer(peer, TRIANGLES, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, 3, shapes->first_face),
-        set->mesh.corners, shapes->first_face * sizeof *set->mesh.corners);
+        fixture->mesh.corners, shapes->first_face * sizeof *fixture->mesh.corners);
     vector *balls = add_buffer(peer, SPHERES, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT4, 4,
                                shapes->sphere_count);
     for (size_t i = 0; i < shapes->sphere_count; i++)
@@ -75,18 +75,18 @@ embree *embree_open(const set *set, bool smooth)
         ends[2 * i + 1] = of(cone->apex) + (vector){0, 0, 0, (float)cone->apex_radius};
         starts[i] = 2 * i;
     }
-    for (int i = 0; i < set->view.light_count; i++)
-        peer->lights[i] = of(set->lights[i].position);
-    vector sight = of(set->camera.position) - of(set->camera.focal_point);
+    for (int i = 0; i < fixture->view.light_count; i++)
+        peer->lights[i] = of(fixture->lights[i].position);
+    vector sight = of(fixture->camera.position) - of(fixture->camera.focal_point);
     peer->gap = fmaxf(1e-4F, 2e-6F * sqrtf(dot(sight, sight)));
     peer->corners =
-        calloc((size_t)(set->image.width + 1) * (set->image.height + 1), sizeof(vector));
+        calloc((size_t)(fixture->image.width + 1) * (fixture->image.height + 1), sizeof(vector));
     return peer;
 }
 
 void embree_build(embree *peer)
 {
-    const trc_shapes *shapes = &peer->set->part.shapes;
+    const trc_shapes *shapes = &peer->fixture->part.shapes;
     const size_t counts[] = {shapes->first_face, shapes->sphere_count, shapes->cone_count};
     if (peer->scene)
         rtcReleaseScene(peer->scene);
@@ -174,8 +174,8 @@ typedef struct spot {
 
 INLINE spot examine(const embree *peer, beam beam, const struct RTCHit *hit)
 {
-    const trc_nff_mesh *mesh = &peer->set->mesh;
-    const trc_shapes *shapes = &peer->set->part.shapes;
+    const trc_nff_mesh *mesh = &peer->fixture->mesh;
+    const trc_shapes *shapes = &peer->fixture->part.shapes;
     size_t face = hit->geomID == SPHERES ? (size_t)shapes->spheres[hit->primID].face
                   : hit->geomID == CONES ? (size_t)shapes->cones[hit->primID].face
                                          : hit->primID;
@@ -219,7 +219,7 @@ INLINE void add_light(const embree *peer, int count, int light, const spot *spot
         float aim = dot(at->mirror, beams[i].direction), specular = at->material->specular;
         float gloss = specular > 0 && aim > 0 ? specular * powf(aim, at->material->shininess) : 0;
         colors[i] += (at->color * dot(at->normal, beams[i].direction) + gloss) *
-                     (float)peer->set->lights[light].color[0];
+                     (float)peer->fixture->lights[light].color[0];
     }
 }
 
@@ -249,13 +249,13 @@ INLINE void trace(const embree *peer, int count, tracer *again, beam *beams, int
     for (int i = 0; i < count; i++) {
         bool hit = beams[i].valid && hits[i].geomID != RTC_INVALID_GEOMETRY_ID;
         spots[i] = hit ? examine(peer, beams[i], &hits[i]) : (spot){0};
-        colors[i] = hit ? spots[i].color * (float)peer->set->coat.finish.ambient
-                        : of(peer->set->view.background);
+        colors[i] = hit ? spots[i].color * (float)peer->fixture->coat.finish.ambient
+                        : of(peer->fixture->view.background);
         any |= hit;
     }
-    for (int light = 0; any && light < peer->set->view.light_count; light++)
+    for (int light = 0; any && light < peer->fixture->view.light_count; light++)
         add_light(peer, count, light, spots, colors);
-    for (int refracted = 0; any && depth < peer->set->view.max_depth && refracted < 2;
+    for (int refracted = 0; any && depth < peer->fixture->view.max_depth && refracted < 2;
          refracted++) {
         beam next[PACKET];
         vector gains[PACKET];
@@ -283,8 +283,9 @@ static void trace_packet(const embree *peer, beam *beams, int depth, vector *col
 
 void embree_render(embree *peer, bool packets, uint8_t *rgba)
 {
-    const trc_camera *camera = &peer->set->camera;
-    int width = peer->set->image.width, height = peer->set->image.height, side = packets ? 4 : 1;
+    const trc_camera *camera = &peer->fixture->camera;
+    int width = peer->fixture->image.width, height = peer->fixture->image.height,
+        side = packets ? 4 : 1;
     double sight[3], across[3], upward[3], step = 2 * tan(camera->view_angle * M_PI / 360) / height;
     for (int axis = 0; axis < 3; axis++)
         sight[axis] = camera->focal_point[axis] - camera->position[axis];

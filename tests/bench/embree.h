@@ -2,12 +2,12 @@
 #ifndef TRC_BENCH_EMBREE_H
 #define TRC_BENCH_EMBREE_H
 
-#include "support/set.h"
+#include "fixtures/raytrace.h"
 
 typedef struct embree embree;
 
 /* Borrows `set`, which has no ellipsoids or planes. Unless `smooth`, it ignores normals. */
-embree *embree_open(const set *set, bool smooth);
+embree *embree_open(const raytrace_fixture *fixture, bool smooth);
 
 /* Builds the hierarchy. */
 void embree_build(embree *peer);

@@ -2,8 +2,8 @@
  *   bench_lighting [spots | lights | loop-ms] */
 #include "base/statistics.h"
 #include "bench/lighting_loop.h"
-#include "support/mesa.h"
-#include "support/random.h"
+#include "fixtures/random.h"
+#include "reference/mesa.h"
 
 #include <math.h>
 #include <omp.h>

@@ -2,7 +2,7 @@
  * Prints the ms to read half of so many bytes and write the rest, and the operations in a ms at the
  * instruction set that TROCAR_SIMD allows. */
 #include "base/buffer.h"
-#include "base/cpu.h"
+#include "base/simd/dispatch.h"
 
 #include <math.h>
 #include <omp.h>

@@ -2,7 +2,7 @@
 #ifndef TRC_BENCH_PEERS_H
 #define TRC_BENCH_PEERS_H
 
-#include "support/scans.h"
+#include "fixtures/scans.h"
 
 /* Lacroute's own shear-warp: one thread, parallel projection, 8 bits, classified beforehand. */
 typedef struct volpack volpack;

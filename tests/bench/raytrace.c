@@ -3,7 +3,7 @@
 #include "base/statistics.h"
 #include "bench/cases.h"
 #include "bench/embree.h"
-#include "support/scenery.h"
+#include "fixtures/random_scenes.h"
 
 #include <math.h>
 #include <omp.h>
@@ -25,18 +25,18 @@ static double median(double times[ROUNDS])
 }
 
 /* Prints a row, and gives the ratio to Embree's single rays, or NaN without Embree. */
-static double race(const char *name, set *set, __attribute__((unused)) bool smooth)
+static double race(const char *name, raytrace_fixture *fixture, __attribute__((unused)) bool smooth)
 {
     enum { FIRST, LATER, PEER_FIRST, SINGLE, PACKETS, KINDS };
     double times[KINDS][ROUNDS] = {0}, ms[KINDS], start = 0, psnr = NAN;
 #ifdef TRC_HAVE_EMBREE
-    embree *peer = embree_open(set, smooth);
+    embree *peer = embree_open(fixture, smooth);
 #endif
     for (int round = 0; round < ROUNDS; round++) {
         for (int kind = FIRST; kind <= LATER; kind++) {
             start = omp_get_wtime();
-            must(kind == FIRST ? set_build(set) : TRC_OK);
-            must(set_trace(set));
+            must(kind == FIRST ? raytrace_fixture_build(fixture) : TRC_OK);
+            must(raytrace_fixture_trace(fixture));
             times[kind][round] = since(start);
         }
 #ifdef TRC_HAVE_EMBREE
@@ -53,7 +53,8 @@ static double race(const char *name, set *set, __attribute__((unused)) bool smoo
 #ifdef TRC_HAVE_EMBREE
     static uint8_t picture[4 * SIDE * SIDE];
     embree_render(peer, false, picture);
-    psnr = picture_psnr(picture, set->image.rgba, (size_t)set->image.width * set->image.height);
+    psnr = picture_psnr(picture, fixture->image.rgba,
+                        (size_t)fixture->image.width * fixture->image.height);
     embree_close(peer);
 #endif
     for (int kind = 0; kind < KINDS; kind++)
@@ -77,26 +78,26 @@ static void race_scenes(void)
 {
     double product = 1;
     for (int i = 0; i < SPD_COUNT + 3; i++) {
-        set set;
-        if (set_read(&set, public_file("nff", scene_name(i), ".nff")) != TRC_OK) {
+        raytrace_fixture fixture;
+        if (raytrace_fixture_read(&fixture, public_file("nff", scene_name(i), ".nff")) != TRC_OK) {
             puts("The SPD scenes are not in TROCAR_DATA.");
-            set_close(&set);
+            raytrace_fixture_close(&fixture);
             return;
         }
-        product *= race(scene_name(i), &set, strcmp(scene_name(i), "teapot") == 0);
+        product *= race(scene_name(i), &fixture, strcmp(scene_name(i), "teapot") == 0);
         if (i == SPD_COUNT - 1)
             printf("The geometric mean of the seven is %.1fx.\n", pow(product, 1.0 / SPD_COUNT));
-        set_close(&set);
+        raytrace_fixture_close(&fixture);
     }
 }
 
 static void race_surface(const char *path, const char *name, double specular)
 {
-    set set;
-    set_up_surface(&set, path, specular);
-    printf("%zu triangles, ", set.mesh.face_count);
-    race(name, &set, true);
-    set_close(&set);
+    raytrace_fixture fixture;
+    set_up_surface(&fixture, path, specular);
+    printf("%zu triangles, ", fixture.mesh.face_count);
+    race(name, &fixture, true);
+    raytrace_fixture_close(&fixture);
 }
 
 static void time_parser(const char *name, const char *text, size_t size)
@@ -122,7 +123,7 @@ static void time_parsing(void)
         time_parser(SPD[i].name, text, fread(text, 1, sizeof text, file));
         (void)fclose(file);
     }
-    char *large = scenery_write((scenery){1, WITH_EVERYTHING, 400000, SIDE, 1, 0});
+    char *large = random_scene_write((random_scene){1, WITH_EVERYTHING, 400000, SIDE, 1, 0});
     time_parser("random", large, strlen(large));
     free(large);
 }

@@ -4,7 +4,7 @@
 #include "bench/cases.h"
 #include "bench/embree.h"
 #include "bench/peers.h"
-#include "support/mesa.h"
+#include "reference/mesa.h"
 
 #include <math.h>
 #include <omp.h>
@@ -15,9 +15,9 @@ enum { SIDE = 512, LATER_CALLS = 8, LAMPS = 8 };
 
 static scan volume;
 static workload work;
-static rig surgery;
+static chainmail_fixture surgery;
 static paper_case pull;
-static set surface;
+static raytrace_fixture surface;
 static trc_light lamps[LAMPS];
 static trc_illumination illumination = {
     lamps, LAMPS, .material = {{0}, {1, 1, 1}, {0.3, 0.4, 0.5}, {0.4, 0.4, 0.4}, 20.5, TRC_BLINN},
@@ -75,7 +75,7 @@ static void draw_in_ospray(int call)
 static void drag(int call)
 {
     surgery.setup.fraction = 1 - 0.001 * call;
-    must(rig_update(&surgery));
+    must(chainmail_fixture_update(&surgery));
 }
 
 static void drag_as_the_paper(__attribute__((unused)) int call)
@@ -101,8 +101,8 @@ static void light_in_mesa(int call)
 
 static void trace(int call)
 {
-    must(call ? TRC_OK : set_build(&surface));
-    must(set_trace(&surface));
+    must(call ? TRC_OK : raytrace_fixture_build(&surface));
+    must(raytrace_fixture_trace(&surface));
 }
 
 #ifdef TRC_HAVE_EMBREE

@@ -1,21 +1,21 @@
 /* Feeds any bytes to the NFF parser, and traces whatever it accepts. It is a libFuzzer target, and
  * with TRC_SEEDED a program that mutates scenes of its own, the same way in every run. */
-#include "support/random.h"
-#include "support/scenery.h"
-#include "support/set.h"
+#include "fixtures/random.h"
+#include "fixtures/random_scenes.h"
+#include "fixtures/raytrace.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    set set;
-    bool parsed = set_parse(&set, (const char *)data, size) == TRC_OK;
-    if (!set.scene && strncmp(set.error.message, "Line ", strlen("Line ")) != 0)
+    raytrace_fixture fixture;
+    bool parsed = raytrace_fixture_parse(&fixture, (const char *)data, size) == TRC_OK;
+    if (!fixture.scene && strncmp(fixture.error.message, "Line ", strlen("Line ")) != 0)
         abort();
-    if (parsed && set_resize(&set, 5, 3) == TRC_OK)
-        (void)set_trace(&set);
-    set_close(&set);
+    if (parsed && raytrace_fixture_resize(&fixture, 5, 3) == TRC_OK)
+        (void)raytrace_fixture_trace(&fixture);
+    raytrace_fixture_close(&fixture);
     return 0;
 }
 
@@ -33,7 +33,8 @@ static void mutate(uint64_t *seed, char *text, size_t size)
 int main(void)
 {
     for (uint64_t round = 0, seed = 1; round < 4000; round++) {
-        char *text = scenery_write((scenery){round, WITH_EVERYTHING, (int)round % 7, 8, 1, 0});
+        char *text =
+            random_scene_write((random_scene){round, WITH_EVERYTHING, (int)round % 7, 8, 1, 0});
         size_t size = round % 8 ? strlen(text) : 1 + (size_t)random_below(&seed, (int)strlen(text));
         char *exact = realloc(text, size); /* so that a read past the end is caught */
         if (!exact)

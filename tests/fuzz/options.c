@@ -1,7 +1,7 @@
 /* Turns the cores' options to any values, one after another, and runs them in between. It is a
  * libFuzzer target, and with TRC_SEEDED a program that does the same in every run. */
-#include "support/random.h"
-#include "trials/trials.h"
+#include "cases/cases.h"
+#include "fixtures/random.h"
 
 #include <float.h>
 #include <limits.h>
@@ -56,10 +56,10 @@ static const knob *pick(const knob *knobs, uint8_t which)
     return knobs + which % count;
 }
 
-static void run(const trial *which)
+static void run(const core_case *which)
 {
     trc_error error = {""};
-    if (trial_run(which, (trc_progress){0}, &error) != TRC_OK && strlen(error.message) < 12)
+    if (case_run(which, (trc_progress){0}, &error) != TRC_OK && strlen(error.message) < 12)
         abort();
 }
 
@@ -67,8 +67,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size < 1 || size > 1 + ORDER_BYTES * MOST_ORDERS)
         return 0;
-    const trial *which = trials[data[0] % TRIAL_COUNT];
-    trial_start(which);
+    const core_case *which = cases[data[0] % CASE_COUNT];
+    case_start(which);
     for (const uint8_t *order = data + 1; order + ORDER_BYTES <= data + size;
          order += ORDER_BYTES) {
         bool on_volume = which->reads_volume && order[0] >= 200;
@@ -87,7 +87,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 int main(void)
 {
     for (uint64_t round = 0, seed = 1; round < 3000; round++) {
-        uint8_t data[1 + ORDER_BYTES * 4] = {round % TRIAL_COUNT};
+        uint8_t data[1 + ORDER_BYTES * 4] = {round % CASE_COUNT};
         for (size_t i = 1; i < sizeof data; i++)
             data[i] = (uint8_t)random_below(&seed, 256);
         LLVMFuzzerTestOneInput(data, 1 + ORDER_BYTES * (1 + (size_t)random_below(&seed, 4)));

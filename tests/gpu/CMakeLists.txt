@@ -1,7 +1,7 @@
 # Needs nothing but the compilers, so that it builds on any machine with a GPU.
-add_library(test_scenes STATIC ../support/phantoms.c ../support/random_studio.c
-  ../support/ray_caster.c ../support/scenery.c ../support/set.c ../support/textbook.c
-  ../support/workloads.c)
+add_library(test_scenes STATIC
+  ../fixtures/random_scenes.c ../fixtures/random_volumes.c ../fixtures/raytrace.c
+  ../fixtures/shearwarp.c ../fixtures/workloads.c ../reference/lighting.c ../reference/ray_caster.c)
 target_include_directories(test_scenes PUBLIC ..)
 target_link_libraries(test_scenes
   PUBLIC Trocar::nff Trocar::raytrace Trocar::shearwarp OpenMP::OpenMP_C m)

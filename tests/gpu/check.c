@@ -4,9 +4,9 @@
 #include "cuda/gpu.h"
 #include "cuda/gpu_world.h"
 #include "cuda/self_test.h"
+#include "fixtures/random_scenes.h"
+#include "fixtures/raytrace.h"
 #include "gpu/check_volumes.h"
-#include "support/scenery.h"
-#include "support/set.h"
 
 #include <math.h>
 #include <omp.h>
@@ -21,21 +21,21 @@ static const int BLOCKS[][2] = {{2, 2},  {4, 4},  {8, 4},   {8, 8},   {16, 4},
 
 /* One scene twice, as each keeps a hierarchy of its own width. */
 typedef struct pair {
-    set cpu, gpu;
+    raytrace_fixture cpu, gpu;
     trc_gpu_world *copy;
 } pair;
 
-static void must(const set *set, trc_status status)
+static void must(const raytrace_fixture *fixture, trc_status status)
 {
     if (status == TRC_OK)
         return;
-    puts(set->error.message);
+    puts(fixture->error.message);
     exit(EXIT_FAILURE);
 }
 
 static void trace_on_gpu(pair *pair, const int block[2])
 {
-    set *gpu = &pair->gpu;
+    raytrace_fixture *gpu = &pair->gpu;
     must(gpu,
          trc_gpu_raytrace(pair->copy, &gpu->view, block, &gpu->image, &gpu->counts, &gpu->error));
 }
@@ -47,9 +47,9 @@ static bool near(uint64_t a, uint64_t b)
 
 static bool compare(pair *pair, const char *manner, const int block[2])
 {
-    set *cpu = &pair->cpu, *gpu = &pair->gpu;
+    raytrace_fixture *cpu = &pair->cpu, *gpu = &pair->gpu;
     size_t pixels = (size_t)cpu->image.width * cpu->image.height, apart = 0;
-    must(cpu, set_trace(cpu));
+    must(cpu, raytrace_fixture_trace(cpu));
     trace_on_gpu(pair, block);
     for (size_t i = 0; i < pixels; i++) {
         bool differs =
@@ -68,20 +68,22 @@ static bool compare(pair *pair, const char *manner, const int block[2])
 }
 
 /* New coats, which the GPU has to fetch, and all that the benchmark's scenes leave unused. */
-static void make_sheer(set *set)
+static void make_sheer(raytrace_fixture *fixture)
 {
     static const uint8_t ramp[4][4] = {{255, 90, 0, 255}, {0, 255, 90, 140}, {90, 0, 255, 255}};
-    set->coat.materials = NULL;
-    set->coat.ramp = (trc_ramp){(const float(*)[2])set->mesh.normals, ramp, 3};
-    set->coat.finish = (trc_finish){{1, 1, 1}, 0.7, 0.2, 0.8, 0.3, 30, 0.1, 1.2};
-    must(set, trc_world_coat(set->world, &set->coat, &set->error));
-    set->lights[0].cone_angle = 25;
-    set->lights[0].exponent = 30;
-    memcpy(set->lights[0].focal_point, set->camera.focal_point, sizeof set->camera.focal_point);
-    set->lights[1].positional = false;
-    set->view.fresnel = set->image.straight_alpha = true;
-    set->view.background[3] = 0;
-    set->view.depths = calloc((size_t)set->image.width * set->image.height, sizeof(float));
+    fixture->coat.materials = NULL;
+    fixture->coat.ramp = (trc_ramp){(const float(*)[2])fixture->mesh.normals, ramp, 3};
+    fixture->coat.finish = (trc_finish){{1, 1, 1}, 0.7, 0.2, 0.8, 0.3, 30, 0.1, 1.2};
+    must(fixture, trc_world_coat(fixture->world, &fixture->coat, &fixture->error));
+    fixture->lights[0].cone_angle = 25;
+    fixture->lights[0].exponent = 30;
+    memcpy(fixture->lights[0].focal_point, fixture->camera.focal_point,
+           sizeof fixture->camera.focal_point);
+    fixture->lights[1].positional = false;
+    fixture->view.fresnel = fixture->image.straight_alpha = true;
+    fixture->view.background[3] = 0;
+    fixture->view.depths =
+        calloc((size_t)fixture->image.width * fixture->image.height, sizeof(float));
 }
 
 static double median_ms(pair *pair, const int block[2])
@@ -92,7 +94,7 @@ static double median_ms(pair *pair, const int block[2])
         if (block)
             trace_on_gpu(pair, block);
         else
-            must(&pair->cpu, set_trace(&pair->cpu));
+            must(&pair->cpu, raytrace_fixture_trace(&pair->cpu));
         times[round] = omp_get_wtime() - start;
     }
     trc_sort_values(times, ROUNDS);
@@ -126,27 +128,30 @@ static bool check(pair *pair, const char *name, bool timed)
     pair->cpu.view.surfaces = pair->gpu.view.surfaces = TRC_SURFACES_OPAQUE;
     same &= compare(pair, "opaque surfaces", NULL);
     static const float limits[] = {0.2F, 0.6F, 0.9F, 1};
-    for (set *set = &pair->cpu; set; set = set == &pair->cpu ? &pair->gpu : NULL) {
-        set->view.surfaces = TRC_SURFACES_TRANSLUCENT;
-        set->view.depth_limits = limits;
-        set->view.depth_limit_size[0] = set->view.depth_limit_size[1] = 2;
+    for (raytrace_fixture *fixture = &pair->cpu; fixture;
+         fixture = fixture == &pair->cpu ? &pair->gpu : NULL) {
+        fixture->view.surfaces = TRC_SURFACES_TRANSLUCENT;
+        fixture->view.depth_limits = limits;
+        fixture->view.depth_limit_size[0] = fixture->view.depth_limit_size[1] = 2;
     }
     same &= compare(pair, "translucent surfaces", NULL);
     trc_gpu_world_destroy(pair->copy);
-    for (set *set = &pair->cpu; set; set = set == &pair->cpu ? &pair->gpu : NULL) {
-        free(set->view.depths);
-        set_close(set);
+    for (raytrace_fixture *fixture = &pair->cpu; fixture;
+         fixture = fixture == &pair->cpu ? &pair->gpu : NULL) {
+        free(fixture->view.depths);
+        raytrace_fixture_close(fixture);
     }
     return same;
 }
 
-static bool check_own(const char *name, scenery scenery, int width, bool timed)
+static bool check_own(const char *name, random_scene wanted, int width, bool timed)
 {
     pair pair;
-    char *text = scenery_write(scenery);
-    for (set *set = &pair.cpu; set; set = set == &pair.cpu ? &pair.gpu : NULL) {
-        must(set, set_parse(set, text, strlen(text)));
-        must(set, set_resize(set, width, scenery.side));
+    char *text = random_scene_write(wanted);
+    for (raytrace_fixture *fixture = &pair.cpu; fixture;
+         fixture = fixture == &pair.cpu ? &pair.gpu : NULL) {
+        must(fixture, raytrace_fixture_parse(fixture, text, strlen(text)));
+        must(fixture, raytrace_fixture_resize(fixture, width, wanted.side));
     }
     free(text);
     return check(&pair, name, timed);
@@ -180,17 +185,19 @@ int main(int argc, char **argv)
     bool same = check_self_tests(strstr(name, "the host"));
     for (int i = 1 + quick; i < argc; i++) {
         pair pair;
-        must(&pair.cpu, set_read(&pair.cpu, argv[i]));
-        must(&pair.gpu, set_read(&pair.gpu, argv[i]));
+        must(&pair.cpu, raytrace_fixture_read(&pair.cpu, argv[i]));
+        must(&pair.gpu, raytrace_fixture_read(&pair.gpu, argv[i]));
         same &= check(&pair, argv[i], !quick);
     }
     if (argc == 1 + quick) {
         int side = quick ? 96 : 512, count = quick ? 500 : 8000;
-        same &= check_own("spheres", (scenery){1, WITH_SPHERES, count, side, 1, 0}, side, !quick);
-        same &= check_own("polygons", (scenery){2, WITH_POLYGONS, count, side, 1, 0}, side, !quick);
-        same &= check_own("every shape", (scenery){3, WITH_EVERYTHING, count, side, 1e3, 1e8}, side,
+        same &=
+            check_own("spheres", (random_scene){1, WITH_SPHERES, count, side, 1, 0}, side, !quick);
+        same &= check_own("polygons", (random_scene){2, WITH_POLYGONS, count, side, 1, 0}, side,
                           !quick);
-        same &= check_own("two bands", (scenery){4, WITH_SPHERES, 20, 70, 1, 0}, 16000, false);
+        same &= check_own("every shape", (random_scene){3, WITH_EVERYTHING, count, side, 1e3, 1e8},
+                          side, !quick);
+        same &= check_own("two bands", (random_scene){4, WITH_SPHERES, 20, 70, 1, 0}, 16000, false);
     }
     same &= check_volumes(!quick);
     puts(same ? "The GPU agrees with the CPU." : "The GPU DISAGREES with the CPU.");

@@ -3,8 +3,8 @@
 #include "base/statistics.h"
 #include "cuda/gpu.h"
 #include "cuda/gpu_volume.h"
-#include "support/random_studio.h"
-#include "support/set.h"
+#include "fixtures/random_volumes.h"
+#include "fixtures/raytrace.h"
 
 #include <math.h>
 #include <omp.h>
@@ -47,9 +47,9 @@ static void draw(both *both, trc_shearwarp_view view, bool on_gpu, trc_image *im
     must(both, trc_shearwarp_render(both->renderer, &view, image, &both->error));
 }
 
-static double compare(both *both, studio *s)
+static double compare(both *both, shearwarp_fixture *s)
 {
-    static uint8_t expected[STUDIO_BYTES];
+    static uint8_t expected[FIXTURE_BYTES];
     s->work.view.divisible = true; /* or the CPU would merge more steps */
     draw(both, s->work.view, false, &s->image);
     memcpy(expected, s->pixels, sizeof expected);
@@ -62,7 +62,7 @@ static bool check_random_scenes(void)
 {
     double worst = INFINITY;
     for (uint64_t scene = 1; scene <= 60; scene++) {
-        studio *s = random_scene(scene * 0x9e3779b97f4a7c15U);
+        shearwarp_fixture *s = random_volume_scene(scene * 0x9e3779b97f4a7c15U);
         s->work.view.quality = scene % 3 ? TRC_QUALITY_STILL : TRC_QUALITY_INTERACTIVE;
         for (int i = 0; scene % 5 == 0 && i < PHANTOM_VOXELS; i += 37)
             s->voxels[i] = NAN;
@@ -88,8 +88,8 @@ static bool report(const char *what, bool right)
 /* Changes a few voxels between pictures from changing sides, some of which the CPU draws. */
 static bool check_small_changes(void)
 {
-    studio *s = studio_open(40, 44, 36);
-    studio_fill_with_lumps(s, 11, true);
+    shearwarp_fixture *s = shearwarp_fixture_open(40, 44, 36);
+    shearwarp_fixture_fill_with_lumps(s, 11, true);
     both both = open_both(&s->volume);
     const int *size = s->volume.size;
     uint64_t seed = 5;
@@ -104,7 +104,7 @@ static bool check_small_changes(void)
             s->voxels[trc_box_index(trc_box_of_size(size), at)] =
                 s->voxels[random_below(&seed, size[0] * size[1] * size[2])];
         same &= trc_shearwarp_refresh(both.renderer, &s->volume, box);
-        studio_look_from(s, turn / 2 % 2, 1 - turn / 2 % 2, 0.2, true);
+        shearwarp_fixture_look_from(s, turn / 2 % 2, 1 - turn / 2 % 2, 0.2, true);
         size_t before = trc_gpu_volume_sent_bytes(both.copy);
         if (turn == 20) {
             draw(&both, s->work.view, false, &s->image);
@@ -159,11 +159,11 @@ static bool check_bands(void)
 /* Only a pretended GPU can be told to be small. */
 static bool check_lack_of_room(void)
 {
-    static uint8_t expected[STUDIO_BYTES];
+    static uint8_t expected[FIXTURE_BYTES];
     void *memory = NULL;
     setenv("PRETEND_GPU_BYTES", "20000", 1);
     bool small = trc_gpu_allocate(20001, &memory, NULL) != TRC_OK;
-    studio *s = random_scene(7);
+    shearwarp_fixture *s = random_volume_scene(7);
     both both = open_both(&s->volume);
     draw(&both, s->work.view, false, &s->image);
     memcpy(expected, s->pixels, sizeof expected);

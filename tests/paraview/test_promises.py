@@ -1,4 +1,4 @@
-"""What every feature promises, as one table of promises against subjects.
+"""What every feature promises, as one table of promises against cases.
 
 As a script with `results FILE` or `capped`, it does its part in a process of its own.
 """
@@ -21,7 +21,7 @@ from vtkmodules.vtkFiltersSources import vtkSphereSource
 import scans
 import site_jobs
 import sites
-import subjects
+import cases
 import support
 
 INTEGERS = ("Char", "Short", "Int", "Long", "LongLong")
@@ -59,8 +59,8 @@ def surface():
     return ball.GetOutput()
 
 
-def input_for(subject):
-    return volume() if subject in subjects.OF_VOLUMES else surface()
+def input_for(case):
+    return volume() if case in cases.OF_VOLUMES else surface()
 
 
 def values_of(data):
@@ -69,8 +69,8 @@ def values_of(data):
     )
 
 
-def start(subject, data=None):
-    return subject(scans.as_source(input_for(subject) if data is None else data))
+def start(case, data=None):
+    return case(scans.as_source(input_for(case) if data is None else data))
 
 
 def rerun(job):
@@ -96,9 +96,9 @@ def bytes_in_use():
 
 
 class Promises(support.TestCase):
-    def each(self, which=subjects.ALL):
-        for subject in which:
-            yield subject
+    def each(self, which=cases.ALL):
+        for case in which:
+            yield case
             support.clear_session()
 
     def assert_same(self, found, expected, error=1):
@@ -113,33 +113,33 @@ class Promises(support.TestCase):
         self.assertTrue(said or may_be_silent)
 
     def test_every_scalar_type(self):
-        for subject in self.each(subjects.OF_VOLUMES + subjects.OF_SURFACES):
-            expected = start(subject).result()
-            for kind in TYPES if subject in subjects.OF_VOLUMES else ("Float", "Int"):
-                with self.subTest(subject.__name__, kind=kind):
-                    data, array = input_for(subject), getattr(vtkCommonCore, f"vtk{kind}Array")()
+        for case in self.each(cases.OF_VOLUMES + cases.OF_SURFACES):
+            expected = start(case).result()
+            for kind in TYPES if case in cases.OF_VOLUMES else ("Float", "Int"):
+                with self.subTest(case.__name__, kind=kind):
+                    data, array = input_for(case), getattr(vtkCommonCore, f"vtk{kind}Array")()
                     array.DeepCopy(values_of(data))
                     (
                         data.GetPointData().SetScalars
                         if data.IsA("vtkImageData")
                         else data.GetPoints().SetData
                     )(array)
-                    self.assert_same(start(subject, data).result(), expected)
+                    self.assert_same(start(case, data).result(), expected)
 
     def test_inputs_stay_as_they_are_and_seconds_are_given(self):
-        for subject in self.each():
-            with self.subTest(subject.__name__):
-                data = input_for(subject)
-                before, job = vtk_to_numpy(values_of(data)).copy(), start(subject, data)
+        for case in self.each():
+            with self.subTest(case.__name__):
+                data = input_for(case)
+                before, job = vtk_to_numpy(values_of(data)).copy(), start(case, data)
                 job.result()
                 np.testing.assert_array_equal(vtk_to_numpy(values_of(data)), before)
-                if not job.view and subject not in (subjects.nifti, subjects.lamp):
+                if not job.view and case not in (cases.nifti, cases.lamp):
                     self.assertGreater(support.field(support.latest(job.proxy), "Seconds")[0], 0)
 
     def test_the_order_of_the_voxels_does_not_matter(self):
         """Turned and mirrored grids that hold the same body, with an extent that is off zero."""
-        for subject in self.each(subjects.OF_VOLUMES):
-            expected = start(subject).result()
+        for case in self.each(cases.OF_VOLUMES):
+            expected = start(case).result()
             for name, change, direction, origin in (
                 ("mirrored", lambda v: v[:, ::-1], [1, 0, 0, 0, -1, 0, 0, 0, 1], [-23, 18, -20]),
                 (
@@ -149,13 +149,13 @@ class Promises(support.TestCase):
                     [18, -23, -20],
                 ),
             ):
-                with self.subTest(subject.__name__, grid=name):
+                with self.subTest(case.__name__, grid=name):
                     image = volume(lambda v, change=change: change(v).copy())
                     image.SetExtent(3, 43, -2, 38, 0, 40)
                     image.SetDirectionMatrix(direction)
                     image.SetOrigin(origin)
                     self.assertLess(
-                        np.abs(start(subject, image).result() - expected).mean(),
+                        np.abs(start(case, image).result() - expected).mean(),
                         0.03 * expected.std(),
                     )
 
@@ -165,19 +165,19 @@ class Promises(support.TestCase):
         image = scans.make_image((support.lumps_at(*np.moveaxis(places, -1, 0)) + 1000) / 20 - 0.5)
         image.SetDirectionMatrix(turn.ravel())
         image.SetOrigin(turn @ [-20, -20, -20])
-        for subject in self.each(set(subjects.OF_VOLUMES) - {subjects.region}):
-            with self.subTest(subject.__name__):
-                found, expected = start(subject, image).result(), start(subject).result()
+        for case in self.each(set(cases.OF_VOLUMES) - {cases.region}):
+            with self.subTest(case.__name__):
+                found, expected = start(case, image).result(), start(case).result()
                 self.assertLess(np.abs(found - expected).mean(), 0.15 * expected.std())
 
     def test_nan_and_infinity_spoil_only_their_place(self):
-        for subject in self.each(subjects.OF_VOLUMES + subjects.OF_SURFACES):
-            expected = start(subject).result()
+        for case in self.each(cases.OF_VOLUMES + cases.OF_SURFACES):
+            expected = start(case).result()
             for odd in (np.nan, -np.inf):
-                with self.subTest(subject.__name__, value=odd):
-                    data = input_for(subject)
+                with self.subTest(case.__name__, value=odd):
+                    data = input_for(case)
                     vtk_to_numpy(values_of(data))[1] = odd
-                    found = start(subject, data).result()
+                    found = start(case, data).result()
                     self.assertGreater((np.abs(found - expected) <= 2).mean(), 0.8)
 
     def test_empty_flat_and_single_inputs(self):
@@ -186,32 +186,32 @@ class Promises(support.TestCase):
         images += [volume(lambda v, cut=cut: v[cut].copy()) for cut in cuts]
         flat, point = surface(), surface()
         vtk_to_numpy(values_of(flat))[:, 2] = vtk_to_numpy(values_of(point))[:] = 0
-        for subject in self.each(subjects.OF_VOLUMES + subjects.OF_SURFACES):
+        for case in self.each(cases.OF_VOLUMES + cases.OF_SURFACES):
             for number, data in enumerate(
-                images if subject in subjects.OF_VOLUMES else [vtkPolyData(), flat, point]
+                images if case in cases.OF_VOLUMES else [vtkPolyData(), flat, point]
             ):
-                with self.subTest(subject.__name__, input=number), site_jobs.quietly():
-                    self.assert_done_or_refused(start(subject, data))
+                with self.subTest(case.__name__, input=number), site_jobs.quietly():
+                    self.assert_done_or_refused(start(case, data))
 
     def test_the_wrong_kind_of_input(self):
         table = vtkTable()
         table.AddColumn(values_of(volume()))
-        for subject in self.each(subjects.OF_VOLUMES + subjects.OF_SURFACES):
-            for data in (table, surface()) if subject in subjects.OF_VOLUMES else (table,):
-                if subject in (subjects.shear_warp, subjects.ray_traced):
+        for case in self.each(cases.OF_VOLUMES + cases.OF_SURFACES):
+            for data in (table, surface()) if case in cases.OF_VOLUMES else (table,):
+                if case in (cases.shear_warp, cases.ray_traced):
                     continue  # ParaView does not offer them
                 with (
-                    self.subTest(subject.__name__, input=data.GetClassName()),
+                    self.subTest(case.__name__, input=data.GetClassName()),
                     site_jobs.quietly() as said,
                 ):
-                    job = start(subject, data)
+                    job = start(case, data)
                     with contextlib.suppress(AttributeError):  # there may be no output at all
                         self.assertEqual(job.result().size, 0)
                     self.assertIn("ERROR", said.GetOutput())
 
     def test_absurd_property_values(self):
-        for subject in self.each():
-            job = start(subject)
+        for case in self.each():
+            job = start(case)
             expected = job.result()
             for name in job.proxy.ListProperties():
                 own = job.proxy.GetProperty(name).SMProperty
@@ -222,7 +222,7 @@ class Promises(support.TestCase):
                         {0, own.GetNumberOfElements() - 1} if own.GetNumberOfElements() else ()
                     ):
                         with self.subTest(
-                            subject.__name__, name=name, element=element, value=value
+                            case.__name__, name=name, element=element, value=value
                         ):
                             sound = own.GetElement(element)
                             with site_jobs.quietly():
@@ -231,23 +231,23 @@ class Promises(support.TestCase):
                                 self.assert_done_or_refused(job)
                             own.SetElement(element, sound)
                             job.proxy.UpdateVTKObjects()
-            with self.subTest(subject.__name__):
+            with self.subTest(case.__name__):
                 self.assert_same(job.result(), expected, 0)
 
     def test_an_abort_leaves_nothing_and_spoils_nothing(self):
-        for subject in self.each(
-            set(subjects.ALL)
+        for case in self.each(
+            set(cases.ALL)
             - {
-                subjects.shear_warp,
-                subjects.ray_traced,
-                subjects.clean_scan,  # it passes on what is not a CT
-                subjects.lamp,
-                subjects.nifti,
-                subjects.nff_reader,
+                cases.shear_warp,
+                cases.ray_traced,
+                cases.clean_scan,  # it passes on what is not a CT
+                cases.lamp,
+                cases.nifti,
+                cases.nff_reader,
             }
         ):
-            with self.subTest(subject.__name__):
-                expected, job = start(subject).result(), start(subject)
+            with self.subTest(case.__name__):
+                expected, job = start(case).result(), start(case)
                 algorithm = job.proxy.GetClientSideObject()
                 tag = algorithm.AddObserver("ProgressEvent", lambda own, _: own.SetAbortExecute(1))
                 self.assertEqual(job.result().size, 0)
@@ -257,9 +257,9 @@ class Promises(support.TestCase):
                 self.assert_same(job.result(), expected, 0)
 
     def test_a_thousand_updates_leak_nothing(self):
-        for subject in self.each():
-            with self.subTest(subject.__name__):
-                job, used = start(subject), []
+        for case in self.each():
+            with self.subTest(case.__name__):
+                job, used = start(case), []
                 job.result()
                 for count in (50, 250, 250, 250, 250):
                     for _ in range(count):
@@ -307,41 +307,41 @@ def refuse_under_a_cap():
     large = scans.make_image(np.full((400, 400, 400), 50, np.uint8))
     large.SetOrigin(-20, -20, -20)
     requests = [
-        (subjects.shear_warp_image, None, {"ImageSize": [16385, 9]}, "16384"),
-        (subjects.shear_warp_image, None, {"ImageSize": [16384, 16384]}, "memory"),
-        (subjects.shear_warp_image, long, {}, "16384"),
-        (subjects.shear_warp_image, large, {}, "memory"),
-        (subjects.ray_trace, None, {"ImageSize": [9, 10**9]}, "16384"),
-        (subjects.ray_trace, None, {"ImageSize": [16384, 16384]}, "memory"),
-        (subjects.ray_trace, None, {"MaxDepth": 17}, "16"),
-        (subjects.chainmail, long, {}, "16384"),
-        (subjects.chainmail, large, {}, "memory"),
-        (subjects.chainmail, None, {"Pulls": [-4, 0, -2, 9e3, 9e3, 9e3, 1]}, "limit"),
-        (subjects.chainmail, None, {"Pulls": [-4, 0, -2, 900, 900, 900, 1]}, "memory"),
-        (subjects.chainmail, None, {"Pulls": [-4, 0, -2, 1, 1, 1, 1] * 65}, "64"),
-        (subjects.marching_squares, None, {"Values": list(range(4097))}, "4096"),
-        (subjects.nifti, long, {}, "16384"),
-        (subjects.metaballs, None, {"Dimensions": [10**6, 10**6]}, "16384"),
+        (cases.shear_warp_image, None, {"ImageSize": [16385, 9]}, "16384"),
+        (cases.shear_warp_image, None, {"ImageSize": [16384, 16384]}, "memory"),
+        (cases.shear_warp_image, long, {}, "16384"),
+        (cases.shear_warp_image, large, {}, "memory"),
+        (cases.ray_trace, None, {"ImageSize": [9, 10**9]}, "16384"),
+        (cases.ray_trace, None, {"ImageSize": [16384, 16384]}, "memory"),
+        (cases.ray_trace, None, {"MaxDepth": 17}, "16"),
+        (cases.chainmail, long, {}, "16384"),
+        (cases.chainmail, large, {}, "memory"),
+        (cases.chainmail, None, {"Pulls": [-4, 0, -2, 9e3, 9e3, 9e3, 1]}, "limit"),
+        (cases.chainmail, None, {"Pulls": [-4, 0, -2, 900, 900, 900, 1]}, "memory"),
+        (cases.chainmail, None, {"Pulls": [-4, 0, -2, 1, 1, 1, 1] * 65}, "64"),
+        (cases.marching_squares, None, {"Values": list(range(4097))}, "4096"),
+        (cases.nifti, long, {}, "16384"),
+        (cases.metaballs, None, {"Dimensions": [10**6, 10**6]}, "16384"),
     ]
-    for subject in subjects.ALL:
-        start(subject).result()
+    for case in cases.ALL:
+        start(case).result()
     pages = int(Path("/proc/self/statm").read_text().split()[0])
     resource.setrlimit(resource.RLIMIT_AS, (pages * resource.getpagesize() + 200 * 2**20, -1))
-    for subject, data, properties, words in requests:
+    for case, data, properties, words in requests:
         with site_jobs.quietly() as said:
-            job, begun = start(subject, data), time.thread_time()
+            job, begun = start(case, data), time.thread_time()
             support.assign(job.proxy, **properties)
             assert job.result().size == 0 and words in said.GetOutput(), (
-                subject,
+                case,
                 words,
                 said.GetOutput(),
             )
-        assert time.thread_time() - begun < 1, (subject, words)
+        assert time.thread_time() - begun < 1, (case, words)
 
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["results"]:
-        np.savez(sys.argv[2], **{each.__name__: start(each).result() for each in subjects.ALL})
+        np.savez(sys.argv[2], **{each.__name__: start(each).result() for each in cases.ALL})
     elif sys.argv[1:] == ["capped"]:
         refuse_under_a_cap()
     else:

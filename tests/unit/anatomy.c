@@ -1,6 +1,6 @@
 /* The parts of a computed chest, whichever way its grid runs and however ranks hold it. */
 #include "anatomy/anatomy.h"
-#include "support/crew.h"
+#include "fixtures/threaded_ranks.h"
 #include "unit/unit.h"
 
 enum { MOST_VOXELS = 160 * 160 * 160, PARTS = TRC_PART_BONE + 1 };

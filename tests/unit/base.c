@@ -1,5 +1,5 @@
 #include "base/buffer.h"
-#include "base/cpu.h"
+#include "base/simd/dispatch.h"
 #include "unit/unit.h"
 
 TEST(a_matrix_times_its_inverse_is_the_identity)

@@ -1,37 +1,37 @@
 /* What is refused, and how. */
 #include "unit/operating.h"
 
-static void open_sound(rig *rig)
+static void open_sound(chainmail_fixture *fixture)
 {
     patient *patient = patient_open(40, 10, 10);
     patient_fill(patient, (trc_box){{0, 0, 0}, {20, 10, 10}}, 0);
-    rig_open(rig, &patient->scan);
-    add_tissue(rig, -500, 0.5);
-    add_tissue(rig, 250, 0);
-    cut_across(rig, (double[]){8.5, 5, 5}, 0.1, 0);
-    add_pull(rig, (trc_pull){{15, 5, 5}, {5, 1, 0}, 2});
-    rig->setup.pin_count = rig->setup.release_count = 1;
-    update(rig);
+    chainmail_fixture_open(fixture, &patient->scan);
+    add_tissue(fixture, -500, 0.5);
+    add_tissue(fixture, 250, 0);
+    cut_across(fixture, (double[]){8.5, 5, 5}, 0.1, 0);
+    add_pull(fixture, (trc_pull){{15, 5, 5}, {5, 1, 0}, 2});
+    fixture->setup.pin_count = fixture->setup.release_count = 1;
+    update(fixture);
 }
 
 /* Afterwards the model gives what a new one would. */
-static void check_refusal(rig *broken, trc_status status, const char *words)
+static void check_refusal(chainmail_fixture *broken, trc_status status, const char *words)
 {
-    assert_int_equal(rig_update(broken), status);
+    assert_int_equal(chainmail_fixture_update(broken), status);
     if (!strstr(broken->error.message, words))
         fail_msg("\"%s\" lacks \"%s\"", broken->error.message, words);
-    rig sound;
+    chainmail_fixture sound;
     open_sound(&sound);
     broken->setup = sound.setup;
     update(broken);
     assert_true(rigs_agree(broken, &sound));
-    rig_close(&sound);
-    rig_close(broken);
+    chainmail_fixture_close(&sound);
+    chainmail_fixture_close(broken);
 }
 
 #define assert_refused(edit, status, words)                                                        \
     do {                                                                                           \
-        rig r;                                                                                     \
+        chainmail_fixture r;                                                                       \
         open_sound(&r);                                                                            \
         edit;                                                                                      \
         check_refusal(&r, status, words);                                                          \
@@ -85,16 +85,16 @@ static bool stop_in_time(void *reports_left, __attribute__((unused)) double frac
 TEST(a_model_recovers_from_an_abort_at_any_point)
 {
     for (int reports = 1, left = 0; left <= 0; reports++) {
-        rig rig;
-        open_sound(&rig);
+        chainmail_fixture fixture;
+        open_sound(&fixture);
         left = reports;
-        rig.setup.progress = (trc_progress){stop_in_time, &left};
-        rig.setup.solver = reports % 2;
-        rig.tissues[0].shear = 0.4;
-        if (rig_update(&rig) == TRC_ABORTED)
-            check_refusal(&rig, TRC_ABORTED, "Aborted");
+        fixture.setup.progress = (trc_progress){stop_in_time, &left};
+        fixture.setup.solver = reports % 2;
+        fixture.tissues[0].shear = 0.4;
+        if (chainmail_fixture_update(&fixture) == TRC_ABORTED)
+            check_refusal(&fixture, TRC_ABORTED, "Aborted");
         else
-            rig_close(&rig);
+            chainmail_fixture_close(&fixture);
     }
 }
 

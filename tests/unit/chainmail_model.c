@@ -1,6 +1,6 @@
 /* Where the nodes go: against the slow model, the paper's solver and formulas. */
-#include "support/chain.h"
-#include "support/paper_chainmail.h"
+#include "reference/chainmail.h"
+#include "reference/paper_chainmail.h"
 #include "unit/operating.h"
 
 #include <omp.h>
@@ -8,26 +8,26 @@
 static int rounds = 60;
 
 /* Along each axis of the grid. */
-static double moved(const rig *rig, int node, int axis)
+static double moved(const chainmail_fixture *fixture, int node, int axis)
 {
-    const trc_volume *scan = &rig->channels[0].source;
+    const trc_volume *scan = &fixture->channels[0].source;
     double along = 0;
     for (int row = 0; row < 3; row++)
-        along += rig->nodes.displacement[3 * node + row] * scan->index_to_world.m[row][axis];
+        along += fixture->nodes.displacement[3 * node + row] * scan->index_to_world.m[row][axis];
     return along / trc_volume_spacing(scan, axis);
 }
 
-static chain open_and_solve(rig *rig, uint64_t *seed, int relaxation)
+static chain open_and_solve(chainmail_fixture *fixture, uint64_t *seed, int relaxation)
 {
     for (;;) {
-        open_at_random(rig, seed);
-        rig->setup.relaxation = relaxation;
-        update(rig);
-        chain chain = chain_solve(rig);
+        open_at_random(fixture, seed);
+        fixture->setup.relaxation = relaxation;
+        update(fixture);
+        chain chain = reference_solve(fixture);
         if (!chain.unsure)
             return chain;
         free(chain.nodes);
-        rig_close(rig);
+        chainmail_fixture_close(fixture);
     }
 }
 
@@ -36,24 +36,24 @@ TEST(nodes_go_where_the_slow_model_puts_them)
     uint64_t seed = 1;
     int shortened = 0;
     for (int round = 0; round < rounds; round++) {
-        rig rig;
-        chain chain = open_and_solve(&rig, &seed, 0);
+        chainmail_fixture fixture;
+        chain chain = open_and_solve(&fixture, &seed, 0);
         for (int i = 0; i < 3 * chain.count; i++) {
-            assert_int_equal(rig.nodes.tissue[i / 3], chain.nodes[i / 3].tissue);
-            assert_near(moved(&rig, i / 3, i % 3), chain.nodes[i / 3].along[i % 3], 1e-4);
+            assert_int_equal(fixture.nodes.tissue[i / 3], chain.nodes[i / 3].tissue);
+            assert_near(moved(&fixture, i / 3, i % 3), chain.nodes[i / 3].along[i % 3], 1e-4);
         }
-        for (int i = 0; i < 3 * rig.setup.pull_count; i++) {
-            double achieved = rig.solution.achieved_moves[i / 3][i % 3];
-            assert_near(achieved, rig.nodes.displacement[3 * chain.grabs[i / 3] + i % 3], 1e-4);
-            shortened += achieved != rig.pulls[i / 3].move[i % 3] * rig.setup.fraction;
+        for (int i = 0; i < 3 * fixture.setup.pull_count; i++) {
+            double achieved = fixture.solution.achieved_moves[i / 3][i % 3];
+            assert_near(achieved, fixture.nodes.displacement[3 * chain.grabs[i / 3] + i % 3], 1e-4);
+            shortened += achieved != fixture.pulls[i / 3].move[i % 3] * fixture.setup.fraction;
         }
         free(chain.nodes);
-        rig_close(&rig);
+        chainmail_fixture_close(&fixture);
     }
     assert_at_least(shortened, rounds);
 }
 
-static void check_links(const rig *rig, const chain *chain, int node)
+static void check_links(const chainmail_fixture *fixture, const chain *chain, int node)
 {
     double strain = 0;
     for (int i = 0; i < 6; i++) {
@@ -62,14 +62,15 @@ static void check_links(const rig *rig, const chain *chain, int node)
             continue;
         double squares = 0;
         for (int along = 0; along < 3; along++) {
-            double shift = moved(rig, low + chain->steps[axis], along) - moved(rig, low, along);
-            assert_at_least(chain_slack(chain, low, axis, along, true) + 2e-5, shift);
-            assert_at_least(chain_slack(chain, low, axis, along, false) + 2e-5, -shift);
+            double shift =
+                moved(fixture, low + chain->steps[axis], along) - moved(fixture, low, along);
+            assert_at_least(reference_slack(chain, low, axis, along, true) + 2e-5, shift);
+            assert_at_least(reference_slack(chain, low, axis, along, false) + 2e-5, -shift);
             squares += shift * shift;
         }
         strain = fmax(strain, sqrt(squares) / chain->lengths[axis]);
     }
-    assert_near(rig->nodes.strain[node], strain, 1e-4);
+    assert_near(fixture->nodes.strain[node], strain, 1e-4);
 }
 
 TEST(relaxation_keeps_every_limit_and_every_hold)
@@ -77,21 +78,21 @@ TEST(relaxation_keeps_every_limit_and_every_hold)
     uint64_t seed = 2;
     int relaxed = 0;
     for (int round = 0; round < rounds; round++) {
-        rig rig;
-        chain chain = open_and_solve(&rig, &seed, 1 + random_below(&seed, 30));
+        chainmail_fixture fixture;
+        chain chain = open_and_solve(&fixture, &seed, 1 + random_below(&seed, 30));
         for (int i = 0; i < chain.count; i++) {
             const chain_node *node = &chain.nodes[i];
-            check_links(&rig, &chain, i);
+            check_links(&fixture, &chain, i);
             for (int axis = 0; axis < 3; axis++) {
                 if (node->pinned || node->tissue < 0)
-                    assert_near(moved(&rig, i, axis), 0, 0);
+                    assert_near(moved(&fixture, i, axis), 0, 0);
                 if (node->pull >= 0)
-                    assert_near(moved(&rig, i, axis), node->along[axis], 1e-4);
-                relaxed += fabs(moved(&rig, i, axis) - node->along[axis]) > 0.1;
+                    assert_near(moved(&fixture, i, axis), node->along[axis], 1e-4);
+                relaxed += fabs(moved(&fixture, i, axis) - node->along[axis]) > 0.1;
             }
         }
         free(chain.nodes);
-        rig_close(&rig);
+        chainmail_fixture_close(&fixture);
     }
     assert_at_least(relaxed, 100 * rounds);
 }
@@ -100,23 +101,23 @@ TEST(neither_history_nor_solver_nor_threads_change_a_bit)
 {
     uint64_t seed = 3;
     for (int round = 0; round < rounds / 6; round++) {
-        rig kept, fresh;
+        chainmail_fixture kept, fresh;
         open_at_random(&kept, &seed);
         for (int edit = 0; edit < 12; edit++) {
             random_surgery(&kept, edit % 2 ? SURGERY_MOVES : random_below(&seed, SURGERY_PARTS),
                            &seed);
             omp_set_num_threads(2);
             update(&kept);
-            rig_open_like(&fresh, &kept);
+            chainmail_fixture_open_like(&fresh, &kept);
             fresh.setup.solver = edit % 3 ? TRC_SOLVER_WAVEFRONT : TRC_SOLVER_SWEEP;
             omp_set_num_threads(edit % 4 ? 1 : 3);
             update(&fresh);
             assert_true(rigs_agree(&kept, &fresh));
             if (edit % 3)
                 assert_int_equal(kept.solution.passes, fresh.solution.passes);
-            rig_close(&fresh);
+            chainmail_fixture_close(&fresh);
         }
-        rig_close(&kept);
+        chainmail_fixture_close(&kept);
     }
     omp_set_num_threads(2);
 }
@@ -136,54 +137,55 @@ TEST(the_papers_sweep_gives_the_same_displacements)
     omp_set_num_threads(1); /* the method as published has a race between planes */
     paper_result expected = paper_solve(&pull, true);
     omp_set_num_threads(2);
-    rig rig;
-    rig_open(&rig, &patient->scan);
-    add_tissue(&rig, -500, PAPER_SOFT_SLACK);
-    add_tissue(&rig, 250, PAPER_BONE_SLACK);
-    add_pull(&rig, (trc_pull){{pull.grab[0], pull.grab[1], pull.grab[2]}, {pull.move[0]}, 0});
-    rig.setup.relaxation = 0;
-    update(&rig);
+    chainmail_fixture fixture;
+    chainmail_fixture_open(&fixture, &patient->scan);
+    add_tissue(&fixture, -500, PAPER_SOFT_SLACK);
+    add_tissue(&fixture, 250, PAPER_BONE_SLACK);
+    add_pull(&fixture, (trc_pull){{pull.grab[0], pull.grab[1], pull.grab[2]}, {pull.move[0]}, 0});
+    fixture.setup.relaxation = 0;
+    update(&fixture);
     int dragged = 0;
     for (size_t i = 0; i < trc_box_count(all); i++) {
         const paper_node *node = &expected.nodes[i];
-        assert_near(rig.nodes.displacement[3 * i], node->displacement[0], 1e-4);
+        assert_near(fixture.nodes.displacement[3 * i], node->displacement[0], 1e-4);
         if (node->timestamp < 9.99)
-            assert_near(rig.nodes.timestamp[i], node->timestamp, 1e-4);
-        assert_true(node->timestamp < 10.01 || isinf(rig.nodes.timestamp[i]));
+            assert_near(fixture.nodes.timestamp[i], node->timestamp, 1e-4);
+        assert_true(node->timestamp < 10.01 || isinf(fixture.nodes.timestamp[i]));
         dragged += node->displacement[0] != 0;
     }
     assert_at_least(dragged, 50000);
     free(expected.nodes);
-    rig_close(&rig);
+    chainmail_fixture_close(&fixture);
     scan_close(&head);
 }
 
-static void open_block(rig *rig, int width, int height, int depth)
+static void open_block(chainmail_fixture *fixture, int width, int height, int depth)
 {
     patient *patient = patient_open(width, height, depth);
     patient_fill(patient, trc_box_of_size(patient->scan.size), 0);
-    rig_open(rig, &patient->scan);
-    add_tissue(rig, -500, 0.5);
+    chainmail_fixture_open(fixture, &patient->scan);
+    add_tissue(fixture, -500, 0.5);
 }
 
 TEST(relaxation_rounds_the_pyramid_evenly)
 {
     double kinks[2] = {0};
     for (int relaxed = 0; relaxed < 2; relaxed++) {
-        rig rig;
-        open_block(&rig, 61, 61, 1);
-        add_pull(&rig, (trc_pull){{30, 30, 0}, {0, 0, 5}, 0});
-        rig.setup.relaxation *= relaxed;
-        update(&rig);
+        chainmail_fixture fixture;
+        open_block(&fixture, 61, 61, 1);
+        add_pull(&fixture, (trc_pull){{30, 30, 0}, {0, 0, 5}, 0});
+        fixture.setup.relaxation *= relaxed;
+        update(&fixture);
         for (int i = 0; i < 61 * 61; i++) {
             int x = i % 61, y = i / 61;
-            assert_near(moved(&rig, i, 2), moved(&rig, 61 * y + 60 - x, 2), 1e-2);
-            assert_near(moved(&rig, i, 2), moved(&rig, 61 * (60 - y) + x, 2), 1e-2);
+            assert_near(moved(&fixture, i, 2), moved(&fixture, 61 * y + 60 - x, 2), 1e-2);
+            assert_near(moved(&fixture, i, 2), moved(&fixture, 61 * (60 - y) + x, 2), 1e-2);
             if (x > 30 && x < 60)
-                kinks[relaxed] +=
-                    pow(moved(&rig, i - 1, 2) - 2 * moved(&rig, i, 2) + moved(&rig, i + 1, 2), 2);
+                kinks[relaxed] += pow(moved(&fixture, i - 1, 2) - 2 * moved(&fixture, i, 2) +
+                                          moved(&fixture, i + 1, 2),
+                                      2);
         }
-        rig_close(&rig);
+        chainmail_fixture_close(&fixture);
     }
     assert_at_least(kinks[0], 5 * kinks[1]);
 }
@@ -195,16 +197,16 @@ TEST(a_blade_on_the_grid_cuts_clean_through)
                                    {{1, 0, 0}, {10, 9, 0}, {0, 0, 9}},
                                    {{1, 0, 9}, {10, 9, 9}, {9, 0, -9}}};
     for (size_t i = 0; i < sizeof blades / sizeof *blades; i++) {
-        rig rig;
-        open_block(&rig, 24, 10, 10);
-        rig.incisions[rig.setup.incision_count++] = blades[i];
-        rig.pins[rig.setup.pin_count++] = (trc_ball){{0, 9, 0}, 0};
-        add_pull(&rig, (trc_pull){{23, 0, 9}, {100, 0, 0}, 0});
-        update(&rig);
-        assert_near(rig.solution.achieved_moves[0][0], 100, 0);
+        chainmail_fixture fixture;
+        open_block(&fixture, 24, 10, 10);
+        fixture.incisions[fixture.setup.incision_count++] = blades[i];
+        fixture.pins[fixture.setup.pin_count++] = (trc_ball){{0, 9, 0}, 0};
+        add_pull(&fixture, (trc_pull){{23, 0, 9}, {100, 0, 0}, 0});
+        update(&fixture);
+        assert_near(fixture.solution.achieved_moves[0][0], 100, 0);
         for (int node = 0; node < 2400; node++)
-            assert_true(moved(&rig, node, 0) == 0 || moved(&rig, node, 0) > 75);
-        rig_close(&rig);
+            assert_true(moved(&fixture, node, 0) == 0 || moved(&fixture, node, 0) > 75);
+        chainmail_fixture_close(&fixture);
     }
 }
 
@@ -217,17 +219,17 @@ TEST(a_closed_surface_frees_exactly_what_it_holds)
         points[i / 3][i % 3] = centre[i % 3] + (i / 6 == i % 3) * (i / 3 % 2 ? radius : -radius);
     for (int i = 0; i < 24; i++)
         triangles[i / 3][i % 3] = 2 * (i % 3) + (i / 3 >> i % 3 & 1);
-    rig rig;
-    open_block(&rig, 21, 21, 21);
-    rig.setup.cut_surface = (trc_surface){points[0], triangles[0], 6, 8};
-    add_pull(&rig, (trc_pull){{10, 10, 10}, {0, 0, 30}, 0});
-    update(&rig);
-    trc_box all = trc_box_of_size(rig.solution.layout.nodes);
+    chainmail_fixture fixture;
+    open_block(&fixture, 21, 21, 21);
+    fixture.setup.cut_surface = (trc_surface){points[0], triangles[0], 6, 8};
+    add_pull(&fixture, (trc_pull){{10, 10, 10}, {0, 0, 30}, 0});
+    update(&fixture);
+    trc_box all = trc_box_of_size(fixture.solution.layout.nodes);
     TRC_FOR_BOX (at, all) {
         double out = fabs(at[0] - centre[0]) + fabs(at[1] - centre[1]) + fabs(at[2] - centre[2]);
-        assert_int_equal(moved(&rig, (int)trc_box_index(all, at), 2) != 0, out < radius);
+        assert_int_equal(moved(&fixture, (int)trc_box_index(all, at), 2) != 0, out < radius);
     }
-    rig_close(&rig);
+    chainmail_fixture_close(&fixture);
 }
 
 TEST(a_shell_one_voxel_thick_stays_one_rigid_piece)
@@ -237,18 +239,18 @@ TEST(a_shell_one_voxel_thick_stays_one_rigid_piece)
     TRC_FOR_BOX (at, all)
         *patient_voxel(patient, at) =
             fabs(hypot(hypot(at[0] - 30.3, at[1] - 29.1), at[2] - 30) - 22) < 0.5 ? 1000 : 0;
-    rig rig;
-    rig_open(&rig, &patient->scan);
-    rig.setup.preset = TRC_TISSUES_CT;
-    set_stride(&rig, 4);
-    add_pull(&rig, (trc_pull){{0, 0, 0}, {-100, 0, 0}, 0});
-    update(&rig);
-    assert_near(rig.solution.achieved_moves[0][0], -15, 12);
-    trc_box nodes = trc_box_of_size(rig.solution.layout.nodes);
+    chainmail_fixture fixture;
+    chainmail_fixture_open(&fixture, &patient->scan);
+    fixture.setup.preset = TRC_TISSUES_CT;
+    set_stride(&fixture, 4);
+    add_pull(&fixture, (trc_pull){{0, 0, 0}, {-100, 0, 0}, 0});
+    update(&fixture);
+    assert_near(fixture.solution.achieved_moves[0][0], -15, 12);
+    trc_box nodes = trc_box_of_size(fixture.solution.layout.nodes);
     TRC_FOR_BOX (at, nodes)
         if (hypot(hypot(4 * at[0] - 30.3, 4 * at[1] - 29.1), 4 * at[2] - 30) < 23)
-            assert_near(moved(&rig, (int)trc_box_index(nodes, at), 0), 0, 0);
-    rig_close(&rig);
+            assert_near(moved(&fixture, (int)trc_box_index(nodes, at), 0), 0, 0);
+    chainmail_fixture_close(&fixture);
 }
 
 int main(int argc, char **argv)

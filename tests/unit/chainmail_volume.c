@@ -3,9 +3,9 @@
 
 static int rounds = 40;
 
-static double value(const rig *rig, int x, int y, int z)
+static double value(const chainmail_fixture *fixture, int x, int y, int z)
 {
-    return rig_value(rig, 0, (int[]){x, y, z});
+    return chainmail_fixture_value(fixture, 0, (int[]){x, y, z});
 }
 
 static double source_or_air(const trc_volume *scan, const int at[3], double air)
@@ -27,22 +27,22 @@ TEST(a_rigid_body_moved_by_whole_voxels_is_copied_in_every_type)
             for (int i = 0; i < components * 20 * 12 * 9; i++)
                 trc_store_scalar(type, i / components % 20 < 14 ? uniform(&seed, 20, 120) : 0,
                                  (char *)voxels + i * trc_scalar_size(type));
-            rig rig;
-            rig_open(&rig, &scan);
-            add_tissue(&rig, 10, 0);
-            set_stride(&rig, 1 + type % 3);
-            rig.setup.anchor = TRC_ANCHOR_NONE;
-            add_pull(&rig, (trc_pull){{5, 5, 5}, {3, -17, 2}, 0});
-            update(&rig);
-            trc_box all = rig_voxels(&rig);
+            chainmail_fixture fixture;
+            chainmail_fixture_open(&fixture, &scan);
+            add_tissue(&fixture, 10, 0);
+            set_stride(&fixture, 1 + type % 3);
+            fixture.setup.anchor = TRC_ANCHOR_NONE;
+            add_pull(&fixture, (trc_pull){{5, 5, 5}, {3, -17, 2}, 0});
+            update(&fixture);
+            trc_box all = chainmail_fixture_voxels(&fixture);
             assert_memory_equal(&all, (&(trc_box){{0, -32, 0}, {36, 12, 25}}), sizeof all);
-            for (trc_volume *read = &rig.channels[0].source; read->component >= 0;
+            for (trc_volume *read = &fixture.channels[0].source; read->component >= 0;
                  read->component--)
                 TRC_FOR_BOX (at, all)
-                    assert_near(rig_value(&rig, 0, at),
+                    assert_near(chainmail_fixture_value(&fixture, 0, at),
                                 source_or_air(read, (int[]){at[0] - 3, at[1] + 17, at[2] - 2}, 0),
                                 0);
-            rig_close(&rig);
+            chainmail_fixture_close(&fixture);
         }
 }
 
@@ -53,31 +53,32 @@ TEST(a_stretched_ramp_follows_the_formula)
     trc_box all = trc_box_of_size(patient->scan.size);
     TRC_FOR_BOX (at, all)
         *patient_voxel(patient, at) = 10.0F * (float)at[0];
-    rig rig;
-    rig_open(&rig, &patient->scan);
-    rig.tissues[rig.setup.tissue_count++] = (trc_tissue){-500, 0.7, 0.3, 0};
-    set_stride(&rig, 4);
-    rig.setup.relaxation = 0;
-    add_pull(&rig, (trc_pull){{40, 4, 4}, {14, 0, 0}, 0});
-    update(&rig);
+    chainmail_fixture fixture;
+    chainmail_fixture_open(&fixture, &patient->scan);
+    fixture.tissues[fixture.setup.tissue_count++] = (trc_tissue){-500, 0.7, 0.3, 0};
+    set_stride(&fixture, 4);
+    fixture.setup.relaxation = 0;
+    add_pull(&fixture, (trc_pull){{40, 4, 4}, {14, 0, 0}, 0});
+    update(&fixture);
     for (int x = 0; x < 57; x++)
         for (int y = 0; y < 9; y++)
-            assert_near(value(&rig, x, y, 8 - y),
+            assert_near(value(&fixture, x, y, 8 - y),
                         x <= 20   ? 10 * x
                         : x <= 54 ? 200 + (x - 20) / 0.17
                                   : AIR,
                         0.05);
-    rig_close(&rig);
+    chainmail_fixture_close(&fixture);
 }
 
 /* Where the values along x cross halfway to air, from `x` on. */
-static double find_face(const rig *rig, int x, int y, int z, int step, double tissue)
+static double find_face(const chainmail_fixture *fixture, int x, int y, int z, int step,
+                        double tissue)
 {
     double half = (tissue + AIR) / 2;
-    while (value(rig, x + step, y, z) > half)
+    while (value(fixture, x + step, y, z) > half)
         x += step;
-    return x +
-           step * (value(rig, x, y, z) - half) / (value(rig, x, y, z) - value(rig, x + step, y, z));
+    return x + step * (value(fixture, x, y, z) - half) /
+                   (value(fixture, x, y, z) - value(fixture, x + step, y, z));
 }
 
 static void check_faces(int stride, double lean_y, double lean_z, double move)
@@ -91,34 +92,38 @@ static void check_faces(int stride, double lean_y, double lean_z, double move)
         labels[trc_box_index(all, at)] = at[0] < BLADE(at[1], at[2]) ? 3 : 9;
         *patient_voxel(patient, at) = at[0] < BLADE(at[1], at[2]) ? 0 : 200;
     }
-    rig rig;
-    rig_open(&rig, &patient->scan);
-    rig.channels[rig.channel_count++] =
+    chainmail_fixture fixture;
+    chainmail_fixture_open(&fixture, &patient->scan);
+    fixture.channels[fixture.channel_count++] =
         (trc_channel){.source = trc_volume_default(labels, TRC_UINT8, all.high), .labels = true};
-    add_tissue(&rig, -500, 0);
-    set_stride(&rig, stride);
-    rig.setup.anchor = TRC_ANCHOR_NONE;
-    cut_across(&rig, middle, lean_y, lean_z);
-    add_pull(&rig, (trc_pull){{55, 12, 12}, {move, 0, 0}, 0});
-    update(&rig);
+    add_tissue(&fixture, -500, 0);
+    set_stride(&fixture, stride);
+    fixture.setup.anchor = TRC_ANCHOR_NONE;
+    cut_across(&fixture, middle, lean_y, lean_z);
+    add_pull(&fixture, (trc_pull){{55, 12, 12}, {move, 0, 0}, 0});
+    update(&fixture);
     double slant = sqrt(1 + lean_y * lean_y + lean_z * lean_z);
     for (int z = 2; z < 22; z++)
         for (int y = 2; y < 22; y++) {
             double blade = BLADE(y, z);
-            assert_near((find_face(&rig, 2, y, z, 1, 0) - blade) / slant, 0.5, 0.12);
-            assert_near((find_face(&rig, 58, y, z, -1, 200) - blade - move) / slant, 0, 0.25);
+            assert_near((find_face(&fixture, 2, y, z, 1, 0) - blade) / slant, 0.5, 0.12);
+            assert_near((find_face(&fixture, 58, y, z, -1, 200) - blade - move) / slant, 0, 0.25);
             for (int x = 0; x < 60; x++) {
                 bool left = x<blade, right = x> blade + move;
                 if (left || x > blade + move + slant)
-                    assert_near(value(&rig, x, y, z), left ? 0 : 200, 0);
+                    assert_near(value(&fixture, x, y, z), left ? 0 : 200, 0);
                 else if (x > blade + slant + 0.02 && x < blade + move - slant)
-                    assert_near(value(&rig, x, y, z), AIR, 0);
+                    assert_near(value(&fixture, x, y, z), AIR, 0);
                 if (fabs(x - blade) > 0.03 && fabs(x - blade - move) > 0.03)
-                    assert_near(rig_value(&rig, 1, (int[]){x, y, z}), left ? 3 : right ? 9 : 0, 0);
+                    assert_near(chainmail_fixture_value(&fixture, 1, (int[]){x, y, z}),
+                                left    ? 3
+                                : right ? 9
+                                        : 0,
+                                0);
             }
         }
 #undef BLADE
-    rig_close(&rig);
+    chainmail_fixture_close(&fixture);
 }
 
 TEST(a_cut_opens_as_clean_air_between_faces_that_follow_the_blade)
@@ -131,15 +136,16 @@ TEST(a_cut_opens_as_clean_air_between_faces_that_follow_the_blade)
 }
 
 /* Air voxels with tissue on both sides along every axis. */
-static int count_holes(const rig *rig, trc_box box)
+static int count_holes(const chainmail_fixture *fixture, trc_box box)
 {
     int holes = 0;
-    box = trc_box_intersect(box, trc_box_grow(rig_voxels(rig), -2));
+    box = trc_box_intersect(box, trc_box_grow(chainmail_fixture_voxels(fixture), -2));
     TRC_FOR_BOX (at, box) {
-        bool enclosed = rig_value(rig, 0, at) < -500;
+        bool enclosed = chainmail_fixture_value(fixture, 0, at) < -500;
         for (int i = 0; enclosed && i < 27; i++)
-            enclosed = i == 13 || value(rig, at[0] + 2 * (i % 3 - 1), at[1] + 2 * (i / 3 % 3 - 1),
-                                        at[2] + 2 * (i / 9 - 1)) > -500;
+            enclosed =
+                i == 13 || value(fixture, at[0] + 2 * (i % 3 - 1), at[1] + 2 * (i / 3 % 3 - 1),
+                                 at[2] + 2 * (i / 9 - 1)) > -500;
         holes += enclosed;
     }
     return holes;
@@ -153,29 +159,29 @@ TEST(no_holes_open_however_tissue_is_strained)
     for (int round = 0; round < rounds; round++) {
         patient *patient = patient_open(40, 28, 28);
         patient_fill(patient, trc_box_of_size(patient->scan.size), 0);
-        rig rig;
-        rig_open(&rig, &patient->scan);
-        rig.tissues[rig.setup.tissue_count++] = (trc_tissue){
+        chainmail_fixture fixture;
+        chainmail_fixture_open(&fixture, &patient->scan);
+        fixture.tissues[fixture.setup.tissue_count++] = (trc_tissue){
             -500, uniform(&seed, 0.1, 1), uniform(&seed, 0.1, 0.7), uniform(&seed, 0.1, 0.7)};
         for (int axis = 0; axis < 3; axis++)
-            rig.setup.node_stride[axis] = 1 + random_below(&seed, 4);
-        rig.setup.relaxation *= round % 2;
-        cut_across(&rig, (double[]){15, 14, 14}, uniform(&seed, -0.4, 0.4),
+            fixture.setup.node_stride[axis] = 1 + random_below(&seed, 4);
+        fixture.setup.relaxation *= round % 2;
+        cut_across(&fixture, (double[]){15, 14, 14}, uniform(&seed, -0.4, 0.4),
                    uniform(&seed, -0.4, 0.4));
-        add_pull(&rig,
+        add_pull(&fixture,
                  (trc_pull){{uniform(&seed, 24, 30), uniform(&seed, 8, 20), uniform(&seed, 8, 20)},
                             {70, uniform(&seed, -30, 30), uniform(&seed, -30, 30)},
                             0});
-        update(&rig);
-        holes += count_holes(&rig, rig_voxels(&rig));
-        rig_close(&rig);
+        update(&fixture);
+        holes += count_holes(&fixture, chainmail_fixture_voxels(&fixture));
+        chainmail_fixture_close(&fixture);
     }
     assert_int_equal(holes, 0);
 }
 
-static bool is_near_motion(const rig *rig, const int voxel[3])
+static bool is_near_motion(const chainmail_fixture *fixture, const int voxel[3])
 {
-    const trc_chainmail_layout *layout = &rig->solution.layout;
+    const trc_chainmail_layout *layout = &fixture->solution.layout;
     trc_box nodes = trc_box_of_size(layout->nodes), near;
     for (int axis = 0; axis < 3; axis++) {
         near.low[axis] = voxel[axis] / layout->node_stride[axis] - 2;
@@ -183,7 +189,7 @@ static bool is_near_motion(const rig *rig, const int voxel[3])
     }
     near = trc_box_intersect(near, nodes);
     TRC_FOR_BOX (at, near) {
-        const float *shift = rig->nodes.displacement + 3 * trc_box_index(nodes, at);
+        const float *shift = fixture->nodes.displacement + 3 * trc_box_index(nodes, at);
         if (shift[0] != 0 || shift[1] != 0 || shift[2] != 0)
             return true;
     }
@@ -196,28 +202,29 @@ TEST(tissue_at_rest_keeps_its_bits_and_labels_are_never_mixed)
     uint64_t seed = 6;
     int at_rest = 0;
     for (int round = 0; round < rounds; round++) {
-        rig rig;
-        open_at_random(&rig, &seed);
-        const trc_volume *scan = &rig.channels[0].source;
+        chainmail_fixture fixture;
+        open_at_random(&fixture, &seed);
+        const trc_volume *scan = &fixture.channels[0].source;
         /* As point data beside cell data, or the other way round. */
         int size[3];
         for (int axis = 0; axis < 3; axis++)
             size[axis] = (int)fmax(scan->size[axis] + round % 3 - 1, 1);
         for (size_t i = 0; i < trc_box_count(trc_box_of_size(size)); i++)
             labels[i] = (int16_t)(100 * random_below(&seed, 4));
-        rig.channels[rig.channel_count++] =
+        fixture.channels[fixture.channel_count++] =
             (trc_channel){.source = trc_volume_default(labels, TRC_INT16, size), .labels = true};
-        update(&rig);
+        update(&fixture);
         trc_box all = trc_box_of_size(scan->size);
         TRC_FOR_BOX (at, all)
-            if (source_or_air(scan, at, AIR) >= 0 && !is_near_motion(&rig, at)) {
-                assert_near(rig_value(&rig, 0, at), source_or_air(scan, at, AIR), 0);
+            if (source_or_air(scan, at, AIR) >= 0 && !is_near_motion(&fixture, at)) {
+                assert_near(chainmail_fixture_value(&fixture, 0, at), source_or_air(scan, at, AIR),
+                            0);
                 at_rest++;
             }
-        const int16_t *carried = rig.channels[1].target;
-        for (size_t i = 0; i < trc_box_count(trc_box_of_size(rig.channels[1].target_size)); i++)
+        const int16_t *carried = fixture.channels[1].target;
+        for (size_t i = 0; i < trc_box_count(trc_box_of_size(fixture.channels[1].target_size)); i++)
             assert_int_equal(carried[i] % 100, 0);
-        rig_close(&rig);
+        chainmail_fixture_close(&fixture);
     }
     assert_at_least(at_rest, 100 * rounds);
 }
@@ -230,16 +237,16 @@ TEST(a_release_lifts_all_the_flesh_and_none_of_the_bone)
 #define HEIGHT(at) ((at)[0] - 10.3 - 0.31 * (at)[1] - 0.17 * (at)[2])
         TRC_FOR_BOX (at, all)
             *patient_voxel(patient, at) = HEIGHT(at) < 0 ? 1000 : HEIGHT(at) < 16 ? 0 : AIR;
-        rig rig;
-        rig_open(&rig, &patient->scan);
-        add_tissue(&rig, -500, 0.01);
-        add_tissue(&rig, 500, 0);
-        set_stride(&rig, stride);
-        rig.releases[rig.setup.release_count++] = (trc_ball){{0, 0, 0}, 100};
-        add_pull(&rig, (trc_pull){{30, 15, 15}, {12, 0, 0}, 0});
-        update(&rig);
+        chainmail_fixture fixture;
+        chainmail_fixture_open(&fixture, &patient->scan);
+        add_tissue(&fixture, -500, 0.01);
+        add_tissue(&fixture, 500, 0);
+        set_stride(&fixture, stride);
+        fixture.releases[fixture.setup.release_count++] = (trc_ball){{0, 0, 0}, 100};
+        add_pull(&fixture, (trc_pull){{30, 15, 15}, {12, 0, 0}, 0});
+        update(&fixture);
         TRC_FOR_BOX (at, all) {
-            double found = rig_value(&rig, 0, at);
+            double found = chainmail_fixture_value(&fixture, 0, at);
             if (HEIGHT(at) < 0 || (HEIGHT(at) > 2 && HEIGHT(at) < 9.5) || HEIGHT(at) > 13)
                 assert_near(found,
                             HEIGHT(at) < 0    ? 1000
@@ -250,7 +257,7 @@ TEST(a_release_lifts_all_the_flesh_and_none_of_the_bone)
             assert_true(HEIGHT(at) < 0 || found <= 0);
         }
 #undef HEIGHT
-        rig_close(&rig);
+        chainmail_fixture_close(&fixture);
     }
 }
 
@@ -262,29 +269,29 @@ TEST(bodies_that_part_leave_no_trail_and_missing_values_stay_put)
         patient_fill(patient, (trc_box){{12 + stride, 0, 0}, {24, 12, 12}}, 200);
         *patient_voxel(patient, (int[]){20, 6, 6}) = INFINITY;
         *patient_voxel(patient, (int[]){39, 0, 0}) = NAN;
-        rig rig;
-        rig_open(&rig, &patient->scan);
-        add_tissue(&rig, -500, 0);
-        set_stride(&rig, stride);
-        rig.setup.anchor = TRC_ANCHOR_NONE;
-        add_pull(&rig, (trc_pull){{20, 6, 6}, {10, 0, 0}, 0});
-        update(&rig);
+        chainmail_fixture fixture;
+        chainmail_fixture_open(&fixture, &patient->scan);
+        add_tissue(&fixture, -500, 0);
+        set_stride(&fixture, stride);
+        fixture.setup.anchor = TRC_ANCHOR_NONE;
+        add_pull(&fixture, (trc_pull){{20, 6, 6}, {10, 0, 0}, 0});
+        update(&fixture);
         for (int x = 0; x < 39; x++) {
             double behind = source_or_air(&patient->scan, (int[]){x - 10, 6, 6}, AIR);
             double here = *patient_voxel(patient, (int[]){x, 6, 6});
-            assert_true(value(&rig, x, 6, 6) == (here == 0 ? 0 : behind > 0 ? behind : AIR));
+            assert_true(value(&fixture, x, 6, 6) == (here == 0 ? 0 : behind > 0 ? behind : AIR));
         }
-        assert_true(isnan(value(&rig, 39, 0, 0)));
-        rig_close(&rig);
+        assert_true(isnan(value(&fixture, 39, 0, 0)));
+        chainmail_fixture_close(&fixture);
     }
 }
 
-static int count_values(const rig *rig, int channel, double wanted)
+static int count_values(const chainmail_fixture *fixture, int channel, double wanted)
 {
     int count = 0;
-    trc_box all = rig_voxels(rig);
+    trc_box all = chainmail_fixture_voxels(fixture);
     TRC_FOR_BOX (at, all)
-        count += rig_value(rig, channel, at) == wanted;
+        count += chainmail_fixture_value(fixture, channel, at) == wanted;
     return count;
 }
 
@@ -295,22 +302,22 @@ TEST(a_blade_that_only_just_spans_the_tissue_parts_it_cleanly)
         int top = round % 2 ? 22 : 18;
         patient *patient = patient_open(40, 22, 22);
         patient_fill(patient, (trc_box){{0, 0, 0}, {40, top, top}}, 0);
-        rig rig;
-        rig_open(&rig, &patient->scan);
-        add_tissue(&rig, -500, 0);
-        set_stride(&rig, 1 + round / 2);
-        rig.setup.anchor = TRC_ANCHOR_NONE;
+        chainmail_fixture fixture;
+        chainmail_fixture_open(&fixture, &patient->scan);
+        add_tissue(&fixture, -500, 0);
+        set_stride(&fixture, 1 + round / 2);
+        fixture.setup.anchor = TRC_ANCHOR_NONE;
         for (int half = 0; half < 2; half++) /* with a bend between them */
-            rig.incisions[rig.setup.incision_count++] =
+            fixture.incisions[fixture.setup.incision_count++] =
                 (trc_incision){{18.3, half * (top - 1), 0}, {20.6, 9.2, 0}, {0, 0, top - 1}};
-        add_pull(&rig, (trc_pull){{35, 9, 9}, {9, 0, 0}, 0});
-        update(&rig);
+        add_pull(&fixture, (trc_pull){{35, 9, 9}, {9, 0, 0}, 0});
+        update(&fixture);
         trc_box gap = {{22, 0, 0}, {27, 22, 22}}, left = {{0, 0, 0}, {19, top, top}};
         TRC_FOR_BOX (at, gap)
-            assert_near(rig_value(&rig, 0, at), AIR, 0);
+            assert_near(chainmail_fixture_value(&fixture, 0, at), AIR, 0);
         TRC_FOR_BOX (at, left)
-            assert_near(rig_value(&rig, 0, at), 0, 0);
-        rig_close(&rig);
+            assert_near(chainmail_fixture_value(&fixture, 0, at), 0, 0);
+        chainmail_fixture_close(&fixture);
     }
 }
 
@@ -326,20 +333,20 @@ TEST(no_label_is_duplicated_by_a_release_or_in_a_sliver_between_cuts)
             *patient_voxel(patient, at) = bone ? 1000 : at[0] < 40 ? 0 : AIR;
             marked += labels[trc_box_index(all, at)] = !bone && at[0] < 40;
         }
-        rig rig;
-        rig_open(&rig, &patient->scan);
-        rig.channels[rig.channel_count++] = (trc_channel){
+        chainmail_fixture fixture;
+        chainmail_fixture_open(&fixture, &patient->scan);
+        fixture.channels[fixture.channel_count++] = (trc_channel){
             .source = trc_volume_default(labels, TRC_UINT8, all.high), .labels = true};
-        add_tissue(&rig, -500, 1e-6);
-        add_tissue(&rig, 500, 0);
-        set_stride(&rig, 1 + round / 2);
-        rig.releases[rig.setup.release_count++] = (trc_ball){{0, 0, 0}, 100};
+        add_tissue(&fixture, -500, 1e-6);
+        add_tissue(&fixture, 500, 0);
+        set_stride(&fixture, 1 + round / 2);
+        fixture.releases[fixture.setup.release_count++] = (trc_ball){{0, 0, 0}, 100};
         for (int cut = 0; cut < 2 && round % 2 == 0; cut++)
-            cut_across(&rig, (double[]){21.2 + 2.3 * cut, 0, 0}, 0, 0);
-        add_pull(&rig, (trc_pull){{35, 9, 9}, {32, 0, 0}, 0});
-        update(&rig);
-        assert_near(count_values(&rig, 1, 1), marked, 0.005 * marked);
-        rig_close(&rig);
+            cut_across(&fixture, (double[]){21.2 + 2.3 * cut, 0, 0}, 0, 0);
+        add_pull(&fixture, (trc_pull){{35, 9, 9}, {32, 0, 0}, 0});
+        update(&fixture);
+        assert_near(count_values(&fixture, 1, 1), marked, 0.005 * marked);
+        chainmail_fixture_close(&fixture);
     }
 }
 

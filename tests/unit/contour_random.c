@@ -4,13 +4,13 @@
 #include <omp.h>
 
 /* Tall ones have several strips. Whole numbers from 0 to 4 often equal the values. */
-static void open_random(slab *s, uint64_t seed)
+static void open_random(contour_fixture *s, uint64_t seed)
 {
     int kind = (int)seed % 4, tall = seed % 5 == 0;
     int width = tall ? 3 + random_below(&seed, 9) : 2 + random_below(&seed, 140);
     int height = tall ? 500 + random_below(&seed, 600) : 2 + random_below(&seed, 24);
     double holes = random_below(&seed, 3) ? 0 : 0.04, smoothness = random_below(&seed, 2) * 0.7;
-    slab_open(s, width, height, 1);
+    contour_fixture_open(s, width, height, 1);
     for (int i = 0; i < width * height; i++) {
         double fresh = kind ? random_below(&seed, 5) : uniform(&seed, 0, 4);
         bool copies = kind && i > width && uniform(&seed, 0, 1) < smoothness;
@@ -23,7 +23,7 @@ static void open_random(slab *s, uint64_t seed)
 }
 
 /* The length of the edges that only one triangle of `value` has. */
-static double free_edge_length(const slab *s, double value, bool any_value)
+static double free_edge_length(const contour_fixture *s, double value, bool any_value)
 {
     const trc_contours *out = &s->out;
     double(*edges)[4] = calloc(out->corner_count + 1, sizeof *edges), length = 0;
@@ -45,7 +45,7 @@ static double free_edge_length(const slab *s, double value, bool any_value)
 }
 
 /* With no T-junctions, the free edges are the regions' perimeters. */
-static void check_mesh(slab *s, const double *values, const double *areas, int count)
+static void check_mesh(contour_fixture *s, const double *values, const double *areas, int count)
 {
     for (int merge = 0; merge < 3; merge++) {
         s->request.merge_cells = merge;
@@ -53,11 +53,11 @@ static void check_mesh(slab *s, const double *values, const double *areas, int c
         run(s);
         check_points(s);
         for (size_t cell = 0; cell < s->out.cell_count; cell++)
-            assert_true(slab_cell_area(s, cell) > 0);
+            assert_true(contour_fixture_cell_area(s, cell) > 0);
         for (int i = 0; i < count; i++) {
-            double area = slab_area(s, values[i]), perimeter = 0;
+            double area = contour_fixture_area(s, values[i]), perimeter = 0;
             assert_near(area, areas ? areas[i] : area, 1e-4);
-            assert_near(slab_region_area(s, values[i]), merge < 2 ? area : 0, 1e-7);
+            assert_near(contour_fixture_region_area(s, values[i]), merge < 2 ? area : 0, 1e-7);
             for (size_t r = 0; r < s->summary.region_count; r++)
                 perimeter +=
                     (s->summary.regions[r].value == values[i]) * s->summary.regions[r].perimeter;
@@ -70,25 +70,25 @@ static void check_mesh(slab *s, const double *values, const double *areas, int c
 TEST(filled_meshes_and_regions_have_the_area_of_clipped_cells)
 {
     for (int seed = 0; seed < 120; seed++) {
-        slab s;
+        contour_fixture s;
         open_random(&s, seed);
         s.request.mode = TRC_CONTOUR_FILLED;
         double areas[4];
         for (int i = 0; i < 4; i++)
             areas[i] = slow_area_above(&s, s.values[i]);
         check_mesh(&s, s.values, areas, 4);
-        slab_close(&s);
+        contour_fixture_close(&s);
     }
 }
 
 /* Unmerged, only the edge of the data is free. */
-static void check_tiling(slab *s)
+static void check_tiling(contour_fixture *s)
 {
     s->request.merge_cells = false;
     run(s);
     double area = 0, rim = free_edge_length(s, 0, true);
     for (size_t cell = 0; cell < s->out.cell_count; cell++)
-        area += slab_cell_area(s, cell);
+        area += contour_fixture_cell_area(s, cell);
     assert_near(area, slow_area_above(s, -1), 1e-7);
     s->request.mode = TRC_CONTOUR_FILLED;
     s->request.value_count = 1;
@@ -100,7 +100,7 @@ static void check_tiling(slab *s)
 TEST(bands_tile_and_each_is_the_difference_of_two_fillings)
 {
     for (int seed = 0; seed < 120; seed++) {
-        slab s;
+        contour_fixture s;
         open_random(&s, seed);
         s.request.mode = TRC_CONTOUR_BANDS;
         s.samples[0] = 4;
@@ -116,19 +116,19 @@ TEST(bands_tile_and_each_is_the_difference_of_two_fillings)
         s.request.value_count = 6;
         check_mesh(&s, levels, areas, 5);
         check_tiling(&s);
-        slab_close(&s);
+        contour_fixture_close(&s);
     }
 }
 
 TEST(labels_tile_and_a_lone_one_is_its_mask_at_a_half)
 {
     for (int seed = 1; seed < 120; seed += seed % 4 == 3 ? 2 : 1) {
-        slab s;
+        contour_fixture s;
         open_random(&s, seed);
         s.request.mode = TRC_CONTOUR_LABELS;
         const double labels[] = {1, 2, 3, 4, 0};
         check_mesh(&s, labels, NULL, 5);
-        assert_true(slab_area(&s, 0) == 0);
+        assert_true(contour_fixture_area(&s, 0) == 0);
         s.request.background = -1;
         check_mesh(&s, labels, NULL, 5);
         check_tiling(&s);
@@ -137,11 +137,11 @@ TEST(labels_tile_and_a_lone_one_is_its_mask_at_a_half)
         s.request.mode = TRC_CONTOUR_LABELS;
         s.request.background = 0;
         check_mesh(&s, labels, (double[]){slow_area_above(&s, 0.5)}, 1);
-        slab_close(&s);
+        contour_fixture_close(&s);
     }
 }
 
-static bool is_on_rim(const slab *s, const double point[3])
+static bool is_on_rim(const contour_fixture *s, const double point[3])
 {
     const int *size = s->request.volume.size;
     for (int y = (int)ceil(point[1]) - 1; y <= (int)point[1] + 1; y++)
@@ -155,7 +155,7 @@ static bool is_on_rim(const slab *s, const double point[3])
 TEST(lines_are_the_loose_segments_and_end_only_at_the_edge_of_the_data)
 {
     for (int seed = 0; seed < 120; seed++) {
-        slab s;
+        contour_fixture s;
         open_random(&s, seed);
         double length = 0, area = 0;
         for (int manner = 0; manner < 4; manner++) {
@@ -163,18 +163,19 @@ TEST(lines_are_the_loose_segments_and_end_only_at_the_edge_of_the_data)
             s.request.measure = manner & 1;
             run(&s);
             check_points(&s);
-            length = manner ? length : slab_length(&s), area = manner ? area : slab_area(&s, 2);
-            assert_near(slab_length(&s), length, 1e-7);
-            assert_near(slab_area(&s, 2), area, 1e-5);
+            length = manner ? length : contour_fixture_length(&s),
+            area = manner ? area : contour_fixture_area(&s, 2);
+            assert_near(contour_fixture_length(&s), length, 1e-7);
+            assert_near(contour_fixture_area(&s, 2), area, 1e-5);
         }
-        assert_near(slab_region_area(&s, 2), slow_area_above(&s, 2), 1e-4);
+        assert_near(contour_fixture_region_area(&s, 2), slow_area_above(&s, 2), 1e-4);
         for (size_t line = 0; line < s.out.cell_count; line++) {
             int32_t first = s.out.corners[s.out.offsets[line]];
             int32_t last = s.out.corners[s.out.offsets[line + 1] - 1];
             assert_true(first == last ||
                         (is_on_rim(&s, s.out.points[first]) && is_on_rim(&s, s.out.points[last])));
         }
-        slab_close(&s);
+        contour_fixture_close(&s);
     }
 }
 
@@ -186,7 +187,8 @@ static int root_of(int *parents, int i)
 }
 
 /* From an unmerged mesh: triangles of one value that share a point are of one region. */
-static void describe_slowly(const slab *s, double value, double seed_area, trc_region *region)
+static void describe_slowly(const contour_fixture *s, double value, double seed_area,
+                            trc_region *region)
 {
     const trc_contours *out = &s->out;
     int *parents = calloc(out->point_count, sizeof *parents), count = 0;
@@ -200,7 +202,8 @@ static void describe_slowly(const slab *s, double value, double seed_area, trc_r
     for (size_t i = 0; i < out->corner_count; i++)
         for (int k = 0; out->values[i / 3] == value && k < 3; k++)
             sums[root_of(parents, out->corners[i])][k] +=
-                slab_cell_area(s, i / 3) / 3 * (k < 2 ? out->points[out->corners[i]][k] : 1);
+                contour_fixture_cell_area(s, i / 3) / 3 *
+                (k < 2 ? out->points[out->corners[i]][k] : 1);
     for (int i = 0; i < (int)out->point_count; i++) {
         const double *sum = sums[root_of(parents, i)];
         if (fabs(sum[2] - seed_area) < 1e-7 && fabs(sum[0] / sum[2] - region->centroid[0]) < 1e-5 &&
@@ -224,7 +227,7 @@ static void describe_slowly(const slab *s, double value, double seed_area, trc_r
 TEST(regions_are_the_connected_pieces_of_the_mesh)
 {
     for (int seed = 0; seed < 60; seed++) {
-        slab s;
+        contour_fixture s;
         open_random(&s, seed);
         s.request.mode = seed % 4 ? 1 + seed % 3 : 1 + seed / 4 % 2;
         s.request.merge_cells = false;
@@ -238,7 +241,7 @@ TEST(regions_are_the_connected_pieces_of_the_mesh)
             assert_true(isnan(ours.mean) == isnan(slow.mean) &&
                         !(fabs(ours.mean - slow.mean) > 1e-9));
         }
-        slab_close(&s);
+        contour_fixture_close(&s);
     }
 }
 
@@ -246,7 +249,7 @@ TEST(any_number_of_threads_gives_the_same_bytes)
 {
     int usual = omp_get_max_threads();
     for (int mode = 0; mode < 4; mode++) {
-        slab s[2];
+        contour_fixture s[2];
         for (int i = 0; i < 2; i++) {
             omp_set_num_threads(i ? 5 : 1);
             open_random(&s[i], 15);
@@ -259,8 +262,8 @@ TEST(any_number_of_threads_gives_the_same_bytes)
                             s->out.corner_count * sizeof(int32_t));
         assert_memory_equal(s[0].summary.regions, s[1].summary.regions,
                             s->summary.region_count * sizeof(trc_region));
-        slab_close(&s[0]);
-        slab_close(&s[1]);
+        contour_fixture_close(&s[0]);
+        contour_fixture_close(&s[1]);
     }
     omp_set_num_threads(usual);
 }

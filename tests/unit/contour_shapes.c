@@ -7,8 +7,8 @@ TEST(each_of_the_sixteen_cases_and_both_saddles_has_its_area)
 {
     const double by_corners[] = {0, 0.125, 0.5, 0.875, 1};
     for (int corners = 0; corners < 32; corners++) {
-        slab s;
-        slab_open(&s, 2, 2, 1);
+        contour_fixture s;
+        contour_fixture_open(&s, 2, 2, 1);
         s.values[0] = corners < 16 ? 0.4999999 : 0.5000001;
         for (int i = 0; i < 4; i++)
             s.samples[i] = corners >> i & 1;
@@ -22,15 +22,15 @@ TEST(each_of_the_sixteen_cases_and_both_saddles_has_its_area)
             assert_int_equal(s.out.cell_count, saddle ? 2 : count % 4 > 0);
             s.request.mode = TRC_CONTOUR_FILLED;
             run(&s);
-            assert_near(slab_area(&s, s.values[0]), area, 1e-6);
+            assert_near(contour_fixture_area(&s, s.values[0]), area, 1e-6);
         }
         assert_int_equal(s.summary.region_count, (count > 0) + (saddle && corners >= 16));
-        slab_close(&s);
+        contour_fixture_close(&s);
     }
 }
 
 /* The field falls by one a sample away from the middle of each slice across `axis`. */
-static void fill_cone(slab *s, int axis, double (*profile)(double))
+static void fill_cone(contour_fixture *s, int axis, double (*profile)(double))
 {
     const int *size = s->request.volume.size;
     for (int i = 0; i < size[0] * size[1] * size[2]; i++) {
@@ -49,21 +49,21 @@ static double negate(double x)
 TEST(area_and_length_converge_on_circles)
 {
     for (int radius = 5; radius <= 320; radius *= 4) {
-        slab s;
-        slab_open(&s, 2 * radius + 5, 2 * radius + 3, 1);
+        contour_fixture s;
+        contour_fixture_open(&s, 2 * radius + 5, 2 * radius + 3, 1);
         fill_cone(&s, 2, negate);
         s.values[0] = -radius;
         run(&s);
         check_points(&s);
         const trc_region *disc = s.summary.regions;
         assert_true(s.out.cell_count == 1 && s.summary.region_count == 1);
-        assert_near(slab_area(&s, -radius), M_PI * radius * radius, 0.8);
-        assert_near(disc->area, slab_area(&s, -radius), 1e-6);
+        assert_near(contour_fixture_area(&s, -radius), M_PI * radius * radius, 0.8);
+        assert_near(disc->area, contour_fixture_area(&s, -radius), 1e-6);
         assert_near(disc->perimeter, 2 * M_PI * radius, 0.7 / radius);
         assert_near(disc->diameter, 2 * radius, 1e-6);
         assert_near(disc->centroid[0], radius + 2, 1e-6);
         assert_near(disc->mean, -2.0 / 3 * radius, 0.1);
-        slab_close(&s);
+        contour_fixture_close(&s);
     }
 }
 
@@ -71,8 +71,8 @@ TEST(the_diameter_of_a_round_region_is_that_of_all_pairs)
 {
     uint64_t seed = 1;
     for (int round = 0; round < 8; round++) {
-        slab s;
-        slab_open(&s, 400, 400, 1);
+        contour_fixture s;
+        contour_fixture_open(&s, 400, 400, 1);
         double x = uniform(&seed, 190, 210), y = uniform(&seed, 190, 210), most = 0;
         for (int i = 0; i < 400 * 400; i++) {
             double angle = atan2(floor(i / 400.0) - y, i % 400 - x);
@@ -84,7 +84,7 @@ TEST(the_diameter_of_a_round_region_is_that_of_all_pairs)
             for (double(*b)[3] = s.out.points; b < a; b++)
                 most = fmax(most, pow((*a)[0] - (*b)[0], 2) + pow((*a)[1] - (*b)[1], 2));
         assert_near(s.summary.regions->diameter, sqrt(most), 1e-9);
-        slab_close(&s);
+        contour_fixture_close(&s);
     }
 }
 
@@ -95,8 +95,8 @@ static double ripples(double x)
 
 TEST(islands_in_holes_are_regions_of_their_own)
 {
-    slab s;
-    slab_open(&s, 600, 600, 1);
+    contour_fixture s;
+    contour_fixture_open(&s, 600, 600, 1);
     fill_cone(&s, 2, ripples);
     s.values[0] = 0;
     run(&s);
@@ -116,10 +116,11 @@ TEST(islands_in_holes_are_regions_of_their_own)
     for (int i = 0; i < 3; i++)
         holes += s.summary.regions[i].holes;
     assert_int_equal(holes, 4);
-    slab_close(&s);
+    contour_fixture_close(&s);
 }
 
-static void check_disc(const slab *s, int axis, const double edges[3][3], const double centre[3])
+static void check_disc(const contour_fixture *s, int axis, const double edges[3][3],
+                       const double centre[3])
 {
     double normal[3], twice[3] = {0}, part[3];
     trc_cross(edges[(axis + 1) % 3], edges[(axis + 2) % 3], normal);
@@ -146,8 +147,8 @@ TEST(slices_along_any_axis_of_any_grid_lie_in_the_world_and_turn_the_same_way)
 {
     uint64_t seed = 1;
     for (int round = 0; round < 36; round++) {
-        slab s;
-        slab_open(&s, 21, 21, 21);
+        contour_fixture s;
+        contour_fixture_open(&s, 21, 21, 21);
         int axis = s.request.axis = round % 3;
         fill_cone(&s, axis, negate);
         s.values[0] = -8;
@@ -164,14 +165,14 @@ TEST(slices_along_any_axis_of_any_grid_lie_in_the_world_and_turn_the_same_way)
         run(&s);
         check_points(&s);
         check_disc(&s, axis, (const double(*)[3])edges, centre);
-        slab_close(&s);
+        contour_fixture_close(&s);
     }
 }
 
 TEST(every_scalar_type_gives_the_same)
 {
-    slab s;
-    slab_open(&s, 70, 9, 1);
+    contour_fixture s;
+    contour_fixture_open(&s, 70, 9, 1);
     uint64_t seed = 1;
     for (int i = 0; i < 630; i++)
         s.samples[i] = random_below(&seed, 100);
@@ -184,9 +185,9 @@ TEST(every_scalar_type_gives_the_same)
         s.request.volume.voxels = stored, s.request.volume.type = type;
         s.request.volume.components = 2, s.request.volume.component = 1;
         run(&s);
-        assert_near(slab_region_area(&s, 50), slow_area_above(&s, 50), 1e-4);
+        assert_near(contour_fixture_region_area(&s, 50), slow_area_above(&s, 50), 1e-4);
     }
-    slab_close(&s);
+    contour_fixture_close(&s);
 }
 
 TEST(samples_that_are_infinite_or_a_rounding_error_away_make_no_duplicates)
@@ -195,8 +196,8 @@ TEST(samples_that_are_infinite_or_a_rounding_error_away_make_no_duplicates)
                           1 - DBL_EPSILON, 1,         0,       3};
     uint64_t seed = 1;
     for (int round = 0; round < 60; round++) {
-        slab s;
-        slab_open(&s, 20, 20, 1);
+        contour_fixture s;
+        contour_fixture_open(&s, 20, 20, 1);
         for (int i = 0; i < 400; i++)
             s.samples[i] = odd[random_below(&seed, 9)];
         memcpy(s.values, (double[]){1, 1 + DBL_EPSILON, 2}, sizeof(double[3]));
@@ -207,15 +208,15 @@ TEST(samples_that_are_infinite_or_a_rounding_error_away_make_no_duplicates)
         assert_true(s.out.point_count > 0 &&
                     trc_all_finite(s.out.points[0], 3 * s.out.point_count));
         if (s.request.mode)
-            assert_near(slab_region_area(&s, 1), slab_area(&s, 1), 1e-9);
-        slab_close(&s);
+            assert_near(contour_fixture_region_area(&s, 1), contour_fixture_area(&s, 1), 1e-9);
+        contour_fixture_close(&s);
     }
 }
 
 TEST(whole_cells_merge_and_thin_inputs_give_nothing)
 {
-    slab s;
-    slab_open(&s, 200, 150, 1);
+    contour_fixture s;
+    contour_fixture_open(&s, 200, 150, 1);
     s.request.mode = TRC_CONTOUR_FILLED;
     s.values[0] = 0;
     run(&s);
@@ -224,7 +225,7 @@ TEST(whole_cells_merge_and_thin_inputs_give_nothing)
         run(&s);
         assert_true(s.out.cell_count == 0 && s.summary.region_count == 0);
     }
-    slab_close(&s);
+    contour_fixture_close(&s);
 }
 
 static bool stop(__attribute__((unused)) void *context, __attribute__((unused)) double fraction)
@@ -232,19 +233,20 @@ static bool stop(__attribute__((unused)) void *context, __attribute__((unused)) 
     return false;
 }
 
-static void check_refusal(slab *s, const char *words)
+static void check_refusal(contour_fixture *s, const char *words)
 {
-    assert_int_not_equal(slab_run(s), TRC_OK);
+    assert_int_not_equal(contour_fixture_run(s), TRC_OK);
     if (!strstr(s->error.message, words))
         fail_msg("\"%s\" lacks \"%s\"", s->error.message, words);
-    slab_close(s);
+    contour_fixture_close(s);
 }
 
-#define assert_refused(edit, words) (slab_open(&s, 4, 4, 4), edit, check_refusal(&s, words))
+#define assert_refused(edit, words)                                                                \
+    (contour_fixture_open(&s, 4, 4, 4), edit, check_refusal(&s, words))
 
 TEST(bad_requests_are_refused_with_the_cause)
 {
-    slab s;
+    contour_fixture s;
     assert_refused(s.values[0] = NAN, "Value 1 is NaN");
     assert_refused(s.request.value_count = TRC_MAX_CONTOUR_VALUES + 1, "limit");
     assert_refused(s.request.mode = TRC_CONTOUR_BANDS, "at least two");

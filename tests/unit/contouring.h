@@ -2,13 +2,13 @@
 #ifndef TRC_TESTS_CONTOURING_H
 #define TRC_TESTS_CONTOURING_H
 
-#include "support/slab.h"
+#include "fixtures/contour.h"
 #include "unit/unit.h"
 
-static inline void run(slab *slab)
+static inline void run(contour_fixture *fixture)
 {
-    if (slab_run(slab) != TRC_OK)
-        fail_msg("%s", slab->error.message);
+    if (contour_fixture_run(fixture) != TRC_OK)
+        fail_msg("%s", fixture->error.message);
 }
 
 static inline int compare_rows(const void *first, const void *second)
@@ -29,12 +29,12 @@ static inline void assert_distinct(double (*rows)[4], size_t count)
 }
 
 /* Every point is used and stored once, and no line visits one twice but to close. */
-static inline void check_points(const slab *slab)
+static inline void check_points(const contour_fixture *fixture)
 {
-    const trc_contours *out = &slab->out;
+    const trc_contours *out = &fixture->out;
     double(*rows)[4] = calloc(out->point_count + 1, sizeof *rows);
     size_t *last_user = calloc(out->point_count + 1, sizeof *last_user);
-    bool layered = slab->request.mode <= TRC_CONTOUR_FILLED;
+    bool layered = fixture->request.mode <= TRC_CONTOUR_FILLED;
     assert_int_equal(out->offsets[0], 0);
     for (size_t cell = 0; cell < out->cell_count; cell++) {
         int32_t first = out->offsets[cell], end = out->offsets[cell + 1];

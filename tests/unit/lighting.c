@@ -1,8 +1,8 @@
 /* Lit vertices against the formula in doubles. */
-#include "base/simd_math.h"
+#include "reference/lighting.h"
+#include "base/simd/functions.h"
+#include "fixtures/random_lights.h"
 #include "lighting/rigs.h"
-#include "support/stages.h"
-#include "support/textbook.h"
 #include "unit/unit.h"
 
 #include <omp.h>
@@ -47,7 +47,7 @@ static int check(stage *stage)
             read_tuple(vertices->diffuse, i, diffuse);
         for (int channel = 0; vertices->diffuse.type == TRC_UINT8 && channel < 3; channel++)
             diffuse[channel] /= 255;
-        textbook_vertex expected = textbook_light(&stage->illumination, position, normal, diffuse);
+        textbook_vertex expected = reference_light(&stage->illumination, position, normal, diffuse);
         if (expected.margin < 1e-6)
             continue;
         for (int channel = 0; channel < 3; channel++)
@@ -152,9 +152,9 @@ TEST(every_rig_lights_the_near_side_at_any_scale)
         trc_illumination all = {.lights = lights, .eye = {0, -9 * size, 0}};
         assert_int_equal(trc_rig_make(i % 3, bounds, all.eye, lights, &all.light_count, NULL),
                          TRC_OK);
-        assert_near(
-            textbook_light(&all, (double[]){0, -size, 0}, (double[]){0, -1, 0}, all.eye).irradiance,
-            0.95, 0.15);
+        assert_near(reference_light(&all, (double[]){0, -size, 0}, (double[]){0, -1, 0}, all.eye)
+                        .irradiance,
+                    0.95, 0.15);
     }
 }
 

@@ -1,7 +1,7 @@
 /* Lit vertices against Mesa's fixed-function pipeline. */
-#include "support/mesa.h"
-#include "support/stages.h"
-#include "support/textbook.h"
+#include "fixtures/random_lights.h"
+#include "reference/lighting.h"
+#include "reference/mesa.h"
 #include "unit/unit.h"
 
 enum { COUNT = 2000 };
@@ -10,8 +10,8 @@ static bool is_on_an_edge(const stage *stage, int vertex)
 {
     const float *p = stage->positions[vertex], *n = stage->normals[vertex];
     const trc_illumination *all = &stage->illumination;
-    return textbook_light(all, (double[]){p[0], p[1], p[2]}, (double[]){n[0], n[1], n[2]},
-                          all->material.diffuse)
+    return reference_light(all, (double[]){p[0], p[1], p[2]}, (double[]){n[0], n[1], n[2]},
+                           all->material.diffuse)
                .margin < 1e-5;
 }
 

@@ -7,7 +7,7 @@
 
 #define VIEW "v from 0 -7 3 at 0 0 0.5 up 0 0 1 angle 40 resolution 32 32\n"
 
-static void check_same_picture(set *clean, set *other, const char *name)
+static void check_same_picture(raytrace_fixture *clean, raytrace_fixture *other, const char *name)
 {
     trace(clean);
     trace(other);
@@ -15,7 +15,7 @@ static void check_same_picture(set *clean, set *other, const char *name)
     if (pixel_count(clean) != pixel_count(other) ||
         memcmp(clean->image.rgba, other->image.rgba, 4 * pixel_count(clean)) != 0)
         fail_msg("Another picture from %s", name);
-    set_close(other);
+    raytrace_fixture_close(other);
 }
 
 TEST(every_way_to_write_a_scene_gives_its_picture)
@@ -29,13 +29,13 @@ TEST(every_way_to_write_a_scene_gives_its_picture)
         "f\n1\n0.5\n0\ns\n0\n0\n0\n1.5",
         VIEW "l 4 -5 6\nf 1 0.5 0 wood.jpg\ntess 3\ns 0 0 0 1.5 1.5 1.5 maps/2k_earth.PNG\n",
         VIEW "l 4 -5 6\nf 4 2 0 0.25\ns 0 0 0 1.500000000000000000000000000000001"};
-    set clean, other;
+    raytrace_fixture clean, other;
     open_text(&clean, VIEW "l 4 -5 6\nf 1 0.5 0 1 0 1 0 1\ns 0 0 0 1.5\n");
     for (size_t i = 0; i < sizeof forms / sizeof *forms; i++) {
         open_text(&other, forms[i]);
         check_same_picture(&clean, &other, forms[i]);
     }
-    set_close(&clean);
+    raytrace_fixture_close(&clean);
 }
 
 TEST(what_cannot_be_read_is_refused_with_the_line_and_the_cause)
@@ -69,11 +69,12 @@ TEST(what_cannot_be_read_is_refused_with_the_line_and_the_cause)
         {"nff\nversion 2.0", "Sense8"},
         {"\xff\xfes", "UTF-16"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        set set;
-        assert_int_equal(set_parse(&set, cases[i][0], strlen(cases[i][0])), TRC_INVALID);
-        if (!strstr(set.error.message, cases[i][1]))
-            fail_msg("\"%s\" lacks \"%s\"", set.error.message, cases[i][1]);
-        set_close(&set);
+        raytrace_fixture fixture;
+        assert_int_equal(raytrace_fixture_parse(&fixture, cases[i][0], strlen(cases[i][0])),
+                         TRC_INVALID);
+        if (!strstr(fixture.error.message, cases[i][1]))
+            fail_msg("\"%s\" lacks \"%s\"", fixture.error.message, cases[i][1]);
+        raytrace_fixture_close(&fixture);
     }
 }
 
@@ -144,17 +145,17 @@ TEST(concave_polygons_are_covered_exactly)
 
 TEST(stand_ins_look_like_their_shapes)
 {
-    set sets[2];
+    raytrace_fixture sets[2];
     for (int i = 0; i < 2; i++)
         open_text(&sets[i], VIEW "l 4 -5 6 f 1 0.5 0 0.5 0.2 9 0.5 1.3 s -1 0 0 1 0.8 1.2\n"
                                  "f 0 1 1 c 1 0 0 1 2 1 2 0.3 c 0 0 2 0.2 -2 0 2 0.2");
     sets[1].part.shapes = (trc_shapes){0};
-    must(&sets[1], set_build(&sets[1]));
+    must(&sets[1], raytrace_fixture_build(&sets[1]));
     trace(&sets[0]);
     trace(&sets[1]);
     assert_near(picture_psnr(sets[0].image.rgba, sets[1].image.rgba, pixel_count(sets)), 50, 15);
-    set_close(&sets[0]);
-    set_close(&sets[1]);
+    raytrace_fixture_close(&sets[0]);
+    raytrace_fixture_close(&sets[1]);
 }
 
 TEST(the_public_forms_do_what_their_names_say)
@@ -162,11 +163,11 @@ TEST(the_public_forms_do_what_their_names_say)
     glob_t files;
     if (glob(public_file("nff-forms", "*-*", ""), 0, NULL, &files) != 0)
         skip();
-    set clean, other;
-    must(&clean, set_read(&clean, public_file("nff-forms", "clean", ".nff")));
+    raytrace_fixture clean, other;
+    must(&clean, raytrace_fixture_read(&clean, public_file("nff-forms", "clean", ".nff")));
     for (size_t i = 0; i < files.gl_pathc; i++) {
         const char *name = strrchr(files.gl_pathv[i], '/');
-        trc_status status = set_read(&other, files.gl_pathv[i]);
+        trc_status status = raytrace_fixture_read(&other, files.gl_pathv[i]);
         assert_int_equal(status, strstr(name, "refused-") ? TRC_INVALID : TRC_OK);
         if (strstr(name, "same-")) {
             check_same_picture(&clean, &other, name);
@@ -176,9 +177,9 @@ TEST(the_public_forms_do_what_their_names_say)
             trace(&other);
         for (int pixel = 0; status == TRC_OK && pixel < 96; pixel++)
             assert_near(slow_difference(&other, pixel, pixel, &(trc_ray_counts){0}), 0, 1.5);
-        set_close(&other);
+        raytrace_fixture_close(&other);
     }
-    set_close(&clean);
+    raytrace_fixture_close(&clean);
     globfree(&files);
 }
 

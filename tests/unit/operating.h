@@ -2,43 +2,44 @@
 #ifndef TRC_TESTS_OPERATING_H
 #define TRC_TESTS_OPERATING_H
 
-#include "support/surgery.h"
+#include "fixtures/random_operations.h"
 #include "unit/unit.h"
 
-static inline void update(rig *rig)
+static inline void update(chainmail_fixture *fixture)
 {
-    if (rig_update(rig) != TRC_OK)
-        fail_msg("%s", rig->error.message);
+    if (chainmail_fixture_update(fixture) != TRC_OK)
+        fail_msg("%s", fixture->error.message);
 }
 
-static inline void open_at_random(rig *rig, uint64_t *seed)
+static inline void open_at_random(chainmail_fixture *fixture, uint64_t *seed)
 {
-    rig_open(rig, &random_patient(seed)->scan);
+    chainmail_fixture_open(fixture, &random_patient(seed)->scan);
     for (surgery_part part = 0; part < SURGERY_PARTS; part++)
-        random_surgery(rig, part, seed);
+        random_surgery(fixture, part, seed);
 }
 
-static inline void add_pull(rig *rig, trc_pull pull)
+static inline void add_pull(chainmail_fixture *fixture, trc_pull pull)
 {
-    rig->pulls[rig->setup.pull_count++] = pull;
+    fixture->pulls[fixture->setup.pull_count++] = pull;
 }
 
-static inline void add_tissue(rig *rig, double lowest, double limit)
+static inline void add_tissue(chainmail_fixture *fixture, double lowest, double limit)
 {
-    rig->tissues[rig->setup.tissue_count++] = (trc_tissue){lowest, limit, limit, limit};
+    fixture->tissues[fixture->setup.tissue_count++] = (trc_tissue){lowest, limit, limit, limit};
 }
 
-static inline void set_stride(rig *rig, int stride)
+static inline void set_stride(chainmail_fixture *fixture, int stride)
 {
     for (int axis = 0; axis < 3; axis++)
-        rig->setup.node_stride[axis] = stride;
+        fixture->setup.node_stride[axis] = stride;
 }
 
 /* A blade through `point` that spans any patient, with the normal (1, `lean_y`, `lean_z`). */
-static inline void cut_across(rig *rig, const double point[3], double lean_y, double lean_z)
+static inline void cut_across(chainmail_fixture *fixture, const double point[3], double lean_y,
+                              double lean_z)
 {
     const double far = 100, x = point[0] + far * (lean_y + lean_z);
-    rig->incisions[rig->setup.incision_count++] =
+    fixture->incisions[fixture->setup.incision_count++] =
         (trc_incision){{x, point[1] - far, point[2] - far},
                        {x - 2 * far * lean_y, point[1] + far, point[2] - far},
                        {-2 * far * lean_z, 0, 2 * far}};

@@ -1,5 +1,5 @@
 /* What every core promises, whatever goes wrong around it. The linker sends allocations here. */
-#include "trials/trials.h"
+#include "cases/cases.h"
 #include "unit/unit.h"
 
 #include <omp.h>
@@ -20,31 +20,31 @@ WRAP(realloc, (void *old, size_t size), (old, size))
 WRAP(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses)
 
-static uint64_t finish_soundly(const trial *which)
+static uint64_t finish_soundly(const core_case *which)
 {
     trc_error error;
-    if (trial_run(which, (trc_progress){0}, &error) != TRC_OK)
+    if (case_run(which, (trc_progress){0}, &error) != TRC_OK)
         fail_msg("%s: %s", which->name, error.message);
     which->close();
-    return trial_digest();
+    return case_digest();
 }
 
-static uint64_t sound_result(const trial *which)
+static uint64_t sound_result(const core_case *which)
 {
-    trial_start(which);
+    case_start(which);
     return finish_soundly(which);
 }
 
 TEST(any_number_of_threads_gives_the_same_bytes)
 {
-    for (int i = 0; i < TRIAL_COUNT; i++) {
+    for (int i = 0; i < CASE_COUNT; i++) {
         omp_set_num_threads(1);
-        uint64_t alone = sound_result(trials[i]);
+        uint64_t alone = sound_result(cases[i]);
         assert_int_not_equal(alone, 0);
         for (int threads = 2; threads <= 9; threads++) {
             omp_set_num_threads(threads);
-            if (sound_result(trials[i]) != alone)
-                fail_msg("%s differs on %d threads", trials[i]->name, threads);
+            if (sound_result(cases[i]) != alone)
+                fail_msg("%s differs on %d threads", cases[i]->name, threads);
         }
     }
     omp_set_num_threads(2);
@@ -52,24 +52,24 @@ TEST(any_number_of_threads_gives_the_same_bytes)
 
 TEST(any_allocation_may_fail_and_the_next_call_is_sound)
 {
-    for (int i = 0; i < TRIAL_COUNT; i++) {
+    for (int i = 0; i < CASE_COUNT; i++) {
         allocations = 0;
-        uint64_t expected = sound_result(trials[i]);
+        uint64_t expected = sound_result(cases[i]);
         int count = allocations, refused = 0;
         for (int which = 1; which <= count; which++) {
             trc_error error = {""};
-            trial_start(trials[i]);
+            case_start(cases[i]);
             allocations = 0;
             failing = which;
-            trc_status status = trial_run(trials[i], (trc_progress){0}, &error);
+            trc_status status = case_run(cases[i], (trc_progress){0}, &error);
             failing = 0;
             refused += status != TRC_OK;
-            if (status == TRC_OK ? trial_digest() != expected
+            if (status == TRC_OK ? case_digest() != expected
                                  : status != TRC_NO_MEMORY || !strstr(error.message, "memory"))
-                fail_msg("%s, without allocation %d: %d %s", trials[i]->name, which, status,
+                fail_msg("%s, without allocation %d: %d %s", cases[i]->name, which, status,
                          error.message);
-            if (finish_soundly(trials[i]) != expected)
-                fail_msg("%s is wrong after allocation %d failed", trials[i]->name, which);
+            if (finish_soundly(cases[i]) != expected)
+                fail_msg("%s is wrong after allocation %d failed", cases[i]->name, which);
         }
         assert_at_least(refused, 1);
     }
@@ -83,16 +83,16 @@ static bool count_down(void *context, double fraction)
 
 TEST(work_may_be_aborted_at_any_point_and_the_next_call_is_sound)
 {
-    for (int i = 0; i < TRIAL_COUNT; i++) {
-        uint64_t expected = sound_result(trials[i]);
+    for (int i = 0; i < CASE_COUNT; i++) {
+        uint64_t expected = sound_result(cases[i]);
         int reports = 1;
         for (trc_status status = TRC_ABORTED; status == TRC_ABORTED; reports++) {
             int left = reports;
-            trial_start(trials[i]);
-            status = trial_run(trials[i], (trc_progress){count_down, &left}, NULL);
+            case_start(cases[i]);
+            status = case_run(cases[i], (trc_progress){count_down, &left}, NULL);
             assert_int_equal(status, left > 0 ? TRC_OK : TRC_ABORTED);
-            if (finish_soundly(trials[i]) != expected)
-                fail_msg("%s is wrong after an abort at report %d", trials[i]->name, reports);
+            if (finish_soundly(cases[i]) != expected)
+                fail_msg("%s is wrong after an abort at report %d", cases[i]->name, reports);
         }
         assert_at_least(reports, 3);
     }

@@ -1,12 +1,12 @@
 /* The cores other than shear-warp, on any number of ranks against one. */
-#include "base/fetch.h"
+#include "base/mpi/halo_exchange.h"
 #include "base/statistics.h"
+#include "fixtures/contour.h"
+#include "fixtures/random_operations.h"
+#include "fixtures/random_scenes.h"
+#include "fixtures/raytrace.h"
+#include "fixtures/threaded_ranks.h"
 #include "raytrace/gather.h"
-#include "support/crew.h"
-#include "support/scenery.h"
-#include "support/set.h"
-#include "support/slab.h"
-#include "support/surgery.h"
 #include "unit/unit.h"
 
 /* cmocka's assertions are for the main thread. */
@@ -49,7 +49,7 @@ static trc_status fetch_and_summarize(trc_ranks *ranks, void *context, trc_error
     trc_value_summary found = trc_summarize_values(&piece), expected = trc_summarize_values(whole);
     bool labels = trc_holds_labels(&piece);
     trc_buffer memory = {0};
-    trc_status status = trc_volume_fetch(&piece, wanted, &memory, &part, error);
+    trc_status status = trc_exchange_halo(&piece, wanted, &memory, &part, error);
     status = status ? status : compare_box(whole, &part, wanted, error);
     trc_buffer_free(&memory);
     free((void *)piece.voxels);
@@ -94,7 +94,7 @@ static trc_status compare_contours(trc_ranks *ranks, const trc_contour_summary *
 
 static trc_status contour_together(trc_ranks *ranks, void *context, trc_error *error)
 {
-    const slab *one = context;
+    const contour_fixture *one = context;
     trc_contour_request request = one->request;
     request.volume = deal_volume(&request.volume, ranks, trial % DEALINGS);
     trc_contourer *contourer = NULL;
@@ -113,9 +113,9 @@ TEST(contours_join_and_regions_count_once)
 {
     uint64_t seed = 2;
     for (trial = 0; trial < 48; trial++) {
-        slab s;
+        contour_fixture s;
         int depth = 1 + trial % 7 * 2;
-        slab_open(&s, 13, 11, depth);
+        contour_fixture_open(&s, 13, 11, depth);
         for (int i = 0; i < 13 * 11 * depth; i++)
             s.samples[i] = random_below(&seed, 3 + i / 400);
         s.request.mode = trial % 4;
@@ -123,14 +123,14 @@ TEST(contours_join_and_regions_count_once)
         s.request.axis = random_below(&seed, 3);
         s.request.step = 1 + random_below(&seed, 3);
         s.request.first = depth > 1 ? random_below(&seed, 3) : 0;
-        assert_int_equal(slab_run(&s), TRC_OK);
+        assert_int_equal(contour_fixture_run(&s), TRC_OK);
         run(contour_together, &s);
-        slab_close(&s);
+        contour_fixture_close(&s);
     }
 }
 
-static trc_status compare_piece(const rig *one, trc_chainmail *model, trc_channel *channel,
-                                trc_box piece, trc_error *error)
+static trc_status compare_piece(const chainmail_fixture *one, trc_chainmail *model,
+                                trc_channel *channel, trc_box piece, trc_error *error)
 {
     trc_chainmail_solution solution;
     TRC_TRY(trc_chainmail_solve(model, &one->setup, &solution, error));
@@ -142,16 +142,17 @@ static trc_status compare_piece(const rig *one, trc_chainmail *model, trc_channe
         REQUIRE(solution.achieved_moves[i / 3][i % 3] ==
                 one->solution.achieved_moves[i / 3][i % 3]);
     TRC_FOR_BOX (at, piece)
-        REQUIRE(((float *)channel->target)[trc_box_index(piece, at)] == rig_value(one, 0, at));
+        REQUIRE(((float *)channel->target)[trc_box_index(piece, at)] ==
+                chainmail_fixture_value(one, 0, at));
     return TRC_OK;
 }
 
 static trc_status pull_together(trc_ranks *ranks, void *context, trc_error *error)
 {
-    const rig *one = context;
+    const chainmail_fixture *one = context;
     trc_volume dealt = deal_volume(&one->channels[0].source, ranks, trial % DEALINGS);
     trc_sharing sharing = trc_sharing_make(&dealt, NULL, ranks->count);
-    trc_box piece = trc_share_points(&sharing, ranks->rank, rig_voxels(one));
+    trc_box piece = trc_share_points(&sharing, ranks->rank, chainmail_fixture_voxels(one));
     piece = trc_box_is_empty(piece) ? (trc_box){.high = {1, 1, 1}} : piece;
     trc_box sources = trc_box_intersect(trc_chainmail_sources(&one->solution.layout, piece),
                                         trc_box_of_size(dealt.size));
@@ -160,7 +161,7 @@ static trc_status pull_together(trc_ranks *ranks, void *context, trc_error *erro
         channel.target_size[axis] = piece.high[axis] - piece.low[axis];
     trc_buffer memory = {0};
     trc_chainmail *model = NULL;
-    trc_status status = trc_volume_fetch(&dealt, sources, &memory, &channel.source, error);
+    trc_status status = trc_exchange_halo(&dealt, sources, &memory, &channel.source, error);
     status = status ? status : trc_chainmail_create(&channel.source, &model, error);
     status = status ? status : compare_piece(one, model, &channel, piece, error);
     trc_chainmail_destroy(model);
@@ -188,18 +189,19 @@ TEST(pulls_and_cuts_cross_ranks)
 {
     uint64_t seed = 3;
     for (trial = 0; trial < 24; trial++) {
-        rig one;
-        rig_open(&one, trial % 4 ? &open_limb(&seed)->scan : &random_patient(&seed)->scan);
+        chainmail_fixture one;
+        chainmail_fixture_open(&one,
+                               trial % 4 ? &open_limb(&seed)->scan : &random_patient(&seed)->scan);
         for (surgery_part part = 0; part < SURGERY_PARTS; part++)
             random_surgery(&one, part, &seed);
-        assert_int_equal(rig_update(&one), TRC_OK);
+        assert_int_equal(chainmail_fixture_update(&one), TRC_OK);
         run(pull_together, &one);
-        rig_close(&one);
+        chainmail_fixture_close(&one);
     }
 }
 
-static trc_status compare_turns(trc_ranks *ranks, const set *one, trc_world *world, trc_image image,
-                                trc_error *error)
+static trc_status compare_turns(trc_ranks *ranks, const raytrace_fixture *one, trc_world *world,
+                                trc_image image, trc_error *error)
 {
     trc_raytrace_view view = one->view;
     view.turn = ranks->rank;
@@ -217,7 +219,7 @@ static trc_status compare_turns(trc_ranks *ranks, const set *one, trc_world *wor
 
 static trc_status trace_together(trc_ranks *ranks, void *context, trc_error *error)
 {
-    const set *one = context;
+    const raytrace_fixture *one = context;
     int count = ranks->rank == trial % ranks->count;
     trc_gathered parts = {0}, coats = {0};
     trc_world *world = NULL;
@@ -241,14 +243,14 @@ static trc_status trace_together(trc_ranks *ranks, void *context, trc_error *err
 TEST(turns_at_the_tiles_give_the_pixels_and_counts_of_one)
 {
     for (trial = 0; trial < 9; trial++) {
-        set one;
-        char *text =
-            scenery_write((scenery){trial + 1, WITH_EVERYTHING, 60, 96 + trial % 2 * 41, 1, 0});
-        assert_int_equal(set_parse(&one, text, strlen(text)), TRC_OK);
+        raytrace_fixture one;
+        char *text = random_scene_write(
+            (random_scene){trial + 1, WITH_EVERYTHING, 60, 96 + trial % 2 * 41, 1, 0});
+        assert_int_equal(raytrace_fixture_parse(&one, text, strlen(text)), TRC_OK);
         one.view.sampling = trial % 3;
-        assert_int_equal(set_trace(&one), TRC_OK);
+        assert_int_equal(raytrace_fixture_trace(&one), TRC_OK);
         run(trace_together, &one);
-        set_close(&one);
+        raytrace_fixture_close(&one);
         free(text);
     }
 }

@@ -4,34 +4,34 @@
 #include <omp.h>
 
 /* Only a ray that grazes something may go another way in single precision. */
-static void check_against_slow_tracer(set *set)
+static void check_against_slow_tracer(raytrace_fixture *fixture)
 {
-    trace(set);
+    trace(fixture);
     trc_ray_counts counts = {0};
     int wrong = 0;
-    for (int y = 0; y < set->image.height; y++)
-        for (int x = 0; x < set->image.width; x++)
-            wrong += slow_difference(set, x, y, &counts) > 1.5;
-    assert_near(wrong, 0, 0.003 * pixel_count(set));
+    for (int y = 0; y < fixture->image.height; y++)
+        for (int x = 0; x < fixture->image.width; x++)
+            wrong += slow_difference(fixture, x, y, &counts) > 1.5;
+    assert_near(wrong, 0, 0.003 * pixel_count(fixture));
     assert_at_least(counts.eye_hits, 20);
-    if (set->view.sampling == TRC_SAMPLE_CENTER)
-        assert_near(set->counts.eye_hits, counts.eye_hits, 1.5);
+    if (fixture->view.sampling == TRC_SAMPLE_CENTER)
+        assert_near(fixture->counts.eye_hits, counts.eye_hits, 1.5);
 }
 
 TEST(the_hierarchy_finds_what_brute_force_does)
 {
     for (int seed = 0; seed < 24; seed++) {
-        set set;
+        raytrace_fixture fixture;
         int kinds = seed < 4 ? 1 << seed : seed % 15 + 1 + (seed % 3 ? 0 : WITH_PLANE);
-        open_scenery(&set, (scenery){seed, kinds, 1 + seed * seed / 2, 32, 1, 0});
-        set.view.sampling = seed % 6 == 1 ? TRC_SAMPLE_SPD : TRC_SAMPLE_CENTER;
-        set.view.fresnel = seed % 4 == 1;
-        set.view.max_depth = 1 + (seed + 4) % 7;
-        set.camera.parallel = seed % 5 == 2 && !(kinds & WITH_PLANE);
-        set.camera.parallel_scale = 1.5;
-        must(&set, set_resize(&set, 37 + seed, 35));
-        check_against_slow_tracer(&set);
-        set_close(&set);
+        open_random_scene(&fixture, (random_scene){seed, kinds, 1 + seed * seed / 2, 32, 1, 0});
+        fixture.view.sampling = seed % 6 == 1 ? TRC_SAMPLE_SPD : TRC_SAMPLE_CENTER;
+        fixture.view.fresnel = seed % 4 == 1;
+        fixture.view.max_depth = 1 + (seed + 4) % 7;
+        fixture.camera.parallel = seed % 5 == 2 && !(kinds & WITH_PLANE);
+        fixture.camera.parallel_scale = 1.5;
+        must(&fixture, raytrace_fixture_resize(&fixture, 37 + seed, 35));
+        check_against_slow_tracer(&fixture);
+        raytrace_fixture_close(&fixture);
     }
 }
 
@@ -40,16 +40,16 @@ TEST(glass_blended_over_the_opaque_surfaces_gives_the_whole_picture)
     static uint8_t pictures[3][4 * 40 * 40];
     int through_glass = 0;
     for (int seed = 0; seed < 12; seed++) {
-        set set;
-        open_scenery(&set, (scenery){seed, WITH_EVERYTHING, 30, 40, 1, 0});
-        must(&set, set_resize(&set, 40, 40));
-        set.view.sampling = TRC_SAMPLE_CENTER;
-        set.view.fresnel = seed % 2;
-        set.view.background[3] = 0;
-        set.image.straight_alpha = false;
-        for (set.view.surfaces = 0; set.view.surfaces < 3; set.view.surfaces++) {
-            trace(&set);
-            memcpy(pictures[set.view.surfaces], set.image.rgba, sizeof *pictures);
+        raytrace_fixture fixture;
+        open_random_scene(&fixture, (random_scene){seed, WITH_EVERYTHING, 30, 40, 1, 0});
+        must(&fixture, raytrace_fixture_resize(&fixture, 40, 40));
+        fixture.view.sampling = TRC_SAMPLE_CENTER;
+        fixture.view.fresnel = seed % 2;
+        fixture.view.background[3] = 0;
+        fixture.image.straight_alpha = false;
+        for (fixture.view.surfaces = 0; fixture.view.surfaces < 3; fixture.view.surfaces++) {
+            trace(&fixture);
+            memcpy(pictures[fixture.view.surfaces], fixture.image.rgba, sizeof *pictures);
         }
         const uint8_t *glass = pictures[TRC_SURFACES_TRANSLUCENT];
         int wrong = 0;
@@ -62,7 +62,7 @@ TEST(glass_blended_over_the_opaque_surfaces_gives_the_whole_picture)
         /* Eight bits clip an opaque surface that is brighter than white before the glass dims it.
          */
         assert_near(wrong, 0, 0.005 * sizeof *pictures);
-        set_close(&set);
+        raytrace_fixture_close(&fixture);
     }
     assert_at_least(through_glass, 1000);
 }
@@ -70,69 +70,71 @@ TEST(glass_blended_over_the_opaque_surfaces_gives_the_whole_picture)
 TEST(close_rays_that_walk_as_beams_find_the_same)
 {
     for (int seed = 0; seed < 6; seed++) {
-        set set;
-        open_scenery(&set, (scenery){seed, WITH_EVERYTHING, 150, 70, 1, 0});
-        set.view.sampling = TRC_SAMPLE_CENTER;
-        set.camera.view_angle = 3;
-        must(&set, set_resize(&set, 70, 40));
-        check_against_slow_tracer(&set);
-        set_close(&set);
+        raytrace_fixture fixture;
+        open_random_scene(&fixture, (random_scene){seed, WITH_EVERYTHING, 150, 70, 1, 0});
+        fixture.view.sampling = TRC_SAMPLE_CENTER;
+        fixture.camera.view_angle = 3;
+        must(&fixture, raytrace_fixture_resize(&fixture, 70, 40));
+        check_against_slow_tracer(&fixture);
+        raytrace_fixture_close(&fixture);
     }
 }
 
 TEST(scale_and_distance_from_the_origin_change_nothing)
 {
     const double places[][2] = {{1e-15, 0}, {1e-4, 0}, {3e5, 0}, {1e15, 0}, {1, 1e7}, {1e-3, -4e5}};
-    set plain, moved;
-    open_scenery(&plain, (scenery){5, WITH_EVERYTHING, 200, 96, 1, 0});
+    raytrace_fixture plain, moved;
+    open_random_scene(&plain, (random_scene){5, WITH_EVERYTHING, 200, 96, 1, 0});
     trace(&plain);
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
-        open_scenery(&moved, (scenery){5, WITH_EVERYTHING, 200, 96, places[i][0], places[i][1]});
+        open_random_scene(&moved,
+                          (random_scene){5, WITH_EVERYTHING, 200, 96, places[i][0], places[i][1]});
         trace(&moved);
         assert_at_least(picture_psnr(plain.image.rgba, moved.image.rgba, pixel_count(&plain)), 50);
-        set_close(&moved);
+        raytrace_fixture_close(&moved);
     }
-    set_close(&plain);
+    raytrace_fixture_close(&plain);
 }
 
 TEST(any_number_of_threads_gives_the_same_bytes)
 {
-    set sets[2];
+    raytrace_fixture sets[2];
     int usual = omp_get_max_threads();
     for (int i = 0; i < 2; i++) {
         omp_set_num_threads(i ? 5 : 1);
-        open_scenery(&sets[i], (scenery){9, WITH_EVERYTHING, 6000, 150, 1, 0});
+        open_random_scene(&sets[i], (random_scene){9, WITH_EVERYTHING, 6000, 150, 1, 0});
         sets[i].view.sampling = TRC_SAMPLE_ADAPTIVE;
         trace(&sets[i]);
     }
     omp_set_num_threads(usual);
     assert_memory_equal(sets[0].image.rgba, sets[1].image.rgba, 4 * pixel_count(sets));
     assert_memory_equal(&sets[0].counts, &sets[1].counts, sizeof(trc_ray_counts));
-    set_close(&sets[0]);
-    set_close(&sets[1]);
+    raytrace_fixture_close(&sets[0]);
+    raytrace_fixture_close(&sets[1]);
 }
 
 TEST(adaptive_sampling_comes_near_sixty_four_rays_a_pixel)
 {
     enum { SIDE = 64, FINER = 8 };
-    set set;
+    raytrace_fixture fixture;
     static uint8_t expected[SIDE][SIDE][4];
-    open_scenery(&set, (scenery){3, WITH_EVERYTHING, 30, SIDE * FINER, 1, 0});
-    set.view.sampling = TRC_SAMPLE_CENTER;
-    trace(&set);
+    open_random_scene(&fixture, (random_scene){3, WITH_EVERYTHING, 30, SIDE * FINER, 1, 0});
+    fixture.view.sampling = TRC_SAMPLE_CENTER;
+    trace(&fixture);
     for (int i = 0; i < SIDE * SIDE * 4; i++) {
         int x = i / 4 % SIDE, y = i / 4 / SIDE, sum = FINER * FINER / 2;
         for (int ray = 0; ray < FINER * FINER; ray++)
-            sum += pixel_at(&set, x * FINER + ray % FINER, y * FINER + ray / FINER)[i % 4];
+            sum += pixel_at(&fixture, x * FINER + ray % FINER, y * FINER + ray / FINER)[i % 4];
         expected[y][x][i % 4] = (uint8_t)(sum / (FINER * FINER));
     }
-    must(&set, set_resize(&set, SIDE, SIDE));
-    trace(&set);
-    double plain = picture_psnr(set.image.rgba, expected[0][0], pixel_count(&set));
-    set.view.sampling = TRC_SAMPLE_ADAPTIVE;
-    trace(&set);
-    assert_at_least(picture_psnr(set.image.rgba, expected[0][0], pixel_count(&set)), plain + 10);
-    set_close(&set);
+    must(&fixture, raytrace_fixture_resize(&fixture, SIDE, SIDE));
+    trace(&fixture);
+    double plain = picture_psnr(fixture.image.rgba, expected[0][0], pixel_count(&fixture));
+    fixture.view.sampling = TRC_SAMPLE_ADAPTIVE;
+    trace(&fixture);
+    assert_at_least(picture_psnr(fixture.image.rgba, expected[0][0], pixel_count(&fixture)),
+                    plain + 10);
+    raytrace_fixture_close(&fixture);
 }
 
 int main(int argc, char **argv)

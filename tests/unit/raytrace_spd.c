@@ -8,10 +8,10 @@ enum { SAMPLES = 300 };
 static void check_scene(void **state)
 {
     const spd_scene *scene = *state;
-    set set;
-    must(&set, set_read(&set, public_file("nff", scene->name, ".nff")));
-    trace(&set);
-    const trc_ray_counts *ours = &set.counts, *his = &scene->counts;
+    raytrace_fixture fixture;
+    must(&fixture, raytrace_fixture_read(&fixture, public_file("nff", scene->name, ".nff")));
+    trace(&fixture);
+    const trc_ray_counts *ours = &fixture.counts, *his = &scene->counts;
     double leeway = strcmp(scene->name, "gears") == 0 ? 0.05 : 0.01;
     assert_near(ours->eye_hits, his->eye_hits, 0.01 * his->eye_hits);
     assert_near(ours->reflections, his->reflections, 0.01 * his->reflections);
@@ -20,10 +20,10 @@ static void check_scene(void **state)
     double squares = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : squares)
     for (int i = 0; i < SAMPLES; i++)
-        squares +=
-            pow(slow_difference(&set, i * 317 % 512, i * 512 / SAMPLES, &(trc_ray_counts){0}), 2);
+        squares += pow(
+            slow_difference(&fixture, i * 317 % 512, i * 512 / SAMPLES, &(trc_ray_counts){0}), 2);
     assert_at_least(10 * log10(255.0 * 255 * SAMPLES / squares), 40);
-    set_close(&set);
+    raytrace_fixture_close(&fixture);
 }
 
 int main(void)

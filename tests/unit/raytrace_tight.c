@@ -37,11 +37,11 @@ static void say_room(double axes[3][3], int tiles)
     }
 }
 
-static int count_unlike(const set *set, int level)
+static int count_unlike(const raytrace_fixture *fixture, int level)
 {
     int count = 0;
-    for (size_t i = 0; i < 4 * pixel_count(set); i++)
-        count += i % 4 < 3 && abs(set->image.rgba[i] - level) > 1;
+    for (size_t i = 0; i < 4 * pixel_count(fixture); i++)
+        count += i % 4 < 3 && abs(fixture->image.rgba[i] - level) > 1;
     return count;
 }
 
@@ -56,28 +56,29 @@ TEST(a_closed_room_lets_no_ray_out_and_no_light_in)
         begin("from 0 0 0 at 1 0 0 up 0.1 0.2 1 resolution 96 96");
         SAY("l 5 6 7 l -7 5 -6 l 6 -7 -5 l -5 -6 7\n");
         say_room(axes, 1 + round % 4);
-        set set;
-        open_text(&set, text);
-        const double *corner = set.mesh.positions[random_below(&seed, (int)set.mesh.point_count)];
+        raytrace_fixture fixture;
+        open_text(&fixture, text);
+        const double *corner =
+            fixture.mesh.positions[random_below(&seed, (int)fixture.mesh.point_count)];
         for (int axis = 0; axis < 3; axis++) {
-            set.camera.focal_point[axis] = corner[axis];
-            set.camera.position[axis] = round % 2 ? uniform(&seed, -0.5, 0.5) : 0;
+            fixture.camera.focal_point[axis] = corner[axis];
+            fixture.camera.position[axis] = round % 2 ? uniform(&seed, -0.5, 0.5) : 0;
         }
         for (int zoom = 0; zoom < 4; zoom++) {
-            set.camera.view_angle = (double[]){120, 1, 1e-3, 3e-5}[zoom];
-            must(&set, set_resize(&set, 96, 96));
-            trace(&set);
-            assert_int_equal(set.counts.eye_hits, 97 * 97);
-            assert_int_equal(count_unlike(&set, 64), 0);
+            fixture.camera.view_angle = (double[]){120, 1, 1e-3, 3e-5}[zoom];
+            must(&fixture, raytrace_fixture_resize(&fixture, 96, 96));
+            trace(&fixture);
+            assert_int_equal(fixture.counts.eye_hits, 97 * 97);
+            assert_int_equal(count_unlike(&fixture, 64), 0);
         }
-        set_close(&set);
+        raytrace_fixture_close(&fixture);
     }
 }
 
 /* With the light at the eye, all that is seen is lit. */
 static void check_no_shadow_is_seen(void)
 {
-    set sets[2];
+    raytrace_fixture sets[2];
     for (int i = 0; i < 2; i++) {
         open_text(&sets[i], text);
         sets[i].lights[0] = trc_point_light(sets[i].camera.position, (double[]){1, 1, 1});
@@ -91,8 +92,8 @@ static void check_no_shadow_is_seen(void)
         specks += abs(sets[0].image.rgba[4 * i + 1] - sets[1].image.rgba[4 * i + 1]) > 8;
     assert_at_least(sets[1].counts.shadows, 500);
     assert_int_equal(specks, 0);
-    set_close(&sets[0]);
-    set_close(&sets[1]);
+    raytrace_fixture_close(&sets[0]);
+    raytrace_fixture_close(&sets[1]);
 }
 
 TEST(no_surface_shadows_itself)
@@ -130,13 +131,13 @@ TEST(shapes_in_one_place_or_ever_smaller_make_a_sound_hierarchy)
             SAY("s %.17g 0 0 %.17g\n", 1 - size, size / (1 + 30 * shrinking));
         }
         SAY("s 0 1 0 0 c 0 0 0 0 1 1 1 0 p 3 0 0 0 0 0 0 0 0 0 p 3 0 0 0 1 1 1 2 2 2 s 0 0 1 0.5");
-        set set;
-        open_text(&set, text);
-        set.view.sampling = TRC_SAMPLE_CENTER;
-        trace(&set);
+        raytrace_fixture fixture;
+        open_text(&fixture, text);
+        fixture.view.sampling = TRC_SAMPLE_CENTER;
+        trace(&fixture);
         for (int i = 0; i < 24 * 24; i++)
-            assert_near(slow_difference(&set, i % 24, i / 24, &(trc_ray_counts){0}), 0, 1.5);
-        set_close(&set);
+            assert_near(slow_difference(&fixture, i % 24, i / 24, &(trc_ray_counts){0}), 0, 1.5);
+        raytrace_fixture_close(&fixture);
     }
 }
 

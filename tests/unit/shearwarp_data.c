@@ -5,10 +5,10 @@
 
 enum { WIDTH = 31, HEIGHT = 36, DEPTH = 26, COUNT = WIDTH * HEIGHT * DEPTH };
 
-static studio *open_lumps(void)
+static shearwarp_fixture *open_lumps(void)
 {
-    studio *s = studio_open(WIDTH, HEIGHT, DEPTH);
-    studio_fill_with_lumps(s, 5, true);
+    shearwarp_fixture *s = shearwarp_fixture_open(WIDTH, HEIGHT, DEPTH);
+    shearwarp_fixture_fill_with_lumps(s, 5, true);
     return s;
 }
 
@@ -22,7 +22,7 @@ static void move_maps(workload *work, double scale, double offset)
 
 TEST(every_scalar_type_gives_the_same_bytes)
 {
-    studio *s = open_lumps();
+    shearwarp_fixture *s = open_lumps();
     for (int i = 0; i < COUNT; i++)
         s->voxels[i] = fminf(roundf((s->voxels[i] + 1000) / 25), 127);
     move_maps(&s->work, 1 / 25.0, 40);
@@ -35,7 +35,7 @@ TEST(every_scalar_type_gives_the_same_bytes)
         s->volume.voxels = converted;                                                              \
         s->volume.type = tag;                                                                      \
         draw(s);                                                                                   \
-        assert_memory_equal(s->pixels, expected, STUDIO_BYTES);                                    \
+        assert_memory_equal(s->pixels, expected, FIXTURE_BYTES);                                   \
     }
     CHECK(TRC_INT8, int8_t)
     CHECK(TRC_UINT8, uint8_t)
@@ -55,7 +55,7 @@ TEST(the_scale_and_offset_of_the_values_do_not_matter)
     static double converted[COUNT];
     const uint8_t *expected = draw_and_keep(open_lumps());
     for (size_t trial = 0; trial < sizeof encodings / sizeof *encodings; trial++) {
-        studio *s = open_lumps();
+        shearwarp_fixture *s = open_lumps();
         for (int i = 0; i < COUNT; i++)
             converted[i] = s->voxels[i] * encodings[trial][0] + encodings[trial][1];
         move_maps(&s->work, encodings[trial][0], encodings[trial][1]);
@@ -70,7 +70,7 @@ TEST(a_narrow_window_survives_a_wide_range)
 {
     static const float outliers[] = {32767, 1e30F};
     for (int trial = 0; trial < 2; trial++) {
-        studio *s = open_lumps();
+        shearwarp_fixture *s = open_lumps();
         for (int i = 0; i < COUNT; i++)
             s->voxels[i] = roundf(s->voxels[i] / 40);
         move_maps(&s->work, 1 / 40.0, 0);
@@ -79,13 +79,13 @@ TEST(a_narrow_window_survives_a_wide_range)
         s->voxels[0] = outliers[trial];
         s->voxels[1] = -outliers[trial] - 1;
         draw(s);
-        assert_at_least(studio_compare(s).psnr, 38);
+        assert_at_least(shearwarp_fixture_compare(s).psnr, 38);
     }
 }
 
 TEST(nan_is_transparent_and_infinity_is_extreme)
 {
-    studio *s = open_lumps();
+    shearwarp_fixture *s = open_lumps();
     float highest = -INFINITY;
     for (int i = 0; i < COUNT; i++) {
         s->voxels[i] = i % WIDTH > 20 ? NAN : fminf(s->voxels[i], 600);
@@ -93,23 +93,23 @@ TEST(nan_is_transparent_and_infinity_is_extreme)
     }
     s->work.view.shade = false;
     const uint8_t *expected = draw_and_keep(s);
-    assert_at_least(studio_compare(s).psnr, 28);
+    assert_at_least(shearwarp_fixture_compare(s).psnr, 28);
     for (int i = 0, kept = 0; i < COUNT; i++)
         if (s->voxels[i] == highest && kept++)
             s->voxels[i] = INFINITY;
     draw(s);
-    assert_memory_equal(s->pixels, expected, STUDIO_BYTES);
+    assert_memory_equal(s->pixels, expected, FIXTURE_BYTES);
 
     for (int i = 0; i < COUNT; i++)
         s->voxels[i] = NAN;
     draw(s);
-    assert_memory_equal(s->pixels, (uint8_t[STUDIO_BYTES]){0}, STUDIO_BYTES);
+    assert_memory_equal(s->pixels, (uint8_t[FIXTURE_BYTES]){0}, FIXTURE_BYTES);
 }
 
 TEST(reordered_and_mirrored_storage_gives_the_same_picture)
 {
     static float reordered[COUNT];
-    studio *s = open_lumps();
+    shearwarp_fixture *s = open_lumps();
     const uint8_t *expected = draw_and_keep(s);
     const trc_volume original = s->volume;
     for (int form = 0; form < 48; form++) {
@@ -137,21 +137,21 @@ TEST(reordered_and_mirrored_storage_gives_the_same_picture)
 
 TEST(any_number_of_threads_gives_the_same_bytes)
 {
-    studio *s = open_lumps();
+    shearwarp_fixture *s = open_lumps();
     int usual = omp_get_max_threads();
     const uint8_t *expected = draw_and_keep(s);
     for (int threads = 1; threads <= 7; threads += 2) {
         omp_set_num_threads(threads);
         draw(s);
-        assert_memory_equal(s->pixels, expected, STUDIO_BYTES);
+        assert_memory_equal(s->pixels, expected, FIXTURE_BYTES);
     }
     omp_set_num_threads(usual);
 }
 
 TEST(a_renderer_keeps_nothing_stale)
 {
-    static uint8_t reused[STUDIO_BYTES];
-    studio *s = open_lumps();
+    static uint8_t reused[FIXTURE_BYTES];
+    shearwarp_fixture *s = open_lumps();
     trc_shearwarp_view *view = &s->work.view;
     trc_shearwarp *renderer = NULL;
     assert_int_equal(trc_shearwarp_create(&s->volume, &renderer, NULL), TRC_OK);
@@ -181,12 +181,13 @@ TEST(a_renderer_keeps_nothing_stale)
             view->quality = random_below(&seed, 2);
             break;
         default:
-            studio_look_from(s, uniform(&seed, -1, 1), uniform(&seed, -1, 1), 0.4, edit % 2);
+            shearwarp_fixture_look_from(s, uniform(&seed, -1, 1), uniform(&seed, -1, 1), 0.4,
+                                        edit % 2);
         }
-        trc_image image = {reused, STUDIO_SIDE, STUDIO_SIDE, false};
+        trc_image image = {reused, FIXTURE_SIDE, FIXTURE_SIDE, false};
         assert_int_equal(trc_shearwarp_render(renderer, view, &image, NULL), TRC_OK);
         draw(s);
-        assert_memory_equal(s->pixels, reused, STUDIO_BYTES);
+        assert_memory_equal(s->pixels, reused, FIXTURE_BYTES);
     }
     trc_shearwarp_destroy(renderer);
 }
@@ -195,8 +196,8 @@ TEST(a_refreshed_renderer_equals_a_new_one)
 {
     uint64_t seed = 8;
     for (int whole_numbers = 0; whole_numbers < 2; whole_numbers++) {
-        studio *s = studio_open(WIDTH, HEIGHT, DEPTH);
-        studio_fill_with_lumps(s, 5, whole_numbers);
+        shearwarp_fixture *s = shearwarp_fixture_open(WIDTH, HEIGHT, DEPTH);
+        shearwarp_fixture_fill_with_lumps(s, 5, whole_numbers);
         trc_box all = trc_box_of_size(s->volume.size), box = all;
         trc_shearwarp *renderer = NULL;
         s->voxels[COUNT / 2] = -1100;
@@ -211,12 +212,12 @@ TEST(a_refreshed_renderer_equals_a_new_one)
             TRC_FOR_BOX (at, box)
                 if (trc_box_index(all, at) / 2 != COUNT / 4)
                     s->voxels[trc_box_index(all, at)] = edit % 2 ? -1000 : 900;
-            studio_look_from(s, edit % 3 - 0.9, edit % 2, 0.3, false);
+            shearwarp_fixture_look_from(s, edit % 3 - 0.9, edit % 2, 0.3, false);
             const uint8_t *expected = draw_and_keep(s);
             assert_true(trc_shearwarp_refresh(renderer, &s->volume, box));
             assert_int_equal(trc_shearwarp_render(renderer, &s->work.view, &s->image, NULL),
                              TRC_OK);
-            assert_memory_equal(s->pixels, expected, STUDIO_BYTES);
+            assert_memory_equal(s->pixels, expected, FIXTURE_BYTES);
         }
         s->voxels[0] = whole_numbers ? 0.5F : 5001;
         assert_false(trc_shearwarp_refresh(renderer, &s->volume, all));
@@ -226,14 +227,14 @@ TEST(a_refreshed_renderer_equals_a_new_one)
 
 TEST(the_rows_of_a_map_may_come_in_any_order)
 {
-    studio *s = open_lumps();
+    shearwarp_fixture *s = open_lumps();
     const uint8_t *expected = draw_and_keep(s);
     double reversed[6][2];
     for (int row = 0; row < 6; row++)
         memcpy(reversed[row], s->work.opacity[5 - row], sizeof reversed[row]);
     s->work.view.opacity.rows = reversed[0];
     draw(s);
-    assert_memory_equal(s->pixels, expected, STUDIO_BYTES);
+    assert_memory_equal(s->pixels, expected, FIXTURE_BYTES);
 }
 
 int main(int argc, char **argv)

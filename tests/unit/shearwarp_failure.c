@@ -3,9 +3,9 @@
 
 #define assert_refused(edit, status, words)                                                        \
     do {                                                                                           \
-        studio *s = studio_open(8, 8, 8);                                                          \
+        shearwarp_fixture *s = shearwarp_fixture_open(8, 8, 8);                                    \
         edit;                                                                                      \
-        assert_int_equal(studio_render(s), status);                                                \
+        assert_int_equal(shearwarp_fixture_render(s), status);                                     \
         assert_non_null(strstr(s->error.message, words));                                          \
     } while (0)
 
@@ -39,8 +39,8 @@ static bool stop_at_once(__attribute__((unused)) void *context, double fraction)
 
 TEST(a_renderer_recovers_from_an_abort_and_from_a_bad_map)
 {
-    studio *s = studio_open(30, 30, 30);
-    studio_fill_with_lumps(s, 1, true);
+    shearwarp_fixture *s = shearwarp_fixture_open(30, 30, 30);
+    shearwarp_fixture_fill_with_lumps(s, 1, true);
     const uint8_t *expected = draw_and_keep(s);
     trc_shearwarp *renderer = NULL;
     assert_int_equal(trc_shearwarp_create(&s->volume, &renderer, NULL), TRC_OK);
@@ -52,7 +52,7 @@ TEST(a_renderer_recovers_from_an_abort_and_from_a_bad_map)
     view.color = (trc_map){(double[]){0, 2, 2, 2}, 1};
     assert_int_equal(trc_shearwarp_render(renderer, &view, &s->image, NULL), TRC_INVALID);
     assert_int_equal(trc_shearwarp_render(renderer, &s->work.view, &s->image, NULL), TRC_OK);
-    assert_memory_equal(s->pixels, expected, STUDIO_BYTES);
+    assert_memory_equal(s->pixels, expected, FIXTURE_BYTES);
     trc_shearwarp_destroy(renderer);
 }
 

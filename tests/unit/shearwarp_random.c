@@ -1,5 +1,5 @@
 /* Seeded random scenes, with every feature in any combination, against the ray caster. */
-#include "support/random_studio.h"
+#include "fixtures/random_volumes.h"
 #include "unit/unit.h"
 
 TEST(random_scenes_match_the_ray_caster)
@@ -7,9 +7,9 @@ TEST(random_scenes_match_the_ray_caster)
     enum { SCENES = 150 };
     double mean = 0, covered = 0;
     for (uint64_t scene = 1; scene <= SCENES; scene++) {
-        studio *s = random_scene(scene * 0x9e3779b97f4a7c15U);
+        shearwarp_fixture *s = random_volume_scene(scene * 0x9e3779b97f4a7c15U);
         draw(s);
-        agreement found = studio_compare(s);
+        agreement found = shearwarp_fixture_compare(s);
         /* Hard edges, which these small pictures are full of, fall between pixels. */
         const trc_shearwarp_view *view = &s->work.view;
         double least = view->nearest || view->blend != TRC_BLEND_COMPOSITE ? 22 : 25;
@@ -36,8 +36,9 @@ TEST(absurd_settings_give_a_picture_or_a_message)
     int drawn = 0;
     for (uint64_t trial = 1; trial <= 1500; trial++) {
         uint64_t seed = trial * 0x9e3779b97f4a7c15U;
-        studio *s = studio_open(1 + random_below(&seed, 9), 1 + random_below(&seed, 9), 5);
-        studio_fill_with_lumps(s, seed, one_in(&seed, 2));
+        shearwarp_fixture *s =
+            shearwarp_fixture_open(1 + random_below(&seed, 9), 1 + random_below(&seed, 9), 5);
+        shearwarp_fixture_fill_with_lumps(s, seed, one_in(&seed, 2));
         trc_shearwarp_view *view = &s->work.view;
         s->image.width = 1 + random_below(&seed, 20);
         s->image.height = 1 + random_below(&seed, 20);
@@ -62,7 +63,7 @@ TEST(absurd_settings_give_a_picture_or_a_message)
             if (one_in(&seed, 4))
                 s->voxels[column] = (float)fmin(wild_number(&seed), 3e38);
         }
-        trc_status status = studio_render(s);
+        trc_status status = shearwarp_fixture_render(s);
         assert_true(status == TRC_OK || s->error.message[0]);
         drawn += status == TRC_OK;
     }

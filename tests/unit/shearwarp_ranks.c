@@ -1,29 +1,29 @@
 /* Any number of ranks against one. */
+#include "fixtures/random_volumes.h"
+#include "fixtures/raytrace.h"
+#include "fixtures/threaded_ranks.h"
 #include "shearwarp/compression.h"
-#include "support/crew.h"
-#include "support/random_studio.h"
-#include "support/set.h"
 #include "unit/unit.h"
 
 typedef struct occasion {
-    studio *studio;
+    shearwarp_fixture *fixture;
     dealing dealing;
     int spoiler; /* the rank that has a bad view, or -1 */
     trc_shearwarp_traffic traffic;
     trc_sharing sharing;
     int order[MOST_RANKS];
-    uint8_t pictures[MOST_RANKS][STUDIO_BYTES];
+    uint8_t pictures[MOST_RANKS][FIXTURE_BYTES];
 } occasion;
 
 static trc_status draw_together(trc_ranks *ranks, void *context, trc_error *error)
 {
     occasion *o = context;
-    trc_volume piece = deal_volume(&o->studio->volume, ranks, o->dealing);
+    trc_volume piece = deal_volume(&o->fixture->volume, ranks, o->dealing);
     trc_shearwarp *renderer = NULL;
     trc_status status = trc_shearwarp_create(&piece, &renderer, error);
     free((void *)piece.voxels);
-    trc_shearwarp_view view = o->studio->work.view;
-    trc_image image = o->studio->image;
+    trc_shearwarp_view view = o->fixture->work.view;
+    trc_image image = o->fixture->image;
     image.rgba = ranks->rank ? NULL : image.rgba;
     if (ranks->rank == o->spoiler)
         view.material.shininess = -1;
@@ -35,26 +35,26 @@ static trc_status draw_together(trc_ranks *ranks, void *context, trc_error *erro
     return status;
 }
 
-static occasion *open_occasion(studio *studio)
+static occasion *open_occasion(shearwarp_fixture *fixture)
 {
     static occasion only;
-    only = (occasion){.studio = studio, .spoiler = -1};
+    only = (occasion){.fixture = fixture, .spoiler = -1};
     return &only;
 }
 
 static void run(occasion *o, int count, rank_job *job)
 {
-    if (run_on_ranks(count, job, o, &o->studio->error) != TRC_OK)
-        fail_msg("%s", o->studio->error.message);
+    if (run_on_ranks(count, job, o, &o->fixture->error) != TRC_OK)
+        fail_msg("%s", o->fixture->error.message);
 }
 
 TEST(random_scenes_are_the_same_on_any_number_of_ranks)
 {
-    static uint8_t expected[STUDIO_BYTES];
+    static uint8_t expected[FIXTURE_BYTES];
     static const uint64_t with_the_eye_at_a_border[] = {577, 1275, 1468};
     for (uint64_t trial = 0; trial < 83; trial++) {
         uint64_t scene = trial < 80 ? trial + 1 : with_the_eye_at_a_border[trial - 80];
-        studio *s = random_scene(scene * 0x9e3779b97f4a7c15U);
+        shearwarp_fixture *s = random_volume_scene(scene * 0x9e3779b97f4a7c15U);
         s->work.view.depth = NULL;
         s->work.view.divisible = s->image.straight_alpha = true;
         s->work.view.quality = scene % 4 ? TRC_QUALITY_STILL : TRC_QUALITY_INTERACTIVE;
@@ -76,22 +76,22 @@ TEST(random_scenes_are_the_same_on_any_number_of_ranks)
 
 static occasion *open_lumps(void)
 {
-    studio *s = studio_open(48, 48, 48);
-    studio_fill_with_lumps(s, 5, true);
+    shearwarp_fixture *s = shearwarp_fixture_open(48, 48, 48);
+    shearwarp_fixture_fill_with_lumps(s, 5, true);
     return open_occasion(s);
 }
 
 TEST(compression_changes_the_bytes_sent_and_nothing_else)
 {
-    static uint8_t plain[STUDIO_BYTES];
+    static uint8_t plain[FIXTURE_BYTES];
     occasion *o = open_lumps();
-    o->studio->work.view.compress = false;
+    o->fixture->work.view.compress = false;
     run(o, 3, draw_together);
     trc_shearwarp_traffic cropped = o->traffic;
-    memcpy(plain, o->studio->pixels, sizeof plain);
-    o->studio->work.view.compress = true;
+    memcpy(plain, o->fixture->pixels, sizeof plain);
+    o->fixture->work.view.compress = true;
     run(o, 3, draw_together);
-    assert_int_equal(largest_difference(plain, o->studio->pixels), 0);
+    assert_int_equal(largest_difference(plain, o->fixture->pixels), 0);
     assert_near(cropped.sent / cropped.raw, 0.25, 0.2);
     assert_true(o->traffic.raw == cropped.raw);
     assert_true(trc_can_compress() ? o->traffic.sent < cropped.sent
@@ -120,26 +120,26 @@ TEST(a_failure_on_one_rank_reaches_all)
 {
     occasion *o = open_lumps();
     for (o->spoiler = 0; o->spoiler < 5; o->spoiler++) {
-        assert_int_equal(run_on_ranks(5, draw_together, o, &o->studio->error), TRC_INVALID);
-        assert_non_null(strstr(o->studio->error.message, "hininess"));
-        assert_true((strstr(o->studio->error.message, "On rank") != NULL) == (o->spoiler > 0));
+        assert_int_equal(run_on_ranks(5, draw_together, o, &o->fixture->error), TRC_INVALID);
+        assert_non_null(strstr(o->fixture->error.message, "hininess"));
+        assert_true((strstr(o->fixture->error.message, "On rank") != NULL) == (o->spoiler > 0));
     }
 }
 
 static trc_status draw_apart(trc_ranks *ranks, void *context, trc_error *error)
 {
     occasion *o = context;
-    trc_volume piece = deal_volume(&o->studio->volume, ranks, SLABS_ALONG_X);
+    trc_volume piece = deal_volume(&o->fixture->volume, ranks, SLABS_ALONG_X);
     trc_shearwarp *renderer = NULL;
     trc_status status = trc_shearwarp_create_shared(&piece, &o->sharing, &renderer, error);
     free((void *)piece.voxels);
-    trc_image image = o->studio->image;
+    trc_image image = o->fixture->image;
     image.rgba = o->pictures[ranks->rank];
     if (status == TRC_OK)
-        status = trc_shearwarp_classify(renderer, &o->studio->work.view, error);
+        status = trc_shearwarp_classify(renderer, &o->fixture->work.view, error);
     if (status == TRC_OK)
         status =
-            trc_shearwarp_render_share(renderer, &o->studio->work.view, o->order, &image, error);
+            trc_shearwarp_render_share(renderer, &o->fixture->work.view, o->order, &image, error);
     trc_shearwarp_destroy(renderer);
     return status;
 }
@@ -147,7 +147,7 @@ static trc_status draw_apart(trc_ranks *ranks, void *context, trc_error *error)
 /* The nearer half comes first, at every level. */
 static void sort_ranks(occasion *o)
 {
-    const trc_camera *camera = &o->studio->work.camera;
+    const trc_camera *camera = &o->fixture->work.camera;
     trc_share waiting[MOST_RANKS] = {o->sharing.whole}, halves[2];
     for (int count = 1, sorted = 0; count > 0;) {
         trc_share share = waiting[--count];
@@ -165,7 +165,7 @@ static void sort_ranks(occasion *o)
 
 static void blend_pictures(const occasion *o, uint8_t *blended)
 {
-    for (int byte = 0; byte < STUDIO_BYTES; byte++) {
+    for (int byte = 0; byte < FIXTURE_BYTES; byte++) {
         double sum = 0, transparency = 1;
         for (int i = 0; i < o->sharing.whole.count; i++) {
             sum += transparency * o->pictures[o->order[i]][byte];
@@ -178,22 +178,22 @@ static void blend_pictures(const occasion *o, uint8_t *blended)
 /* Between opaque rays of two ranks, a seam would let through up to a quarter of the background. */
 TEST(shares_that_are_warped_apart_blend_without_a_seam)
 {
-    static uint8_t blended[STUDIO_BYTES];
+    static uint8_t blended[FIXTURE_BYTES];
     const double directions[][3] = {{1, 0, 0}, {0, -1, 0.02}, {0.5, -0.8, 0.3}, {0.1, 0.2, -1}};
     for (int trial = 0; trial < 16; trial++) {
         occasion *o = open_lumps();
-        studio *s = o->studio;
+        shearwarp_fixture *s = o->fixture;
         s->work.opacity[3][1] = trial & 8 ? 0.9 : s->work.opacity[3][1];
         s->work.view.placement.m[2][0] = trial % 3 ? 0 : 0.4;
         const double *from = directions[trial % 4];
-        studio_look_from(s, from[0], from[1], from[2], trial & 4);
+        shearwarp_fixture_look_from(s, from[0], from[1], from[2], trial & 4);
         o->sharing = trc_sharing_make(&s->volume, &s->work.view.placement, 2 + trial % 5 * 3);
         s->work.view.divisible = true;
         sort_ranks(o);
         run(o, o->sharing.whole.count, draw_apart);
         blend_pictures(o, blended);
         draw(s);
-        assert_at_least(picture_psnr(blended, s->pixels, STUDIO_BYTES / 4), 50);
+        assert_at_least(picture_psnr(blended, s->pixels, FIXTURE_BYTES / 4), 50);
         assert_near(largest_difference(blended, s->pixels), 0, 10);
     }
 }

@@ -1,5 +1,5 @@
 /* Helpers that answer, fail, crash and hang. The test program is its own helper. */
-#include "base/subprocess.h"
+#include "base/os/subprocess.h"
 #include "unit/unit.h"
 
 #include <signal.h>

@@ -1,5 +1,5 @@
 /* The CPU quota of a container, read from control groups that the tests lay out. */
-#include "base/threads.h"
+#include "base/os/threads.h"
 #include "unit/unit.h"
 
 #include <limits.h>

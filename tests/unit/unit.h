@@ -2,8 +2,8 @@
 #ifndef TRC_TESTS_UNIT_H
 #define TRC_TESTS_UNIT_H
 
-#include "support/phantoms.h"
-#include "support/random.h"
+#include "fixtures/random.h"
+#include "fixtures/shearwarp.h"
 
 #include <math.h>
 #include <setjmp.h>
@@ -25,19 +25,19 @@ static inline void check_between(double value, double low, double high, const ch
 #define assert_near(value, expected, error)                                                        \
     check_between(value, (expected) - (error), (expected) + (error), #value, __LINE__)
 
-static inline void draw(studio *studio)
+static inline void draw(shearwarp_fixture *fixture)
 {
-    if (studio_render(studio) != TRC_OK)
-        fail_msg("%s", studio->error.message);
+    if (shearwarp_fixture_render(fixture) != TRC_OK)
+        fail_msg("%s", fixture->error.message);
 }
 
 /* Draws, and keeps the picture until the next call. */
-static inline const uint8_t *draw_and_keep(studio *studio)
+static inline const uint8_t *draw_and_keep(shearwarp_fixture *fixture)
 {
-    static uint8_t kept[STUDIO_BYTES];
-    draw(studio);
-    assert_at_least(largest_difference(studio->pixels, memset(kept, 0, sizeof kept)), 50);
-    return memcpy(kept, studio->pixels, sizeof kept);
+    static uint8_t kept[FIXTURE_BYTES];
+    draw(fixture);
+    assert_at_least(largest_difference(fixture->pixels, memset(kept, 0, sizeof kept)), 50);
+    return memcpy(kept, fixture->pixels, sizeof kept);
 }
 
 #endif

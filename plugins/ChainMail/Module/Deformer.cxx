@@ -2,7 +2,7 @@
 
 #include "Common/Arrays.h"
 #include "Common/Changes.h"
-#include "base/fetch.h"
+#include "base/mpi/halo_exchange.h"
 #include "base/statistics.h"
 
 #include <vtkCellData.h>
@@ -64,8 +64,8 @@ trc_status Deformer::addArray(const Selection &selection, trc_box needed, trc_er
                          delete memory;
                      }};
     const trc_volume own = added.volume.view;
-    TRC_TRY(trc_volume_fetch(&own, trc_box_intersect(needed, trc_box_of_size(own.size)),
-                             added.fetched.get(), &added.volume.view, error));
+    TRC_TRY(trc_exchange_halo(&own, trc_box_intersect(needed, trc_box_of_size(own.size)),
+                              added.fetched.get(), &added.volume.view, error));
     this->arrays.push_back(added);
     return TRC_OK;
 }

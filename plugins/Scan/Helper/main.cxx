@@ -1,6 +1,6 @@
 // The scan reader's helper program. It answers requests until ParaView ends.
 #include "Tasks.h"
-#include "base/subprocess.h"
+#include "base/os/subprocess.h"
 
 #include <cstring>
 

@@ -3,7 +3,7 @@
 #define TROCAR_SCAN_HELPER_CALLS_H
 
 #include "Scan/Helper/Protocol.h"
-#include "base/subprocess.h"
+#include "base/os/subprocess.h"
 
 #include <deque>
 #include <string>

@@ -8,8 +8,8 @@
 #include "OpenFiles.h"
 #include "Quiet.h"
 #include "Scan.h"
-#include "base/fetch.h"
-#include "base/file.h"
+#include "base/mpi/halo_exchange.h"
+#include "base/os/file.h"
 
 #include <vtkErrorCode.h>
 #include <vtkInformation.h>
@@ -136,8 +136,8 @@ trc_status write(vtkAlgorithm *writer, const std::string &path, trc_ranks *ranks
                holdsVectors(chosen, own.view),
                describeContent(chosen)};
     bool root = trocar::isRoot(ranks);
-    TRC_TRY(trc_volume_fetch(&own.view, root ? trc_box_of_size(own.view.size) : trc_box{},
-                             &gathered, &job.volume, error));
+    TRC_TRY(trc_exchange_halo(&own.view, root ? trc_box_of_size(own.view.size) : trc_box{},
+                              &gathered, &job.volume, error));
     return root ? trc_replace_file(path.c_str(), writeDraft, &job, error) : TRC_OK;
 }
 } // namespace

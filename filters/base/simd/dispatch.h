@@ -1,0 +1,44 @@
+/* Run-time choice between the builds of a kernel. CMake's trocar_add_core() compiles a kernel
+ * once for each instruction set, and TRC_KERNEL() gives each build its own name. */
+#ifndef TRC_BASE_SIMD_DISPATCH_H
+#define TRC_BASE_SIMD_DISPATCH_H
+
+#include "base/status.h"
+
+/* The baseline is SSE2 on x86-64 and NEON on ARM64. */
+typedef enum trc_simd { TRC_SIMD_BASELINE, TRC_SIMD_AVX2, TRC_SIMD_AVX512 } trc_simd;
+
+/* The best that the CPU has, capped by the environment variable TROCAR_SIMD. */
+trc_status trc_simd_choose(trc_simd *level, trc_error *error);
+
+/* TRC_LANES in that build of a kernel. Flags such as -march=native widen the lower ones. */
+static inline int trc_simd_lanes(trc_simd level)
+{
+#if defined(__AVX512BW__) && defined(__AVX512DQ__)
+    level = TRC_SIMD_AVX512;
+#elif defined(__AVX2__)
+    level = level == TRC_SIMD_BASELINE ? TRC_SIMD_AVX2 : level;
+#endif
+    return 4 << level;
+}
+
+#define TRC_PASTE(name, suffix) name##_##suffix
+#define TRC_EXPAND_AND_PASTE(name, suffix) TRC_PASTE(name, suffix)
+#define TRC_KERNEL(name) TRC_EXPAND_AND_PASTE(name, TRC_KERNEL_SUFFIX)
+
+/* A kernel has the form that trc_for_each() calls. */
+#define TRC_DECLARE_KERNEL(name)                                                                   \
+    void name##_baseline(const void *job, int item);                                               \
+    void name##_avx2(const void *job, int item);                                                   \
+    void name##_avx512(const void *job, int item)
+
+#ifdef __x86_64__
+#define TRC_DISPATCH(name, level)                                                                  \
+    ((level) == TRC_SIMD_AVX512 ? name##_avx512                                                    \
+     : (level) == TRC_SIMD_AVX2 ? name##_avx2                                                      \
+                                : name##_baseline)
+#else
+#define TRC_DISPATCH(name, level) ((void)(level), name##_baseline)
+#endif
+
+#endif

@@ -1,0 +1,151 @@
+/* Powers and 3D vectors, one to a lane. */
+#ifndef TRC_BASE_SIMD_FUNCTIONS_H
+#define TRC_BASE_SIMD_FUNCTIONS_H
+
+#include "base/simd/exponent.h"
+#include "base/simd/simd.h"
+
+/* For positive `x`. The error is under 2e-5 of the logarithm of the mantissa, so it vanishes
+ * near 1, where a high exponent would magnify it. */
+TRC_INLINE trc_floats trc_log2(trc_floats x)
+{
+    const int32_t root_half = 0x3f3504f3;
+    trc_ints exponent = (trc_to_bits(x) - root_half) >> 23;
+    trc_floats m = trc_from_bits(trc_to_bits(x) - (trc_ints)((trc_words)exponent << 23)) - 1;
+    trc_floats series =
+        1.4427004F +
+        m * (-0.72119574F +
+             m * (0.47992547F + m * (-0.366926F + m * (0.3168998F + m * -0.20229047F))));
+    return trc_to_floats(exponent) + m * series;
+}
+
+/* Two to the power `a` times `b`, which has to be from -126 to 126. The relative error is under
+ * 2e-4, or if `fine` 1e-5. */
+TRC_INLINE trc_floats trc_exp2_of_product(trc_floats a, trc_floats b, bool fine)
+{
+    const float rounder = 0x1.8p23F;
+    trc_floats shifted = a * b + rounder, f = a * b - (shifted - rounder);
+    trc_floats series =
+        fine ? 1.0F + f * (0.6931210F + f * (0.2402235F + f * (0.05592198F + f * 0.009666368F)))
+             : 1.0F + f * (0.6931471F + f * (0.24203533F + f * 0.055755106F));
+    return trc_from_bits(trc_to_bits(series) + (trc_ints)((trc_words)trc_to_bits(shifted) << 23));
+}
+
+/* `x`, clamped to between 0 and 1, to a power, where anything to the power 0 is 1. */
+TRC_INLINE trc_floats trc_power(trc_floats x, const trc_exponent *exponent, bool fine)
+{
+    x = trc_clamp(x, exponent->cutoff, 1);
+    if (!exponent->recipe)
+        return trc_exp2_of_product(trc_splat(exponent->value), trc_log2(x), fine);
+    trc_floats power = x;
+    for (unsigned bits = exponent->recipe; bits > 1; bits >>= 1) {
+        power *= power;
+        if (bits & 1)
+            power *= x;
+    }
+    return power;
+}
+
+/* As that, with an exponent for each lane, from 0 to 1e8. */
+TRC_INLINE trc_floats trc_powers(trc_floats x, trc_floats exponents)
+{
+    trc_floats logarithm = trc_log2(trc_clamp(x, 1e-30F, 1));
+    return trc_exp2_of_product(trc_splat(1), trc_max(exponents * logarithm, trc_splat(-60)), false);
+}
+
+typedef struct trc_vectors {
+    trc_floats x, y, z;
+} trc_vectors;
+
+TRC_INLINE trc_vectors trc_vectors_splat(const float vector[3])
+{
+    return (trc_vectors){trc_splat(vector[0]), trc_splat(vector[1]), trc_splat(vector[2])};
+}
+
+TRC_INLINE trc_floats trc_vectors_dot(trc_vectors a, trc_vectors b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+TRC_INLINE trc_vectors trc_vectors_cross(trc_vectors a, trc_vectors b)
+{
+    return (trc_vectors){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+TRC_INLINE trc_vectors trc_vectors_abs(trc_vectors a)
+{
+    return (trc_vectors){trc_abs(a.x), trc_abs(a.y), trc_abs(a.z)};
+}
+
+TRC_INLINE trc_vectors trc_vectors_max(trc_vectors a, trc_vectors b)
+{
+    return (trc_vectors){trc_max(a.x, b.x), trc_max(a.y, b.y), trc_max(a.z, b.z)};
+}
+
+TRC_INLINE trc_vectors trc_vectors_scale(trc_vectors a, trc_floats factor)
+{
+    return (trc_vectors){a.x * factor, a.y * factor, a.z * factor};
+}
+
+TRC_INLINE trc_vectors trc_vectors_add(trc_vectors a, trc_vectors b)
+{
+    return (trc_vectors){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+TRC_INLINE trc_vectors trc_vectors_subtract(trc_vectors a, trc_vectors b)
+{
+    return (trc_vectors){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+TRC_INLINE trc_vectors trc_vectors_multiply(trc_vectors a, trc_vectors b)
+{
+    return (trc_vectors){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+/* a + b * factor */
+TRC_INLINE trc_vectors trc_vectors_add_scaled(trc_vectors a, trc_vectors b, trc_floats factor)
+{
+    return (trc_vectors){a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor};
+}
+
+TRC_INLINE trc_vectors trc_vectors_select(trc_mask mask, trc_vectors chosen, trc_vectors otherwise)
+{
+    return (trc_vectors){trc_select(mask, chosen.x, otherwise.x),
+                         trc_select(mask, chosen.y, otherwise.y),
+                         trc_select(mask, chosen.z, otherwise.z)};
+}
+
+TRC_INLINE trc_vectors trc_vectors_transform(const float rows[3][3], trc_vectors a)
+{
+    return (trc_vectors){trc_vectors_dot(trc_vectors_splat(rows[0]), a),
+                         trc_vectors_dot(trc_vectors_splat(rows[1]), a),
+                         trc_vectors_dot(trc_vectors_splat(rows[2]), a)};
+}
+
+/* One over the square root, to 14 bits or better, and finite at zero and NaN. */
+TRC_INLINE trc_floats trc_inverse_length(trc_floats squared_length)
+{
+    return trc_reciprocal_root(trc_max(squared_length, trc_splat(1e-36F)));
+}
+
+/* As that, to 22 bits. */
+TRC_INLINE trc_floats trc_fine_inverse_length(trc_floats squared_length)
+{
+    trc_floats x = trc_max(squared_length, trc_splat(1e-36F)), guess = trc_rough_reciprocal_root(x);
+    trc_floats half = trc_from_bits(trc_to_bits(guess) - (1 << 23)); /* spares the multipliers */
+    return guess + half * (1 - guess * (x * guess));
+}
+
+/* Zero stays zero. */
+TRC_INLINE trc_vectors trc_vectors_unit(trc_vectors a)
+{
+    return trc_vectors_scale(a, trc_fine_inverse_length(trc_vectors_dot(a, a)));
+}
+
+TRC_INLINE trc_floats trc_vectors_length(trc_vectors a)
+{
+    trc_floats squared = trc_vectors_dot(a, a);
+    return squared * trc_inverse_length(squared);
+}
+
+#endif

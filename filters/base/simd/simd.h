@@ -1,0 +1,200 @@
+/* The vector types that kernels are written on, as wide as the build's instruction set allows.
+ *
+ * Arithmetic is the compiler's own. What wants an intrinsic is declared here and defined once for
+ * each instruction set. A *quad* is four neighbouring lanes: shuffles inside a quad are cheap on
+ * every CPU, which is not true of gathers, so nothing here uses a gather instruction.
+ *
+ * With TRC_ONE_LANE the types are plain numbers, so that the same source serves a GPU's thread. */
+#ifndef TRC_BASE_SIMD_SIMD_H
+#define TRC_BASE_SIMD_SIMD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef TRC_ONE_LANE
+#define TRC_LANES 1
+#define TRC_SIMD_DEFINITIONS "base/simd/single.h"
+#elif defined(__AVX512BW__) && defined(__AVX512DQ__)
+#define TRC_LANES 16
+#define TRC_SIMD_DEFINITIONS "base/simd/avx512.h"
+#elif defined(__AVX2__)
+#define TRC_LANES 8
+#define TRC_SIMD_DEFINITIONS "base/simd/avx2.h"
+#else
+#define TRC_LANES 4
+#define TRC_SIMD_DEFINITIONS "base/simd/baseline.h"
+#endif
+#define TRC_QUADS (TRC_LANES / 4)
+
+#ifdef __CUDACC__
+#define TRC_INLINE static __device__ __forceinline__
+#define TRC_SELDOM TRC_INLINE
+#else
+#define TRC_SELDOM static /* too large and too rare to be inlined on a CPU */
+#define TRC_INLINE static inline __attribute__((always_inline))
+#endif
+
+#if TRC_LANES > 1
+#define TRC_WIDE __attribute__((vector_size(4 * TRC_LANES)))
+#else
+#define TRC_WIDE
+#endif
+typedef float trc_floats TRC_WIDE;
+typedef int32_t trc_ints TRC_WIDE;
+typedef uint32_t trc_words TRC_WIDE;
+
+/* Combine masks as a & b, a | b, a ^ b and a & ~b. */
+#if TRC_LANES == 16
+typedef uint16_t trc_mask;
+#else
+typedef trc_ints trc_mask;
+#endif
+
+/* False where either is NaN. */
+TRC_INLINE trc_mask trc_less(trc_floats a, trc_floats b);
+TRC_INLINE trc_mask trc_equal(trc_floats a, trc_floats b);
+TRC_INLINE trc_mask trc_below(trc_ints a, trc_ints b);
+TRC_INLINE trc_mask trc_same(trc_ints a, trc_ints b);
+/* Where `x` has any of `flags`, which are below 2^31. */
+TRC_INLINE trc_mask trc_has(trc_ints x, int32_t flags);
+TRC_INLINE trc_floats trc_select(trc_mask mask, trc_floats chosen, trc_floats otherwise);
+/* Bit i is lane i. */
+TRC_INLINE uint32_t trc_bits(trc_mask mask);
+/* `b` where either is NaN. */
+TRC_INLINE trc_floats trc_min(trc_floats a, trc_floats b);
+TRC_INLINE trc_floats trc_max(trc_floats a, trc_floats b);
+TRC_INLINE trc_floats trc_root(trc_floats x);
+/* To 11 bits or better. */
+TRC_INLINE trc_floats trc_reciprocal(trc_floats x);
+TRC_INLINE trc_floats trc_rough_reciprocal_root(trc_floats x);
+/* To 14 bits or better. */
+TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x);
+
+#if TRC_LANES > 1
+/* Half as many lanes. These two give bits, as trc_bits() does. */
+typedef double trc_doubles TRC_WIDE;
+TRC_INLINE uint32_t trc_doubles_at_least(trc_doubles a, trc_doubles b);
+TRC_INLINE uint32_t trc_doubles_equal(trc_doubles a, trc_doubles b);
+
+/* Lane i is lane `index[i]` of `x`. */
+TRC_INLINE trc_ints trc_permute(trc_ints x, trc_ints index);
+/* Lane i is byte i of `source`. */
+TRC_INLINE trc_ints trc_load_bytes(const uint8_t *source);
+/* `fields[i]` gets float i of each lane's three. May read one float more. */
+TRC_INLINE void trc_load_triples(const float *source, trc_ints fields[3]);
+/* Lane i is `table[index[i]]`, for indices from 0 to 7. */
+TRC_INLINE trc_floats trc_look_up_eight(const float table[8], trc_ints index);
+/* Moves the lanes whose bit is set to the front. The rest are undefined. */
+TRC_INLINE trc_ints trc_compress(uint32_t bits, trc_ints x);
+
+/* Quad q is the 16 bytes at `addresses[q] + offset`, which need no alignment. */
+TRC_INLINE trc_ints trc_load_quads(const char *const addresses[TRC_QUADS], ptrdiff_t offset);
+/* Every quad is the four words at `source`. */
+TRC_INLINE trc_ints trc_repeat_quad(const void *source);
+/* Every lane of quad q is `source[q]`. */
+TRC_INLINE trc_floats trc_spread_over_quads(const float source[TRC_QUADS]);
+/* Every lane is the lesser of the first and last lanes of its quad. */
+TRC_INLINE trc_floats trc_lesser_end(trc_floats x);
+/* Each lane takes four consecutive bytes of its own quad, as named by trc_byte_picks(). */
+TRC_INLINE trc_ints trc_pick_bytes(trc_ints quads, trc_ints picks);
+/* Each lane takes float 0 to 7 of its own quad of `low` followed by that of `high`. */
+TRC_INLINE trc_floats trc_pick_floats(trc_floats low, trc_floats high, trc_ints index);
+/* Treats each lane as two signed 16-bit numbers and gives their dot product. */
+TRC_INLINE trc_ints trc_dot_pairs(trc_ints a, trc_ints b);
+/* Lanes a0 b0 a1 b1 of each quad, or with `high`, a2 b2 a3 b3. */
+TRC_INLINE trc_ints trc_interleave(trc_ints a, trc_ints b, bool high);
+/* Lanes a0 a1 b0 b1 of each quad, or with `high`, a2 a3 b2 b3. */
+TRC_INLINE trc_ints trc_interleave_pairs(trc_ints a, trc_ints b, bool high);
+#endif
+
+#include TRC_SIMD_DEFINITIONS
+
+#if TRC_LANES > 1
+TRC_INLINE trc_floats trc_to_floats(trc_ints x)
+{
+    return __builtin_convertvector(x, trc_floats);
+}
+
+/* Rounds towards zero. */
+TRC_INLINE trc_ints trc_to_ints(trc_floats x)
+{
+    return __builtin_convertvector(x, trc_ints);
+}
+
+TRC_INLINE trc_ints trc_to_bits(trc_floats x)
+{
+    return (trc_ints)x;
+}
+
+TRC_INLINE trc_floats trc_from_bits(trc_ints x)
+{
+    return (trc_floats)x;
+}
+#endif
+
+TRC_INLINE trc_floats trc_splat(float x)
+{
+    return x - (trc_floats){0};
+}
+
+TRC_INLINE bool trc_any(trc_mask mask)
+{
+    return trc_bits(mask) != 0;
+}
+
+TRC_INLINE bool trc_all(trc_mask mask)
+{
+    return trc_bits(mask) == (1U << TRC_LANES) - 1;
+}
+
+/* `x` where the mask is set, else zero. */
+TRC_INLINE trc_floats trc_keep(trc_mask mask, trc_floats x)
+{
+    return trc_select(mask, x, trc_splat(0));
+}
+
+/* NaN becomes `low`. */
+TRC_INLINE trc_floats trc_clamp(trc_floats x, float low, float high)
+{
+    return trc_min(trc_max(x, trc_splat(low)), trc_splat(high));
+}
+
+TRC_INLINE trc_floats trc_abs(trc_floats x)
+{
+    return trc_from_bits(trc_to_bits(x) & INT32_MAX);
+}
+
+/* For magnitudes below 2^22. */
+TRC_INLINE trc_floats trc_round(trc_floats x)
+{
+    return x + 0x1.8p23F - 0x1.8p23F;
+}
+
+TRC_INLINE trc_floats trc_floor(trc_floats x)
+{
+    trc_floats nearest = trc_round(x);
+    return nearest - trc_keep(trc_less(x, nearest), trc_splat(1));
+}
+
+TRC_INLINE trc_floats trc_lerp(trc_floats a, trc_floats b, trc_floats fraction)
+{
+    return a + (b - a) * fraction;
+}
+
+TRC_INLINE trc_ints trc_splat_int(int32_t x)
+{
+    return x + (trc_ints){0};
+}
+
+TRC_INLINE trc_ints trc_select_ints(trc_mask mask, trc_ints chosen, trc_ints otherwise)
+{
+    return trc_to_bits(trc_select(mask, trc_from_bits(chosen), trc_from_bits(otherwise)));
+}
+
+#if TRC_LANES > 1
+#include "base/simd/lanes.h"
+#endif
+
+#endif

@@ -1,0 +1,42 @@
+#include "anatomy/anatomy.h"
+#include "cases/cases.h"
+
+static trc_modality stated;
+
+/* Makes the lumps as large as a head, and lays them on a table. */
+static void reset(void)
+{
+    float *voxels = (float *)case_volume.voxels;
+    trc_box all = trc_box_of_size(case_volume.size);
+    TRC_FOR_BOX (at, all) {
+        float *voxel = &voxels[trc_box_index(all, at)];
+        *voxel = at[1] == CASE_SIDE - 1 ? 300 : *voxel > -500 && *voxel < 900 ? 40 : *voxel;
+    }
+    for (int axis = 0; axis < 3; axis++)
+        case_volume.index_to_world.m[axis][axis] = 4;
+    stated = TRC_MODALITY_AUTO;
+}
+
+static trc_status run(trc_progress progress, trc_error *error)
+{
+    const trc_volume *scan = &case_volume;
+    TRC_TRY(trc_volume_check(scan, error));
+    trc_scan_profile profile = trc_profile_scan(scan, stated);
+    trc_anatomy *anatomy = NULL;
+    TRC_TRY(trc_anatomy_create(scan, &profile, progress, &anatomy, error));
+    size_t count = trc_box_count(trc_box_of_size(scan->size));
+    void *cleaned = case_output(count, trc_scalar_size(scan->type) * scan->components);
+    trc_status status = trc_remove_table(anatomy, scan, cleaned, progress, error);
+    const int row[3] = {0, scan->size[1] / 2, scan->size[2] / 2};
+    double values[CASE_SIDE];
+    trc_volume_read_span(scan, row, scan->size[0], values);
+    trc_anatomy_classify(anatomy, row, scan->size[0], values, case_output(scan->size[0], 1));
+    trc_anatomy_destroy(anatomy);
+    return status;
+}
+
+static void finish(void) {}
+
+static const knob knobs[] = {KNOB(INT, stated), {0}};
+
+const core_case anatomy_case = {"anatomy", reset, run, finish, knobs, true};

@@ -1,0 +1,90 @@
+#include "chainmail/chainmail.h"
+#include "cases/cases.h"
+
+static trc_chainmail *model;
+static trc_marks marks;
+static struct options {
+    trc_chainmail_setup setup;
+    trc_tissue tissues[2];
+    trc_incision incisions[2];
+    trc_ball release, pin;
+    trc_pull pulls[2];
+    double points[3][3];
+    bool labels;
+} o;
+
+static void reset(void)
+{
+    static const int64_t triangle[3] = {0, 1, 2};
+    o = (struct options){
+        trc_chainmail_setup_default(),
+        {{-500, 0.5, 0.4, 0.4}, {600, 0, 0, 0}},
+        {{{12, 0, 20}, {12, 10, 20}, {0, 0, -12}}, {{12, 10, 20}, {11, 20, 20}, {0, 0, -12}}},
+        {{9, 10, 13}, 4},
+        {{8, 14, 7}, 1},
+        {{{15, 8, 13}, {3, 0, 2}, 1}, {{8, 10, 15}, {0, -2, 1}, 0}},
+        {{0, 0, 6.5}, {9, 0, 6.5}, {0, 19, 6.5}},
+        false};
+    trc_chainmail_setup *s = &o.setup;
+    s->tissues = o.tissues, s->incisions = o.incisions, s->releases = &o.release, s->pins = &o.pin,
+    s->pulls = o.pulls;
+    s->tissue_count = s->incision_count = s->pull_count = 2;
+    s->release_count = s->pin_count = 1;
+    s->cut_surface = (trc_surface){o.points[0], triangle, 3, 1};
+}
+
+static trc_status run(trc_progress progress, trc_error *error)
+{
+    trc_chainmail_solution solution;
+    o.setup.progress = progress;
+    TRC_TRY(model ? TRC_OK : trc_chainmail_create(&case_volume, &model, error));
+    TRC_TRY(trc_chainmail_solve(model, &o.setup, &solution, error));
+    const trc_chainmail_layout *layout = &solution.layout;
+    trc_box changed = trc_box_of_size(layout->nodes);
+    size_t count = trc_box_count(changed);
+    trc_chainmail_report(model,
+                         &(trc_chainmail_nodes){case_output(count, 12), case_output(count, 4),
+                                                case_output(count, 4), case_output(count, 2)},
+                         &changed);
+    (void)trc_chainmail_trace_back(model, o.pin.centre);
+    TRC_TRY(trc_chainmail_mark(model, &o.setup, &marks, error));
+    trc_channel channel = {case_volume, o.labels, NULL, {0}};
+    for (int axis = 0; axis < 3; axis++)
+        channel.target_size[axis] =
+            layout->before[axis] + case_volume.size[axis] + layout->after[axis];
+    changed = trc_box_of_size(channel.target_size);
+    channel.target = case_output(trc_box_count(changed),
+                                 trc_scalar_size(case_volume.type) * case_volume.components);
+    return channel.target
+               ? trc_chainmail_deform(model, &channel, 1, layout->before, &changed, progress, error)
+               : TRC_OK;
+}
+
+static void finish(void)
+{
+    trc_marks_free(&marks);
+    trc_chainmail_destroy(model);
+    model = NULL;
+}
+
+static const knob knobs[] = {KNOB(DOUBLE, o.tissues),
+                             KNOB(DOUBLE, o.incisions),
+                             KNOB(DOUBLE, o.release),
+                             KNOB(DOUBLE, o.pin),
+                             KNOB(DOUBLE, o.pulls),
+                             KNOB(DOUBLE, o.points),
+                             KNOB(BOOL, o.labels),
+                             COUNT_KNOB(o.setup.tissue_count, 2),
+                             COUNT_KNOB(o.setup.incision_count, 2),
+                             COUNT_KNOB(o.setup.pull_count, 2),
+                             COUNT_KNOB(o.setup.release_count, 1),
+                             COUNT_KNOB(o.setup.pin_count, 1),
+                             KNOB(INT, o.setup.preset),
+                             KNOB(INT, o.setup.node_stride),
+                             KNOB(INT, o.setup.anchor),
+                             KNOB(DOUBLE, o.setup.fraction),
+                             KNOB(INT, o.setup.relaxation),
+                             KNOB(INT, o.setup.solver),
+                             {0}};
+
+const core_case chainmail_case = {"chainmail", reset, run, finish, knobs, true};

@@ -1,0 +1,67 @@
+#include "cases/cases.h"
+#include "lighting/rigs.h"
+#include "raytrace/shadows.h"
+
+#include <math.h>
+
+enum { POINTS = 600 };
+
+static trc_world *world;
+static struct options {
+    trc_illumination illumination;
+    trc_light lights[1 + TRC_MOST_RIG_LIGHTS];
+    trc_rig fixture;
+    double bounds[6];
+    float points[POINTS][3], normals[POINTS][3];
+} o;
+static int32_t offsets[POINTS / 3 + 1], corners[POINTS];
+
+static void reset(void)
+{
+    o = (struct options){{.material = trc_grey_material(0.1, 0.7, 0.3, 20), .eye = {0, -9, 2}},
+                         {trc_point_light((double[]){2, -3, 4}, (double[]){1, 1, 0})},
+                         .bounds = {-1, 1, -1, 1, -1, 1}};
+    for (int i = 0; i < POINTS; i++) {
+        corners[i] = i;
+        offsets[i / 3 + 1] = i + 1;
+        for (int axis = 0; axis < 3; axis++)
+            o.points[i][axis] = o.normals[i][axis] = sinf((float)i * (0.1F + 0.07F * (float)axis));
+    }
+}
+
+static trc_status run(trc_progress progress, trc_error *error)
+{
+    trc_illumination *all = &o.illumination;
+    trc_vertices vertices = {POINTS, {o.points, TRC_FLOAT32, 3}, {o.normals, TRC_FLOAT32, 3}, {0}};
+    trc_part part = {{POINTS, POINTS / 3, vertices.positions, {offsets, false}, {corners, false}},
+                     {0},
+                     trc_matrix_identity()};
+    TRC_TRY(trc_rig_make(o.fixture, o.bounds, all->eye, o.lights + 1, &all->light_count, error));
+    all->lights = o.lights;
+    all->light_count++;
+    all->progress = progress;
+    TRC_TRY(world ? TRC_OK : trc_world_create(&part, 1, &world, error));
+    TRC_TRY(trc_world_shadows(world, 0, &vertices, progress, &all->shadows, error));
+    uint8_t *colors = case_output(POINTS, 3);
+    return trc_light_vertices(all, &vertices, colors, case_output(POINTS, sizeof(float)), error);
+}
+
+static void finish(void)
+{
+    trc_world_destroy(world);
+    world = NULL;
+}
+
+static const knob knobs[] = {LIGHT_KNOBS(o.lights[0]),
+                             MATERIAL_KNOBS(o.illumination.material),
+                             KNOB(DOUBLE, o.illumination.global_ambient),
+                             KNOB(DOUBLE, o.illumination.eye),
+                             KNOB(BOOL, o.illumination.two_sided),
+                             KNOB(INT, o.fixture),
+                             KNOB(DOUBLE, o.bounds),
+                             KNOB(FLOAT, o.points[0]),
+                             KNOB(FLOAT, o.points[POINTS - 1]),
+                             KNOB(FLOAT, o.normals[0]),
+                             {0}};
+
+const core_case lighting_case = {"lighting", reset, run, finish, knobs, false};

@@ -1,0 +1,83 @@
+#include "raytrace/raytrace.h"
+#include "cases/cases.h"
+#include "nff/nff.h"
+
+static const char SCENE[] = "f 1 0.8 0.5 0.6 0.3 20 0.4 1.3\n s 8 10 10 4\n c 14 8 4 2 14 8 16 1\n"
+                            "f 0.4 0.6 1 0.9 0 1 0 0\n p 4 0 0 3 20 0 3 20 20 3 0 20 3\n";
+
+static trc_nff *scene;
+static trc_world *world;
+static struct options {
+    trc_raytrace_view view;
+    trc_light light;
+    trc_matrix placement;
+    trc_finish finish;
+    bool with_materials;
+} o;
+
+static void reset(void)
+{
+    o = (struct options){trc_raytrace_view_default(),
+                         trc_point_light((double[]){20, -10, 40}, (double[]){1, 1, 1}),
+                         trc_matrix_identity(), trc_finish_default(), true};
+    o.view.lights = &o.light;
+    o.view.light_count = 1;
+}
+
+static void finish(void)
+{
+    trc_world_destroy(world);
+    trc_nff_destroy(scene);
+    world = NULL;
+    scene = NULL;
+}
+
+static trc_status run(trc_progress progress, trc_error *error)
+{
+    finish();
+    TRC_TRY(trc_nff_parse(SCENE, sizeof SCENE - 1, progress, &scene, error));
+    trc_nff_mesh mesh = trc_nff_measure(scene);
+    mesh.positions = case_output(mesh.point_count, sizeof *mesh.positions);
+    mesh.normals = case_output(mesh.point_count, sizeof *mesh.normals);
+    mesh.offsets = case_output(mesh.face_count + 1, sizeof *mesh.offsets);
+    mesh.corners = case_output(mesh.face_count, sizeof *mesh.corners);
+    mesh.colors = case_output(mesh.face_count, sizeof *mesh.colors);
+    mesh.materials = case_output(mesh.face_count, sizeof *mesh.materials);
+    TRC_TRY(trc_nff_tessellate(scene, &mesh, error));
+    trc_part part = {{mesh.point_count,
+                      mesh.face_count,
+                      {mesh.positions, TRC_FLOAT64, 3},
+                      {mesh.offsets, false},
+                      {mesh.corners, false}},
+                     trc_nff_get_shapes(scene),
+                     o.placement};
+    trc_coat coat = {o.finish,
+                     {mesh.normals, TRC_FLOAT32, 3},
+                     {mesh.colors[0], 4},
+                     .materials = o.with_materials ? mesh.materials : NULL};
+    trc_image image;
+    trc_ray_counts counts;
+    TRC_TRY(trc_world_create(&part, 1, &world, error));
+    TRC_TRY(trc_world_coat(world, &coat, error));
+    TRC_TRY(case_picture(&o.view.world_to_clip, &image, error));
+    o.view.progress = progress;
+    return trc_raytrace(world, &o.view, &image, &counts, error);
+}
+
+static const knob knobs[] = {CAMERA_KNOBS,
+                             LIGHT_KNOBS(o.light),
+                             KNOB(DOUBLE, o.placement),
+                             KNOB(DOUBLE, o.finish),
+                             KNOB(BOOL, o.with_materials),
+                             KNOB(DOUBLE, o.view.hither),
+                             KNOB(INT, o.view.sampling),
+                             KNOB(INT, o.view.max_depth),
+                             KNOB(BOOL, o.view.shadows),
+                             KNOB(BOOL, o.view.fresnel),
+                             COUNT_KNOB(o.view.light_count, 1),
+                             KNOB(DOUBLE, o.view.background),
+                             KNOB(INT, o.view.turn),
+                             KNOB(INT, o.view.turns),
+                             {0}};
+
+const core_case raytrace_case = {"raytrace", reset, run, finish, knobs, false};

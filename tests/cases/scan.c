@@ -1,0 +1,60 @@
+#include "scan/scan.h"
+#include "cases/cases.h"
+
+#include <string.h>
+
+enum { SLICES = 4 };
+
+static trc_stack stack;
+static trc_slice slices[SLICES];
+static bool labels;
+
+static void reset(void)
+{
+    stack = (trc_stack){CASE_SIDE, CASE_SIDE, 1, {1, 0, 0}, {0, 1, 0}, 1, NULL, SLICES};
+    labels = false;
+    for (int k = 0; k < SLICES; k++)
+        slices[k] = (trc_slice){{0, 0.4 * k, k + 0.2 * k * k},
+                                2,
+                                -3,
+                                TRC_FLOAT32,
+                                0,
+                                k + 1,
+                                k,
+                                (const float *)case_volume.voxels +
+                                    (size_t)(8 + k) * CASE_SIDE * CASE_SIDE};
+}
+
+static trc_status run(trc_progress progress, trc_error *error)
+{
+    trc_slice sorted[SLICES];
+    trc_grid grid;
+    stack.slices = memcpy(sorted, slices, sizeof slices);
+    TRC_TRY(trc_stack_plan(&stack, &grid, error));
+    trc_box all = trc_box_of_size(grid.size);
+    void *voxels = case_output(trc_box_count(all), trc_scalar_size(grid.type) * stack.components);
+    return voxels ? trc_stack_fill(&stack, &grid, all, labels, voxels, progress, error) : TRC_OK;
+}
+
+static void finish(void) {}
+
+#define SLICE_KNOBS(k)                                                                             \
+    {slices + (k), 5 * sizeof(double), KNOB_DOUBLE, 0},                                            \
+    {                                                                                              \
+        &slices[k].type, 3 * sizeof(int), KNOB_INT, 0                                              \
+    }
+
+static const knob knobs[] = {COUNT_KNOB(stack.width, CASE_SIDE),
+                             COUNT_KNOB(stack.height, CASE_SIDE),
+                             COUNT_KNOB(stack.components, 2),
+                             COUNT_KNOB(stack.count, SLICES),
+                             KNOB(DOUBLE, stack.across),
+                             KNOB(DOUBLE, stack.down),
+                             KNOB(DOUBLE, stack.thickness),
+                             KNOB(BOOL, labels),
+                             SLICE_KNOBS(0),
+                             SLICE_KNOBS(1),
+                             SLICE_KNOBS(3),
+                             {0}};
+
+const core_case scan_case = {"scan", reset, run, finish, knobs, false};

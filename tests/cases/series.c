@@ -1,0 +1,77 @@
+#include "scan/series.h"
+#include "cases/cases.h"
+
+#include <stddef.h>
+#include <string.h>
+
+enum { FRAMES = 7 };
+
+static trc_dicom_frame frames[FRAMES];
+static int frame_count, chosen_file;
+static bool copies;
+
+/* Four slices, and a second pass of three between them. */
+static void reset(void)
+{
+    frame_count = FRAMES, chosen_file = -1, copies = false;
+    for (int i = 0; i < FRAMES; i++) {
+        frames[i] = (trc_dicom_frame){.file = i,
+                                      .frame_count = 1,
+                                      .instance = i + 1,
+                                      .acquisition = i / 4,
+                                      .width = 4,
+                                      .height = 4,
+                                      .thickness = 2};
+        frames[i].slice = (trc_slice){.slope = 1, .type = TRC_INT16, .number = i + 1};
+        trc_place_frame(&frames[i], (double[]){0, 0, i < 4 ? 2 * i : 2 * i - 7},
+                        (double[]){1, 0, 0, 0, 1, 0}, (double[]){1, 1}, 0);
+    }
+}
+
+static bool are_copies(void *context, const trc_dicom_frame *a, const trc_dicom_frame *b)
+{
+    return *(bool *)context && a->width == b->width;
+}
+
+static trc_status run(trc_progress progress, trc_error *error)
+{
+    static const char *const paths[FRAMES] = {"a/0", "a/1", "a/2", "a/3", "b/4", "b/5", "6"};
+    trc_series_request request = {
+        frames, frame_count < 1 ? 1 : frame_count, paths, chosen_file, are_copies, &copies};
+    trc_series_listing listing = {0};
+    trc_status status = trc_find_series(&request, &listing, error);
+    const trc_series *all = listing.series.items;
+    for (size_t i = 0; status == TRC_OK && i < listing.series.count; i++) {
+        const trc_series *found = NULL;
+        status = trc_choose_series(&listing, all[i].name, &found, error);
+        if (status == TRC_OK && progress.report && !progress.report(progress.context, 0.5))
+            status = trc_fail(error, TRC_ABORTED, "Aborted.");
+        size_t *result = case_output(2, sizeof *result);
+        if (result && found)
+            result[0] = found->count, result[1] = trc_is_rest_of_series(&listing, all, found);
+    }
+    trc_series_listing_free(&listing);
+    return status;
+}
+
+static void finish(void) {}
+
+#define FRAME_KNOBS(k)                                                                             \
+    KNOB(DOUBLE, frames[k].slice.position), KNOB(DOUBLE, frames[k].across),                        \
+        KNOB(DOUBLE, frames[k].down), KNOB(DOUBLE, frames[k].echo_time),                           \
+        KNOB(DOUBLE, frames[k].seconds), KNOB(DOUBLE, frames[k].thickness),                        \
+        KNOB(INT, frames[k].slice.number), KNOB(INT, frames[k].acquisition),                       \
+        KNOB(INT, frames[k].image_type), KNOB(INT, frames[k].instance),                            \
+        KNOB(INT, frames[k].series.number), KNOB(INT, frames[k].width),                            \
+        KNOB(BOOL, frames[k].is_localiser)
+
+static const knob knobs[] = {COUNT_KNOB(frame_count, FRAMES),
+                             COUNT_KNOB(chosen_file, FRAMES - 1),
+                             KNOB(BOOL, copies),
+                             FRAME_KNOBS(0),
+                             FRAME_KNOBS(2),
+                             FRAME_KNOBS(3),
+                             FRAME_KNOBS(5),
+                             {0}};
+
+const core_case series_case = {"series", reset, run, finish, knobs, false};

@@ -1,0 +1,242 @@
+#include "reference/ray_caster.h"
+
+#include "reference/lighting.h"
+
+#include <math.h>
+
+static double clamp(double x, double low, double high)
+{
+    return x < low ? low : x > high ? high : x;
+}
+
+static double voxel(const trc_volume *volume, int x, int y, int z)
+{
+    size_t index = ((size_t)z * volume->size[1] + y) * volume->size[0] + x;
+    return volume->type == TRC_INT16 ? (double)((const int16_t *)volume->voxels)[index]
+                                     : (double)((const float *)volume->voxels)[index];
+}
+
+static double interpolate(const trc_volume *volume, const double index[3], bool nearest)
+{
+    int corners[3][2];
+    double weights[3][2], sum = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double place = clamp(index[axis], 0, volume->size[axis] - 1);
+        int low = (int)(place + (nearest ? 0.5 : 0));
+        corners[axis][0] = low;
+        corners[axis][1] = low + (!nearest && low + 1 < volume->size[axis]);
+        weights[axis][1] = nearest ? 0 : place - low;
+        weights[axis][0] = 1 - weights[axis][1];
+    }
+    /* NaN takes no part, and fills the space that is nearest to it. */
+    double total = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        int i = corner & 1, j = corner >> 1 & 1, k = corner >> 2;
+        double weight = weights[0][i] * weights[1][j] * weights[2][k];
+        double value = voxel(volume, corners[0][i], corners[1][j], corners[2][k]);
+        if (!isnan(value)) {
+            sum += weight * value;
+            total += weight;
+        } else if (fmin(fmin(weights[0][i], weights[1][j]), weights[2][k]) >= 0.5) {
+            return NAN;
+        }
+    }
+    return sum / total;
+}
+
+static double look_up(trc_map map, size_t channels, int channel, double value)
+{
+    const double *row = map.rows, *last = map.rows + (map.count - 1) * (channels + 1);
+    while (row < last && row[channels + 1] <= value)
+        row += channels + 1;
+    if (row == last || value < row[0])
+        return row[1 + channel];
+    const double *next = row + channels + 1;
+    return row[1 + channel] +
+           (next[1 + channel] - row[1 + channel]) * (value - row[0]) / (next[0] - row[0]);
+}
+
+static void find_gradient(const trc_volume *volume, const trc_matrix *to_index,
+                          const double index[3], double gradient[3])
+{
+    gradient[0] = gradient[1] = gradient[2] = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double before[3] = {index[0], index[1], index[2]},
+               after[3] = {index[0], index[1], index[2]};
+        before[axis]--;
+        after[axis]++;
+        double slope = (interpolate(volume, after, false) - interpolate(volume, before, false)) / 2;
+        for (int i = 0; i < 3; i++)
+            gradient[i] += slope * to_index->m[axis][i];
+    }
+}
+
+static void shade(const trc_shearwarp_view *view, const double point[3], const double normal[3],
+                  const double to_eye[3], double color[3])
+{
+    const trc_material *material = &view->material;
+    double lit[3];
+    for (int i = 0; i < 3; i++)
+        lit[i] = material->ambient[i] * color[i];
+    for (int number = 0; number < view->light_count; number++) {
+        const trc_light *light = &view->lights[number];
+        double to_light[3], mirrored[3],
+            share = reference_share(light, point, to_light, &(double){0});
+        double incidence = trc_dot(normal, to_light);
+        for (int i = 0; i < 3; i++)
+            mirrored[i] = 2 * incidence * normal[i] - to_light[i];
+        double highlight = pow(fmax(trc_dot(mirrored, to_eye), 0), material->shininess);
+        for (int i = 0; i < 3; i++)
+            lit[i] += share * light->ambient[i] * material->ambient[i] * color[i] +
+                      share * light->intensity * light->color[i] *
+                          (material->diffuse[i] * fabs(incidence) * color[i] +
+                           material->specular[i] * highlight);
+    }
+    for (int i = 0; i < 3; i++)
+        color[i] = lit[i];
+}
+
+typedef struct ray {
+    trc_matrix index_to_world, world_to_index, volume_to_index;
+    double start[3], step[3]; /* in voxel indices */
+    double step_length;       /* before placement */
+    double to_eye[3];
+    int steps;
+} ray;
+
+static void unproject(const trc_matrix *inverse, const double clip[3], double point[3])
+{
+    trc_matrix_apply(inverse, clip, point);
+    for (int axis = 0; axis < 3; axis++)
+        point[axis] /= trc_dot(inverse->m[3], clip) + inverse->m[3][3];
+}
+
+static void narrow(double interval[2], double from, double to, double low, double high)
+{
+    double first = (low - from) / (to - from), second = (high - from) / (to - from);
+    interval[0] = fmax(interval[0], fmin(first, second));
+    interval[1] = fmin(interval[1], fmax(first, second));
+}
+
+static ray aim(const trc_volume *volume, const trc_shearwarp_view *view, double x, double y,
+               double depth)
+{
+    ray ray = {.index_to_world = trc_matrix_multiply(&view->placement, &volume->index_to_world)};
+    trc_matrix clip_to_world;
+    trc_matrix_invert(&view->world_to_clip, &clip_to_world);
+    trc_matrix_invert(&ray.index_to_world, &ray.world_to_index);
+    trc_matrix_invert(&volume->index_to_world, &ray.volume_to_index);
+    double world[2][3], index[2][3], unplaced[2][3], interval[2] = {0, 1};
+    for (int end = 0; end < 2; end++) {
+        unproject(&clip_to_world, (double[]){x, y, end ? 2 * depth - 1 : -1}, world[end]);
+        trc_matrix_apply(&ray.world_to_index, world[end], index[end]);
+        trc_matrix_apply(&volume->index_to_world, index[end], unplaced[end]);
+    }
+    double across[3], unplaced_across[3];
+    for (size_t axis = 0; axis < 3; axis++) {
+        double margin = volume->cell_data || volume->size[axis] == 1 ? 0.5 : 0;
+        narrow(interval, index[0][axis], index[1][axis], -margin, volume->size[axis] - 1 + margin);
+        if (view->cropping)
+            narrow(interval, unplaced[0][axis], unplaced[1][axis], view->crop[2 * axis],
+                   view->crop[2 * axis + 1]);
+        across[axis] = index[1][axis] - index[0][axis];
+        unplaced_across[axis] = unplaced[1][axis] - unplaced[0][axis];
+        ray.to_eye[axis] = world[0][axis] - world[1][axis];
+    }
+    if (!(interval[0] < interval[1]))
+        return ray;
+    trc_normalize(ray.to_eye);
+    ray.steps = (int)ceil(4 * sqrt(trc_dot(across, across)) * (interval[1] - interval[0]));
+    double share = (interval[1] - interval[0]) / ray.steps;
+    ray.step_length = share * sqrt(trc_dot(unplaced_across, unplaced_across));
+    for (int axis = 0; axis < 3; axis++) {
+        ray.step[axis] = across[axis] * share;
+        ray.start[axis] = index[0][axis] + across[axis] * (interval[0] + share / 2);
+    }
+    return ray;
+}
+
+static void composite(const trc_volume *volume, const trc_shearwarp_view *view, const ray *ray,
+                      const double index[3], double value, double rgba[4])
+{
+    double opacity = isnan(value) ? 0 : look_up(view->opacity, 1, 0, value);
+    if (opacity == 0)
+        return;
+    double thickness = ray->step_length / view->opacity_unit_distance, color[3], gradient[3];
+    if (view->gradient_opacity.count > 0) {
+        find_gradient(volume, &ray->volume_to_index, index, gradient);
+        thickness *= look_up(view->gradient_opacity, 1, 0, trc_normalize(gradient));
+    }
+    for (int channel = 0; channel < 3; channel++)
+        color[channel] = look_up(view->color, 3, channel, value);
+    if (view->shade) {
+        double point[3];
+        trc_matrix_apply(&ray->index_to_world, index, point);
+        find_gradient(volume, &ray->world_to_index, index, gradient);
+        shade(view, point, trc_normalize(gradient) > 1e-9 ? gradient : ray->to_eye, ray->to_eye,
+              color);
+    }
+    double gain = (1 - rgba[3]) * (1 - pow(1 - opacity, thickness));
+    for (int channel = 0; channel < 3; channel++)
+        rgba[channel] += gain * fmin(color[channel], 1);
+    rgba[3] += gain;
+}
+
+void cast_ray(const trc_volume *volume, const trc_shearwarp_view *view, const trc_image *image,
+              int x, int y, double rgba[4])
+{
+    ray ray = aim(volume, view, (2 * x + 1.0) / image->width - 1, (2 * y + 1.0) / image->height - 1,
+                  view->depth ? view->depth[y * image->width + x] : 1);
+    double greatest = -INFINITY, least = INFINITY, sum = 0;
+    int count = 0;
+    rgba[0] = rgba[1] = rgba[2] = rgba[3] = 0;
+    for (int step = 0; step < ray.steps && rgba[3] < 1 - 1e-4; step++) {
+        double index[3];
+        for (int axis = 0; axis < 3; axis++)
+            index[axis] = ray.start[axis] + step * ray.step[axis];
+        double value = interpolate(volume, index, view->nearest);
+        if (view->blend == TRC_BLEND_COMPOSITE) {
+            composite(volume, view, &ray, index, value, rgba);
+        } else if (!isnan(value)) {
+            greatest = fmax(greatest, value);
+            least = fmin(least, value);
+            sum += value;
+            count++;
+        }
+    }
+    if (count > 0) {
+        double value = view->blend == TRC_BLEND_MAXIMUM   ? greatest
+                       : view->blend == TRC_BLEND_MINIMUM ? least
+                                                          : sum / count;
+        rgba[3] = look_up(view->opacity, 1, 0, value);
+        for (int channel = 0; channel < 3; channel++)
+            rgba[channel] = rgba[3] * look_up(view->color, 3, channel, value);
+    }
+    double behind = (1 - rgba[3]) * view->background[3];
+    for (int channel = 0; channel < 4; channel++)
+        rgba[channel] =
+            fmin(rgba[channel] + behind * (channel < 3 ? view->background[channel] : 1), 1);
+}
+
+agreement compare_with_ray_caster(const trc_volume *volume, const trc_shearwarp_view *view,
+                                  const trc_image *image, int stride)
+{
+    double squares[4] = {0}, covered = 0, pixels = 0;
+#pragma omp parallel for schedule(dynamic) reduction(+ : squares[:4], covered, pixels)
+    for (int y = 0; y < image->height; y += stride)
+        /* Staggered, or an upright edge would count either `stride` times or not at all. */
+        for (int x = y / stride * 2 % stride; x < image->width; x += stride) {
+            double expected[4];
+            cast_ray(volume, view, image, x, y, expected);
+            const uint8_t *actual = image->rgba + 4 * ((size_t)y * image->width + x);
+            pixels++;
+            if (actual[3] == 0 && expected[3] < 0.5 / 255)
+                continue;
+            covered++;
+            for (int channel = 0; channel < 4; channel++)
+                squares[channel] += pow(actual[channel] / 255.0 - expected[channel], 2);
+        }
+    double count = fmax(covered, 1);
+    return (agreement){-10 * log10((squares[0] + squares[1] + squares[2]) / 3 / count),
+                       -10 * log10(squares[3] / count), covered / pixels};
+}
