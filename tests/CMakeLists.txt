@@ -49,9 +49,9 @@ target_link_options(test_promises PRIVATE
 
 foreach(name IN LISTS once)
   add_test(NAME unit.${name} COMMAND test_${name})
+  set_tests_properties(unit.${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 add_test(NAME unit.subprocess COMMAND test_subprocess test)
-set_tests_properties(unit.raytrace_spd PROPERTIES SKIP_RETURN_CODE 77)
 foreach(name nff options)
   add_executable(fuzz_${name} fuzz/${name}.c)
   target_link_libraries(fuzz_${name} PRIVATE cases)

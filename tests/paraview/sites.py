@@ -4,7 +4,6 @@ import importlib.util
 import os
 import subprocess
 import tempfile
-import unittest
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +13,7 @@ import site_jobs
 import support
 
 HAS_MPI = bool(importlib.util.find_spec("vtkmodules.vtkParallelMPI"))
-needs_mpi = unittest.skipUnless(HAS_MPI, "this ParaView has no MPI")
+needs_mpi = support.needs("MPI", HAS_MPI)
 
 
 def can_move_surfaces():
@@ -28,13 +27,6 @@ def can_move_surfaces():
     with site_jobs.quietly() as said:
         reader.Update()
     return not said.GetOutput()
-
-
-def jobs_for(ranks):
-    if ranks <= 1 or can_move_surfaces():
-        return list(site_jobs.JOBS)
-    print("Views with surfaces are left out: this ParaView cannot share them among ranks.")
-    return [name for name in site_jobs.JOBS if name not in ("volume_views", "traced_views")]
 
 
 def outside_mpi(**additions):
@@ -55,6 +47,14 @@ def launch(ranks, *arguments, seconds=240, **environment):
 
 
 class TestCase(support.TestCase):
+    def jobs_for(self, ranks):
+        """Leaves out the views with surfaces, as a skip, if this ParaView cannot share those."""
+        if ranks <= 1 or can_move_surfaces():
+            return list(site_jobs.JOBS)
+        with self.subTest("views with surfaces"):
+            self.skipTest("needs a ParaView that can pass surfaces between ranks")
+        return [name for name in site_jobs.JOBS if name not in ("volume_views", "traced_views")]
+
     @classmethod
     def setUpClass(cls):
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))

@@ -230,8 +230,14 @@ class TestCase(unittest.TestCase):
         self.assertGreater(np.abs(first - second).max(), 40)
 
 
+def needs(what, present):
+    return unittest.skipUnless(present, f"needs {what}")
+
+
 def main():
+    """Shows as skipped if any part was, unless TROCAR_TEST_WITHOUT names what that part needs."""
     result = unittest.main(exit=False, verbosity=2).result
-    if result.wasSuccessful() and len(result.skipped) >= result.testsRun:
+    left_out = f"needs {os.environ.get('TROCAR_TEST_WITHOUT')}"
+    if result.wasSuccessful() and any(reason != left_out for _, reason in result.skipped):
         sys.exit(SKIPPED)
     sys.exit(not result.wasSuccessful())

@@ -10,6 +10,7 @@ from paraview import simple
 from PIL import Image
 
 import scans
+import sites
 import support
 
 
@@ -42,7 +43,7 @@ class Command(unittest.TestCase):
         self.assertEqual(result.returncode, 1)
         self.assertIn("KeyError: 'lost'", result.stderr)
 
-    @unittest.skipIf(os.environ.get("TROCAR_PARAVIEW"), "that ParaView may lack MPI")
+    @sites.needs_mpi
     def test_ranks(self):
         (self.folder / "ranks.py").write_text(
             "from paraview.simple import *\n"

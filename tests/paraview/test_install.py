@@ -77,8 +77,8 @@ class Install(unittest.TestCase):
                 self.assert_loads(PARAVIEW / "bin/pvpython", PV_PLUGIN_PATH=str(plugins))
         self.assertEqual(len(list(self.folder.glob("trocar-paraview*"))), len(kinds.split(";")))
 
-    @unittest.skipIf(
-        Path("/usr") == PARAVIEW or not Path("/usr/bin/pvpython").exists(), "needs two ParaViews"
+    @support.needs(
+        "a second ParaView", Path("/usr") != PARAVIEW and Path("/usr/bin/pvpython").exists()
     )
     def test_another_version_leaves_it_out(self):
         result = run("/usr/bin/pvpython", "-c", PROBE, PV_PLUGIN_PATH=str(BUILD / "lib/trocar"))

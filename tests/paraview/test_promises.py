@@ -9,6 +9,7 @@ import resource
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -18,10 +19,10 @@ from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import vtkImageData, vtkPolyData, vtkTable
 from vtkmodules.vtkFiltersSources import vtkSphereSource
 
+import cases
 import scans
 import site_jobs
 import sites
-import cases
 import support
 
 INTEGERS = ("Char", "Short", "Int", "Long", "LongLong")
@@ -69,8 +70,19 @@ def values_of(data):
     )
 
 
+def with_neighbours(mesh, point):
+    corners = vtk_to_numpy(mesh.GetPolys().GetConnectivityArray()).reshape(-1, 3)
+    return set(corners[(corners == point).any(1)].ravel())
+
+
 def start(case, data=None):
     return case(scans.as_source(input_for(case) if data is None else data))
+
+
+def edit(job, own, element, value):
+    own.SetElement(element, value)
+    job.proxy.UpdateVTKObjects()
+    return job
 
 
 def rerun(job):
@@ -105,12 +117,18 @@ class Promises(support.TestCase):
         self.assertGreater(expected.std(), 2, "the job shows nothing")
         np.testing.assert_allclose(found, expected, atol=error)
 
-    def assert_done_or_refused(self, job, may_be_silent=True):
+    def assert_done_or_refused(self, prepare, has_input=True):
+        """The job that `prepare` gives either says why it has no result, or has a finite one."""
         with site_jobs.quietly() as messages:
+            job = prepare()
             found = job.result()
         if said := messages.GetOutput():
-            self.assertTrue(job.view or found.size == 0, said)
-        self.assertTrue(said or may_be_silent)
+            self.assertFalse(found.any() if job.view else found.size, said)
+        elif has_input and found.size:
+            self.assertTrue(np.isfinite(found).all())
+        elif has_input:  # a contour may well be empty, and only a run that succeeds is timed
+            self.assertEqual(job.proxy.GetXMLName(), "MarchingSquares")
+            self.assertTrue(support.latest(job.proxy).GetFieldData().HasArray("Seconds"))
 
     def test_every_scalar_type(self):
         for case in self.each(cases.OF_VOLUMES + cases.OF_SURFACES):
@@ -156,7 +174,8 @@ class Promises(support.TestCase):
                     image.SetOrigin(origin)
                     self.assertLess(
                         np.abs(start(case, image).result() - expected).mean(),
-                        0.03 * expected.std(),
+                        # ChainMail splits each cell into tetrahedra along the grid's diagonal.
+                        (0.03 if case is cases.chainmail else 0.004) * expected.std(),
                     )
 
     def test_an_oblique_grid(self):
@@ -168,7 +187,10 @@ class Promises(support.TestCase):
         for case in self.each(set(cases.OF_VOLUMES) - {cases.region}):
             with self.subTest(case.__name__):
                 found, expected = start(case, image).result(), start(case).result()
-                self.assertLess(np.abs(found - expected).mean(), 0.15 * expected.std())
+                # Volumes are compared at their nearest voxels, which lie elsewhere on this grid.
+                gives_volume = case in (cases.chainmail, cases.clean_scan, cases.nifti)
+                error = np.abs(found - expected).mean() / expected.std()
+                self.assertLess(error, 0.09 if gives_volume else 0.005)
 
     def test_nan_and_infinity_spoil_only_their_place(self):
         for case in self.each(cases.OF_VOLUMES + cases.OF_SURFACES):
@@ -178,7 +200,11 @@ class Promises(support.TestCase):
                     data = input_for(case)
                     vtk_to_numpy(values_of(data))[1] = odd
                     found = start(case, data).result()
-                    self.assertGreater((np.abs(found - expected) <= 2).mean(), 0.8)
+                    spoilt = np.flatnonzero(np.abs(found - expected) > 2)
+                    self.assertTrue(np.isfinite(found).all())
+                    # The lost point is a pole of the ball, so its ring's normals change with it.
+                    allowed = with_neighbours(data, 1) if case is cases.multi_light else set()
+                    self.assertLessEqual(set(spoilt // 3), allowed)
 
     def test_empty_flat_and_single_inputs(self):
         cuts = (np.s_[18:19], np.s_[:, 20:21], np.s_[18:19, 20:21], np.s_[18:19, 20:21, 16:17])
@@ -190,8 +216,9 @@ class Promises(support.TestCase):
             for number, data in enumerate(
                 images if case in cases.OF_VOLUMES else [vtkPolyData(), flat, point]
             ):
-                with self.subTest(case.__name__, input=number), site_jobs.quietly():
-                    self.assert_done_or_refused(start(case, data))
+                has_input = data.GetNumberOfPoints() and not np.isnan(values_of(data)).all()
+                with self.subTest(case.__name__, input=number):
+                    self.assert_done_or_refused(partial(start, case, data), has_input)
 
     def test_the_wrong_kind_of_input(self):
         table = vtkTable()
@@ -221,16 +248,14 @@ class Promises(support.TestCase):
                     for element in (
                         {0, own.GetNumberOfElements() - 1} if own.GetNumberOfElements() else ()
                     ):
-                        with self.subTest(
-                            case.__name__, name=name, element=element, value=value
-                        ):
+                        with self.subTest(case.__name__, name=name, element=element, value=value):
                             sound = own.GetElement(element)
-                            with site_jobs.quietly():
-                                own.SetElement(element, value)
-                                job.proxy.UpdateVTKObjects()
-                                self.assert_done_or_refused(job)
-                            own.SetElement(element, sound)
-                            job.proxy.UpdateVTKObjects()
+                            try:
+                                self.assert_done_or_refused(partial(edit, job, own, element, value))
+                            finally:
+                                edit(job, own, element, sound)
+                            if case is cases.lamp:  # or its filter would not repeat the same error
+                                job.result()
             with self.subTest(case.__name__):
                 self.assert_same(job.result(), expected, 0)
 

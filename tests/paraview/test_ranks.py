@@ -34,7 +34,7 @@ class Ranks(sites.TestCase):
         np.testing.assert_array_equal(self.alone["failures: reported"], [3, 1])
         for ranks in (1, 2, 3, 4):
             with self.subTest(ranks=ranks):
-                jobs = sites.jobs_for(ranks)
+                jobs = self.jobs_for(ranks)
                 self.assert_as_alone(self.run_jobs(ranks, *jobs), jobs)
 
     def test_a_group_is_refused_rather_than_cut_up(self):

@@ -10,7 +10,7 @@ from servers import PORT, server
 class Server(sites.TestCase):
     def check_all_jobs(self, ranks):
         with server(ranks):
-            jobs = sites.jobs_for(ranks)
+            jobs = self.jobs_for(ranks)
             self.assert_as_alone(self.run_jobs(0, *jobs, TROCAR_SERVER=PORT), jobs)
 
     def check_a_client_without_plugins(self, ranks):
