@@ -1,4 +1,6 @@
 trocar_add_core(scan
-  SOURCES coordinates.c grouping.c order.c overlaps.c scan.c series.c stored.c
-  KERNELS fill.c
+  SOURCES coordinates.c dicom_frame.c scan.c series.c stored.c
+    grouping/frame_group.c grouping/overlaps.c grouping/split.c
+    resample/grid.c resample/order.c
+  KERNELS resample/fill.c
   DEPENDS anatomy base)

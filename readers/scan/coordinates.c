@@ -6,8 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
-/* Whether `text` is `word`, or its plural. */
-static bool spells(const char *text, const char *word)
+/* Ignores letter case. Symbols of one or two letters have no plural, so "ms" is not metres. */
+static bool is_word_or_plural(const char *text, const char *word)
 {
     size_t length = strlen(word);
     return strncasecmp(text, word, length) == 0 &&
@@ -26,12 +26,13 @@ double trc_millimetres_in(const char *unit)
                   {"in", 25.4},     {"pixel", 1}, {"voxel", 1}};
     unit = unit ? unit : "";
     for (size_t i = 0; i < sizeof others / sizeof *others; i++)
-        if (spells(unit, others[i].name))
+        if (is_word_or_plural(unit, others[i].name))
             return others[i].millimetres;
     for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++) {
         size_t length = strlen(prefixes[i].name);
         if (strncasecmp(unit, prefixes[i].name, length) == 0 &&
-            (spells(unit + length, "meter") || spells(unit + length, "metre")))
+            (is_word_or_plural(unit + length, "meter") ||
+             is_word_or_plural(unit + length, "metre")))
             return prefixes[i].millimetres;
     }
     return 0;
@@ -72,7 +73,8 @@ void trc_complete_axes(trc_matrix *index_to_world)
         index_to_world->m[row][2] = normal[row];
 }
 
-/* Negative for a left-handed form, and 0 for one that is absent or of no use. */
+/* Returns the determinant of a transform's linear part, which is negative if it is left-handed.
+ * Returns 0 if the transform is absent or not finite. */
 static double signed_volume(const trc_matrix *form)
 {
     if (!form || !trc_all_finite(form->m[0], 4) || !trc_all_finite(form->m[1], 4) ||

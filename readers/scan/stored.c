@@ -13,6 +13,7 @@ bool trc_read_bytes(const char *path, size_t offset, size_t size, void *bytes)
     return fclose(file) == 0 && whole;
 }
 
+/* In trc_scalar_type, each signed integer type is followed by its unsigned one. */
 static bool is_signed(const trc_slice *slice)
 {
     return slice->type % 2 == 0;
@@ -24,12 +25,14 @@ static int used_bits(const trc_slice *slice)
     return slice->bits > 0 && slice->bits < all ? slice->bits : all;
 }
 
-/* Headers give a signed image's padding as an unsigned number as often as not, and the reverse. */
+/* Reinterprets a number from the header with the slice's bits and signedness. Headers often give a
+ * signed image's padding value as unsigned, and the reverse. */
 static int32_t as_stored(const trc_slice *slice, int64_t number)
 {
     int bits = used_bits(slice) < 16 ? used_bits(slice) : 16;
-    int32_t kept = (int32_t)(number & ((1 << bits) - 1));
-    return is_signed(slice) && kept >> (bits - 1) ? kept - (1 << bits) : kept;
+    int32_t low_bits = (int32_t)(number & ((1 << bits) - 1));
+    bool negative = is_signed(slice) && low_bits >> (bits - 1);
+    return negative ? low_bits - (1 << bits) : low_bits;
 }
 
 void trc_set_padding(trc_pixel_coding *coding, const trc_slice *slice, int64_t first, int64_t last,
@@ -47,23 +50,27 @@ void trc_set_padding(trc_pixel_coding *coding, const trc_slice *slice, int64_t f
     coding->air = (int32_t)fmin(fmax(air, least), fmin(least + count - 1, INT32_MAX));
 }
 
-/* A signed number whose unused bits are not all clear has had its sign extended already. */
+/* Defines decode_TYPE(), where `word` is the unsigned type of the same size. The sign is extended
+ * only if the unused bits are all clear; otherwise the file has extended it already. */
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define DEFINE_DECODE(type, word)                                                                  \
     static void decode_##type(trc_pixel_coding coding, int bits, bool has_sign, type *pixels,      \
                               size_t count)                                                        \
     {                                                                                              \
         const word used = (word)(((uint64_t)1 << bits) - 1), unused = (word)~used;                 \
-        const word kept = coding.masked ? used : (word) ~(word)0;                                  \
-        const word sign = has_sign ? (word)((word)1 << (bits - 1)) : 0, top = unused | sign;       \
-        const word flipped = !coding.inverted ? 0 : has_sign ? (word) ~(word)0 : used;             \
+        const word mask = coding.masked ? used : (word) ~(word)0;                                  \
+        const word sign = has_sign ? (word)((word)1 << (bits - 1)) : 0,                            \
+                   sign_and_unused = unused | sign;                                                \
+        const word inversion = !coding.inverted ? 0 : has_sign ? (word) ~(word)0 : used;           \
         const type low = (type)coding.padding[0], high = (type)coding.padding[1];                  \
         const type air = (type)(coding.inverted ? 0 : coding.air);                                 \
         for (size_t i = 0; i < count; i++) {                                                       \
-            word raw = (word)((word)pixels[i] >> coding.shift) & kept;                             \
-            type number = (type)((has_sign & ((raw & top) == sign)) ? raw | top : raw);            \
+            word raw = (word)((word)pixels[i] >> coding.shift) & mask;                             \
+            type number =                                                                          \
+                (type)((has_sign & ((raw & sign_and_unused) == sign)) ? raw | sign_and_unused      \
+                                                                      : raw);                      \
             bool is_padding = coding.padded & (number >= low) & (number <= high);                  \
-            pixels[i] = is_padding ? air : (type)((word)number ^ flipped);                         \
+            pixels[i] = is_padding ? air : (type)((word)number ^ inversion);                       \
         }                                                                                          \
     }
 // NOLINTEND(bugprone-macro-parentheses)
@@ -101,11 +108,11 @@ void trc_look_up_pixels(const trc_value_table *table, trc_scalar_type type, cons
     enum { CHUNK = 1024 };
     double stored[CHUNK];
     for (size_t first = 0; first < count; first += CHUNK) {
-        int some = count - first < CHUNK ? (int)(count - first) : CHUNK;
+        int chunk = count - first < CHUNK ? (int)(count - first) : CHUNK;
         trc_volume row = trc_volume_default((const char *)pixels + first * trc_scalar_size(type),
-                                            type, (int[]){some, 1, 1});
+                                            type, (int[]){chunk, 1, 1});
         trc_volume_read_row(&row, 0, 0, stored);
-        for (int i = 0; i < some; i++)
+        for (int i = 0; i < chunk; i++)
             values[first + i] =
                 (float)
                     table->values[(int)fmin(fmax(stored[i] - table->first, 0), table->count - 1)];

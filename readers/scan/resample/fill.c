@@ -1,20 +1,23 @@
-/* Copies, scales or resamples slices into a layer of the grid. A slice is only ever shifted within
- * its plane, so all of a row has the same weights. */
+/* A slice is only ever shifted or skewed within its plane, never rotated. So all voxels of a row
+ * have the same interpolation weights, and the loops along a row vectorise. */
+#include "scan/resample/fill.h"
+
 #include "base/volume_line.h"
-#include "scan/stack.h"
+#include "scan/resample/grid.h"
 
 #include <string.h>
 
 enum { CHUNK = 1024 };
 
-/* One of the two slices around a layer. */
+/* One of the two slices that a layer is interpolated from. */
 typedef struct source {
     const trc_slice *slice;
-    trc_volume numbers; /* with each component as a pixel */
-    double weight, start[2];
+    trc_volume scalars; /* its pixels, with the components laid out along the row */
+    double weight;
+    double start[2]; /* where its first pixel lies in the layer, in voxels */
 } source;
 
-static source source_of(const trc_filling *job, int index, double weight)
+static source source_of(const trc_scan_fill_job *job, int index, double weight)
 {
     const trc_stack *stack = job->stack;
     const trc_slice *slice = stack->slices + index;
@@ -26,17 +29,20 @@ static source source_of(const trc_filling *job, int index, double weight)
     return made;
 }
 
+/* Reads `count` scalars of a row, and rescales them to real values. */
 static void read_values(const source *from, int row, ptrdiff_t first, int count, double *values)
 {
-    trc_read_scalars(&from->numbers, (size_t)row * from->numbers.size[0] + first, 1, count, values);
+    trc_read_scalars(&from->scalars, (size_t)row * from->scalars.size[0] + first, 1, count, values);
     double slope = from->slice->slope, intercept = from->slice->intercept;
     for (int x = 0; x < count; x++)
         values[x] = values[x] * slope + intercept;
 }
 
+/* Converts values to `type`, rounding to the nearest for an integer type. */
 static void write_values(trc_scalar_type type, const double *values, int count, void *target)
 {
-/* A header may understate its bits. */
+/* Values are clamped, because a header may understate how many bits are used. Adding and then
+ * subtracting 1.5 * 2^52 rounds a double to a whole number. */
 #define WRITE(tag, scalar, least, most)                                                            \
     case tag:                                                                                      \
         for (int x = 0; x < count; x++) {                                                          \
@@ -62,32 +68,35 @@ static void write_values(trc_scalar_type type, const double *values, int count, 
 #undef WRITE
 }
 
-/* Gives the whole number below `place`, and the weight of the next. */
-static int split(double place, bool labels, double *weight)
+/* Returns the pixel at or below `coordinate`, and sets `weight` to the weight of the next pixel.
+ * For labels it returns the nearest pixel, with a weight of 0. */
+static int split_coordinate(double coordinate, bool labels, double *weight)
 {
-    double whole = floor(place + (labels ? 0.5 : 1e-6));
-    *weight = labels || place - whole < 1e-6 ? 0 : place - whole;
+    double whole = floor(coordinate + (labels ? 0.5 : 1e-6));
+    *weight = labels || coordinate - whole < 1e-6 ? 0 : coordinate - whole;
     return (int)whole;
 }
 
-/* Adds what `from` gives to `count` numbers of row `j`, from number `first` on. */
-static void add_source(const trc_filling *job, const source *from, int j, ptrdiff_t first,
-                       int count, double air, double *sums)
+/* Adds one slice's weighted, bilinear contribution to `count` scalars of the layer's row `j`,
+ * starting at scalar `first`. Outside the slice, the value is `background`. */
+static void add_source(const trc_scan_fill_job *job, const source *from, int j, ptrdiff_t first,
+                       int count, double background, double *sums)
 {
     double down = 0, across = 0, values[CHUNK];
     double skew = job->grid->size[0] == job->stack->width ? 0 : trc_stack_skew(job->stack);
-    int top = split(j - from->start[1], job->labels, &down);
+    int top = split_coordinate(j - from->start[1], job->labels, &down);
     for (int corner = 0; corner < 4; corner++) {
         int row = top + corner / 2;
-        ptrdiff_t column = split(-from->start[0] - row * skew, job->labels, &across) + corner % 2;
+        ptrdiff_t column =
+            split_coordinate(-from->start[0] - row * skew, job->labels, &across) + corner % 2;
         double weight =
             from->weight * (corner / 2 ? down : 1 - down) * (corner % 2 ? across : 1 - across);
-        ptrdiff_t at = first + column * job->stack->components, left = from->numbers.size[0] - at;
+        ptrdiff_t at = first + column * job->stack->components, left = from->scalars.size[0] - at;
         if (weight == 0)
             continue;
         ptrdiff_t low = at < 0 ? -at : 0, high = left < count ? left : count;
         for (int x = 0; x < count; x++)
-            values[x] = air;
+            values[x] = background;
         if (row >= 0 && row < job->stack->height && low < high)
             read_values(from, row, at + low, (int)(high - low), values + low);
         for (int x = 0; x < count; x++)
@@ -95,16 +104,17 @@ static void add_source(const trc_filling *job, const source *from, int j, ptrdif
     }
 }
 
+/* Returns the lowest real value in a slice, or 0 if it has no finite one. */
 static double lowest_in(const source *from)
 {
-    trc_value_range range = trc_volume_range(&from->numbers);
+    trc_value_range range = trc_volume_range(&from->scalars);
     double stored = from->slice->slope < 0 ? range.highest : range.lowest;
     return isfinite(stored) ? stored * from->slice->slope + from->slice->intercept : 0;
 }
 
-void TRC_KERNEL(trc_fill_layer)(const void *context, int layer)
+void TRC_KERNEL(trc_scan_fill_layer)(const void *context, int layer)
 {
-    const trc_filling *job = context;
+    const trc_scan_fill_job *job = context;
     const trc_grid *grid = job->grid;
     trc_box piece = job->piece;
     double weight = 0;
@@ -112,7 +122,7 @@ void TRC_KERNEL(trc_fill_layer)(const void *context, int layer)
     weight = job->labels ? round(weight) : weight;
     const source from[2] = {source_of(job, before, 1 - weight),
                             source_of(job, before + (weight > 0), weight)};
-    double air = grid->resampled ? fmin(lowest_in(from), lowest_in(from + 1)) : 0;
+    double background = grid->resampled ? fmin(lowest_in(from), lowest_in(from + 1)) : 0;
     bool copy = !grid->resampled && from->slice->type == grid->type && from->slice->slope == 1 &&
                 from->slice->intercept == 0;
     size_t size = trc_scalar_size(grid->type), components = job->stack->components;
@@ -125,15 +135,15 @@ void TRC_KERNEL(trc_fill_layer)(const void *context, int layer)
             double values[CHUNK];
             if (grid->resampled) {
                 memset(values, 0, count * sizeof *values);
-                add_source(job, from, j, at, count, air, values);
-                add_source(job, from + 1, j, at, count, air, values);
+                add_source(job, from, j, at, count, background, values);
+                add_source(job, from + 1, j, at, count, background, values);
             } else if (!copy) {
                 read_values(from, j, at, count, values);
             }
             if (copy)
                 memcpy(target,
                        (const char *)from->slice->pixels +
-                           ((size_t)j * from->numbers.size[0] + at) * size,
+                           ((size_t)j * from->scalars.size[0] + at) * size,
                        count * size);
             else
                 write_values(grid->type, values, count, target);
