@@ -14,7 +14,7 @@ static trc_buffer allocate(size_t bytes)
     if (!data)
         return (trc_buffer){0};
 #ifdef MADV_HUGEPAGE
-    /* Stepping from slice to slice would otherwise miss the TLB every time. */
+    /* Without huge pages, each step from one slice of a volume to the next would miss the TLB. */
     if (alignment == HUGE_PAGE)
         (void)madvise(data, capacity, MADV_HUGEPAGE);
 #endif

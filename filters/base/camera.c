@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* The rows are right, up and backward. */
+/* Checks the camera and computes its view matrix, whose rows are its right, up and backward
+ * axes. */
 static trc_status look_at(const trc_camera *camera, trc_matrix *world_to_eye, trc_error *error)
 {
     *world_to_eye = trc_matrix_identity();
@@ -32,6 +33,7 @@ static trc_status look_at(const trc_camera *camera, trc_matrix *world_to_eye, tr
     return TRC_OK;
 }
 
+/* Transforms a corner of `bounds` to eye coordinates. Bits 0 to 2 of `corner` choose x, y and z. */
 static void corner_in_eye(const trc_matrix *world_to_eye, const double bounds[6], int corner,
                           double result[3])
 {
@@ -47,12 +49,14 @@ static double half_angle_tangent(const trc_camera *camera)
 
 void trc_camera_face(trc_camera *camera, const double bounds[6])
 {
-    double flat = (bounds[3] - bounds[2]) / 8;
-    int along = bounds[5] - bounds[4] < flat ? 2 : bounds[1] - bounds[0] < flat ? 0 : 1;
+    double flat_below = (bounds[3] - bounds[2]) / 8;
+    int view_axis = bounds[5] - bounds[4] < flat_below   ? 2
+                    : bounds[1] - bounds[0] < flat_below ? 0
+                                                         : 1;
     for (int axis = 0; axis < 3; axis++) {
         camera->focal_point[axis] = 0;
-        camera->position[axis] = axis != along ? 0 : axis == 1 ? -1 : 1;
-        camera->view_up[axis] = axis == (along == 2 ? 1 : 2);
+        camera->position[axis] = axis != view_axis ? 0 : axis == 1 ? -1 : 1;
+        camera->view_up[axis] = axis == (view_axis == 2 ? 1 : 2);
     }
 }
 
@@ -113,19 +117,20 @@ trc_status trc_camera_projection(const trc_camera *camera, const double bounds[6
         farthest = fmax(farthest, -point[2]);
     }
     double depth = farthest - nearest;
+    /* The planes leave a margin of 1%, and the near one stays in front of the camera. */
     double far = fmax(farthest, 0) + depth / 100, near = fmax(nearest - depth / 100, far * 1e-5);
 
     double zoom = 1 / (camera->parallel ? camera->parallel_scale : half_angle_tangent(camera));
-    trc_matrix lens = {{{zoom / aspect}, {0, zoom}}};
+    trc_matrix projection = {{{zoom / aspect}, {0, zoom}}};
     if (camera->parallel) {
-        lens.m[2][2] = 2 / (near - far);
-        lens.m[2][3] = (near + far) / (near - far);
-        lens.m[3][3] = 1;
+        projection.m[2][2] = 2 / (near - far);
+        projection.m[2][3] = (near + far) / (near - far);
+        projection.m[3][3] = 1;
     } else {
-        lens.m[2][2] = (near + far) / (near - far);
-        lens.m[2][3] = 2 * near * far / (near - far);
-        lens.m[3][2] = -1;
+        projection.m[2][2] = (near + far) / (near - far);
+        projection.m[2][3] = 2 * near * far / (near - far);
+        projection.m[3][2] = -1;
     }
-    *world_to_clip = trc_matrix_multiply(&lens, &world_to_eye);
+    *world_to_clip = trc_matrix_multiply(&projection, &world_to_eye);
     return TRC_OK;
 }

@@ -28,7 +28,8 @@ static double cofactor(const trc_matrix *matrix, int row, int column)
     return ((row + column) % 2 ? -1 : 1) * trc_dot(normal, minor[2]);
 }
 
-/* Cofactors keep the zeros of affine and parallel transforms exact, where pivoting would not. */
+/* This uses cofactors, which keep the zeros of affine and orthographic transforms exact. Gaussian
+ * elimination would not. */
 bool trc_matrix_invert(const trc_matrix *matrix, trc_matrix *inverse)
 {
     double determinant = 0;
@@ -81,7 +82,7 @@ double trc_extreme_in(const trc_cuboid *cuboid, const double row[4], int sign)
 {
     double sum = row[3];
     for (int axis = 0; axis < 3; axis++)
-        if (row[axis] != 0) /* the side may be infinite */
+        if (row[axis] != 0) /* the cuboid may be infinite, and 0 times that is NaN */
             sum += row[axis] * (sign * row[axis] > 0 ? cuboid->high[axis] : cuboid->low[axis]);
     return sum;
 }

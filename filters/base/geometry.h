@@ -11,17 +11,17 @@ extern "C" {
 
 #define TRC_RADIANS_PER_DEGREE 0.017453292519943295
 
-/* Row-major and applied to column vectors, as vtkMatrix4x4 is. */
+/* A matrix is row-major and applies to column vectors, as vtkMatrix4x4 does. */
 typedef struct trc_matrix {
     double m[4][4];
 } trc_matrix;
 
 trc_matrix trc_matrix_identity(void);
 
-/* The transform that applies `second` after `first`. */
+/* Returns the transform that applies `first` and then `second`. */
 trc_matrix trc_matrix_multiply(const trc_matrix *second, const trc_matrix *first);
 
-/* False if `matrix` is singular or not finite. */
+/* Computes the inverse. Returns false if `matrix` is singular or not finite. */
 bool trc_matrix_invert(const trc_matrix *matrix, trc_matrix *inverse);
 
 /* Transforms a point by an affine matrix. */
@@ -33,16 +33,19 @@ void trc_cross(const double a[3], const double b[3], double result[3]);
 /* Scales `vector` to unit length unless it is zero, and returns the length that it had. */
 double trc_normalize(double vector[3]);
 
+/* Returns whether none of the values is NaN or infinite. */
 bool trc_all_finite(const double *values, size_t count);
 
+/* An axis-aligned bounding box (AABB) in real coordinates. For grid indices, see trc_box. */
 typedef struct trc_cuboid {
     double low[3], high[3];
 } trc_cuboid;
 
-/* Of the dot product of `row` and (x, y, z, 1), with `sign` 1 for the greatest and -1 the least. */
+/* Returns the greatest value that the dot product of `row` and (x, y, z, 1) takes in `cuboid` if
+ * `sign` is 1, or the least if it is -1. */
 double trc_extreme_in(const trc_cuboid *cuboid, const double row[4], int sign);
 
-/* Around what an affine matrix makes of `cuboid`. */
+/* Returns the bounding box of `cuboid` after an affine transform. */
 trc_cuboid trc_cuboid_around(const trc_matrix *matrix, const trc_cuboid *cuboid);
 
 #ifdef __cplusplus

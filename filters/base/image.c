@@ -29,13 +29,19 @@ void trc_image_fill(const trc_image *image, const double rgba[4])
         memcpy(bytes + sizeof pixel * i, pixel, sizeof pixel);
 }
 
+/* Returns the source pixel under the centre of a target pixel, along one axis. */
+static ptrdiff_t nearest_pixel(ptrdiff_t pixel, ptrdiff_t target_size, ptrdiff_t source_size)
+{
+    return (2 * pixel + 1) * source_size / (2 * target_size);
+}
+
 void trc_image_stretch(const trc_image *source, const trc_image *target)
 {
     for (ptrdiff_t y = 0; y < target->height; y++) {
-        const uint8_t *row = source->rgba + (2 * y + 1) * source->height /
-                                                (2 * (ptrdiff_t)target->height) * source->width * 4;
+        ptrdiff_t source_y = nearest_pixel(y, target->height, source->height);
+        const uint8_t *row = source->rgba + 4 * source_y * source->width;
         for (ptrdiff_t x = 0; x < target->width; x++)
             memcpy(target->rgba + 4 * (y * target->width + x),
-                   row + (2 * x + 1) * source->width / (2 * (ptrdiff_t)target->width) * 4, 4);
+                   row + 4 * nearest_pixel(x, target->width, source->width), 4);
     }
 }

@@ -7,7 +7,7 @@
 
 bool trc_limit_layer(const trc_image *layer, const float *opaque_depths, float *depths)
 {
-    enum { MARGIN = 16 }; /* for a renderer whose rays are further apart than pixels */
+    enum { MARGIN = 16 }; /* in pixels, for a renderer whose rays are further apart than pixels */
     trc_box shown = {0}, all = {{0, 0, 0}, {layer->width, layer->height, 1}};
     size_t pixel = 0;
     TRC_FOR_BOX (at, all) {
@@ -28,8 +28,9 @@ bool trc_limit_layer(const trc_image *layer, const float *opaque_depths, float *
     return !trc_box_is_empty(shown);
 }
 
-/* A surface with the share w of the view dims the picture behind it by w. It is dimmed itself by
- * the picture before it only, where blending will dim it by the whole. */
+/* A surface that contributes to a pixel with weight w dims the picture behind it by w. The surface
+ * itself should be dimmed only by the picture in front of it, but the final blend dims it by the
+ * whole picture. The sums make up for both. */
 void trc_add_layer(const trc_image *layer, const trc_image *front, trc_layer_sum *sums)
 {
     ptrdiff_t count = (ptrdiff_t)layer->width * layer->height;
@@ -37,12 +38,12 @@ void trc_add_layer(const trc_image *layer, const trc_image *front, trc_layer_sum
     for (ptrdiff_t pixel = 0; pixel < count; pixel++) {
         const uint8_t *surface = layer->rgba + 4 * pixel, *before = front->rgba + 4 * pixel;
         trc_layer_sum *sum = &sums[pixel];
-        float share = (1 - sum->opacity) * (float)surface[3] / 255;
-        sum->opacity += share;
+        float weight = (1 - sum->opacity) * (float)surface[3] / 255;
+        sum->opacity += weight;
         for (int channel = 0; channel < 3; channel++) {
-            sum->surfaces[channel] += share * (float)surface[channel];
+            sum->surfaces[channel] += weight * (float)surface[channel];
             sum->shortfall[channel] +=
-                share * ((float)before[channel] - (float)(before[3] * surface[channel]) / 255);
+                weight * ((float)before[channel] - (float)(before[3] * surface[channel]) / 255);
         }
     }
 }

@@ -1,4 +1,5 @@
-/* Mixes the pictures of several volumes by depth, although a view blends each over the last. */
+/* Composites the pictures of several overlapping volumes by depth. A view only blends each picture
+ * over the previous ones, so each is corrected first for what should lie in front of it. */
 #ifndef TRC_BASE_MIXTURE_H
 #define TRC_BASE_MIXTURE_H
 
@@ -8,14 +9,15 @@
 extern "C" {
 #endif
 
-/* One pixel of all the volumes so far. Starts zeroed. */
+/* One pixel of all the volumes drawn so far. A zeroed one is empty. */
 typedef struct trc_mixture {
-    float rgba[4]; /* premultiplied, up to 255 */
-    float span[2]; /* the depths between which its opacity is taken to be spread evenly */
+    float rgba[4]; /* premultiplied, from 0 to 255 */
+    float span[2]; /* the near and far depths, between which its opacity counts as evenly spread */
 } trc_mixture;
 
-/* Turns the premultiplied `picture` into what has to be blended over a view that holds `earlier`,
- * and gives the mixture of both. `spans` has two depths for each pixel; `earlier` may be NULL. */
+/* Corrects the premultiplied `picture` in place, for blending over a view that already shows
+ * `earlier`. Writes the mixture of the two to `both`. `spans` has the picture's near and far depth
+ * for each pixel. `earlier` is NULL for the first volume. */
 void trc_mix_by_depth(const trc_image *picture, const float *spans, const trc_mixture *earlier,
                       trc_mixture *both);
 

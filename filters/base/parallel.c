@@ -5,18 +5,20 @@
 #include <omp.h>
 #include <stdatomic.h>
 
-static bool report_stretch(void *context, double fraction)
+static bool report_in_range(void *context, double fraction)
 {
-    const trc_stretch *s = context;
-    return !s->whole.report || s->whole.report(s->whole.context, s->start + s->length * fraction);
+    const trc_stretch *range = context;
+    return !range->whole.report ||
+           range->whole.report(range->whole.context, range->start + range->length * fraction);
 }
 
 trc_progress trc_progress_along(trc_stretch *stretch)
 {
-    return (trc_progress){report_stretch, stretch};
+    return (trc_progress){report_in_range, stretch};
 }
 
-/* A thread with a core of its own joins or leaves a team in far less than this. */
+/* A thread with a CPU core to itself joins or leaves a team much faster than this. A longer delay
+ * means that the machine is busy, and that spinning only keeps other threads from running. */
 static const double STALL_SECONDS = 0.0005;
 
 trc_status trc_for_each(int count, void (*work)(const void *job, int item), const void *job,

@@ -1,8 +1,10 @@
-/* The processes that work on one job together. The caller supplies the transport.
+/* Communication between the ranks (processes) that work on one job. The caller supplies the
+ * transport as callbacks, so the cores do not link MPI.
  *
  * A *collective* function is one that all ranks have to call, in the same order. A rank that fails
- * leaves out the rest and goes straight to trc_ranks_finish(). The others learn of it when they
- * next meet, so nobody waits for ever. With NULL for the ranks, each function does nothing. */
+ * skips the remaining calls and goes straight to trc_ranks_finish(). The others learn of the
+ * failure at their next barrier, so there is no deadlock. Every function accepts NULL for `ranks`,
+ * which means a single process. */
 #ifndef TRC_BASE_RANKS_H
 #define TRC_BASE_RANKS_H
 
@@ -16,39 +18,49 @@
 extern "C" {
 #endif
 
-/* The first takes bytes, and the others doubles that are not NaN. */
+/* How an all-reduce combines values. TRC_BITWISE_OR works on bytes. TRC_GREATEST and TRC_SUM work
+ * on doubles, which must not be NaN. */
 typedef enum trc_reduction { TRC_BITWISE_OR, TRC_GREATEST, TRC_SUM } trc_reduction;
 
+/* A communicator: this process's rank, the number of ranks, and the transport between them. */
 typedef struct trc_ranks {
     int rank, count;
     void *context;
-    /* These may wait for the peer, and cannot fail. Meet first, with all memory at hand. */
+    /* These may block, and cannot report failure. Before calling one directly, allocate all the
+     * memory that is needed and then pass the barrier, trc_ranks_meet(). `reduce` is an all-reduce
+     * in place. */
     void (*send)(void *context, int peer, const void *bytes, size_t size);
     void (*receive)(void *context, int peer, void *bytes, size_t size);
     void (*broadcast)(void *context, int root, void *bytes, size_t size);
     void (*reduce)(void *context, trc_reduction how, void *values, size_t count);
 
-    trc_status failure; /* of another rank, once known; starts as TRC_OK */
-    trc_error cause;
+    trc_status failure; /* the status of a rank that is known to have failed; initially TRC_OK */
+    trc_error cause;    /* that rank's message */
 } trc_ranks;
 
-/* Collective. Fails if any rank has, and from then on. So a caller that has no status to return
- * may go on with what it has. */
+/* A barrier that also spreads failure. It is collective, and fails if any rank has failed. Later
+ * calls then fail at once, until trc_ranks_finish(). So a caller that cannot return a status may
+ * ignore it, and the failure is still reported. */
 trc_status trc_ranks_meet(trc_ranks *ranks, trc_error *error);
 
-/* Each of these meets first, and leaves every rank with the result. */
+/* A collective all-reduce: after a barrier, combines `count` values in place on every rank. */
 trc_status trc_ranks_reduce(trc_ranks *ranks, trc_reduction how, void *values, size_t count,
                             trc_error *error);
+
+/* A collective broadcast: after a barrier, copies `size` bytes from rank `root` to every rank. */
 trc_status trc_ranks_broadcast(trc_ranks *ranks, int root, void *bytes, size_t size,
                                trc_error *error);
+
+/* Returns whether `mine` is true on any rank, or any rank has failed. It is collective. */
 bool trc_ranks_any(trc_ranks *ranks, bool mine);
 
-/* Collective. Fills `all` with the `count` items of each rank, in their order. */
+/* A collective all-gather: fills `all` with the items of every rank, in the order of the ranks.
+ * Each rank gives its own `count` items of `size` bytes. */
 trc_status trc_ranks_gather(trc_ranks *ranks, const void *items, size_t count, size_t size,
                             trc_list *all, trc_error *error);
 
-/* Ends a job with this rank's `status`. Gives every rank the status and the message of the lowest
- * one that failed. */
+/* Ends a job, given this rank's `status`. It is collective. If any ranks failed, every rank gets
+ * the status and message of the lowest of them. `ranks` is then ready for another job. */
 trc_status trc_ranks_finish(trc_ranks *ranks, trc_status status, trc_error *error);
 
 #ifdef __cplusplus

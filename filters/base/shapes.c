@@ -2,10 +2,11 @@
 
 #include "base/os/threads.h"
 
-/* Mixed with its place, so that the sum may be taken in any order. */
-static inline uint64_t mix(uint64_t word, uint64_t place)
+/* Hashes a word together with its position in the array, so that threads may sum the hashes in any
+ * order. */
+static inline uint64_t mix(uint64_t word, uint64_t position)
 {
-    word = (word ^ word >> 29 ^ place * 0x9e3779b97f4a7c15U) * 0xbf58476d1ce4e5b9U;
+    word = (word ^ word >> 29 ^ position * 0x9e3779b97f4a7c15U) * 0xbf58476d1ce4e5b9U;
     return word ^ word >> 32;
 }
 

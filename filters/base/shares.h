@@ -1,4 +1,8 @@
-/* Divides a volume among ranks, by halving it again and again along the axes of a *frame*. */
+/* A k-d partition of a volume among ranks. Space is split in two recursively, until each rank has
+ * one box.
+ *
+ * The splitting planes are aligned with the axes of a coordinate system called the *frame*. A
+ * *share* is a node of the k-d tree. */
 #ifndef TRC_BASE_SHARES_H
 #define TRC_BASE_SHARES_H
 
@@ -8,35 +12,41 @@
 extern "C" {
 #endif
 
-/* The part of the frame that the `count` ranks from `first` on have between them. */
+/* A node of the k-d tree: a box in the frame, and the `count` ranks from `first` on that divide it.
+ * A leaf has one rank. */
 typedef struct trc_share {
     trc_cuboid space;
     int first, count;
 } trc_share;
 
+/* A k-d partition. Only the root, `whole`, is stored; the other nodes are computed from it. */
 typedef struct trc_sharing {
     trc_matrix index_to_frame;
     trc_share whole;
 } trc_sharing;
 
-/* Among the first `count` ranks. With no `placement` the frame is the volume's own grid; otherwise
- * it is the world in which that puts the volume. */
+/* Partitions a volume among the first `count` ranks. It reads no voxels. If `placement` is NULL,
+ * the frame is the volume's own grid, scaled by its spacing. Otherwise the frame is the world,
+ * after `placement` has been applied to the volume. */
 trc_sharing trc_sharing_make(const trc_volume *geometry, const trc_matrix *placement, int count);
 
-/* For a share of several ranks. Returns the axis, along which `halves[0]` is the lower. */
+/* Splits a node of two or more ranks into its children, and returns the axis of the split.
+ * `halves[0]` is the lower child along that axis. */
 int trc_halve(const trc_share *share, trc_share halves[2]);
 
-/* Its count is zero for a rank that has none. */
+/* Returns the leaf of `rank`. Its `count` is 0 if the rank is not in the partition. */
 trc_share trc_share_of(const trc_sharing *sharing, int rank);
 
-/* A point outside the whole goes to a rank at the edge. */
+/* Returns the rank whose leaf contains `point`, which is in the frame. A point outside the root
+ * goes to a rank at the edge. */
 int trc_rank_at(const trc_sharing *sharing, const double point[3]);
 
-/* Around the share, in voxel indices. */
+/* Returns the bounding box of a node, in voxel indices. */
 trc_cuboid trc_share_indices(const trc_sharing *sharing, const trc_share *share);
 
-/* A rank's piece of the grid of `points`, which may reach past the volume, for a sharing in its own
- * frame. Each cell is in one piece, so neighbours have their outer points in common. */
+/* Returns the part of the grid `points` that belongs to `rank`, which may be empty. `points` may
+ * reach beyond the volume. Each cell belongs to one rank, so neighbours have their boundary points
+ * in common. The partition must have been made with no `placement`. */
 trc_box trc_share_points(const trc_sharing *sharing, int rank, trc_box points);
 
 #ifdef __cplusplus

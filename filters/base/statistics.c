@@ -5,7 +5,8 @@
 
 enum { MOST_ROWS = 1024 };
 
-/* Steps of the golden ratio never fall in with the size of a slice. */
+/* Returns element `step` of a low-discrepancy sequence of indices below `count`. It steps by the
+ * golden ratio, which cannot alias with the size of a slice. */
 static int scatter(int step, int count)
 {
     return (int)(fmod(step * 0.6180339887498949, 1) * count);
@@ -17,10 +18,10 @@ int trc_count_sample_rows(const trc_volume *volume)
     return rows < MOST_ROWS ? (int)rows : MOST_ROWS;
 }
 
-static void sample_span(const trc_volume *volume, int visit, int first, int count, double *values)
+static void sample_span(const trc_volume *volume, int number, int first, int count, double *values)
 {
     int rows = volume->size[1] * volume->size[2];
-    int chosen = rows <= MOST_ROWS ? visit : scatter(visit, rows);
+    int chosen = rows <= MOST_ROWS ? number : scatter(number, rows);
     trc_volume_read_span(volume, (int[]){first, chosen % volume->size[1], chosen / volume->size[1]},
                          count, values);
 }
@@ -54,17 +55,18 @@ size_t trc_sort_unique(double *values, size_t count)
 
 trc_value_summary trc_summarize_values(const trc_volume *volume)
 {
-    enum { KEPT = 8192 };
+    enum { MOST_SAMPLES = 8192 };
     trc_value_range range = trc_volume_range(volume);
     if (range.lowest > range.highest)
         return (trc_value_summary){0};
-    double kept[KEPT];
-    int visits = trc_count_sample_rows(volume), count = 0;
-    int each = KEPT / visits < volume->size[0] ? KEPT / visits : volume->size[0];
-    for (int i = 0; i < visits * each; i++)
-        sample_span(volume, i / each, scatter(i, volume->size[0]), 1, &kept[i]);
-    trc_volume_complete(volume, kept, (size_t)visits * each);
-    for (int i = 0; i < visits * each; i++)
+    double kept[MOST_SAMPLES];
+    int rows_sampled = trc_count_sample_rows(volume), count = 0;
+    int per_row = MOST_SAMPLES / rows_sampled < volume->size[0] ? MOST_SAMPLES / rows_sampled
+                                                                : volume->size[0];
+    for (int i = 0; i < rows_sampled * per_row; i++)
+        sample_span(volume, i / per_row, scatter(i, volume->size[0]), 1, &kept[i]);
+    trc_volume_complete(volume, kept, (size_t)rows_sampled * per_row);
+    for (int i = 0; i < rows_sampled * per_row; i++)
         if (kept[i] > range.lowest && kept[i] <= range.highest)
             kept[count++] = kept[i];
     trc_sort_values(kept, count);
@@ -79,26 +81,27 @@ bool trc_is_hounsfield(trc_value_summary values)
 
 bool trc_holds_labels(const trc_volume *volume)
 {
-    enum { FEW = 32 };
-    double row[TRC_MAX_VOLUME_SIDE], seen[FEW + 1];
+    enum { FEW_LABELS = 32 };
+    double row[TRC_MAX_VOLUME_SIDE], seen[FEW_LABELS + 1];
     int width = volume->size[0] < TRC_MAX_VOLUME_SIDE ? volume->size[0] : TRC_MAX_VOLUME_SIDE;
     int distinct = 0, same = 0, different = 0;
-    for (int visit = 0; visit < trc_count_sample_rows(volume); visit++) {
-        trc_read_sample_row(volume, visit, width, row);
+    for (int number = 0; number < trc_count_sample_rows(volume); number++) {
+        trc_read_sample_row(volume, number, width, row);
         for (int x = 0; x < width; x++) {
             if (isnan(row[x]))
                 continue;
             if (row[x] <= -500 || row[x] != floor(row[x]))
                 return false;
-            /* A row starts in the background, which is even in many scans too. */
+            /* The background, which a row starts in, is left out: it is uniform in many scans
+             * too. */
             if (row[x] != row[0])
                 ++*(row[x] == row[x - 1] ? &same : &different);
             int known = 0;
-            while (distinct <= FEW && known < distinct && seen[known] != row[x])
+            while (distinct <= FEW_LABELS && known < distinct && seen[known] != row[x])
                 known++;
             if (known == distinct)
                 seen[distinct++] = row[x];
         }
     }
-    return distinct <= FEW || same > 2 * different;
+    return distinct <= FEW_LABELS || same > 2 * different;
 }

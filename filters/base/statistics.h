@@ -1,5 +1,5 @@
-/* What kind of values a volume holds. Each function needs one that passes trc_volume_check(),
- * and is collective if ranks hold it. */
+/* Statistics that tell what kind of values a volume holds. A volume must pass trc_volume_check().
+ * The functions that read its voxels are collective if it is distributed. */
 #ifndef TRC_BASE_STATISTICS_H
 #define TRC_BASE_STATISTICS_H
 
@@ -9,33 +9,36 @@
 extern "C" {
 #endif
 
-/* Of a volume's finite values. */
+/* A summary of a volume's finite values. */
 typedef struct trc_value_summary {
     double lowest, highest;
-    double bright; /* all but 1% of the values above the lowest are below this */
+    double bright; /* the 99th percentile of the values above `lowest` */
 } trc_value_summary;
 
+/* The range is exact, and `bright` is estimated from a sample. All are 0 if no value is finite. */
 trc_value_summary trc_summarize_values(const trc_volume *volume);
 
-/* A sample of a volume is up to 1,024 of its rows, scattered through it. */
+/* Returns the number of rows in a volume's *sample*: up to 1,024 rows, scattered through it. */
 int trc_count_sample_rows(const trc_volume *volume);
 
-/* Converts the middle `count` values of row `number` of the sample. */
+/* Reads the middle `count` values of row `number` of the sample. */
 void trc_read_sample_row(const trc_volume *volume, int number, int count, double *values);
 
-/* Whether the values reach from air to bone in Hounsfield units. */
+/* Returns whether the values look like Hounsfield units, in that they reach from air to bone. */
 bool trc_is_hounsfield(trc_value_summary values);
 
-/* Whether the values name things rather than measure them: they are whole numbers above -500, and
- * either at most 32 different ones or mostly the same as their neighbours. From a sample. */
+/* Guesses from the sample whether the volume is a label map. It is one if its values are whole
+ * numbers above -500, and there are either at most 32 different ones or most equal their
+ * neighbours. */
 bool trc_holds_labels(const trc_volume *volume);
 
+/* Sorts values in ascending order. */
 void trc_sort_values(double *values, size_t count);
 
-/* Sorts, drops repeats, and gives how many are left. */
+/* Sorts values and removes duplicates. Returns how many are left. */
 size_t trc_sort_unique(double *values, size_t count);
 
-/* How many of the ascending `values` are at most `limit`. */
+/* Returns how many of the ascending `values` are at most `limit`, by binary search. */
 static inline size_t trc_count_up_to(const double *values, size_t count, double limit)
 {
     size_t found = 0;

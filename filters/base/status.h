@@ -14,7 +14,8 @@ typedef enum trc_status {
     TRC_ABORTED /* the progress callback asked to stop */
 } trc_status;
 
-/* Names the cause and the remedy. Written on failure only; callers may pass NULL instead. */
+/* A message for the user that names the cause and the remedy. Functions write it only on failure,
+ * and accept NULL in its place. */
 typedef struct trc_error {
     char message[512];
 } trc_error;
@@ -23,7 +24,7 @@ typedef struct trc_error {
 trc_status trc_fail(trc_error *error, trc_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* Returns from the calling function if `call` fails. */
+/* Evaluates `call`. If it fails, returns its status from the calling function. */
 #define TRC_TRY(call)                                                                              \
     do {                                                                                           \
         trc_status tried = (call);                                                                 \

@@ -67,7 +67,9 @@ void trc_volume_complete(const trc_volume *volume, double *values, size_t count)
 {
     if (!volume->ranks)
         return;
-    /* As bits, NaN becomes zero, and the ranks that know a value all know the same. */
+    /* The values are merged by a bitwise OR. The first pass turns NaN into zero bits and inverts
+     * the rest; ranks that know a value all give the same bits. The second pass inverts them back,
+     * which makes NaN of a value that no rank knows. */
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < count; i++) {
             uint64_t bits = UINT64_MAX;
@@ -88,6 +90,8 @@ void trc_volume_read_row(const trc_volume *volume, int y, int z, double *values)
 
 size_t trc_scalar_size(trc_scalar_type type)
 {
+    /* The integer types come in pairs of one size, from 1 to 8 bytes, and the two floating-point
+     * types follow. */
     return type >= TRC_FLOAT32 ? 4U << (type - TRC_FLOAT32) : 1U << type / 2;
 }
 
@@ -118,8 +122,10 @@ double trc_volume_spacing(const trc_volume *volume, int axis)
     return hypot(hypot(m[0][axis], m[1][axis]), m[2][axis]);
 }
 
-/* The usual scans need no conversion. False for any other. */
-static bool measure_short_run(const trc_volume *volume, size_t first, int count, double range[2])
+/* A fast path for the usual types of scans, which finds the range of `count` voxels without
+ * converting them. Returns false if it does not apply to the volume. */
+static bool find_small_integer_range(const trc_volume *volume, size_t first, int count,
+                                     double range[2])
 {
     if (volume->components > 1 || volume->component == TRC_MAGNITUDE || volume->flags)
         return false;
@@ -149,12 +155,14 @@ trc_value_range trc_volume_range(const trc_volume *volume)
 
 trc_value_range trc_volume_range_in(const trc_volume *volume, trc_box box)
 {
-    double lowest = INFINITY, highest = -INFINITY, least = 0, most = 0;
+    double lowest = INFINITY, highest = -INFINITY; /* of the finite values */
+    double least = 0, most = 0;                    /* of all values, to detect infinities */
     bool whole = true;
     enum { RUN = 2048 };
     trc_box held = trc_volume_held(volume);
     box = trc_box_intersect(box, held);
-    /* The whole is one line, and a part has a line for each row. */
+    /* The work is cut into lines that are contiguous in memory, and those into runs. A box that
+     * covers all the held voxels is one line; any other has a line for each row. */
     size_t voxels = trc_box_count(box), rows = box.high[1] - box.low[1];
     size_t length = trc_box_covers(box, held) ? voxels : (size_t)(box.high[0] - box.low[0]);
     size_t runs = (length + RUN - 1) / RUN, all_runs = voxels ? voxels / length * runs : 0;
@@ -166,7 +174,7 @@ trc_value_range trc_volume_range_in(const trc_volume *volume, trc_box box)
         size_t first = trc_box_index(held, start) + along;
         double values[RUN], fractions = 0;
         int count = length - along < RUN ? (int)(length - along) : RUN;
-        if (measure_short_run(volume, first, count, values)) {
+        if (find_small_integer_range(volume, first, count, values)) {
             lowest = values[0] < lowest ? values[0] : lowest;
             highest = values[1] > highest ? values[1] : highest;
             continue;
@@ -174,7 +182,8 @@ trc_value_range trc_volume_range_in(const trc_volume *volume, trc_box box)
         trc_volume_read_line(volume, first, 1, count, values);
 #pragma omp simd reduction(min : lowest, least) reduction(max : highest, most) reduction(+ : fractions)
         for (int x = 0; x < count; x++) {
-            /* Adding the product turns infinity into NaN, which no comparison picks. */
+            /* Adding 0 times the value turns infinity into NaN, which no comparison picks. Adding
+             * and then subtracting 1.5 * 2^52 rounds to a whole number. */
             double value = values[x] + values[x] * 0, rounded = value + 0x1.8p52 - 0x1.8p52;
             lowest = value < lowest ? value : lowest;
             highest = value > highest ? value : highest;
@@ -184,6 +193,7 @@ trc_value_range trc_volume_range_in(const trc_volume *volume, trc_box box)
         }
         whole &= fractions == 0;
     }
+    /* Minima are negated, so that one reduction to the maximum serves for all five. */
     double all[] = {-lowest, highest, !whole, -least, most};
     trc_ranks_reduce(volume->ranks, TRC_GREATEST, all, sizeof all / sizeof *all, NULL);
     return (trc_value_range){-all[0], all[1], all[2] == 0, {isinf(all[3]), isinf(all[4])}};

@@ -1,4 +1,5 @@
-/* Converts voxels to doubles. It is inline so that a kernel can have it at its own width. */
+/* Converts voxels to doubles. The functions are inline so that each build of a kernel vectorises
+ * them for its own instruction set. */
 #ifndef TRC_BASE_VOLUME_LINE_H
 #define TRC_BASE_VOLUME_LINE_H
 
@@ -6,6 +7,8 @@
 
 #include <math.h>
 
+/* Reads `count` scalars that are `stride` apart, starting at scalar `first`. It takes no account of
+ * components or flags. */
 static inline void trc_read_scalars(const trc_volume *volume, size_t first, size_t stride,
                                     int count, double *values)
 {
@@ -35,8 +38,10 @@ static inline void trc_read_scalars(const trc_volume *volume, size_t first, size
 #undef TRC_READ
 }
 
-static inline void trc_read_tuples(const trc_volume *volume, size_t first_voxel, size_t step,
-                                   int width, double *values)
+/* Reads the volume's chosen component, or the magnitude, of `width` voxels that are `step`
+ * apart. */
+static inline void trc_read_chosen_component(const trc_volume *volume, size_t first_voxel,
+                                             size_t step, int width, double *values)
 {
     size_t stride = step * volume->components, first = first_voxel * volume->components;
     if (volume->component != TRC_MAGNITUDE) {
@@ -57,11 +62,12 @@ static inline void trc_read_tuples(const trc_volume *volume, size_t first_voxel,
     }
 }
 
-/* Converts `count` voxels, from number `first` on and `step` apart. */
+/* Reads `count` voxels that are `step` apart in memory, starting at voxel `first`. Hidden voxels
+ * read as NaN. */
 static inline void trc_volume_read_line(const trc_volume *volume, size_t first, size_t step,
                                         int count, double *values)
 {
-    trc_read_tuples(volume, first, step, count, values);
+    trc_read_chosen_component(volume, first, step, count, values);
     for (int x = 0; volume->flags && x < count; x++)
         if (volume->flags[first + x * step] & volume->hiding_flags)
             values[x] = NAN;

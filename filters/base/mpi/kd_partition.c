@@ -1,3 +1,4 @@
+/* Implements base/shares.h. */
 #include "base/shares.h"
 
 #include <math.h>
@@ -16,17 +17,18 @@ trc_sharing trc_sharing_make(const trc_volume *geometry, const trc_matrix *place
 
 int trc_halve(const trc_share *share, trc_share halves[2])
 {
-    /* Scans are mostly turned about z, and a ray that stays with one rank can end early. */
+    /* The longest axis is split, with a strong preference for z. Users mostly orbit a scan about z,
+     * so rays then stay within one rank, where they can terminate early. */
     static const double preference[3] = {1, 1.01, 4.03};
     const double *low = share->space.low, *high = share->space.high;
-    int axis = 0, lower = share->count / 2;
+    int axis = 0, lower_count = share->count / 2;
     for (int i = 1; i < 3; i++)
         if ((high[i] - low[i]) * preference[i] > (high[axis] - low[axis]) * preference[axis])
             axis = i;
-    halves[0] = (trc_share){share->space, share->first, lower};
-    halves[1] = (trc_share){share->space, share->first + lower, share->count - lower};
-    /* A little off, so that a camera that faces the middle does not lie in the plane. */
-    double fraction = (double)lower / share->count + 3.7e-4;
+    halves[0] = (trc_share){share->space, share->first, lower_count};
+    halves[1] = (trc_share){share->space, share->first + lower_count, share->count - lower_count};
+    /* The plane is slightly off centre, so that a camera aimed at the centre does not lie in it. */
+    double fraction = (double)lower_count / share->count + 3.7e-4;
     halves[0].space.high[axis] = halves[1].space.low[axis] =
         low[axis] + (high[axis] - low[axis]) * fraction;
     return axis;
@@ -65,12 +67,14 @@ trc_box trc_share_points(const trc_sharing *sharing, int rank, trc_box points)
     trc_cuboid indices = trc_share_indices(sharing, &share);
     trc_box piece = points;
     for (int axis = 0; axis < 3; axis++) {
-        bool thick = points.high[axis] - points.low[axis] > 1;
+        bool has_cells = points.high[axis] - points.low[axis] > 1;
+        /* A cell goes to the rank that has its centre. Sides on the root's boundary keep all of
+         * `points`. */
         if (share.space.low[axis] != sharing->whole.space.low[axis])
-            piece.low[axis] = (int)ceil(indices.low[axis] - 0.5 * thick);
+            piece.low[axis] = (int)ceil(indices.low[axis] - 0.5 * has_cells);
         if (share.space.high[axis] != sharing->whole.space.high[axis])
-            piece.high[axis] = (int)ceil(indices.high[axis] - 0.5 * thick) + thick;
-        if (!share.count || piece.high[axis] - piece.low[axis] <= thick)
+            piece.high[axis] = (int)ceil(indices.high[axis] - 0.5 * has_cells) + has_cells;
+        if (!share.count || piece.high[axis] - piece.low[axis] <= has_cells)
             return (trc_box){0};
     }
     return piece;

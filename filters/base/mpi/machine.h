@@ -1,4 +1,4 @@
-/* What ranks that run on one machine have to divide between them. */
+/* Divides a machine's CPU cores among the ranks that run on it. */
 #ifndef TRC_BASE_MPI_MACHINE_H
 #define TRC_BASE_MPI_MACHINE_H
 
@@ -8,9 +8,9 @@
 extern "C" {
 #endif
 
-/* Collective. Unless OMP_NUM_THREADS is set, gives the calling thread's OpenMP teams an equal share
- * of the cores that it may run on, among the ranks that may too. `*number` gets this rank's among
- * those on its machine. */
+/* Sets the calling thread's OpenMP thread count, so that ranks that may run on the same CPU cores
+ * divide them equally. It leaves the count alone if OMP_NUM_THREADS is set. `number` gets this
+ * rank's index among the ranks on its machine, for choosing a GPU. The call is collective. */
 trc_status trc_share_machine(trc_ranks *ranks, int *number, trc_error *error);
 
 #ifdef __cplusplus

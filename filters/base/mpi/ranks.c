@@ -2,13 +2,15 @@
 
 #include <string.h>
 
-static void compare_notes(trc_ranks *ranks, trc_status status, const trc_error *error)
+/* Finds the lowest rank that has failed, if any, and copies its status and message to all ranks. */
+static void agree_on_failure(trc_ranks *ranks, trc_status status, const trc_error *error)
 {
-    double lowest_from_the_end = status == TRC_OK ? 0 : ranks->count - ranks->rank;
-    ranks->reduce(ranks->context, TRC_GREATEST, &lowest_from_the_end, 1);
-    if (lowest_from_the_end == 0)
+    /* The only ordering reduction is the maximum, so a lower rank gets a higher priority. */
+    double priority = status == TRC_OK ? 0 : ranks->count - ranks->rank;
+    ranks->reduce(ranks->context, TRC_GREATEST, &priority, 1);
+    if (priority == 0)
         return;
-    int root = ranks->count - (int)lowest_from_the_end;
+    int root = ranks->count - (int)priority;
     if (root == ranks->rank) {
         const char *message = error ? error->message : "It failed.";
         ranks->failure = root ? trc_fail(&ranks->cause, status, "On rank %d: %s", root, message)
@@ -18,7 +20,7 @@ static void compare_notes(trc_ranks *ranks, trc_status status, const trc_error *
     ranks->broadcast(ranks->context, root, &ranks->cause, sizeof ranks->cause);
 }
 
-static trc_status report(const trc_ranks *ranks, trc_error *error)
+static trc_status known_failure(const trc_ranks *ranks, trc_error *error)
 {
     if (ranks->failure != TRC_OK && error)
         *error = ranks->cause;
@@ -30,8 +32,8 @@ trc_status trc_ranks_meet(trc_ranks *ranks, trc_error *error)
     if (!ranks)
         return TRC_OK;
     if (ranks->failure == TRC_OK)
-        compare_notes(ranks, TRC_OK, NULL);
-    return report(ranks, error);
+        agree_on_failure(ranks, TRC_OK, NULL);
+    return known_failure(ranks, error);
 }
 
 trc_status trc_ranks_reduce(trc_ranks *ranks, trc_reduction how, void *values, size_t count,
@@ -82,8 +84,8 @@ trc_status trc_ranks_finish(trc_ranks *ranks, trc_status status, trc_error *erro
     if (!ranks)
         return status;
     if (ranks->failure == TRC_OK)
-        compare_notes(ranks, status, error);
-    status = report(ranks, error);
+        agree_on_failure(ranks, status, error);
+    status = known_failure(ranks, error);
     ranks->failure = TRC_OK;
     return status;
 }

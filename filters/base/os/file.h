@@ -1,4 +1,4 @@
-/* Writes a file whole or not at all. */
+/* Writes a file atomically: whole or not at all. */
 #ifndef TRC_BASE_OS_FILE_H
 #define TRC_BASE_OS_FILE_H
 
@@ -10,15 +10,16 @@
 extern "C" {
 #endif
 
-/* Has `write` fill `draft`, a new and empty file beside `path` with the same extension, and then
- * puts that in its place. A file that was there keeps its permissions, and stays as it was after
- * any failure. */
+/* Calls `write` to fill a temporary file, and then renames that to `path`. The temporary file,
+ * `draft`, is empty, lies beside `path` and has the same extension. An existing file keeps its
+ * permissions, and is left unchanged by any failure. */
 trc_status trc_replace_file(const char *path,
                             trc_status (*write)(const char *draft, const void *context,
                                                 trc_error *error),
                             const void *context, trc_error *error);
 
-/* The same through a stream, in the C locale. */
+/* Works like trc_replace_file(), but gives `write` an open stream. Numbers are formatted in the C
+ * locale. */
 trc_status trc_write_whole(const char *path,
                            trc_status (*write)(FILE *file, const void *context, trc_error *error),
                            const void *context, trc_error *error);

@@ -15,17 +15,19 @@
 extern char **environ;
 
 enum { MOST_HELPERS = 16, POLL_MILLISECONDS = 20, SOCKET_BYTES = 1 << 20 };
+/* About how long a helper takes to start, and the wall time that a call gets for a slow disk. */
 static const double START_SECONDS = 0.02, SLOW_DISK_SECONDS = 60;
 
 typedef struct helper {
     pid_t process; /* 0 if it is not running */
     int socket;
-    bool started;
-    /* Of the call in hand, if any. */
+    bool started; /* its first byte has arrived */
+    /* The remaining fields describe the call in progress. `call` is NULL while the helper is
+     * idle. */
     trc_call *call;
     double deadline;
     trc_reply_head head;
-    size_t received; /* of the head, and then of the reply */
+    size_t received; /* bytes so far, counting the header and then the reply */
 } helper;
 
 struct trc_subprocess_pool {
@@ -51,7 +53,7 @@ static void stop(const trc_subprocess_pool *pool, helper *h)
     if (!h->process)
         return;
     close(h->socket);
-    /* After a fork, the helpers are still those of the other process. */
+    /* After a fork, the helpers still belong to the parent, so the child must not kill them. */
     if (pool->owner == getpid() && kill(h->process, SIGKILL) == 0)
         while (waitpid(h->process, NULL, 0) < 0 && errno == EINTR)
             continue;
@@ -89,19 +91,20 @@ static trc_status start(trc_subprocess_pool *pool, helper *h, trc_error *error)
     return TRC_OK;
 }
 
-static void hand_over(helper *h, trc_call *call)
+static void send_request(helper *h, trc_call *call)
 {
     h->call = call;
     h->received = 0;
     h->deadline = omp_get_wtime() + SLOW_DISK_SECONDS + 10 * call->seconds;
-    /* A helper that has gone shows when its reply is awaited. */
+    /* A failure to send is ignored here. It shows when the reply is awaited. */
     trc_request_head head = {call->request_size, call->seconds};
     if (trc_send_all(h->socket, &head, sizeof head))
         trc_send_all(h->socket, call->request, call->request_size);
 }
 
-/* Makes room for the reply whose head has come. False if there is none. */
-static bool expect_reply(const helper *h)
+/* Finds memory for the reply whose header has arrived. Returns false if the reply has the wrong
+ * size, or memory runs out. */
+static bool prepare_reply(const helper *h)
 {
     trc_call *call = h->call;
     if (call->reply)
@@ -110,8 +113,9 @@ static bool expect_reply(const helper *h)
     return !h->head.size || (call->reply = malloc(h->head.size));
 }
 
-/* Takes what has arrived. False if the helper has gone, or its reply cannot be taken. */
-static bool take_reply(helper *h)
+/* Reads what has arrived, without blocking: the helper's first byte, then a header, then the reply.
+ * Returns false if the helper has died, or its reply cannot be accepted. */
+static bool receive_some(helper *h)
 {
     const size_t head = sizeof h->head;
     bool in_head = h->received < head;
@@ -125,7 +129,7 @@ static bool take_reply(helper *h)
         return got < 0 && (errno == EINTR || errno == EAGAIN);
     h->received += h->started ? (size_t)got : 0;
     h->started = true;
-    if (h->received == head && !expect_reply(h))
+    if (h->received == head && !prepare_reply(h))
         return false;
     if (h->received >= head && h->received - head == h->head.size) {
         h->call->answered = true;
@@ -136,7 +140,8 @@ static bool take_reply(helper *h)
     return true;
 }
 
-/* Waits a little for replies, and ends the helpers that have failed. Gives how many are busy. */
+/* Waits briefly for replies, and kills helpers that have failed or timed out. `busy` gets the
+ * number that are still working. */
 static trc_status collect(trc_subprocess_pool *pool, int *busy, trc_error *error)
 {
     struct pollfd sockets[MOST_HELPERS];
@@ -147,7 +152,7 @@ static trc_status collect(trc_subprocess_pool *pool, int *busy, trc_error *error
     *busy = 0;
     for (int i = 0; i < MOST_HELPERS; i++) {
         helper *h = &pool->helpers[i];
-        if (h->call && (sockets[i].revents ? !take_reply(h) : omp_get_wtime() > h->deadline)) {
+        if (h->call && (sockets[i].revents ? !receive_some(h) : omp_get_wtime() > h->deadline)) {
             if (!h->started)
                 return fail_to_start(pool, "a library may be missing", error);
             stop(pool, h);
@@ -157,8 +162,9 @@ static trc_status collect(trc_subprocess_pool *pool, int *busy, trc_error *error
     return TRC_OK;
 }
 
-/* Whether the calls that are left would take longer than starting another helper does. */
-static bool needs_help(size_t begun, size_t count, double seconds)
+/* Returns whether the remaining calls, at the rate so far, would take over twice as long as
+ * starting another helper. */
+static bool worth_another_helper(size_t begun, size_t count, double seconds)
 {
     return seconds > START_SECONDS &&
            seconds * (double)(count - begun) > 2 * START_SECONDS * (double)begun;
@@ -172,10 +178,10 @@ static trc_status run(trc_subprocess_pool *pool, trc_call *calls, size_t count,
     for (size_t next = 0; next < count || busy;) {
         for (helper *h = pool->helpers; h < pool->helpers + most && next < count; h++) {
             if (!h->process &&
-                (h == pool->helpers || needs_help(next, count, omp_get_wtime() - began)))
+                (h == pool->helpers || worth_another_helper(next, count, omp_get_wtime() - began)))
                 TRC_TRY(start(pool, h, error));
             if (h->process && !h->call)
-                hand_over(h, &calls[next++]);
+                send_request(h, &calls[next++]);
         }
         TRC_TRY(collect(pool, &busy, error));
         if (progress.report &&
@@ -192,7 +198,8 @@ trc_status trc_subprocess_run(trc_subprocess_pool *pool, trc_call *calls, size_t
         calls[i].answered = false;
         calls[i].status = trc_fail(&calls[i].error, TRC_INVALID, "It is damaged. Copy it again.");
     }
-    /* An idle helper says nothing, unless it has been ended from outside. */
+    /* Drop the helpers that were inherited through a fork, or have been killed from outside. An
+     * idle helper sends nothing, so a readable socket means that it has died. */
     for (helper *h = pool->helpers; h < pool->helpers + MOST_HELPERS; h++)
         if (h->process &&
             (pool->owner != getpid() || poll(&(struct pollfd){h->socket, POLLIN, 0}, 1, 0) != 0))

@@ -9,11 +9,13 @@
 
 void trc_subprocess_begin(void)
 {
-    /* Leaving at once writes no core dump, which would have patients in it. */
-    static const int endings[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGPROF};
-    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
-        (void)signal(endings[i], _exit);
-    /* The parent's files and sockets must not stay open for as long as the helper lives. */
+    /* Exiting at once avoids a core dump, which would contain patient data. SIGPROF is the time
+     * limit. */
+    static const int fatal_signals[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGPROF};
+    for (size_t i = 0; i < sizeof fatal_signals / sizeof *fatal_signals; i++)
+        (void)signal(fatal_signals[i], _exit);
+    /* Close the files and sockets inherited from the parent, which would otherwise stay open for as
+     * long as the helper lives. */
     for (int file = STDERR_FILENO + 1; file < 1024; file++)
         close(file);
     trc_send_all(STDIN_FILENO, "", 1);
@@ -30,6 +32,7 @@ static bool receive_all(void *bytes, size_t size)
     return true;
 }
 
+/* Raises SIGPROF after `seconds` of CPU time. Zero cancels the timer. */
 static void set_deadline(double seconds)
 {
     struct itimerval timer = {.it_value = {(time_t)seconds, (suseconds_t)(fmod(seconds, 1) * 1e6)}};

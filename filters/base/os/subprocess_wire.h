@@ -1,4 +1,4 @@
-/* What passes between a pool and a helper, over a socket that is the helper's standard input. The
+/* The protocol between a pool and a helper, over a socket that is the helper's standard input. The
  * helper first sends one byte, to show that it has started. */
 #ifndef TRC_BASE_OS_SUBPROCESS_WIRE_H
 #define TRC_BASE_OS_SUBPROCESS_WIRE_H
@@ -8,7 +8,7 @@
 #include <errno.h>
 #include <sys/socket.h>
 
-/* Each is followed by `size` bytes. */
+/* Each request and each reply is a header, followed by `size` bytes. */
 typedef struct trc_request_head {
     size_t size;
     double seconds;
@@ -20,7 +20,7 @@ typedef struct trc_reply_head {
     trc_error error;
 } trc_reply_head;
 
-/* False if the other side has gone. */
+/* Sends all `size` bytes. Returns false if the other side has closed the socket. */
 static inline bool trc_send_all(int socket, const void *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {

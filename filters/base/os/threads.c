@@ -25,7 +25,8 @@ static void read_numbers(const char *folder, const char *name, double numbers[2]
     numbers[1] = (double)strtoll(rest, NULL, 10);
 }
 
-/* The quota of one control group, in cores. Version 2 has one file for it, and version 1 two. */
+/* Returns the quota of one cgroup in cores, or infinity. Version 2 of cgroups keeps it in one file,
+ * and version 1 in two. */
 static double quota_of_group(const char *folder)
 {
     double limit[2], period[2];
@@ -49,7 +50,7 @@ int trc_read_cpu_quota(const char *membership, const char *mount)
             continue;
         *path++ = '\0';
         path[strcspn(path, "\n")] = '\0';
-        /* A group is bound by its ancestors, and a container may see only the topmost. */
+        /* The quotas of a group's ancestors apply too, and a container may see only the topmost. */
         for (char *end = path + strlen(path); end; end = strrchr(path, '/')) {
             *end = '\0';
             (void)snprintf(folder, sizeof folder, "%s/%.64s%s", mount, controllers, path);
@@ -66,13 +67,14 @@ static pthread_once_t process_known = PTHREAD_ONCE_INIT;
 static int cpu_quota, cores_at_start;
 static int user_chose_count, user_chose_waiting;
 
-static void learn_process(void)
+static void read_process_limits(void)
 {
     cpu_quota = trc_read_cpu_quota("/proc/self/cgroup", "/sys/fs/cgroup");
     user_chose_count = getenv("OMP_NUM_THREADS") != NULL;
     user_chose_waiting =
         getenv("OMP_WAIT_POLICY") || getenv("GOMP_SPINCOUNT") || getenv("KMP_BLOCKTIME");
-    /* OpenMP counted the cores when it loaded, and the process may have been pinned since. */
+    /* What matters is how many cores OpenMP counted when it loaded. The process may have been
+     * pinned to fewer since, but the default thread count still shows that number. */
     cores_at_start = omp_get_num_procs();
     if (!user_chose_count && omp_get_max_threads() > cores_at_start)
         cores_at_start = omp_get_max_threads();
@@ -80,21 +82,22 @@ static void learn_process(void)
 
 int trc_usable_cores(void)
 {
-    pthread_once(&process_known, learn_process);
+    pthread_once(&process_known, read_process_limits);
     int cores = omp_get_num_procs();
     return cores < cpu_quota ? cores : cpu_quota;
 }
 
 int trc_thread_count(void)
 {
-    pthread_once(&process_known, learn_process);
+    pthread_once(&process_known, read_process_limits);
     int count = omp_get_max_threads();
     return user_chose_count || count < cpu_quota ? count : cpu_quota;
 }
 
 /* GCC's runtime reads OMP_WAIT_POLICY before any of our code runs, and has no call to change it.
  * But its manual promises, under GOMP_SPINCOUNT, to spin only briefly while it has more threads
- * than there are cores. So a team that sleeps for a second makes all others wait passively. */
+ * than there are cores. So an extra team that sleeps for a second stops all others from spinning.
+ * This is that team's size, or 0 while there is none. */
 static atomic_int sleeping_team_size;
 
 static void *sleep_as_team(void *unused)
@@ -111,7 +114,8 @@ void kmp_set_blocktime(int milliseconds) __attribute__((weak));
 
 void trc_stop_spinning(void)
 {
-    /* The runtime does not count a second team's first thread. */
+    /* The extra team has to bring the runtime's count of threads to one more than the cores. The
+     * runtime does not count that team's first thread, hence the 2. */
     int working = trc_thread_count(), size = cores_at_start + 2 - working, none = 0;
     if (user_chose_waiting)
         return;
@@ -122,13 +126,13 @@ void trc_stop_spinning(void)
     if (size < 2 || !atomic_compare_exchange_strong(&sleeping_team_size, &none, size))
         return;
     /* The team inherits this mask, so it takes none of the program's signals. */
-    sigset_t all, usual;
+    sigset_t all, previous;
     sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &usual);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
     pthread_t thread;
     if (pthread_create(&thread, NULL, sleep_as_team, NULL) == 0)
         pthread_detach(thread);
     else
         atomic_store(&sleeping_team_size, 0);
-    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }

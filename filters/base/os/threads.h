@@ -1,4 +1,4 @@
-/* How many threads the cores use, and how those wait. */
+/* How many OpenMP threads Trocar uses, and how they wait. */
 #ifndef TRC_BASE_OS_THREADS_H
 #define TRC_BASE_OS_THREADS_H
 
@@ -6,20 +6,20 @@
 extern "C" {
 #endif
 
-/* The size of an OpenMP team; every parallel loop passes it to num_threads(). It is OpenMP's own
- * choice, held to the container's CPU quota unless OMP_NUM_THREADS is set. */
+/* Returns the number of threads for a parallel loop, each of which passes it to num_threads(). It
+ * is OpenMP's default, capped by the container's CPU quota unless OMP_NUM_THREADS is set. */
 int trc_thread_count(void);
 
-/* Makes waiting threads sleep for the next second or more, unless the user has chosen how they
- * wait. By default they spin, which is quickest on a quiet machine. On a busy one it keeps the
- * thread that they wait for from its core, and a frame takes 10 to 30 times as long. */
+/* Makes waiting threads sleep rather than spin, for the next second or more, unless the user has
+ * set a wait policy. Spinning is fastest on an idle machine. On a busy one, it takes the CPU from
+ * the thread that is being waited for, and a frame takes 10 to 30 times as long. */
 void trc_stop_spinning(void);
 
-/* The cores that this process may use at once: those it may run on, up to its CPU quota. */
+/* Returns how many CPU cores this process can use at once: those it may run on, up to its quota. */
 int trc_usable_cores(void);
 
-/* The CPU quota of a process, in cores and rounded up; INT_MAX if it has none. `membership` is a
- * file like /proc/self/cgroup, and `mount` a folder like /sys/fs/cgroup. */
+/* Returns a process's cgroup CPU quota in cores, rounded up, or INT_MAX if it has none.
+ * `membership` is a file like /proc/self/cgroup, and `mount` a folder like /sys/fs/cgroup. */
 int trc_read_cpu_quota(const char *membership, const char *mount);
 
 #ifdef __cplusplus

@@ -94,7 +94,9 @@ TRC_INLINE trc_floats trc_look_up_eight(const float table[8], trc_ints index)
     return _mm256_permutevar8x32_ps(_mm256_loadu_ps(table), (__m256i)index);
 }
 
-/* For each eight bits, the numbers of those that are set, one to a byte. */
+/* AVX2 has no compress instruction, so a table gives the permutation. Its entry for an 8-bit mask
+ * lists the indices of the set bits, one in each byte. TRC_LANE() puts index n, if its bit is set,
+ * into the byte after those of the lower set bits. */
 #define TRC_LANE(bits, n)                                                                          \
     ((uint64_t)((bits) >> (n)&1) * (n) << 8 * __builtin_popcount((bits) % (1 << (n))))
 #define TRC_SET_1(b)                                                                               \

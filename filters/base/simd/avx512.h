@@ -97,6 +97,8 @@ TRC_INLINE trc_floats trc_look_up_eight(const float table[8], trc_ints index)
 TRC_INLINE void trc_load_triples(const float *source, trc_ints fields[3])
 {
     const trc_ints firsts = {0, 3, 6, 9, 12, 15, 18, 21, 24, 27, 30, 33, 36, 39, 42, 45};
+    /* The first permutation picks from floats 0 to 31. The second fills in the lanes whose float is
+     * among the last 16. */
     for (int i = 0; i < 3; i++) {
         __m512i index = (__m512i)(firsts + i);
         __m512 low =

@@ -137,6 +137,7 @@ TRC_INLINE trc_floats trc_look_up_eight(const float table[8], trc_ints index)
 
 TRC_INLINE trc_ints trc_compress(uint32_t bits, trc_ints x)
 {
+    /* Each step clears the lowest set bit. Setting bit 3 gives a valid lane when none is left. */
     uint32_t second = bits & (bits - 1), third = second & (second - 1);
     return (trc_ints){x[__builtin_ctz(bits | 8)], x[__builtin_ctz(second | 8)],
                       x[__builtin_ctz(third | 8)], x[3]};

@@ -1,4 +1,5 @@
-/* A loop over the numbers of a word's set bits, from the lowest. */
+/* FOR_EACH_BIT(i, bits) loops over the indices `i` of the set bits in a 64-bit word, from the
+ * lowest. */
 #ifndef TRC_BASE_SIMD_BITS_H
 #define TRC_BASE_SIMD_BITS_H
 

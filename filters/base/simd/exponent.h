@@ -1,4 +1,4 @@
-/* An exponent, prepared once so that kernels can raise many numbers to it. */
+/* An exponent, prepared once so that trc_power() can raise many numbers to it. */
 #ifndef TRC_BASE_SIMD_EXPONENT_H
 #define TRC_BASE_SIMD_EXPONENT_H
 
@@ -6,21 +6,22 @@
 
 typedef struct trc_exponent {
     float value;
-    /* For a whole number from 1 to 128, its bits after the first in reverse order, followed by a
-     * 1. Otherwise zero. */
-    unsigned recipe;
-    float cutoff; /* bases below this give less than 2^-60 */
+    /* The steps of exponentiation by squaring, if `value` is a whole number from 1 to 128;
+     * otherwise zero. From the lowest bit up, each bit means a squaring, and if it is set a
+     * multiplication by the base too. The highest set bit only marks the end. */
+    unsigned squarings;
+    float cutoff; /* smaller bases are clamped to this; their power is under 2^-60 */
 } trc_exponent;
 
-/* For a `value` that is finite and not negative. */
+/* `value` must be finite and not negative. */
 static inline trc_exponent trc_exponent_prepare(double value)
 {
-    value = fmin(value, 1e8); /* past which no float below 1 counts */
+    value = fmin(value, 1e8); /* by then, the power of any float below 1 is negligible */
     unsigned whole = value <= 128 && value == floor(value) ? (unsigned)value : 0,
-             recipe = whole > 0;
+             squarings = whole > 0;
     for (; whole > 1; whole >>= 1)
-        recipe = recipe << 1 | (whole & 1);
-    return (trc_exponent){(float)value, recipe, (float)exp2(-60 / fmax(value, 0.5))};
+        squarings = squarings << 1 | (whole & 1);
+    return (trc_exponent){(float)value, squarings, (float)exp2(-60 / fmax(value, 0.5))};
 }
 
 #endif

@@ -1,7 +1,8 @@
-/* The part of simd.h that moves numbers between memory and lanes, or from lane to lane. */
+/* The part of simd.h that moves data between memory and lanes, or from lane to lane. */
 #ifndef TRC_BASE_SIMD_LANES_H
 #define TRC_BASE_SIMD_LANES_H
 
+/* Loads a vector from memory that need not be aligned. Cast the result for integers. */
 TRC_INLINE trc_floats trc_load(const void *source)
 {
     trc_floats result;
@@ -9,45 +10,47 @@ TRC_INLINE trc_floats trc_load(const void *source)
     return result;
 }
 
+/* Stores a vector to memory that need not be aligned. Cast the argument for floats. */
 TRC_INLINE void trc_store(void *target, trc_ints x)
 {
     memcpy(target, &x, sizeof x);
 }
 
-/* 0, 1, 2 and so on. */
+/* Returns each lane's own index: 0, 1, 2 and so on. */
 TRC_INLINE trc_ints trc_lane_numbers(void)
 {
     static const float numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return trc_to_ints(trc_load(numbers));
 }
 
-/* The mask whose trc_bits() are the low bits of `bits`. */
+/* Unpacks bit i of `bits` into lane i of a mask. It is the inverse of trc_bits(). */
 TRC_INLINE trc_mask trc_mask_of(uint32_t bits)
 {
     return trc_has(1 << trc_lane_numbers(), (int32_t)(bits & UINT16_MAX));
 }
 
-/* Of all the lanes. */
+/* Returns the minimum over all lanes. */
 TRC_INLINE float trc_least(trc_floats x)
 {
-    for (int apart = TRC_LANES / 2; apart; apart /= 2)
-        x = trc_min(x, (trc_floats)trc_permute((trc_ints)x, trc_lane_numbers() ^ apart));
+    for (int distance = TRC_LANES / 2; distance; distance /= 2)
+        x = trc_min(x, (trc_floats)trc_permute((trc_ints)x, trc_lane_numbers() ^ distance));
     return x[0];
 }
 
+/* Returns the maximum over all lanes. */
 TRC_INLINE float trc_greatest(trc_floats x)
 {
     return -trc_least(-x);
 }
 
-/* Picks for trc_pick_bytes() that start at `first_byte`, from 0 to 12. */
+/* Makes the shuffle control for trc_pick_bytes(), from each lane's first byte, which is 0 to 12. */
 TRC_INLINE trc_ints trc_byte_picks(trc_ints first_byte)
 {
     return first_byte * 0x01010101 + 0x03020100;
 }
 
-/* A record is the 16 bytes at `table + stride * index`. Quad q of `records[i]` gets the record for
- * lane i of that quad. */
+/* Loads a *record* for each lane: the 16 bytes at `table + stride * index`. Quad q of `records[i]`
+ * gets the record for lane i of quad q. */
 TRC_INLINE void trc_load_records(const void *table, size_t stride, const trc_ints *index,
                                  trc_ints records[4])
 {
@@ -60,7 +63,8 @@ TRC_INLINE void trc_load_records(const void *table, size_t stride, const trc_int
     }
 }
 
-/* `fields[i]` gets word i of each lane's record. */
+/* Transposes what trc_load_records() gives, so that `fields[i]` has word i of each lane's
+ * record. */
 TRC_INLINE void trc_split_records(const trc_ints records[4], trc_ints fields[4])
 {
     for (size_t half = 0; half < 2; half++) {
@@ -71,7 +75,7 @@ TRC_INLINE void trc_split_records(const trc_ints records[4], trc_ints fields[4])
     }
 }
 
-/* As trc_load_triples(), for records that are `size` bytes apart. */
+/* Works like trc_load_triples(), for triples that are `size` bytes apart. */
 TRC_INLINE void trc_load_spaced(const void *source, size_t size, trc_ints fields[3])
 {
     const char *quads[TRC_QUADS];
@@ -92,11 +96,14 @@ TRC_INLINE void trc_load_triples(const float *source, trc_ints fields[3])
 }
 #endif
 
+/* Gathers four 32-bit words for each lane, from `table + stride * index`. `fields[i]` gets word
+ * i. */
 TRC_INLINE void trc_gather_records(const void *table, size_t stride, trc_ints index,
                                    trc_ints fields[4])
 {
     trc_ints records[4];
-    /* Reloading the lanes is cheaper than the extractions that the compiler would prefer. */
+    /* This forces the indices into memory. Reloading them is cheaper than the lane extractions that
+     * the compiler would choose. */
     __asm__("" : "+m"(index));
     trc_load_records(table, stride, &index, records);
     trc_split_records(records, fields);

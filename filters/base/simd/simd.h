@@ -1,10 +1,13 @@
-/* The vector types that kernels are written on, as wide as the build's instruction set allows.
+/* The SIMD types that kernels are written on, as wide as the build's instruction set allows.
  *
- * Arithmetic is the compiler's own. What wants an intrinsic is declared here and defined once for
- * each instruction set. A *quad* is four neighbouring lanes: shuffles inside a quad are cheap on
- * every CPU, which is not true of gathers, so nothing here uses a gather instruction.
+ * Arithmetic uses the compiler's vector operators. Operations that need an intrinsic are declared
+ * here, and defined once for each instruction set. They work lane by lane unless their comment says
+ * otherwise. lanes.h adds loads, stores and reductions, and functions.h powers and 3D vectors.
  *
- * With TRC_ONE_LANE the types are plain numbers, so that the same source serves a GPU's thread. */
+ * A *quad* is four neighbouring lanes, or 128 bits. Shuffles within a quad are cheap on every CPU.
+ * Gather instructions are not, so nothing here uses one.
+ *
+ * With TRC_ONE_LANE defined, the types are scalars, so that the same source serves a GPU thread. */
 #ifndef TRC_BASE_SIMD_SIMD_H
 #define TRC_BASE_SIMD_SIMD_H
 
@@ -32,7 +35,7 @@
 #define TRC_INLINE static __device__ __forceinline__
 #define TRC_SELDOM TRC_INLINE
 #else
-#define TRC_SELDOM static /* too large and too rare to be inlined on a CPU */
+#define TRC_SELDOM static /* for a function too large and too rarely run to inline on a CPU */
 #define TRC_INLINE static inline __attribute__((always_inline))
 #endif
 
@@ -45,95 +48,108 @@ typedef float trc_floats TRC_WIDE;
 typedef int32_t trc_ints TRC_WIDE;
 typedef uint32_t trc_words TRC_WIDE;
 
-/* Combine masks as a & b, a | b, a ^ b and a & ~b. */
+/* A mask has a truth value for each lane. Its representation varies, so combine masks only as a &
+ * b, a | b, a ^ b and a & ~b. */
 #if TRC_LANES == 16
 typedef uint16_t trc_mask;
 #else
 typedef trc_ints trc_mask;
 #endif
 
-/* False where either is NaN. */
+/* Compares floats for a < b. It is false where either is NaN. */
 TRC_INLINE trc_mask trc_less(trc_floats a, trc_floats b);
+/* Compares floats for a == b. It is false where either is NaN. */
 TRC_INLINE trc_mask trc_equal(trc_floats a, trc_floats b);
+/* Compares signed integers for a < b. */
 TRC_INLINE trc_mask trc_below(trc_ints a, trc_ints b);
+/* Compares integers for a == b. */
 TRC_INLINE trc_mask trc_same(trc_ints a, trc_ints b);
-/* Where `x` has any of `flags`, which are below 2^31. */
+/* Tests whether `x` has any of the bits in `flags`, which must not include the sign bit. */
 TRC_INLINE trc_mask trc_has(trc_ints x, int32_t flags);
+/* Returns `chosen` where the mask is set, and `otherwise` elsewhere. */
 TRC_INLINE trc_floats trc_select(trc_mask mask, trc_floats chosen, trc_floats otherwise);
-/* Bit i is lane i. */
+/* Packs a mask into an integer, with lane i in bit i (movemask). */
 TRC_INLINE uint32_t trc_bits(trc_mask mask);
-/* `b` where either is NaN. */
+/* These two return `b` where either argument is NaN. */
 TRC_INLINE trc_floats trc_min(trc_floats a, trc_floats b);
 TRC_INLINE trc_floats trc_max(trc_floats a, trc_floats b);
+/* Returns the square root. */
 TRC_INLINE trc_floats trc_root(trc_floats x);
-/* To 11 bits or better. */
+/* Approximates 1 / x, to 11 bits or better. */
 TRC_INLINE trc_floats trc_reciprocal(trc_floats x);
+/* Approximates 1 / sqrt(x), to 11 bits or better. */
 TRC_INLINE trc_floats trc_rough_reciprocal_root(trc_floats x);
-/* To 14 bits or better. */
+/* Approximates 1 / sqrt(x), to 14 bits or better. */
 TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x);
 
 #if TRC_LANES > 1
-/* Half as many lanes. These two give bits, as trc_bits() does. */
+/* A vector of doubles has half as many lanes. */
 typedef double trc_doubles TRC_WIDE;
+/* Compares doubles for a >= b, and returns lane i's result in bit i. */
 TRC_INLINE uint32_t trc_doubles_at_least(trc_doubles a, trc_doubles b);
+/* Compares doubles for a == b, and returns lane i's result in bit i. */
 TRC_INLINE uint32_t trc_doubles_equal(trc_doubles a, trc_doubles b);
 
-/* Lane i is lane `index[i]` of `x`. */
+/* Shuffles across the whole vector: lane i gets lane `index[i]` of `x`. */
 TRC_INLINE trc_ints trc_permute(trc_ints x, trc_ints index);
-/* Lane i is byte i of `source`. */
+/* Loads TRC_LANES bytes, and zero-extends each to a lane. */
 TRC_INLINE trc_ints trc_load_bytes(const uint8_t *source);
-/* `fields[i]` gets float i of each lane's three. May read one float more. */
+/* Deinterleaves xyz triples, one for each lane, into `fields`. It may read one float past them. */
 TRC_INLINE void trc_load_triples(const float *source, trc_ints fields[3]);
-/* Lane i is `table[index[i]]`, for indices from 0 to 7. */
+/* Looks up a small table: lane i gets `table[index[i]]`, for indices from 0 to 7. */
 TRC_INLINE trc_floats trc_look_up_eight(const float table[8], trc_ints index);
-/* Moves the lanes whose bit is set to the front. The rest are undefined. */
+/* Packs the lanes whose bit is set at the front, in order. The other lanes are undefined. */
 TRC_INLINE trc_ints trc_compress(uint32_t bits, trc_ints x);
 
-/* Quad q is the 16 bytes at `addresses[q] + offset`, which need no alignment. */
+/* Loads each quad q from the 16 bytes at `addresses[q] + offset`, which need no alignment. */
 TRC_INLINE trc_ints trc_load_quads(const char *const addresses[TRC_QUADS], ptrdiff_t offset);
-/* Every quad is the four words at `source`. */
+/* Broadcasts the 16 bytes at `source` to every quad. */
 TRC_INLINE trc_ints trc_repeat_quad(const void *source);
-/* Every lane of quad q is `source[q]`. */
+/* Broadcasts `source[q]` to the four lanes of each quad q. */
 TRC_INLINE trc_floats trc_spread_over_quads(const float source[TRC_QUADS]);
-/* Every lane is the lesser of the first and last lanes of its quad. */
+/* Fills each quad with the minimum of its first and last lanes. */
 TRC_INLINE trc_floats trc_lesser_end(trc_floats x);
-/* Each lane takes four consecutive bytes of its own quad, as named by trc_byte_picks(). */
+/* Gives each lane four consecutive bytes of its own quad. trc_byte_picks() makes `picks`. */
 TRC_INLINE trc_ints trc_pick_bytes(trc_ints quads, trc_ints picks);
-/* Each lane takes float 0 to 7 of its own quad of `low` followed by that of `high`. */
+/* Gives each lane one float of its own quad: of `low` for index 0 to 3, of `high` for 4 to 7. */
 TRC_INLINE trc_floats trc_pick_floats(trc_floats low, trc_floats high, trc_ints index);
-/* Treats each lane as two signed 16-bit numbers and gives their dot product. */
+/* Treats each lane as two signed 16-bit numbers, and returns their dot product (pmaddwd). */
 TRC_INLINE trc_ints trc_dot_pairs(trc_ints a, trc_ints b);
-/* Lanes a0 b0 a1 b1 of each quad, or with `high`, a2 b2 a3 b3. */
+/* Returns lanes a0 b0 a1 b1 of each quad, or with `high`, a2 b2 a3 b3 (unpack). */
 TRC_INLINE trc_ints trc_interleave(trc_ints a, trc_ints b, bool high);
-/* Lanes a0 a1 b0 b1 of each quad, or with `high`, a2 a3 b2 b3. */
+/* Returns lanes a0 a1 b0 b1 of each quad, or with `high`, a2 a3 b2 b3 (64-bit unpack). */
 TRC_INLINE trc_ints trc_interleave_pairs(trc_ints a, trc_ints b, bool high);
 #endif
 
 #include TRC_SIMD_DEFINITIONS
 
 #if TRC_LANES > 1
+/* Converts integers to floats. */
 TRC_INLINE trc_floats trc_to_floats(trc_ints x)
 {
     return __builtin_convertvector(x, trc_floats);
 }
 
-/* Rounds towards zero. */
+/* Converts floats to integers, rounding towards zero. */
 TRC_INLINE trc_ints trc_to_ints(trc_floats x)
 {
     return __builtin_convertvector(x, trc_ints);
 }
 
+/* Reinterprets the bits of floats as integers. */
 TRC_INLINE trc_ints trc_to_bits(trc_floats x)
 {
     return (trc_ints)x;
 }
 
+/* Reinterprets the bits of integers as floats. */
 TRC_INLINE trc_floats trc_from_bits(trc_ints x)
 {
     return (trc_floats)x;
 }
 #endif
 
+/* Broadcasts `x` to every lane. */
 TRC_INLINE trc_floats trc_splat(float x)
 {
     return x - (trc_floats){0};
@@ -149,13 +165,13 @@ TRC_INLINE bool trc_all(trc_mask mask)
     return trc_bits(mask) == (1U << TRC_LANES) - 1;
 }
 
-/* `x` where the mask is set, else zero. */
+/* Returns `x` where the mask is set, and zero elsewhere. */
 TRC_INLINE trc_floats trc_keep(trc_mask mask, trc_floats x)
 {
     return trc_select(mask, x, trc_splat(0));
 }
 
-/* NaN becomes `low`. */
+/* Clamps `x` to between `low` and `high`. NaN becomes `low`. */
 TRC_INLINE trc_floats trc_clamp(trc_floats x, float low, float high)
 {
     return trc_min(trc_max(x, trc_splat(low)), trc_splat(high));
@@ -166,12 +182,13 @@ TRC_INLINE trc_floats trc_abs(trc_floats x)
     return trc_from_bits(trc_to_bits(x) & INT32_MAX);
 }
 
-/* For magnitudes below 2^22. */
+/* Rounds to the nearest whole number, with ties to even. The magnitude must be below 2^22. */
 TRC_INLINE trc_floats trc_round(trc_floats x)
 {
     return x + 0x1.8p23F - 0x1.8p23F;
 }
 
+/* Rounds down. The magnitude must be below 2^22. */
 TRC_INLINE trc_floats trc_floor(trc_floats x)
 {
     trc_floats nearest = trc_round(x);

@@ -1,4 +1,5 @@
-/* The operations of simd.h for one lane: a GPU's thread, or a test that plays one. */
+/* The scalar definitions of simd.h's operations, for a GPU thread or a host test that emulates
+ * one. */
 #ifndef TRC_BASE_SIMD_SINGLE_H
 #define TRC_BASE_SIMD_SINGLE_H
 
@@ -39,7 +40,8 @@ TRC_INLINE uint32_t trc_bits(trc_mask mask)
     return (uint32_t)mask;
 }
 
-/* One instruction on a GPU. It differs from the other levels only where `b` alone is NaN. */
+/* fminf() is one instruction on a GPU. Unlike the SIMD versions, it returns `a` if only `b` is
+ * NaN. */
 TRC_INLINE trc_floats trc_min(trc_floats a, trc_floats b)
 {
     return fminf(a, b);
@@ -98,7 +100,8 @@ TRC_INLINE trc_floats trc_from_bits(trc_ints x)
     return number;
 }
 
-/* The records have to be aligned to 16 bytes, which a GPU then reads at once. */
+/* Works as in lanes.h, but the records must be aligned to 16 bytes, so that a GPU reads each in one
+ * load. */
 TRC_INLINE void trc_gather_records(const void *table, size_t stride, trc_ints index,
                                    trc_ints fields[4])
 {
