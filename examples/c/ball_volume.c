@@ -1,4 +1,4 @@
-/* Measures a ball with the contour core, without ParaView. */
+/* Measures the volume of a ball with the contour core, without ParaView. */
 #include <contour/contour.h>
 
 #include <stdio.h>
@@ -7,6 +7,7 @@ enum { SIDE = 64, RADIUS = 25 };
 
 int main(void)
 {
+    /* The values are positive inside the ball, so its surface is the contour at 0. */
     static float voxels[SIDE][SIDE][SIDE];
     const int size[3] = {SIDE, SIDE, SIDE};
     TRC_FOR_BOX (at, trc_box_of_size(size)) {

@@ -38,6 +38,7 @@ trc_series_key findSeries(const DicomHeader &header)
     return key;
 }
 
+// Fills in the fields that are the same for all frames of the file.
 void describeFile(const DicomHeader &header, trc_dicom_frame *frame)
 {
     static const std::map<std::string, trc_modality> modalities = {{"CT", TRC_MODALITY_CT},
@@ -51,12 +52,12 @@ void describeFile(const DicomHeader &header, trc_dicom_frame *frame)
     copyAsAscii(description, frame->ascii_description);
     description = toUtf8(description.substr(0, 256), header.text(Tag::CharacterSet));
     size_t length = std::min(description.size(), sizeof frame->description - 1);
-    while (length > 0 && (description[length] & 0xC0) == 0x80) // in the middle of a letter
+    while (length > 0 && (description[length] & 0xC0) == 0x80) // do not cut a UTF-8 character
         length--;
     description.copy(frame->description, length);
     copyAsAscii(header.text(Tag::Modality), frame->modality_code);
-    auto known = modalities.find(frame->modality_code);
-    frame->modality = known == modalities.end() ? TRC_MODALITY_AUTO : known->second;
+    auto modality = modalities.find(frame->modality_code);
+    frame->modality = modality == modalities.end() ? TRC_MODALITY_AUTO : modality->second;
     frame->is_localiser = contains(header.text(Tag::ImageType), "LOCALIZER");
     frame->acquisition =
         hashOf(header.text(Tag::AcquisitionNumber) + '/' + header.text(Tag::TriggerTime));
@@ -64,13 +65,14 @@ void describeFile(const DicomHeader &header, trc_dicom_frame *frame)
     frame->height = static_cast<int>(header.number(Tag::Rows, 0));
 }
 
+// Fills in the fields that tell apart the volumes of a series.
 void describeContrast(const DicomHeader &header, trc_dicom_frame *frame)
 {
     frame->echo_time =
         header.number(Tag::EchoTime, header.number(Tag::EffectiveEchoTime, 0, Tag::EchoMacro));
-    double clock = header.number(Tag::AcquisitionTime, 0); // as HHMMSS
-    frame->seconds = 3600 * std::floor(clock / 1e4) + 60 * std::floor(std::fmod(clock, 1e4) / 100) +
-                     std::fmod(clock, 100);
+    double timeOfDay = header.number(Tag::AcquisitionTime, 0); // as HHMMSS
+    frame->seconds = 3600 * std::floor(timeOfDay / 1e4) +
+                     60 * std::floor(std::fmod(timeOfDay, 1e4) / 100) + std::fmod(timeOfDay, 100);
     frame->weighting = hashOf(header.text(Tag::BValue, Tag::DiffusionMacro) + '/' +
                               header.text(Tag::GradientOrientation) + '/' +
                               header.text(Tag::ComplexComponent, Tag::FrameTypeMacro));
@@ -80,8 +82,9 @@ void describeContrast(const DicomHeader &header, trc_dicom_frame *frame)
         '/' + header.text(Tag::StackID, Tag::ContentMacro));
 }
 
-// How far each frame lies from the file's position, along the normal. Empty if the file does not
-// say, as when its frames are a film or projections.
+// Returns how far each frame lies from the file's position, along the normal. The shifts are zero
+// in an enhanced image, whose frames have their own positions. Returns none if the frames are not a
+// stack of slices, as in a cine loop or a set of projections.
 std::vector<double> findShifts(const DicomHeader &header, size_t count)
 {
     if (count == 1 || header.describedFrames() > 0)
@@ -100,13 +103,13 @@ std::vector<double> findShifts(const DicomHeader &header, size_t count)
     if (step == 0 || projections || header.has(Tag::FrameTime) || count > size_t{1} << 20)
         return {};
     std::vector<double> shifts(count);
-    auto numbers = header.binary<uint16_t>(Tag::SliceNumbers); // repeated in a gated scan
+    auto numbers = header.binary<uint16_t>(Tag::SliceNumbers); // they repeat in a gated scan
     for (size_t i = 0; i < count; i++)
         shifts[i] = step * (numbers.size() == count ? numbers[i] - 1 : static_cast<double>(i));
     return shifts;
 }
 
-// False if the file does not give the frame's place.
+// Sets the frame's position and axes. Returns false if the file does not give them.
 bool placeFrame(const DicomHeader &header, double shift, trc_dicom_frame *frame)
 {
     auto find = [&](Tag tag, Tag macro) {
@@ -122,7 +125,8 @@ bool placeFrame(const DicomHeader &header, double shift, trc_dicom_frame *frame)
     return true;
 }
 
-// Of a reader that has stopped at the pixels. Gives 0 unless they can be read as they are.
+// Returns the file offset of the pixels if they can be read without a decoder, or else 0. `reader`
+// must have stopped just before them.
 size_t findPlainPixels(const gdcm::Reader &reader, const trc_dicom_frame &frame,
                        const std::string &path)
 {
@@ -150,7 +154,7 @@ DicomVerdict::Kind describeFrame(const DicomHeader &header, bool native, double 
     double number = frame->frame_count > 1
                         ? header.number(Tag::InStackPosition, 0, Tag::ContentMacro)
                         : header.number(Tag::InstanceNumber, 0);
-    header.garbled = false; // what follows has to be right
+    header.garbled = false; // only the attributes from here on have to be valid
     DicomValues values;
     if (findValues(header, native, &values, error) != TRC_OK)
         return DicomVerdict::UnsupportedSlices;
@@ -208,7 +212,8 @@ DicomVerdict readDicomFrames(const std::string &path, std::vector<trc_dicom_fram
         frames->push_back(frame);
     }
     if (verdict.kind == DicomVerdict::NoSlices && frame.is_localiser)
-        verdict.series = {}; // so that it is not missed
+        // A localiser without a position is no loss. Taking it out of its series avoids a warning.
+        verdict.series = {};
     return verdict;
 }
 } // namespace trocar

@@ -1,4 +1,4 @@
-// The attributes of a DICOM file, as they apply to one of its frames.
+// Reads the attributes of a DICOM file, as they apply to one of its frames.
 #ifndef TROCAR_SCAN_DICOM_HEADER_H
 #define TROCAR_SCAN_DICOM_HEADER_H
 
@@ -13,7 +13,9 @@
 
 namespace trocar
 {
-// Group and element. A macro is the sequence that holds an attribute.
+// DICOM tags, with the group in the high 16 bits and the element in the low 16. A name that ends in
+// Macro is a sequence that contains other attributes, such as a functional group of an enhanced
+// (multi-frame) image.
 enum class Tag : uint32_t {
     NoMacro = 0,
     CharacterSet = 0x00080005,
@@ -99,14 +101,16 @@ class DicomHeader
 public:
     explicit DicomHeader(const gdcm::File &file);
 
-    // Each looks in `macro` of the frame, else of all frames, else of the file; and if there is no
-    // such macro, in the file itself. What is absent is empty.
+    // These return an attribute of the current frame, or an empty value if it is absent. They look
+    // for the sequence `macro` in the frame's own functional groups, then in the shared ones, then
+    // at the top level. If there is no such sequence, they look for `tag` at the top level.
     [[nodiscard]] std::string text(Tag tag, Tag macro = Tag::NoMacro) const;
     [[nodiscard]] std::string bytes(Tag tag, Tag macro = Tag::NoMacro) const;
     [[nodiscard]] std::vector<double> numbers(Tag tag, Tag macro = Tag::NoMacro) const;
+    // Returns the first number, clamped to fit an int, or `otherwise` if there is none.
     [[nodiscard]] double number(Tag tag, double otherwise, Tag macro = Tag::NoMacro) const;
 
-    // For attributes that are stored in binary.
+    // Returns the numbers of an attribute that is stored in binary rather than as text.
     template <typename Number>
     [[nodiscard]] std::vector<Number> binary(Tag tag, Tag macro = Tag::NoMacro) const
     {
@@ -118,14 +122,14 @@ public:
     }
 
     [[nodiscard]] bool has(Tag tag) const { return this->top.FindDataElement(gdcmTag(tag)); }
-    // 0 unless it is an enhanced image.
+    // Returns how many frames have functional groups of their own; 0 unless the image is enhanced.
     [[nodiscard]] size_t describedFrames() const
     {
         return this->perFrame ? this->perFrame->GetNumberOfItems() : 0;
     }
 
-    size_t frame = 0;
-    mutable bool garbled = false; // some number was not one
+    size_t frame = 0;             // the current frame, counted from 0
+    mutable bool garbled = false; // set when a numeric attribute could not be parsed
 
 private:
     using Sequence = gdcm::SmartPointer<gdcm::SequenceOfItems>;
@@ -137,21 +141,23 @@ private:
     gdcm::StringFilter strings;
 };
 
-// How the stored numbers of a frame become values.
+// How a frame's stored pixel values become real values.
 struct DicomValues {
-    trc_slice stored; // its type, bits and scale
+    trc_slice stored; // only its type, bits, slope and intercept are set
     trc_pixel_coding coding;
-    std::vector<double> table; // replaces the scale unless it is empty
-    double firstInTable;
+    std::vector<double> table; // a lookup table that replaces the rescale, unless it is empty
+    double firstInTable;       // the stored value of the table's first entry
     std::string unit;
     bool shownInverted;
 };
 
-// Fails for a number of bits that no type has. `native` pixels are not compressed.
+// Finds how to decode the current frame's pixels. `native` means that they are not compressed.
+// Fails if they have an unsupported number of bits.
 trc_status findValues(const DicomHeader &header, bool native, DicomValues *values,
                       trc_error *error);
 
-// `characterSet` is the attribute's text. What cannot be decoded becomes a question mark.
+// Converts text to UTF-8, given the file's Specific Character Set. A byte that cannot be decoded
+// becomes a question mark.
 std::string toUtf8(const std::string &text, const std::string &characterSet);
 } // namespace trocar
 #endif

@@ -10,7 +10,7 @@ namespace trocar
 {
 namespace
 {
-// GDCM makes up what is missing from a file, so reading past the end has to be noticed.
+// A file that notices a read past its end. GDCM would silently make up the missing data.
 struct BoundedFile : std::filebuf {
     std::streamsize xsgetn(char *bytes, std::streamsize wanted) override
     {
@@ -26,25 +26,29 @@ trc_status failAsDamaged(trc_error *error)
     return trc_fail(error, TRC_INVALID, "It is damaged. Copy it again.");
 }
 
+// Reads the stored pixel values of all frames, and decompresses them if necessary.
 trc_status readStored(gdcm::PixmapReader &reader, const DicomHeader &header, bool isPixmap,
                       bool native, Voxels *pixels, trc_error *error)
 {
-    std::string reals = header.bytes(Tag::FloatPixelData) + header.bytes(Tag::DoublePixelData);
-    if (!reals.empty()) {
-        TRC_TRY(allocateVoxels(reals.size(), pixels, error));
-        reals.copy(static_cast<char *>(pixels->data.get()), reals.size());
+    std::string floatPixels =
+        header.bytes(Tag::FloatPixelData) + header.bytes(Tag::DoublePixelData);
+    if (!floatPixels.empty()) {
+        TRC_TRY(allocateVoxels(floatPixels.size(), pixels, error));
+        floatPixels.copy(static_cast<char *>(pixels->data.get()), floatPixels.size());
         return TRC_OK;
     }
     if (!isPixmap)
         return failAsDamaged(error);
     gdcm::Pixmap &image = reader.GetPixmap();
-    // The core shifts and masks the bits, which GDCM gets wrong unless the lowest are used.
+    // GDCM mishandles pixels whose used bits are not the lowest. So it is told that all bits are
+    // used, and trc_decode_pixels() shifts and masks them.
     if (native)
         image.GetPixelFormat().SetBitsStored(image.GetPixelFormat().GetBitsAllocated());
     TRC_TRY(allocateVoxels(image.GetBufferLength(), pixels, error));
     return image.GetBuffer(static_cast<char *>(pixels->data.get())) ? TRC_OK : failAsDamaged(error);
 }
 
+// Decodes each frame in place. If there is a lookup table, the pixels are replaced by floats.
 trc_status decodeFrames(DicomHeader &header, bool native, Voxels *pixels, trc_error *error)
 {
     auto count = static_cast<size_t>(header.number(Tag::Rows, 0) * header.number(Tag::Columns, 0));
@@ -56,8 +60,8 @@ trc_status decodeFrames(DicomHeader &header, bool native, Voxels *pixels, trc_er
         if (bytes * frames > pixels->size)
             return failAsDamaged(error);
         pixels->size = bytes * frames;
-        char *own = static_cast<char *>(pixels->data.get()) + header.frame * bytes;
-        trc_decode_pixels(&values.coding, &values.stored, own, count);
+        char *framePixels = static_cast<char *>(pixels->data.get()) + header.frame * bytes;
+        trc_decode_pixels(&values.coding, &values.stored, framePixels, count);
         if (header.frame == 0 && !values.table.empty())
             TRC_TRY(allocateVoxels(count * frames * sizeof(float), &lookedUp, error));
         if (values.table.empty() != !lookedUp.data)
@@ -65,7 +69,7 @@ trc_status decodeFrames(DicomHeader &header, bool native, Voxels *pixels, trc_er
         trc_value_table table = {values.table.data(), static_cast<int>(values.table.size()),
                                  values.firstInTable};
         if (lookedUp.data)
-            trc_look_up_pixels(&table, values.stored.type, own, count,
+            trc_look_up_pixels(&table, values.stored.type, framePixels, count,
                                static_cast<float *>(lookedUp.data.get()) + header.frame * count);
     }
     if (lookedUp.data)
@@ -81,9 +85,9 @@ trc_status readDicomPixels(const std::string &path, Voxels *pixels, trc_error *e
     std::istream stream(&file);
     gdcm::PixmapReader reader;
     reader.SetStream(stream);
-    bool isPixmap = reader.Read(); // never so with pixels in floating point
+    bool isPixmap = reader.Read(); // always false for floating-point pixels
     const gdcm::TransferSyntax &syntax = reader.GetFile().GetHeader().GetDataSetTransferSyntax();
-    // A deflated file is read in blocks, of which the last is short.
+    // A deflated file is read in blocks, so a short last read is normal there.
     if (file.cutShort && !syntax.IsEncoded())
         return failAsDamaged(error);
     DicomHeader header(reader.GetFile());

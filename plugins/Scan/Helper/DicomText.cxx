@@ -10,7 +10,8 @@ namespace trocar
 {
 namespace
 {
-// The sets are named by their numbers in the ISO register. The first that is listed here decides.
+// Returns iconv's name for a character set, which DICOM names by its ISO-IR number. If the file
+// names several, the first in this list is used.
 const char *encodingOf(const std::string &characterSet)
 {
     constexpr std::pair<const char *, const char *> encodings[] = {
@@ -31,7 +32,7 @@ std::string toUtf8(const std::string &text, const std::string &characterSet)
 {
     if (std::all_of(text.begin(), text.end(), [](char byte) { return byte >= ' ' && byte <= '~'; }))
         return text;
-    // These escapes only announce the bytes above 127, which iconv takes without them.
+    // These escape sequences only announce the bytes above 127, which iconv decodes without them.
     std::string source = std::regex_replace(text, std::regex("\x1b(\\$?\\)|-)[@-~]"), "");
     std::string decoded(4 * source.size(), '\0');
     iconv_t decoder = iconv_open("UTF-8", encodingOf(characterSet));

@@ -1,4 +1,4 @@
-// Finds how a DICOM frame's stored numbers become values.
+// Finds how a DICOM frame's stored pixel values become real values.
 #include "DicomHeader.h"
 
 #include <map>
@@ -23,18 +23,20 @@ trc_status findType(const DicomHeader &header, trc_slice *stored, trc_error *err
     return TRC_OK;
 }
 
+// Reinterprets a 16-bit attribute as signed if the pixels are signed.
 double asStored(uint16_t number, const trc_slice &stored)
 {
     return stored.type % 2 == 0 ? static_cast<int16_t>(number) : number;
 }
 
-// False if it has none.
+// Reads the Modality LUT. Returns false if the file has none.
 bool findModalityTable(const DicomHeader &header, DicomValues *values)
 {
     auto descriptor = header.binary<uint16_t>(Tag::TableDescriptor, Tag::ModalityTableMacro);
     auto words = header.binary<uint16_t>(Tag::TableData, Tag::ModalityTableMacro);
     if (descriptor.size() != 3 || words.empty())
         return false;
+    // The descriptor has the number of entries, the first stored value and the bits of an entry.
     size_t count = descriptor[0] ? descriptor[0] : 65536;
     if (auto bytes = header.binary<uint8_t>(Tag::TableData, Tag::ModalityTableMacro);
         words.size() < count && descriptor[2] == 8)
@@ -47,7 +49,7 @@ bool findModalityTable(const DicomHeader &header, DicomValues *values)
     return true;
 }
 
-// False if it has none.
+// Reads the Real World Value Mapping, which is linear or a table. Returns false if there is none.
 bool findRealWorldMapping(const DicomHeader &header, DicomValues *values)
 {
     auto slope = header.binary<double>(Tag::RealWorldSlope, Tag::RealWorldMacro),
@@ -65,8 +67,8 @@ bool findRealWorldMapping(const DicomHeader &header, DicomValues *values)
     return !values->table.empty();
 }
 
-// The rescale comes first, since a mapping beside it may be to another quantity. False if the
-// stored numbers are the values.
+// Finds the mapping to real values, and returns false if the stored values need none. The rescale
+// takes precedence, because a real-world mapping beside it may give another quantity.
 bool findScale(const DicomHeader &header, DicomValues *values)
 {
     trc_slice &stored = values->stored;
@@ -81,8 +83,8 @@ bool findScale(const DicomHeader &header, DicomValues *values)
 
 std::string findUnit(const DicomHeader &header, const DicomValues &values)
 {
-    // A CT that cannot store negative values is on some scale of its own, as are maps made from
-    // one.
+    // A CT image that cannot store negative values is not in Hounsfield units. Nor is a map derived
+    // from CT, which its Rescale Type gives away.
     std::string type = header.text(Tag::RescaleType, Tag::RescaleMacro);
     bool reachesAir = values.stored.type % 2 == 0 || values.stored.intercept < 0;
     if (header.text(Tag::Modality) == "CT" && values.table.empty() && reachesAir &&
@@ -111,7 +113,8 @@ trc_status findValues(const DicomHeader &header, bool native, DicomValues *value
     if (!padding.empty())
         trc_set_padding(&coding, &values->stored, padding[0], (limit.empty() ? padding : limit)[0],
                         values->unit == "HU");
-    // A measured quantity keeps its values. Mere shades of grey are turned the usual way round.
+    // MONOCHROME1 means that low values are bright. A measured quantity keeps its values and is
+    // only shown inverted; plain shades of grey are inverted in the data.
     std::string modality = header.text(Tag::Modality);
     bool measured = scaled || !values->unit.empty() || modality == "PT" || modality == "NM" ||
                     values->stored.type >= TRC_FLOAT32;

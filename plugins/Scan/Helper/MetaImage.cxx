@@ -1,4 +1,4 @@
-// MetaImage, through MetaIO.
+// Reads MetaImage files through MetaIO.
 #include "Tasks.h"
 
 #include <vtkmetaio/metaImage.h>
@@ -12,12 +12,13 @@ namespace
 {
 using namespace vtkmetaio;
 
-// False if it has no plain numbers.
+// Converts MetaIO's element type. Returns false if it is not a scalar number.
 bool findType(MET_ValueEnumType stored, trc_scalar_type *type)
 {
     if (stored < MET_CHAR || stored > MET_DOUBLE)
         return false;
-    // MetaIO's long is as wide as its int, and the rest are in the cores' order.
+    // MetaIO's types are in the order of trc_scalar_type, except for its two longs, which have the
+    // size of its ints.
     *type = static_cast<trc_scalar_type>(stored - MET_CHAR - (stored >= MET_LONG ? 2 : 0));
     return true;
 }
@@ -43,8 +44,8 @@ trc_status readMetaHeader(const std::string &path, BlockHeader *block, trc_error
     double millimetres = header.DistanceUnits() == MET_DISTANCE_UNITS_CM   ? 10
                          : header.DistanceUnits() == MET_DISTANCE_UNITS_UM ? 0.001
                                                                            : 1;
-    // The matrix alone places a scan, as in ITK. Writers that know no orientation leave it the
-    // identity, and do not call that RAI.
+    // As in ITK, only the matrix places a scan. The file counts as oriented if the matrix is not
+    // the identity, or if it says RAI, which writers that know no orientation do not.
     block->oriented = header.AnatomicalOrientationAcronym() == std::string("RAI");
     trc_matrix &indexToWorld = block->indexToWorld = trc_matrix_identity();
     block->size[2] = 1;
@@ -61,8 +62,9 @@ trc_status readMetaHeader(const std::string &path, BlockHeader *block, trc_error
     return TRC_OK;
 }
 
-// MetaIO reports success when data is missing. So each slice ends in a mark that reading has to
-// overwrite, and if one is left it gets another try with another mark.
+// MetaIO reports success even when data is missing. So the last byte of each slice is set to a
+// sentinel that reading has to overwrite. If one remains, it may be a true value, and the file is
+// read again with another sentinel.
 trc_status readMetaVoxels(const std::string &path, Voxels *all, trc_error *error)
 {
     BlockHeader header{};
@@ -72,15 +74,15 @@ trc_status readMetaVoxels(const std::string &path, Voxels *all, trc_error *error
     TRC_TRY(allocateVoxels(count * bytes, all, error));
     auto *voxels = static_cast<unsigned char *>(all->data.get());
     std::vector<bool> written(count);
-    for (unsigned char mark : {0xA5, 0x5A}) {
+    for (unsigned char sentinel : {0xA5, 0x5A}) {
         for (size_t k = 1; k <= count; k++)
-            voxels[k * bytes - 1] = mark;
+            voxels[k * bytes - 1] = sentinel;
         MetaImage image;
         if (!image.Read(path.c_str(), true, voxels))
             return trc_fail(error, TRC_INVALID, "Its data, \"%.100s\", is missing or cut short.",
                             image.ElementDataFileName());
         for (size_t k = 1; k <= count; k++)
-            written[k - 1] = written[k - 1] || voxels[k * bytes - 1] != mark;
+            written[k - 1] = written[k - 1] || voxels[k * bytes - 1] != sentinel;
         if (std::count(written.begin(), written.end(), false) > 0)
             continue;
         if (image.BinaryData())

@@ -1,4 +1,4 @@
-// NRRD, through Teem.
+// Reads NRRD files through Teem.
 #include "Tasks.h"
 #include "scan/coordinates.h"
 
@@ -11,7 +11,7 @@ namespace trocar
 {
 namespace
 {
-// Teem's last line is the first cause.
+// Reports Teem's error. The last line of its message is the root cause.
 trc_status failAsTeem(trc_error *error)
 {
     std::unique_ptr<char, void (*)(void *)> all(biffGetDone(NRRD), free);
@@ -33,7 +33,7 @@ trc_status read(const std::string &path, bool withData, Nrrd *array, trc_error *
     return nrrdLoad(array, path.c_str(), state.get()) ? failAsTeem(error) : TRC_OK;
 }
 
-// With nothing else to go by, the last three are.
+// Returns whether an axis is spatial. If the header gives no hint, the last three axes are.
 bool isInSpace(const Nrrd &header, unsigned axis)
 {
     const NrrdAxisInfo &info = header.axis[axis];
@@ -48,6 +48,7 @@ struct Axes {
     std::vector<unsigned> others, spatial;
 };
 
+// Separates up to three spatial axes from the others, which become components.
 Axes sortAxes(const Nrrd &header)
 {
     Axes axes;
@@ -74,36 +75,40 @@ trc_space spaceOf(const Nrrd &header)
     }
 }
 
+// Teem marks a value that the header does not give as NaN.
 double given(double value, double otherwise)
 {
     return std::isnan(value) ? otherwise : value;
 }
 
+// Finds the transform from voxel indices to LPS millimetres.
 trc_status findPlace(const Nrrd &header, const std::vector<unsigned> &spatial,
                      trc_matrix *indexToWorld, trc_error *error)
 {
-    trc_matrix place = trc_matrix_identity();
+    trc_matrix toFileSpace = trc_matrix_identity();
     double millimetres[3];
     for (size_t row = 0; row < 3; row++) {
-        const NrrdAxisInfo *own = row < spatial.size() ? header.axis + spatial[row] : nullptr;
-        const char *unit = header.spaceDim || !own ? header.spaceUnits[row] : own->units;
+        const NrrdAxisInfo *info = row < spatial.size() ? header.axis + spatial[row] : nullptr;
+        const char *unit = header.spaceDim || !info ? header.spaceUnits[row] : info->units;
         millimetres[row] = trc_millimetres_in(unit);
         if (millimetres[row] == 0)
             return trc_fail(error, TRC_INVALID, "Its unit \"%.20s\" is not known. Use mm.", unit);
         for (size_t column = 0; header.spaceDim && column < spatial.size(); column++)
-            place.m[row][column] = given(header.axis[spatial[column]].spaceDirection[row], 0);
-        place.m[row][3] = given(header.spaceOrigin[row], 0);
-        if (!header.spaceDim && own) {
-            place.m[row][row] = given(own->spacing, 1);
-            place.m[row][3] = given(own->min, 0);
+            toFileSpace.m[row][column] = given(header.axis[spatial[column]].spaceDirection[row], 0);
+        toFileSpace.m[row][3] = given(header.spaceOrigin[row], 0);
+        if (!header.spaceDim && info) {
+            toFileSpace.m[row][row] = given(info->spacing, 1);
+            toFileSpace.m[row][3] = given(info->min, 0);
         }
     }
-    *indexToWorld = trc_to_lps(&place, spaceOf(header), millimetres);
+    *indexToWorld = trc_to_lps(&toFileSpace, spaceOf(header), millimetres);
     if (spatial.size() == 2)
         trc_complete_axes(indexToWorld);
     return TRC_OK;
 }
 
+// Notes whether the components form a vector, and finds the transform from its measurement frame to
+// LPS.
 void describeVectors(const Nrrd &array, int kind, BlockHeader *header)
 {
     header->vectors =
@@ -148,6 +153,7 @@ trc_status readNrrdVoxels(const std::string &path, Voxels *voxels, trc_error *er
     std::shared_ptr<Nrrd> array(nrrdNew(), nrrdNuke);
     TRC_TRY(read(path, true, array.get(), error));
     Axes axes = sortAxes(*array);
+    // Components have to vary fastest, so their axes are moved in front of the spatial ones.
     std::vector<unsigned> order = axes.others;
     order.insert(order.end(), axes.spatial.begin(), axes.spatial.end());
     if (!std::is_sorted(order.begin(), order.end()) &&

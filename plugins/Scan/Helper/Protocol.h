@@ -1,5 +1,5 @@
-// What the plugin asks of its helper program, and what comes back. GDCM, Teem and MetaIO crash or
-// hang on some damaged files, so only the helper uses them.
+// The messages between the plugin and its helper program. GDCM, Teem and MetaIO crash or hang on
+// some damaged files, so only the helper uses them.
 #ifndef TROCAR_SCAN_PROTOCOL_H
 #define TROCAR_SCAN_PROTOCOL_H
 
@@ -7,35 +7,39 @@
 
 namespace trocar
 {
+// What the plugin asks for. The comments say what the reply contains.
 enum class Task {
-    DicomFrames, // gives a DicomVerdict, and then a trc_dicom_frame for each slice
-    DicomPixels, // gives the decoded pixels of all frames
-    NrrdHeader,  // gives a BlockHeader
-    NrrdVoxels,  // gives the bytes that the request names
-    MetaHeader,
-    MetaVoxels
+    DicomFrames, // a DicomVerdict, and then a trc_dicom_frame for each slice
+    DicomPixels, // the decoded pixels of the frames
+    NrrdHeader,  // a BlockHeader
+    NrrdVoxels,  // the voxels
+    MetaHeader,  // a BlockHeader
+    MetaVoxels   // the voxels
 };
 
-// The file's path follows it.
+// A request is followed by the file's path.
 struct Request {
     Task task;
-    size_t first, count, total; // bytes of the voxels
+    // For pixels or voxels, the reply has `count` bytes from byte `first` on. The request fails
+    // unless the file decodes to `total` bytes.
+    size_t first, count, total;
 };
 
+// Whether a DICOM file has slices that can be used, and if not, why.
 struct DicomVerdict {
     enum Kind { Slices, NoSlices, UnsupportedSlices, Damaged } kind;
     trc_series_key series; // zeroed if the header could not be read
-    trc_error cause;       // unless it has slices
+    trc_error cause;       // the reason, unless `kind` is Slices
 };
 
-// Of a file that holds one block of voxels.
+// Describes a file that holds a whole volume as one block of voxels.
 struct BlockHeader {
     int size[3], components;
     trc_scalar_type type;
     double slope, intercept;
     trc_matrix indexToWorld;
     bool oriented; // whether the file says how the patient lies
-    bool vectors;  // whether the components are a direction in space
+    bool vectors;  // whether the components form a vector in space
     trc_matrix vectorsToWorld;
 };
 } // namespace trocar

@@ -1,4 +1,4 @@
-// The helper's tasks; see Protocol.h.
+// The functions that carry out each Task of Protocol.h.
 #ifndef TROCAR_SCAN_TASKS_H
 #define TROCAR_SCAN_TASKS_H
 
@@ -10,7 +10,7 @@
 
 namespace trocar
 {
-// Bytes, and whatever owns them.
+// Decoded voxels. `data` keeps alive whichever library object owns them; `size` is in bytes.
 struct Voxels {
     std::shared_ptr<void> data;
     size_t size = 0;

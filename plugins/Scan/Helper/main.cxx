@@ -62,7 +62,7 @@ void answer(const Request &request, const std::string &path)
 } // namespace
 } // namespace trocar
 
-// An exception ends the helper as a crash does, and costs only the file in hand.
+// An uncaught exception ends the helper as a crash would, which fails only the current file.
 int main()
 {
     trc_subprocess_begin();
