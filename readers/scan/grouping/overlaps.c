@@ -74,12 +74,13 @@ static bool continues(const substack *top, const substack *next)
     double spacing = fmax(a->spacing, b->spacing), gap = b->low - a->high;
     double shorter = fmin(a->high - a->low, b->high - b->low);
     bool distinct = !trc_frames_coincide(top->members + top->count - 1, next->members);
-    return gap > 0 && distinct ? gap <= 3.5 * spacing || spacing == 0
-                               : shorter > 0 && -gap <= 0.25 * shorter;
+    bool small_gap = gap <= 3.5 * spacing || spacing == 0;
+    bool small_overlap = shorter > 0 && -gap <= 0.25 * shorter;
+    return gap > 0 && distinct ? small_gap : small_overlap;
 }
 
-/* Marks the frames as left over that two chained substacks have at the same depths. The substack
- * that the scanner made first keeps its frames. */
+/* Where two chained substacks overlap, the one that the scanner made first keeps its frames. The
+ * other's frames there are marked as left over. */
 static void trim_overlap(const substack *top, const substack *next)
 {
     const trc_grouped_frame *last = top->members + top->count - 1;
@@ -134,8 +135,7 @@ static void split_by_key(const trc_frame_group *group)
     /* A key that changes with nearly every slice does not tell volumes apart. */
     if (count == 1 || 3 * count > 2 * group->count)
         return;
-    /* MR may acquire the odd and the even slices of one volume in separate passes. CT never
-     * does. */
+    /* MR may acquire a volume's odd and even slices in separate passes. CT never does. */
     bool is_ct = frame->modality == TRC_MODALITY_CT;
     bool thin = frame->thickness > 0 && frame->thickness <= 1.25 * whole.spacing;
     bool one_volume = are_volumes(group->scratch, count, is_ct)
