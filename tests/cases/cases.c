@@ -12,7 +12,7 @@ trc_volume case_volume;
 trc_camera case_camera;
 int case_size[2];
 
-/* Enough for two components of the widest type. */
+/* There is room for two components of the widest type, which the fuzzer may choose. */
 static _Alignas(8) float voxels[4 * CASE_SIDE * CASE_SIDE * CASE_SIDE];
 
 const knob volume_knobs[] = {
@@ -25,6 +25,8 @@ const knob volume_knobs[] = {
     {voxels + (size_t)10 * CASE_SIDE * (CASE_SIDE + 1), 40 * sizeof(float), KNOB_FLOAT, 0},
     {0}};
 
+/* These are separate variables, because AddressSanitizer guards only the end of a whole
+ * variable. */
 static struct {
     _Alignas(64) char bytes[OUTPUT_BYTES];
 } first, second, third, fourth, fifth, sixth, seventh, eighth;

@@ -1,4 +1,5 @@
-/* A small job for each core, behind one interface, for the table of promises and the fuzzer. */
+/* A *case* is a small job for one core. All cases have the same interface, so that unit/promises.c
+ * and the fuzzer can treat every core alike. */
 #ifndef TRC_TESTS_CASES_H
 #define TRC_TESTS_CASES_H
 
@@ -10,7 +11,9 @@
 
 typedef enum knob_kind { KNOB_DOUBLE, KNOB_FLOAT, KNOB_INT, KNOB_COUNT, KNOB_BOOL } knob_kind;
 
-/* Options that a caller could set to anything. A count stays within `most`, its array's length. */
+/* An option that the fuzzer may set to any value: the `bytes` from `first` on, which hold one or
+ * more numbers of one kind. A count stays at or below `most`, the length of the array that it
+ * counts. */
 typedef struct knob {
     void *first;
     size_t bytes;
@@ -41,12 +44,13 @@ typedef struct knob {
 
 typedef struct core_case {
     const char *name;
-    void (*reset)(void); /* to sound options */
-    /* Allocates nothing itself, and keeps the core's state until close(). */
+    void (*reset)(void); /* sets every option to a valid value */
+    /* Runs the core, and keeps the core's state until close(). Only the core may allocate
+     * memory. */
     trc_status (*run)(trc_progress progress, trc_error *error);
     void (*close)(void);
-    const knob *knobs; /* up to one that is zeroed */
-    bool reads_volume; /* case_volume, whose knobs need a close() */
+    const knob *knobs; /* its options, ending with a zeroed entry */
+    bool reads_volume; /* it uses case_volume, so call close() before changing that */
 } core_case;
 
 extern const core_case anatomy_case, series_case, chainmail_case, contour_case, lighting_case,
@@ -55,22 +59,26 @@ extern const core_case anatomy_case, series_case, chainmail_case, contour_case, 
 enum { CASE_COUNT = 8, CASE_SIDE = 20 };
 extern const core_case *const cases[CASE_COUNT];
 
-extern trc_volume case_volume; /* two lumps in Hounsfield units */
+/* The inputs that the cases have in common. */
+extern trc_volume case_volume; /* two overlapping balls, in Hounsfield units */
 extern const knob volume_knobs[];
 extern trc_camera case_camera;
-extern int case_size[2];
+extern int case_size[2]; /* the picture's width and height */
 
-/* Resets `which` and what the trials share. */
+/* Resets the options of `which`, and the common inputs. */
 void case_start(const core_case *which);
+
+/* Discards the previous results, and runs the case. */
 trc_status case_run(const core_case *which, trc_progress progress, trc_error *error);
 
-/* Room for a result, which ends where a sanitizer is watching. NULL if it would be too large for a
- * trial. */
+/* Returns zeroed memory for a result, or NULL if there is no room. It ends where a static array
+ * does, so that AddressSanitizer catches an overrun. */
 void *case_output(size_t count, size_t size);
-/* Of all that the last run put there. */
+
+/* Returns a hash of all the results that the last run wrote to case_output()'s memory. */
 uint64_t case_digest(void);
 
-/* From case_camera and case_size. */
+/* Sets up a projection from case_camera, and an output image of case_size. */
 trc_status case_picture(trc_matrix *world_to_clip, trc_image *image, trc_error *error);
 
 #endif

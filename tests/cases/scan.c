@@ -1,3 +1,4 @@
+/* The case for resampling a scan: four tilted, unevenly spaced slices of case_volume. */
 #include "scan/scan.h"
 #include "cases/cases.h"
 

@@ -1,3 +1,4 @@
+/* The case for grouping DICOM frames into series. */
 #include "scan/series.h"
 #include "cases/cases.h"
 
@@ -10,7 +11,7 @@ static trc_dicom_frame frames[FRAMES];
 static int frame_count, chosen_file;
 static bool copies;
 
-/* Four slices, and a second pass of three between them. */
+/* Makes four slices, and a second pass of three that lie between them. */
 static void reset(void)
 {
     frame_count = FRAMES, chosen_file = -1, copies = false;

@@ -1,3 +1,4 @@
+/* Matrices, cameras, volumes, buffers and the choice of an instruction set. */
 #include "base/buffer.h"
 #include "base/simd/dispatch.h"
 #include "unit/unit.h"
@@ -5,25 +6,25 @@
 TEST(a_matrix_times_its_inverse_is_the_identity)
 {
     uint64_t seed = 1;
-    for (int trial = 0; trial < 100; trial++) {
+    for (int round = 0; round < 100; round++) {
         trc_matrix matrix, inverse;
         for (int i = 0; i < 16; i++)
             matrix.m[i / 4][i % 4] = uniform(&seed, -5, 5);
         assert_true(trc_matrix_invert(&matrix, &inverse));
         trc_matrix product = trc_matrix_multiply(&matrix, &inverse);
         for (int i = 0; i < 16; i++)
-            assert_near(product.m[i / 4][i % 4], i % 5 == 0, 1e-9);
+            assert_near(product.m[i / 4][i % 4], i / 4 == i % 4, 1e-11);
     }
 }
 
 TEST(a_framed_box_just_fits_the_picture)
 {
     uint64_t seed = 2;
-    for (int trial = 0; trial < 100; trial++) {
+    for (int round = 0; round < 100; round++) {
         double bounds[6], aspect = uniform(&seed, 0.3, 3), farthest = 0;
         for (int i = 0; i < 6; i++)
             bounds[i] = 500 + uniform(&seed, 1, 100) * (i % 2 ? 1 : -1);
-        trc_camera camera = {.view_up = {0, 0, 1}, .view_angle = 40, .parallel = trial % 2};
+        trc_camera camera = {.view_up = {0, 0, 1}, .view_angle = 40, .parallel = round % 2};
         random_direction(&seed, camera.position);
         trc_matrix to_clip;
         assert_int_equal(trc_camera_frame(&camera, bounds, aspect, NULL), TRC_OK);
@@ -36,7 +37,7 @@ TEST(a_framed_box_just_fits_the_picture)
             assert_near(clip[2] / w, 0, 1);
             farthest = fmax(farthest, fmax(fabs(clip[0]), fabs(clip[1])) / w);
         }
-        assert_near(farthest, 0.98, 0.015);
+        assert_near(farthest, 1 / 1.02, 1e-9); /* framing leaves a margin of 2% */
     }
 }
 
@@ -46,6 +47,7 @@ TEST(the_range_leaves_out_what_is_not_finite)
     trc_volume volume = trc_volume_default(values, TRC_FLOAT32, (int[]){3, 2, 1});
     trc_value_range range = trc_volume_range(&volume);
     assert_true(range.lowest == -2 && range.highest == 7 && !range.whole_numbers);
+    assert_true(range.infinite[0] && range.infinite[1]);
 }
 
 TEST(a_component_or_the_magnitude_can_be_read)

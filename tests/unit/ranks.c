@@ -1,4 +1,5 @@
-/* The cores other than shear-warp, on any number of ranks against one. */
+/* Checks that the cores give the same results on any number of ranks as on one. Shear-warp has its
+ * own test, shearwarp_ranks.c. */
 #include "base/mpi/halo_exchange.h"
 #include "base/statistics.h"
 #include "fixtures/contour.h"
@@ -9,18 +10,19 @@
 #include "raytrace/gather.h"
 #include "unit/unit.h"
 
-/* cmocka's assertions are for the main thread. */
+/* An assertion for code that runs on a rank. cmocka's own work only on the main thread. */
 #define REQUIRE(condition)                                                                         \
     TRC_TRY((condition) ? TRC_OK                                                                   \
                         : trc_fail(error, TRC_INVALID, "line %d: %s", __LINE__, #condition))
 
-static int trial;
+static int iteration;
 
+/* Runs `job` on 1 to 11 ranks, depending on the iteration. */
 static void run(rank_job *job, void *context)
 {
     trc_error error;
-    if (run_on_ranks(1 + trial * 3 % 11, job, context, &error) != TRC_OK)
-        fail_msg("trial %d: %s", trial, error.message);
+    if (run_on_ranks(1 + iteration * 3 % 11, job, context, &error) != TRC_OK)
+        fail_msg("iteration %d: %s", iteration, error.message);
 }
 
 static trc_status compare_box(const trc_volume *whole, const trc_volume *part, trc_box box,
@@ -35,11 +37,11 @@ static trc_status compare_box(const trc_volume *whole, const trc_volume *part, t
     return TRC_OK;
 }
 
-static trc_status fetch_and_summarize(trc_ranks *ranks, void *context, trc_error *error)
+static trc_status exchange_and_summarize(trc_ranks *ranks, void *context, trc_error *error)
 {
     const trc_volume *whole = context;
-    trc_volume piece = deal_volume(whole, ranks, trial % DEALINGS), part;
-    uint64_t seed = 1 + trial * MOST_RANKS + ranks->rank;
+    trc_volume piece = deal_volume(whole, ranks, iteration % DEALINGS), part;
+    uint64_t seed = 1 + iteration * MOST_RANKS + ranks->rank;
     trc_box wanted;
     for (int axis = 0; axis < 3; axis++) {
         wanted.low[axis] = random_below(&seed, whole->size[axis]);
@@ -59,19 +61,19 @@ static trc_status fetch_and_summarize(trc_ranks *ranks, void *context, trc_error
     return TRC_OK;
 }
 
-TEST(ranks_fetch_any_box_and_agree_on_the_values)
+TEST(ranks_exchange_any_halo_and_agree_on_the_values)
 {
     static uint8_t flags[PATIENT_VOXELS];
     uint64_t seed = 1;
-    for (trial = 0; trial < 24; trial++) {
+    for (iteration = 0; iteration < 24; iteration++) {
         patient *p = random_patient(&seed);
         for (int i = 0; i < PATIENT_VOXELS; i++) {
             flags[i] = random_below(&seed, 4);
-            p->voxels[i] = trial % 4 ? p->voxels[i] : (float)(p->voxels[i] > 300);
+            p->voxels[i] = iteration % 4 ? p->voxels[i] : (float)(p->voxels[i] > 300);
         }
-        p->scan.flags = trial % 2 ? flags : NULL;
-        p->scan.hiding_flags = trial % 2 * 2;
-        run(fetch_and_summarize, &p->scan);
+        p->scan.flags = iteration % 2 ? flags : NULL;
+        p->scan.hiding_flags = iteration % 2 * 2;
+        run(exchange_and_summarize, &p->scan);
     }
 }
 
@@ -96,7 +98,7 @@ static trc_status contour_together(trc_ranks *ranks, void *context, trc_error *e
 {
     const contour_fixture *one = context;
     trc_contour_request request = one->request;
-    request.volume = deal_volume(&request.volume, ranks, trial % DEALINGS);
+    request.volume = deal_volume(&request.volume, ranks, iteration % DEALINGS);
     trc_contourer *contourer = NULL;
     trc_contour_summary own;
     trc_list regions = {0};
@@ -112,13 +114,13 @@ static trc_status contour_together(trc_ranks *ranks, void *context, trc_error *e
 TEST(contours_join_and_regions_count_once)
 {
     uint64_t seed = 2;
-    for (trial = 0; trial < 48; trial++) {
+    for (iteration = 0; iteration < 48; iteration++) {
         contour_fixture s;
-        int depth = 1 + trial % 7 * 2;
+        int depth = 1 + iteration % 7 * 2;
         contour_fixture_open(&s, 13, 11, depth);
         for (int i = 0; i < 13 * 11 * depth; i++)
             s.samples[i] = random_below(&seed, 3 + i / 400);
-        s.request.mode = trial % 4;
+        s.request.mode = iteration % 4;
         s.request.value_count = 0;
         s.request.axis = random_below(&seed, 3);
         s.request.step = 1 + random_below(&seed, 3);
@@ -150,28 +152,28 @@ static trc_status compare_piece(const chainmail_fixture *one, trc_chainmail *mod
 static trc_status pull_together(trc_ranks *ranks, void *context, trc_error *error)
 {
     const chainmail_fixture *one = context;
-    trc_volume dealt = deal_volume(&one->channels[0].source, ranks, trial % DEALINGS);
-    trc_sharing sharing = trc_sharing_make(&dealt, NULL, ranks->count);
+    trc_volume distributed = deal_volume(&one->channels[0].source, ranks, iteration % DEALINGS);
+    trc_sharing sharing = trc_sharing_make(&distributed, NULL, ranks->count);
     trc_box piece = trc_share_points(&sharing, ranks->rank, chainmail_fixture_voxels(one));
     piece = trc_box_is_empty(piece) ? (trc_box){.high = {1, 1, 1}} : piece;
     trc_box sources = trc_box_intersect(trc_chainmail_sources(&one->solution.layout, piece),
-                                        trc_box_of_size(dealt.size));
+                                        trc_box_of_size(distributed.size));
     trc_channel channel = {.target = calloc(trc_box_count(piece), sizeof(float))};
     for (int axis = 0; axis < 3; axis++)
         channel.target_size[axis] = piece.high[axis] - piece.low[axis];
     trc_buffer memory = {0};
     trc_chainmail *model = NULL;
-    trc_status status = trc_exchange_halo(&dealt, sources, &memory, &channel.source, error);
+    trc_status status = trc_exchange_halo(&distributed, sources, &memory, &channel.source, error);
     status = status ? status : trc_chainmail_create(&channel.source, &model, error);
     status = status ? status : compare_piece(one, model, &channel, piece, error);
     trc_chainmail_destroy(model);
     trc_buffer_free(&memory);
     free(channel.target);
-    free((void *)dealt.voxels);
+    free((void *)distributed.voxels);
     return status;
 }
 
-/* Long, so that no rank has the whole of it. */
+/* Makes a limb that is so long that no rank needs all of it. */
 static patient *open_limb(uint64_t *seed)
 {
     patient *p = patient_open(24, 24, 220);
@@ -188,10 +190,10 @@ static patient *open_limb(uint64_t *seed)
 TEST(pulls_and_cuts_cross_ranks)
 {
     uint64_t seed = 3;
-    for (trial = 0; trial < 24; trial++) {
+    for (iteration = 0; iteration < 24; iteration++) {
         chainmail_fixture one;
-        chainmail_fixture_open(&one,
-                               trial % 4 ? &open_limb(&seed)->scan : &random_patient(&seed)->scan);
+        chainmail_fixture_open(&one, iteration % 4 ? &open_limb(&seed)->scan
+                                                   : &random_patient(&seed)->scan);
         for (surgery_part part = 0; part < SURGERY_PARTS; part++)
             random_surgery(&one, part, &seed);
         assert_int_equal(chainmail_fixture_update(&one), TRC_OK);
@@ -200,8 +202,8 @@ TEST(pulls_and_cuts_cross_ranks)
     }
 }
 
-static trc_status compare_turns(trc_ranks *ranks, const raytrace_fixture *one, trc_world *world,
-                                trc_image image, trc_error *error)
+static trc_status compare_interleaved_tiles(trc_ranks *ranks, const raytrace_fixture *one,
+                                            trc_world *world, trc_image image, trc_error *error)
 {
     trc_raytrace_view view = one->view;
     view.turn = ranks->rank;
@@ -220,34 +222,34 @@ static trc_status compare_turns(trc_ranks *ranks, const raytrace_fixture *one, t
 static trc_status trace_together(trc_ranks *ranks, void *context, trc_error *error)
 {
     const raytrace_fixture *one = context;
-    int count = ranks->rank == trial % ranks->count;
-    trc_gathered parts = {0}, coats = {0};
+    int count = ranks->rank == iteration % ranks->count;
+    trc_gathered parts = {0}, materials = {0};
     trc_world *world = NULL;
     trc_image image = one->image;
     image.rgba = malloc((size_t)4 * image.width * image.height);
     trc_status status = trc_gather_parts(ranks, &one->part, count, &parts, error);
-    status = status
-                 ? status
-                 : trc_gather_coats(ranks, &one->coat, &one->part.polygons, count, &coats, error);
+    status =
+        status ? status
+               : trc_gather_coats(ranks, &one->coat, &one->part.polygons, count, &materials, error);
     status = status ? status
                     : trc_world_create(parts.items.items, (int)parts.items.count, &world, error);
-    status = status ? status : trc_world_coat(world, coats.items.items, error);
+    status = status ? status : trc_world_coat(world, materials.items.items, error);
     trc_gathered_free(&parts);
-    trc_gathered_free(&coats);
-    status = status ? status : compare_turns(ranks, one, world, image, error);
+    trc_gathered_free(&materials);
+    status = status ? status : compare_interleaved_tiles(ranks, one, world, image, error);
     trc_world_destroy(world);
     free(image.rgba);
     return status;
 }
 
-TEST(turns_at_the_tiles_give_the_pixels_and_counts_of_one)
+TEST(interleaved_tiles_give_the_pixels_and_counts_of_one_rank)
 {
-    for (trial = 0; trial < 9; trial++) {
+    for (iteration = 0; iteration < 9; iteration++) {
         raytrace_fixture one;
         char *text = random_scene_write(
-            (random_scene){trial + 1, WITH_EVERYTHING, 60, 96 + trial % 2 * 41, 1, 0});
+            (random_scene){iteration + 1, WITH_EVERYTHING, 60, 96 + iteration % 2 * 41, 1, 0});
         assert_int_equal(raytrace_fixture_parse(&one, text, strlen(text)), TRC_OK);
-        one.view.sampling = trial % 3;
+        one.view.sampling = iteration % 3;
         assert_int_equal(raytrace_fixture_trace(&one), TRC_OK);
         run(trace_together, &one);
         raytrace_fixture_close(&one);
@@ -258,10 +260,10 @@ TEST(turns_at_the_tiles_give_the_pixels_and_counts_of_one)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(ranks_fetch_any_box_and_agree_on_the_values),
+        cmocka_unit_test(ranks_exchange_any_halo_and_agree_on_the_values),
         cmocka_unit_test(contours_join_and_regions_count_once),
         cmocka_unit_test(pulls_and_cuts_cross_ranks),
-        cmocka_unit_test(turns_at_the_tiles_give_the_pixels_and_counts_of_one),
+        cmocka_unit_test(interleaved_tiles_give_the_pixels_and_counts_of_one_rank),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

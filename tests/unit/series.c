@@ -1,11 +1,11 @@
-/* The sorting of DICOM frames into series, and their pixels and coordinates. */
+/* Grouping DICOM frames into series, decoding their pixels, and converting coordinates. */
 #include "scan/series.h"
 #include "scan/coordinates.h"
 #include "unit/unit.h"
 
 enum { MOST_FRAMES = 200 };
 
-/* A frame's `source` tells which volume it truly belongs to. */
+/* A frame's `slice.source` records which volume it really belongs to. */
 typedef struct study {
     trc_dicom_frame frames[MOST_FRAMES];
     size_t count;
@@ -34,7 +34,7 @@ static bool are_of_one_volume(__attribute__((unused)) void *context, const trc_d
     return a->slice.source == b->slice.source;
 }
 
-/* A folder lists its files in any order. */
+/* Shuffles the frames, since a folder lists its files in any order, and then finds the series. */
 static void sort_shuffled(study *s, uint64_t *seed)
 {
     const char *paths[MOST_FRAMES];
@@ -48,7 +48,7 @@ static void sort_shuffled(study *s, uint64_t *seed)
     assert_int_equal(trc_find_series(&request, &s->listing, NULL), TRC_OK);
 }
 
-/* Each volume has to be one series, with all its slices. The longest comes first. */
+/* Checks that each volume is one series with all its slices, and that the longest comes first. */
 static void assert_volumes(study *s, const int *lengths, int count)
 {
     const trc_series *all = s->listing.series.items;
@@ -64,29 +64,32 @@ static void assert_volumes(study *s, const int *lengths, int count)
     trc_series_listing_free(&s->listing);
 }
 
+/* What tells the volumes of a series apart. */
+enum { BY_ECHO, BY_WEIGHTING, BY_IMAGE_TYPE, BY_ACQUISITION, BY_NUMBERS, BY_TIME, CLUES };
+
 TEST(volumes_that_share_a_series_are_never_mixed)
 {
     static study s;
     uint64_t seed = 1;
     for (int round = 0; round < 300; round++) {
-        int count = 2 + round % 3, told_by = round / 3 % 6, lengths[4], number = 1;
+        int count = 2 + round % 3, clue = round / 3 % CLUES, lengths[4], number = 1;
         s.count = 0;
         for (int volume = 0; volume < count; volume++) {
-            double offset = round % 2      ? 0
-                            : told_by == 4 ? 2.0 * volume / count
-                                           : uniform(&seed, 0.3, 1.7);
-            lengths[volume] = told_by == 4 ? 12 : (int)uniform(&seed, 5, 20);
-            number = told_by != 4 && round % 7 == 0 ? 1 : number;
+            double offset = round % 2            ? 0
+                            : clue == BY_NUMBERS ? 2.0 * volume / count
+                                                 : uniform(&seed, 0.3, 1.7);
+            lengths[volume] = clue == BY_NUMBERS ? 12 : (int)uniform(&seed, 5, 20);
+            number = clue != BY_NUMBERS && round % 7 == 0 ? 1 : number;
             for (int k = 0; k < lengths[volume]; k++) {
-                bool runs_back = told_by == 4 && count == 2 && volume == 1 && round % 4 == 0;
+                bool runs_back = clue == BY_NUMBERS && count == 2 && volume == 1 && round % 4 == 0;
                 trc_dicom_frame *frame =
                     add_frame(&s, volume, offset + 2 * (runs_back ? 11 - k : k), number++);
-                frame->echo_time = told_by == 0 ? 10 + 30 * volume : 0;
-                frame->weighting = told_by == 1 ? volume : 0;
-                frame->image_type = told_by == 2 ? volume : 0;
-                frame->acquisition = told_by == 3 ? volume : 0;
-                frame->seconds = told_by == 5 ? 4e4 + 70 * volume + 0.1 * k : 0;
-                frame->modality = told_by >= 4 ? TRC_MODALITY_CT : TRC_MODALITY_MR;
+                frame->echo_time = clue == BY_ECHO ? 10 + 30 * volume : 0;
+                frame->weighting = clue == BY_WEIGHTING ? volume : 0;
+                frame->image_type = clue == BY_IMAGE_TYPE ? volume : 0;
+                frame->acquisition = clue == BY_ACQUISITION ? volume : 0;
+                frame->seconds = clue == BY_TIME ? 4e4 + 70 * volume + 0.1 * k : 0;
+                frame->modality = clue >= BY_NUMBERS ? TRC_MODALITY_CT : TRC_MODALITY_MR;
             }
         }
         sort_shuffled(&s, &seed);
@@ -138,7 +141,7 @@ TEST(units_and_spaces_become_millimetres_in_lps)
 {
     const char *const micro[] = {"um", "µm", "micron", "Micrometers", "micrometre"};
     for (int i = 0; i < 5; i++)
-        assert_near(trc_millimetres_in(micro[i]), 1e-3, 1e-12);
+        assert_true(trc_millimetres_in(micro[i]) == 1e-3);
     assert_true(trc_millimetres_in("") == 1 && trc_millimetres_in("CM") == 10);
     assert_true(trc_millimetres_in("seconds") == 0);
 

@@ -1,4 +1,4 @@
-/* Helpers that answer, fail, crash and hang. The test program is its own helper. */
+/* Helper subprocesses that answer, fail, crash and hang. The test program is its own helper. */
 #include "base/os/subprocess.h"
 #include "unit/unit.h"
 
@@ -7,31 +7,32 @@
 
 static const char *program;
 
+/* The helper's main loop. A request is a command, or else a text to echo. */
 static void serve(void)
 {
     trc_subprocess_begin();
     trc_list request = {0};
     while (trc_subprocess_receive(&request)) {
-        const char *order = request.items;
+        const char *command = request.items;
         trc_error error = {"Refused."};
         pid_t own = getpid();
-        if (strcmp(order, "crash") == 0)
+        if (strcmp(command, "crash") == 0)
             (void)raise(SIGKILL);
-        for (volatile bool spins = strcmp(order, "spin") == 0; spins;)
+        for (volatile bool spins = strcmp(command, "spin") == 0; spins;)
             continue;
-        while (strcmp(order, "sleep") == 0)
+        while (strcmp(command, "sleep") == 0)
             pause();
-        if (strcmp(order, "who") == 0)
+        if (strcmp(command, "who") == 0)
             trc_subprocess_reply(TRC_OK, &error, &own, sizeof own);
-        else if (strcmp(order, "fail") == 0)
+        else if (strcmp(command, "fail") == 0)
             trc_subprocess_reply(TRC_INVALID, &error, NULL, 0);
         else
-            trc_subprocess_reply(TRC_OK, &error, order, request.count);
+            trc_subprocess_reply(TRC_OK, &error, command, request.count);
     }
     trc_list_free(&request);
 }
 
-static trc_call order(const char *text, double seconds)
+static trc_call make_call(const char *text, double seconds)
 {
     return (trc_call){.request = text, .request_size = strlen(text) + 1, .seconds = seconds};
 }
@@ -43,10 +44,11 @@ static trc_subprocess_pool *open_pool(void)
     return pool;
 }
 
+/* Returns the process ID of the helper that answers. */
 static pid_t ask_who(trc_subprocess_pool *pool)
 {
     pid_t found = 0;
-    trc_call call = order("who", 10);
+    trc_call call = make_call("who", 10);
     call.reply = &found, call.reply_size = sizeof found;
     assert_int_equal(trc_subprocess_run(pool, &call, 1, (trc_progress){0}, NULL), TRC_OK);
     assert_true(call.answered && found != getpid());
@@ -66,17 +68,17 @@ TEST(a_crash_or_a_hang_costs_only_its_own_call)
 {
     static char large[3 << 20];
     memset(large, 'x', sizeof large - 1);
-    trc_call calls[] = {order("a", 10),     order("crash", 10), order(large, 10),
-                        order("spin", 0.2), order("fail", 10),  order("b", 10)};
+    trc_call calls[] = {make_call("a", 10),     make_call("crash", 10), make_call(large, 10),
+                        make_call("spin", 0.2), make_call("fail", 10),  make_call("b", 10)};
     trc_subprocess_pool *pool = open_pool();
     assert_int_equal(trc_subprocess_run(pool, calls, 6, (trc_progress){0}, NULL), TRC_OK);
     for (int i = 0; i < 6; i++) {
         assert_int_equal(calls[i].answered, i != 1 && i != 3);
+        assert_int_equal(calls[i].status, i == 1 || i == 3 || i == 4 ? TRC_INVALID : TRC_OK);
         if (calls[i].answered && i != 4)
             assert_string_equal(calls[i].reply, calls[i].request);
         free(calls[i].reply);
     }
-    assert_int_equal(calls[4].status, TRC_INVALID);
     assert_string_equal(calls[4].error.message, "Refused.");
     trc_subprocess_pool_destroy(pool);
 }
@@ -89,7 +91,7 @@ static bool give_up_soon(void *reports, __attribute__((unused)) double fraction)
 TEST(an_abort_ends_a_call_that_waits_for_ever)
 {
     trc_subprocess_pool *pool = open_pool();
-    trc_call call = order("sleep", 1e4);
+    trc_call call = make_call("sleep", 1e4);
     int reports = 0;
     assert_int_equal(
         trc_subprocess_run(pool, &call, 1, (trc_progress){give_up_soon, &reports}, NULL),
@@ -101,17 +103,17 @@ TEST(an_abort_ends_a_call_that_waits_for_ever)
 TEST(a_missing_program_is_an_error)
 {
     trc_subprocess_pool *pool = NULL;
-    trc_call call = order("a", 10);
+    trc_call call = make_call("a", 10);
     trc_error error;
     assert_int_equal(trc_subprocess_pool_create("/no/such/helper", &pool, NULL), TRC_OK);
-    assert_int_not_equal(trc_subprocess_run(pool, &call, 1, (trc_progress){0}, &error), TRC_OK);
+    assert_int_equal(trc_subprocess_run(pool, &call, 1, (trc_progress){0}, &error), TRC_INVALID);
     assert_non_null(strstr(error.message, "/no/such/helper"));
     trc_subprocess_pool_destroy(pool);
 }
 
 int main(int argc, char **argv)
 {
-    if (argc < 2) /* only the test is given an argument */
+    if (argc < 2) /* the test is run with an argument, and a helper without */
         return serve(), 0;
     program = argv[0];
     const struct CMUnitTest tests[] = {

@@ -1,11 +1,12 @@
-/* The CPU quota of a container, read from control groups that the tests lay out. */
+/* Reading a container's CPU quota, from mock cgroup folders. */
 #include "base/os/threads.h"
 #include "unit/unit.h"
 
 #include <limits.h>
 #include <stdio.h>
 
-/* `files` is a shell command that fills a new folder, where `member` lists the process's groups. */
+/* Runs the shell command `files` in a new folder, and returns the quota found there. The folder
+ * stands for /sys/fs/cgroup, and its file `member` for /proc/self/cgroup. */
 static int quota_with(const char *files)
 {
     char folder[] = "/tmp/trocar-cgroup-XXXXXX", text[1024];

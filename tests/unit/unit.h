@@ -1,4 +1,4 @@
-/* cmocka, and assertions that print their numbers. */
+/* What every unit test includes: cmocka, and assertions that print their numbers on failure. */
 #ifndef TRC_TESTS_UNIT_H
 #define TRC_TESTS_UNIT_H
 
@@ -15,6 +15,7 @@
 
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 
+/* Fails unless `value` is from `low` to `high`. NaN always fails. */
 static inline void check_between(double value, double low, double high, const char *text, int line)
 {
     if (!(value >= low && value <= high))
@@ -25,13 +26,15 @@ static inline void check_between(double value, double low, double high, const ch
 #define assert_near(value, expected, error)                                                        \
     check_between(value, (expected) - (error), (expected) + (error), #value, __LINE__)
 
+/* Renders a shear-warp fixture, which has to succeed. */
 static inline void draw(shearwarp_fixture *fixture)
 {
     if (shearwarp_fixture_render(fixture) != TRC_OK)
         fail_msg("%s", fixture->error.message);
 }
 
-/* Draws, and keeps the picture until the next call. */
+/* Renders, checks that the picture is not blank, and returns a copy that lasts until the next
+ * call. */
 static inline const uint8_t *draw_and_keep(shearwarp_fixture *fixture)
 {
     static uint8_t kept[FIXTURE_BYTES];
