@@ -1,5 +1,15 @@
 trocar_add_core(contour
-  SOURCES border.c chain.c contour.c flood.c join.c metaballs.c organ.c outlines.c pieces.c request.c
-    seed.c svg.c
-  KERNELS classify.c diameter.c march.c output.c regions.c sums.c
+  SOURCES contour.c metaballs.c
+    plan/plan.c
+    seed/border.c seed/mask.c seed/organ.c seed/seed.c
+    march/chain.c march/clip.c march/workers.c
+    join/join.c
+    measure/volumes.c
+    write/table.c
+    svg/outlines.c svg/svg.c
+  KERNELS
+    march/classify.c march/march.c
+    join/weld.c
+    measure/diameter.c measure/regions.c measure/ring.c measure/sums.c
+    write/write.c
   DEPENDS anatomy base)

@@ -5,11 +5,11 @@
 #include <math.h>
 #include <stddef.h>
 
-typedef struct scene {
+typedef struct field_job {
     const trc_metaballs *balls;
     float *field;
-    float places[TRC_MAX_METABALLS][3]; /* x, y and the radius squared */
-} scene;
+    float circles[TRC_MAX_METABALLS][3]; /* each ball's x, y and squared radius, in samples */
+} field_job;
 
 trc_status trc_metaballs_check(const trc_metaballs *balls, trc_error *error)
 {
@@ -23,6 +23,7 @@ trc_status trc_metaballs_check(const trc_metaballs *balls, trc_error *error)
     return TRC_OK;
 }
 
+/* Returns a random number from 0 up to 1, from a linear congruential generator. */
 static double next_fraction(uint64_t *state)
 {
     *state = *state * 6364136223846793005U + 1442695040888963407U;
@@ -31,13 +32,14 @@ static double next_fraction(uint64_t *state)
 
 static void fill_row(const void *context, int y)
 {
-    const scene *s = context;
-    int width = s->balls->size[0];
-    float *row = s->field + (size_t)y * width;
+    const field_job *job = context;
+    int width = job->balls->size[0];
+    float *row = job->field + (size_t)y * width;
     for (int x = 0; x < width; x++)
         row[x] = 0;
-    for (int i = 0; i < s->balls->count; i++) {
-        float centre = s->places[i][0], up = (float)y - s->places[i][1], weight = s->places[i][2];
+    for (int i = 0; i < job->balls->count; i++) {
+        float centre = job->circles[i][0], up = (float)y - job->circles[i][1],
+              weight = job->circles[i][2];
         for (int x = 0; x < width; x++)
             row[x] += weight / (((float)x - centre) * ((float)x - centre) + up * up + 1e-12F);
     }
@@ -49,19 +51,20 @@ trc_status trc_metaballs_fill(const trc_metaballs *balls, float *field, trc_prog
                               trc_error *error)
 {
     TRC_TRY(trc_metaballs_check(balls, error));
-    scene s = {.balls = balls, .field = field};
+    field_job job = {.balls = balls, .field = field};
     uint64_t state = (uint64_t)balls->seed;
     for (int i = 0; i < balls->count; i++) {
         for (int axis = 0; axis < 2; axis++) {
-            double swing = 0.1 + 0.15 * next_fraction(&state),
+            double amplitude = 0.1 + 0.15 * next_fraction(&state),
                    turns = next_fraction(&state) < 0.5 ? 1 : 2;
-            double middle = 0.5 + (0.85 - 2 * swing) * (next_fraction(&state) - 0.5);
+            double middle = 0.5 + (0.85 - 2 * amplitude) * (next_fraction(&state) - 0.5);
             double angle = 2 * M_PI * (turns * fmod(balls->time, 1) + next_fraction(&state));
-            s.places[i][axis] = (float)((balls->size[axis] - 1) * (middle + swing * sin(angle)));
+            job.circles[i][axis] =
+                (float)((balls->size[axis] - 1) * (middle + amplitude * sin(angle)));
         }
         double radius = balls->radius * fmin(balls->size[0], balls->size[1]) *
                         (0.4 + 0.6 * next_fraction(&state));
-        s.places[i][2] = (float)(radius * radius);
+        job.circles[i][2] = (float)(radius * radius);
     }
-    return trc_for_each(balls->size[1], fill_row, &s, progress, error);
+    return trc_for_each(balls->size[1], fill_row, &job, progress, error);
 }

@@ -1,4 +1,4 @@
-/* Writes contours as Scalable Vector Graphics, at a millimetre to the unit. */
+/* Writes contours as Scalable Vector Graphics. One unit of the world becomes a millimetre. */
 #ifndef TRC_CONTOUR_SVG_H
 #define TRC_CONTOUR_SVG_H
 
@@ -9,15 +9,23 @@ extern "C" {
 #endif
 
 typedef struct trc_drawing {
-    trc_polygons cells;            /* each slice's in one plane, and the planes parallel */
-    bool filled;                   /* polygons, of which the outline is drawn; otherwise lines */
-    const double *values, *slices; /* for each cell; either may be NULL */
-    bool patient;                  /* whether the world runs to a patient's left, back and head */
+    /* The cells of each slice must lie in one plane, and those planes must be parallel. */
+    trc_polygons cells;
+    /* Whether the cells are polygons, which merge into filled outlines. Otherwise they are lines.
+     */
+    bool filled;
+    /* Each cell's contour value and slice number. Either may be NULL, which means all 0. */
+    const double *values, *slices;
+    /* Whether the world's axes run to a patient's left, back and head (LPS). */
+    bool patient;
 } trc_drawing;
 
-/* A group for each slice, with a path for each value. It is seen along the nearest axis of the
- * world: from +z with y up, or from -y or +x with z up. A patient's axial slices are seen from the
- * feet, with the front up, and letters at the edges name the directions. */
+/* Writes the file `path`, with a group for each slice and a path for each value. If it fails, an
+ * existing file is left as it was.
+ *
+ * The view is along the world axis nearest to the slices' normal: from +z with y up, or from -y or
+ * +x with z up. A patient's axial slices are seen from the feet, with the front up. For a patient,
+ * letters at the edges name the directions. */
 trc_status trc_write_svg(const char *path, const trc_drawing *drawing, trc_error *error);
 
 #ifdef __cplusplus

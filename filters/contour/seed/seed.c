@@ -1,6 +1,9 @@
-/* Finds the region around a point, and makes a slice whose only contour is its outline. */
-#include "contour/organ.h"
-#include "contour/work.h"
+/* Finds the region around the seed point. Then it rewrites that slice so that its only contour is
+ * the region's outline, which the usual stages trace and measure. */
+#include "contour/seed/seed.h"
+
+#include "contour/plan/plan.h"
+#include "contour/seed/organ.h"
 
 #include <math.h>
 
@@ -17,6 +20,7 @@ static trc_status check(const trc_contour_request *request, trc_error *error)
     return trc_volume_check_within(&request->volume, TRC_MAX_SLICE_SIDE, error);
 }
 
+/* Selects the samples that connect to the seed and lie within the one or two given limits. */
 static void take_values_between(trc_organ_search *search, const double *values, int count)
 {
     search->limits[0] = fmin(values[0], values[count - 1]);
@@ -24,9 +28,11 @@ static void take_values_between(trc_organ_search *search, const double *values, 
     for (size_t i = 0; i < search->grid.count; i++)
         search->inside[i] =
             search->values[i] >= search->limits[0] && search->values[i] <= search->limits[1];
-    trc_keep_connected(&search->grid, search->inside, search->seed);
+    trc_slice_keep_connected(&search->grid, search->inside, search->seed);
 }
 
+/* Sets up and runs the search for an organ, which finds its own limits. A CT whose spacing cannot
+ * be millimetres is treated like any other image. */
 static trc_status find_organ(trc_organ_search *search, const trc_contour_request *request,
                              trc_value_range range, trc_error *error)
 {
@@ -46,7 +52,8 @@ static trc_status find_organ(trc_organ_search *search, const trc_contour_request
     return trc_find_organ(search, error);
 }
 
-/* Makes `request` one for the slice through the seed, with every rank holding it. */
+/* Copies the slice through the seed to every rank, and points `request` and `search` at the
+ * copy. */
 static trc_status take_slice(trc_contourer *job, trc_contour_request *request,
                              trc_organ_search *search, trc_error *error)
 {
@@ -68,10 +75,10 @@ static trc_status take_slice(trc_contourer *job, trc_contour_request *request,
     if (count > TRC_MAX_CONTOUR_CELLS)
         return trc_fail(error, TRC_TOO_LARGE, "The slice has over %d samples. Extract a subset.",
                         TRC_MAX_CONTOUR_CELLS);
-    TRC_TRY(trc_buffer_reserve(&job->seeded, count, sizeof(double) + sizeof(uint32_t) + 1,
+    TRC_TRY(trc_buffer_reserve(&job->seed_slice, count, sizeof(double) + sizeof(uint32_t) + 1,
                                "the slice", error));
-    double *values = job->seeded.data;
-    search->grid = (trc_plane_grid){{volume->size[axis == 0], volume->size[axis == 2 ? 1 : 2]},
+    double *values = job->seed_slice.data;
+    search->grid = (trc_slice_grid){{volume->size[axis == 0], volume->size[axis == 2 ? 1 : 2]},
                                     .count = count,
                                     .queue = (uint32_t *)(values + count)};
     search->values = values;
@@ -97,18 +104,20 @@ static trc_status take_slice(trc_contourer *job, trc_contour_request *request,
     return TRC_OK;
 }
 
-/* Replaces each value by how far it lies within the limits, from `level` up or down. Where the
- * region does not go by the limits, its border then runs about halfway between samples. */
+/* Replaces the slice by a field that crosses `level` only on the region's outline. Each sample
+ * becomes `level` plus or minus its distance from the nearer limit: plus inside the region, and
+ * minus outside. Where the region's border does not follow the limits, a typical distance is used,
+ * so that the outline runs about halfway between samples. */
 static void make_outline_field(const trc_organ_search *search, trc_value_range range, double level,
                                bool by_limits, double *values)
 {
     double low = search->limits[0] <= range.lowest ? -INFINITY : search->limits[0],
            high = search->limits[1] >= range.highest ? INFINITY : search->limits[1];
     double most = range.highest - range.lowest + 1 + fabs(level), least = 1e-9 * most;
-    double usual = (fmin(high, range.highest) - fmax(low, range.lowest)) / 4;
+    double typical = (fmin(high, range.highest) - fmax(low, range.lowest)) / 4;
     for (size_t i = 0; i < search->grid.count; i++) {
         double within = fmin(fmin(values[i] - low, high - values[i]), most);
-        double distance = by_limits || (within >= 0) == search->inside[i] ? fabs(within) : usual;
+        double distance = by_limits || (within >= 0) == search->inside[i] ? fabs(within) : typical;
         if (!isnan(values[i]))
             values[i] = level + (search->inside[i] ? 1 : -1) * fmax(distance, least);
     }
@@ -123,12 +132,12 @@ static double mean_inside(const trc_organ_search *search)
     return sum / count;
 }
 
-trc_status trc_isolate_region(trc_contourer *job, trc_contour_request *request, trc_seeded *region,
-                              trc_error *error)
+trc_status trc_isolate_region(trc_contourer *job, trc_contour_request *request,
+                              trc_seeded_region *region, trc_error *error)
 {
     trc_organ_search search = {0};
     TRC_TRY(check(request, error));
-    TRC_TRY(trc_choose_axis(request, error));
+    TRC_TRY(trc_contour_choose_axis(request, error));
     search.hounsfield =
         !request->value_count &&
         trc_profile_scan(&request->volume, request->modality).modality == TRC_MODALITY_CT;
@@ -142,11 +151,11 @@ trc_status trc_isolate_region(trc_contourer *job, trc_contour_request *request, 
         take_values_between(&search, request->values, request->value_count);
     else
         TRC_TRY(find_organ(&search, request, range, error));
-    *region =
-        (trc_seeded){{fmax(search.limits[0], range.lowest), fmin(search.limits[1], range.highest)},
-                     mean_inside(&search)};
+    *region = (trc_seeded_region){
+        {fmax(search.limits[0], range.lowest), fmin(search.limits[1], range.highest)},
+        mean_inside(&search)};
     make_outline_field(&search, range, region->limits[0], request->value_count > 0,
-                       job->seeded.data);
+                       job->seed_slice.data);
     request->mode = TRC_CONTOUR_LINES;
     request->values = region->limits;
     request->value_count = 1;

@@ -1,12 +1,15 @@
-/* Checks a request, and lays out its work. */
+/* Checks a request, chooses its levels and slices, and cuts the slices into strips. */
+#include "contour/plan/plan.h"
+
 #include "base/mpi/halo_exchange.h"
 #include "base/statistics.h"
-#include "contour/work.h"
+#include "contour/march/mesh.h"
 
 #include <limits.h>
 #include <math.h>
 
-enum { STRIP_SAMPLES = 1 << 16, LEAST_STRIP_ROWS = 8 };
+/* A strip has about STRIP_SAMPLES samples, so that it stays in one core's cache. */
+enum { STRIP_SAMPLES = 1 << 16, MIN_STRIP_ROWS = 8 };
 
 static const double BONE = 300; /* Hounsfield units */
 
@@ -23,9 +26,9 @@ trc_contour_request trc_contour_request_default(const trc_volume *volume)
                                  .tolerance = 0.25};
 }
 
-/* Bone in a CT, all that is not background in a mask, and the customary shares of the peak in PET
- * and dose. */
-static double usual_level(const trc_scan_profile *profile)
+/* Returns the level to contour if the request gives none. It outlines bone in a CT, and all but the
+ * background in a mask. For PET and dose it is the customary fraction of the peak. */
+static double default_level(const trc_scan_profile *profile)
 {
     trc_value_summary values = profile->values;
     switch (profile->modality) {
@@ -44,7 +47,8 @@ static double usual_level(const trc_scan_profile *profile)
     }
 }
 
-/* Soft tissue and bone in a CT, and otherwise four equal bands. */
+/* Chooses the bands if the request gives no values: soft tissue and bone in a CT, and four equal
+ * bands in any other scan. */
 static void choose_bands(trc_contourer *job, const trc_scan_profile *profile)
 {
     trc_value_summary values = profile->values;
@@ -71,7 +75,7 @@ static void guess_levels(trc_contourer *job)
             job->mask = (trc_background_mask){true, profile.background, TRC_HU_AIR, NAN};
         return;
     }
-    double level = job->levels[0] = usual_level(&profile);
+    double level = job->levels[0] = default_level(&profile);
     job->level_count = 1;
     if (profile.masked || profile.modality == TRC_MODALITY_LABELS)
         job->mask = (trc_background_mask){true, profile.background, level - 0.5, level + 0.5};
@@ -95,13 +99,15 @@ static trc_status choose_levels(trc_contourer *job, trc_error *error)
         return TRC_OK;
     if (count < 2)
         return trc_fail(error, TRC_INVALID, "Bands lie between values. Give at least two.");
+    /* If no sample exceeds the last value, that level is dropped and the last band is left open at
+     * the top. Samples that equal the value then fall inside the band. */
     trc_value_range range = trc_volume_range(&request->volume);
     job->open_top = (range.infinite[1] ? INFINITY : range.highest) <= job->levels[count - 1];
     job->level_count -= job->open_top;
     return TRC_OK;
 }
 
-trc_status trc_choose_axis(trc_contour_request *request, trc_error *error)
+trc_status trc_contour_choose_axis(trc_contour_request *request, trc_error *error)
 {
     const int *size = request->volume.size;
     if ((unsigned)request->axis > 2)
@@ -118,7 +124,7 @@ static trc_status choose_slices(trc_contourer *job, trc_error *error)
 {
     trc_contour_request *request = &job->request;
     const int *size = request->volume.size;
-    TRC_TRY(trc_choose_axis(request, error));
+    TRC_TRY(trc_contour_choose_axis(request, error));
     if (request->step < 1)
         return trc_fail(error, TRC_INVALID, "The step between slices is %d. Give 1 or more.",
                         request->step);
@@ -136,8 +142,9 @@ static trc_status choose_slices(trc_contourer *job, trc_error *error)
     return TRC_OK;
 }
 
-/* Ranks take whole slices, so that no line or region is ever split. */
-static trc_status take_share(trc_contourer *job, trc_error *error)
+/* Divides the slices among the MPI ranks, and fetches the voxels of this rank's slices. Each rank
+ * takes whole slices, so that no line or region is ever split. */
+static trc_status distribute_slices(trc_contourer *job, trc_error *error)
 {
     trc_volume whole = job->request.volume;
     if (!whole.ranks)
@@ -153,7 +160,7 @@ static trc_status take_share(trc_contourer *job, trc_error *error)
         wanted.low[axis] = job->first_slice += (int)ends[0] * step;
         wanted.high[axis] = job->first_slice + (job->slice_count - 1) * step + 1;
     }
-    return trc_exchange_halo(&whole, wanted, &job->fetched, &job->request.volume, error);
+    return trc_exchange_halo(&whole, wanted, &job->fetched_slices, &job->request.volume, error);
 }
 
 static void find_geometry(trc_contourer *job)
@@ -173,7 +180,7 @@ static void find_geometry(trc_contourer *job)
     job->height = volume->size[axes[1]];
     double normal[3];
     trc_cross(job->to_world[0], job->to_world[1], normal);
-    job->backwards = trc_dot(normal, job->to_world[2]) < 0;
+    job->reverse_winding = trc_dot(normal, job->to_world[2]) < 0;
     job->metric[0] = trc_volume_spacing(volume, axes[0]);
     job->metric[1] = trc_dot(job->to_world[0], job->to_world[1]) / job->metric[0];
     job->metric[2] = trc_normalize(normal) / job->metric[0];
@@ -194,16 +201,18 @@ trc_status trc_contourer_plan(trc_contourer *job, const trc_contour_request *req
     job->level_count = 1;
     TRC_TRY(choose_slices(job, error));
     TRC_TRY(mode == TRC_CONTOUR_LABELS ? TRC_OK : choose_levels(job, error));
-    TRC_TRY(take_share(job, error));
+    TRC_TRY(distribute_slices(job, error));
     find_geometry(job);
-    job->tiles = mode == TRC_CONTOUR_LABELS || (mode == TRC_CONTOUR_BANDS && job->level_count > 1);
-    job->outlines = mode == TRC_CONTOUR_LINES || request->measure;
-    job->rings = (mode == TRC_CONTOUR_LINES && request->join_lines) || request->measure;
-    job->layers_per_slice = job->tiles ? 1 : job->level_count;
-    /* From the sizes alone, so that any number of threads gives the same order. */
+    job->multi_valued =
+        mode == TRC_CONTOUR_LABELS || (mode == TRC_CONTOUR_BANDS && job->level_count > 1);
+    job->needs_segments = mode == TRC_CONTOUR_LINES || request->measure;
+    job->needs_loops = (mode == TRC_CONTOUR_LINES && request->join_lines) || request->measure;
+    job->layers_per_slice = job->multi_valued ? 1 : job->level_count;
+    /* The strips depend only on the image's size, so that any number of threads gives the output in
+     * the same order. */
     int rows = STRIP_SAMPLES / job->width;
-    rows = rows < LEAST_STRIP_ROWS ? LEAST_STRIP_ROWS : rows;
-    job->strip_rows = rows < TRC_MOST_STRIP_ROWS ? rows : TRC_MOST_STRIP_ROWS;
+    rows = rows < MIN_STRIP_ROWS ? MIN_STRIP_ROWS : rows;
+    job->strip_rows = rows < TRC_MAX_STRIP_ROWS ? rows : TRC_MAX_STRIP_ROWS;
     job->strip_count = job->width > 1 ? (job->height - 2 + job->strip_rows) / job->strip_rows : 0;
     if ((double)job->slice_count * job->layers_per_slice * fmax(job->strip_count, 1) > 1 << 24)
         return trc_fail(error, TRC_TOO_LARGE,
