@@ -1,4 +1,4 @@
-/* The coarse grid on which a scan is studied, and what each stage finds there. */
+/* The coarse grid on which a scan is analysed, and the stages that set the flags of its cells. */
 #ifndef TRC_ANATOMY_CELLS_H
 #define TRC_ANATOMY_CELLS_H
 
@@ -6,59 +6,65 @@
 #include "base/buffer.h"
 #include "base/simd/dispatch.h"
 
-/* Cells of about 2 mm. The axes are the scan's, reordered so that the last is nearest to the
- * world's z. A *mask* has a byte for each cell, which is 0 or 1. */
-typedef struct trc_cell_grid {
+/* A grid of cells of about 2 mm. Its axes are the scan's, reordered so that the last is the one
+ * nearest to the world's z. A *mask* has a byte for each cell, which is 0 or 1. */
+typedef struct trc_coarse_grid {
     int size[3];
-    int scan_axes[3];
-    int stride[3];     /* in voxels */
-    double length[3];  /* of a cell, in millimetres */
-    double along_z[3]; /* a millimetre along the world's z, in cells */
-    ptrdiff_t steps[3], count;
-} trc_cell_grid;
+    int scan_axes[3]; /* the scan's axis for each of the grid's */
+    int voxels_per_cell[3];
+    double length[3];     /* a cell's sides, in millimetres */
+    double along_z[3];    /* a step of one millimetre along the world's z, in cells */
+    ptrdiff_t strides[3]; /* how much a cell's index grows along each axis */
+    ptrdiff_t count;
+} trc_coarse_grid;
 
-/* Flags of a cell. Together with a voxel's own value they give its part. */
+/* The flags of a cell. A voxel's part follows from these and from the voxel's own value. */
 enum {
     TRC_CELL_TABLE = 1,
-    TRC_CELL_NEAR_PATIENT = 2, /* holds, or may hold, a voxel of the patient */
-    TRC_CELL_ENCLOSED = 4,
+    TRC_CELL_NEAR_PATIENT = 2, /* the cell may hold a voxel of the patient */
+    TRC_CELL_ENCLOSED = 4,     /* the cell holds no outside air */
     TRC_CELL_LUNG = 8,
     TRC_CELL_BONE = 16
 };
 
 struct trc_anatomy {
     trc_scan_profile profile;
-    trc_cell_grid grid;
+    trc_coarse_grid grid;
     bool has_table;
-    trc_buffer flags;
+    trc_buffer flags; /* a byte for each cell */
 };
 
-/* What the stages share. Values are Hounsfield units; other scans become air and water. */
-typedef struct trc_study {
+/* The working data that the stages share. Values are Hounsfield units. Any scan but a plain CT is
+ * first thresholded into air and tissue. */
+typedef struct trc_scan_analysis {
     const trc_volume *scan;
     const trc_scan_profile *profile;
-    const trc_cell_grid *grid;
-    trc_box cells; /* those whose voxels this rank holds */
-    int16_t *mean, *peak;
+    const trc_coarse_grid *grid;
+    trc_box cells;        /* the cells that this rank downsamples, along the scan's axes */
+    int16_t *mean, *peak; /* each cell's mean and highest value */
     uint8_t *flags;
-    uint8_t *solid;    /* the mask of cells with any tissue, or table */
-    uint8_t *trunk;    /* the mask of what is thick and soft, and so is surely the patient */
-    uint8_t *masks[4]; /* for a stage's own use */
-} trc_study;
+    uint8_t *solid;    /* the mask of cells that hold any tissue or table */
+    uint8_t *body;     /* the mask of what is thick and soft, and so is surely the patient */
+    uint8_t *masks[4]; /* scratch masks, which any stage may overwrite */
+} trc_scan_analysis;
 
-static inline double trc_cell_millilitres(const trc_cell_grid *grid)
+/* Half the thickness of the thickest table's shell, in millimetres. A finger is thicker. */
+#define TRC_TABLE_SHELL_RADIUS 4.5
+
+static inline double trc_cell_millilitres(const trc_coarse_grid *grid)
 {
     return grid->length[0] * grid->length[1] * grid->length[2] / 1000;
 }
 
-/* Fills one layer of `mean` and `peak`. The job is the study, and the item counts from the first
- * layer of its `cells` along the scan's last axis. */
-TRC_DECLARE_KERNEL(trc_downsample_layer);
+/* Fills one slice of `mean` and `peak`. The job is a trc_scan_analysis, and the items are the
+ * slices of its `cells` along the scan's last axis. */
+TRC_DECLARE_KERNEL(trc_downsample_slice);
 
-/* The stages, in order. Each adds its flags. */
-trc_status trc_find_trunk(const trc_study *study, trc_error *error);
-trc_status trc_find_table(const trc_study *study, bool *found, trc_error *error);
-trc_status trc_find_cavities(const trc_study *study, trc_error *error);
-trc_status trc_find_bone(const trc_study *study, trc_error *error);
+/* The stages that follow downsampling, in order. The first fills the masks `solid` and `body`, and
+ * each of the others sets its flags. */
+trc_status trc_find_body(const trc_scan_analysis *analysis, trc_error *error);
+trc_status trc_find_table(const trc_scan_analysis *analysis, bool *found, trc_error *error);
+trc_status trc_find_cavities(const trc_scan_analysis *analysis, trc_error *error);
+trc_status trc_find_bone(const trc_scan_analysis *analysis, trc_error *error);
 
 #endif

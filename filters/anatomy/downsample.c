@@ -4,15 +4,17 @@
 
 #include <string.h>
 
-/* Padding lies far below air, and would drag down the mean of the cells that it shares. */
+/* In Hounsfield units. Values are clamped to LOWEST because a scanner pads the image with values
+ * far below air, which would drag down the means. */
 enum { LOWEST = -1024, HIGHEST = 4000, WATER = 0, CORTEX = 1000 };
 
-/* Gives one row in Hounsfield units: in place if it is stored so, and else in `converted`. */
-static const int16_t *read_row(const trc_study *study, const int at[3], int count,
+/* Returns `count` voxels of a row in Hounsfield units. The result points into the scan if that
+ * stores them as int16_t, and otherwise to `converted`. */
+static const int16_t *read_row(const trc_scan_analysis *analysis, const int at[3], int count,
                                int16_t *restrict converted)
 {
-    const trc_volume *scan = study->scan;
-    const trc_scan_profile profile = *study->profile;
+    const trc_volume *scan = analysis->scan;
+    const trc_scan_profile profile = *analysis->profile;
     size_t first = trc_box_index(trc_volume_held(scan), at);
     bool hounsfield = profile.modality == TRC_MODALITY_CT && !profile.masked;
     if (hounsfield && scan->type == TRC_INT16 && scan->components == 1 && !scan->flags)
@@ -41,32 +43,33 @@ static void accumulate(const int16_t *restrict row, int count, int32_t *restrict
     }
 }
 
-void TRC_KERNEL(trc_downsample_layer)(const void *job, int item)
+void TRC_KERNEL(trc_downsample_slice)(const void *job, int item)
 {
-    const trc_study *study = job;
-    int stride[3];
-    ptrdiff_t steps[3];
+    const trc_scan_analysis *analysis = job;
+    int per_cell[3];
+    ptrdiff_t strides[3];
     for (int axis = 0; axis < 3; axis++) {
-        stride[study->grid->scan_axes[axis]] = study->grid->stride[axis];
-        steps[study->grid->scan_axes[axis]] = study->grid->steps[axis];
+        per_cell[analysis->grid->scan_axes[axis]] = analysis->grid->voxels_per_cell[axis];
+        strides[analysis->grid->scan_axes[axis]] = analysis->grid->strides[axis];
     }
-    trc_box cells = study->cells;
+    trc_box cells = analysis->cells;
     int32_t sums[TRC_MAX_VOLUME_SIDE];
     int16_t peaks[TRC_MAX_VOLUME_SIDE], converted[TRC_MAX_VOLUME_SIDE];
     for (int y = cells.low[1], z = cells.low[2] + item; y < cells.high[1]; y++) {
-        trc_box voxels = {{cells.low[0] * stride[0], y * stride[1], z * stride[2]},
-                          {cells.high[0] * stride[0], (y + 1) * stride[1], (z + 1) * stride[2]}};
-        trc_box rows = trc_box_intersect(voxels, trc_box_of_size(study->scan->size));
+        trc_box voxels = {
+            {cells.low[0] * per_cell[0], y * per_cell[1], z * per_cell[2]},
+            {cells.high[0] * per_cell[0], (y + 1) * per_cell[1], (z + 1) * per_cell[2]}};
+        trc_box rows = trc_box_intersect(voxels, trc_box_of_size(analysis->scan->size));
         int width = rows.high[0] - rows.low[0];
         rows.high[0] = rows.low[0] + 1;
         for (int x = 0; x < width; x++)
             sums[x] = 0, peaks[x] = LOWEST;
         TRC_FOR_BOX (at, rows)
-            accumulate(read_row(study, at, width, converted), width, sums, peaks);
-        float row_count = (float)trc_box_count(rows), weight = 1 / (row_count * (float)stride[0]);
-        ptrdiff_t cell = cells.low[0] * steps[0] + y * steps[1] + z * steps[2];
-        for (int first = 0; first < width; first += stride[0], cell += steps[0]) {
-            int end = first + stride[0], peak = LOWEST;
+            accumulate(read_row(analysis, at, width, converted), width, sums, peaks);
+        float row_count = (float)trc_box_count(rows), weight = 1 / (row_count * (float)per_cell[0]);
+        ptrdiff_t cell = cells.low[0] * strides[0] + y * strides[1] + z * strides[2];
+        for (int first = 0; first < width; first += per_cell[0], cell += strides[0]) {
+            int end = first + per_cell[0], peak = LOWEST;
             int64_t sum = 0;
             if (end > width)
                 end = width, weight = 1 / (row_count * (float)(end - first));
@@ -74,8 +77,8 @@ void TRC_KERNEL(trc_downsample_layer)(const void *job, int item)
                 sum += sums[x];
                 peak = peaks[x] > peak ? peaks[x] : peak;
             }
-            study->mean[cell] = (int16_t)((float)sum * weight);
-            study->peak[cell] = (int16_t)peak;
+            analysis->mean[cell] = (int16_t)((float)sum * weight);
+            analysis->peak[cell] = (int16_t)peak;
         }
     }
 }

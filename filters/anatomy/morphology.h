@@ -4,17 +4,18 @@
 
 #include "anatomy/cells.h"
 
-/* Each works in place and overwrites `spare`. It goes by steps of one cell, as many along each axis
- * as come nearest to `radius` millimetres. The mask is taken to go on past the grid's edges. */
-void trc_erode(const trc_cell_grid *grid, uint8_t *mask, double radius, uint8_t *spare);
+/* Erodes `mask` in place by about `radius` millimetres, and overwrites the mask `scratch`. It works
+ * in passes of one cell, and rounds the radius to whole cells along each axis. The grid's edges do
+ * not erode the mask. */
+void trc_erode(const trc_coarse_grid *grid, uint8_t *mask, double radius, uint8_t *scratch);
 
-/* `within` is a mask that no step may leave, or NULL. Unlike erosion this takes at least one step
- * along each axis. */
-void trc_dilate(const trc_cell_grid *grid, uint8_t *mask, double radius, const uint8_t *within,
-                uint8_t *spare);
+/* Dilates `mask` in the same way, but always by at least one cell along each axis. Unless `within`
+ * is NULL, each pass is clipped to that mask (a geodesic dilation). */
+void trc_dilate(const trc_coarse_grid *grid, uint8_t *mask, double radius, const uint8_t *within,
+                uint8_t *scratch);
 
-/* Declares `cell` and takes it through the grid. The count is copied because a write to a mask
- * could change it for all that the compiler knows, which would keep the loop from vectorising. */
+/* Loops `cell` over all the grid's indices. The count is copied first. Otherwise the compiler must
+ * assume that a write to a mask changes it, and cannot vectorise the loop. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `cell` is declared here
 #define TRC_FOR_CELLS(grid, cell)                                                                  \
     for (ptrdiff_t cell = 0, cell_count = (grid)->count; cell < cell_count; cell++)

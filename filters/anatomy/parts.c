@@ -1,3 +1,4 @@
+/* Applies the analysis to voxels: classifies them, or copies them without the table. */
 #include "anatomy/parts.h"
 
 #include <string.h>
@@ -8,15 +9,15 @@ void trc_anatomy_classify(const trc_anatomy *anatomy, const int at[3], int count
     trc_classify_voxels(anatomy, at, count, values, parts);
 }
 
-typedef struct cleaning {
+typedef struct table_removal {
     const trc_anatomy *anatomy;
     const trc_volume *scan;
     char *target;
-} cleaning;
+} table_removal;
 
 static void clean_slice(const void *job, int slice)
 {
-    const cleaning *c = job;
+    const table_removal *c = job;
     const trc_volume *scan = c->scan;
     trc_box held = trc_volume_held(scan);
     int width = held.high[0] - held.low[0];
@@ -33,7 +34,8 @@ static void clean_slice(const void *job, int slice)
         uint8_t flags[TRC_MAX_VOLUME_SIDE];
         trc_volume_read_span(scan, at, width, values);
         trc_read_cell_flags(c->anatomy, at, width, flags);
-        /* The noise of plain air stays, so that only what would show changes. */
+        /* Clears what lies away from the patient and is denser than air. The noise in plain air is
+         * left, so that only visible voxels change. */
         for (int x = 0; x < width; x++)
             if (!(flags[x] & TRC_CELL_NEAR_PATIENT) & (values[x] > TRC_HU_AIR + 50))
                 memcpy(row + x * voxel + scan->component * size, air, size);
@@ -47,5 +49,5 @@ trc_status trc_remove_table(const trc_anatomy *anatomy, const trc_volume *scan, 
     if (scan->component == TRC_MAGNITUDE)
         return trc_fail(error, TRC_INVALID, "The table lies in one component. Choose one.");
     return trc_for_each(trc_box_is_empty(held) ? 0 : held.high[2] - held.low[2], clean_slice,
-                        &(cleaning){anatomy, scan, target}, progress, error);
+                        &(table_removal){anatomy, scan, target}, progress, error);
 }

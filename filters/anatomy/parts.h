@@ -1,4 +1,5 @@
-/* Gives voxels their parts. It is inline so that a kernel can have it at its own width. */
+/* Classifies voxels into body parts. The functions are inline, so that a kernel which calls them
+ * gets them vectorised for its own instruction set. */
 #ifndef TRC_ANATOMY_PARTS_H
 #define TRC_ANATOMY_PARTS_H
 
@@ -7,28 +8,28 @@
 #include <math.h>
 #include <string.h>
 
-/* Gives each of `count` voxels in a row, from `at` on, the flags of its cell. */
+/* Looks up the cell's flags for each of `count` consecutive voxels of a row, starting at `at`. */
 static inline void trc_read_cell_flags(const trc_anatomy *anatomy, const int at[3], int count,
                                        uint8_t *restrict flags)
 {
-    const trc_cell_grid *grid = &anatomy->grid;
+    const trc_coarse_grid *grid = &anatomy->grid;
     const uint8_t *cell = anatomy->flags.data;
-    int along = grid->scan_axes[0] == 0 ? 0 : 2, stride = grid->stride[along];
+    int along = grid->scan_axes[0] == 0 ? 0 : 2, per_cell = grid->voxels_per_cell[along];
     for (int axis = 0; axis < 3; axis++)
-        cell += at[grid->scan_axes[axis]] / grid->stride[axis] * grid->steps[axis];
-    const ptrdiff_t step = grid->steps[along];
-    int x = 0, left = stride - at[0] % stride;
-    /* One wide store for each cell, of which the next overwrites what is too much. */
-    for (; stride <= 8 && x + 8 <= count; x += left, left = stride, cell += step)
+        cell += at[grid->scan_axes[axis]] / grid->voxels_per_cell[axis] * grid->strides[axis];
+    const ptrdiff_t step = grid->strides[along];
+    int x = 0, left = per_cell - at[0] % per_cell;
+    /* Writes eight bytes for each cell. The next cell overwrites any that were too many. */
+    for (; per_cell <= 8 && x + 8 <= count; x += left, left = per_cell, cell += step)
         memset(flags + x, *cell, 8);
     for (; x < count; x++) {
         flags[x] = *cell;
         if (--left == 0)
-            left = stride, cell += step;
+            left = per_cell, cell += step;
     }
 }
 
-/* Does trc_anatomy_classify(). */
+/* The inline body of trc_anatomy_classify(). */
 static inline void trc_classify_voxels(const trc_anatomy *anatomy, const int at[3], int count,
                                        const double *restrict values, uint8_t *restrict parts)
 {
@@ -38,6 +39,7 @@ static inline void trc_classify_voxels(const trc_anatomy *anatomy, const int at[
                                 : hounsfield      ? TRC_HU_BONE
                                                   : NAN;
     const double fill = profile.masked ? profile.background : NAN;
+    /* A masked CT skips the search for bone, so all its dense voxels count as bone. */
     const uint8_t always = profile.masked ? TRC_CELL_BONE : 0;
     trc_read_cell_flags(anatomy, at, count, parts);
     for (int x = 0; x < count; x++) {
@@ -51,7 +53,8 @@ static inline void trc_classify_voxels(const trc_anatomy *anatomy, const int at[
                                                      : TRC_PART_SOFT;
         bool is_tissue = (values[x] >= profile.lowest_tissue) & (values[x] != fill);
         uint8_t part = is_tissue ? tissue : dark;
-        parts[x] = values[x] == values[x] ? part : TRC_PART_OUTSIDE;
+        bool is_number = values[x] == values[x];
+        parts[x] = is_number ? part : TRC_PART_OUTSIDE;
     }
 }
 

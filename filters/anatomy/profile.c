@@ -18,19 +18,20 @@ trc_modality trc_modality_named(const char *name)
     return TRC_MODALITY_AUTO;
 }
 
-/* Counts of a sample's finite values. The ranges are those of a CT. */
-typedef struct census {
-    double all, zero;
-    double below_air; /* other than the lowest value, which may be padding */
-    double negative;  /* clearly, as fat is */
+/* How many values of a sample of the voxels fall into each of some ranges, which are chosen to
+ * recognise a CT. */
+typedef struct value_counts {
+    double all, zero; /* `all` counts the finite values */
+    double below_air; /* not counting the lowest value, which may be padding */
+    double negative;  /* clearly below 0, as fat is */
     double soft, dense;
-    double noisy; /* not 0, and unlike the value before it, which is not 0 either */
-} census;
+    double noisy; /* nonzero values that differ from a nonzero left neighbour */
+} value_counts;
 
-static census take_census(const trc_volume *volume, double lowest)
+static value_counts count_values(const trc_volume *volume, double lowest)
 {
     enum { STEP = 3 };
-    census counts = {0};
+    value_counts counts = {0};
     double row[TRC_MAX_VOLUME_SIDE];
     int width = volume->size[0] < TRC_MAX_VOLUME_SIDE ? volume->size[0] : TRC_MAX_VOLUME_SIDE;
     for (int visit = 0; visit < trc_count_sample_rows(volume); visit++) {
@@ -49,8 +50,9 @@ static census take_census(const trc_volume *volume, double lowest)
     return counts;
 }
 
-/* Only a CT has negative values as a rule, and they end at air. */
-static bool looks_like_ct(trc_value_summary values, census counts)
+/* As a rule only a CT has negative values, and they go no lower than air. A CT that is cropped to
+ * contain no air still has fat and soft tissue. */
+static bool looks_like_ct(trc_value_summary values, value_counts counts)
 {
     if (values.lowest <= TRC_HU_TISSUE)
         return counts.below_air < 0.05 * counts.all;
@@ -71,7 +73,7 @@ static bool looks_like_pet(const trc_volume *volume, trc_value_summary values)
 }
 
 static trc_modality guess_modality(const trc_volume *volume, trc_value_summary values,
-                                   census counts)
+                                   value_counts counts)
 {
     if (values.highest <= values.lowest)
         return TRC_MODALITY_UNKNOWN;
@@ -88,15 +90,15 @@ static trc_modality guess_modality(const trc_volume *volume, trc_value_summary v
 trc_scan_profile trc_profile_scan(const trc_volume *volume, trc_modality stated)
 {
     trc_value_summary values = trc_summarize_values(volume);
-    census counts = take_census(volume, values.lowest);
+    value_counts counts = count_values(volume, values.lowest);
     bool is_stated = stated > TRC_MODALITY_AUTO && stated <= TRC_MODALITY_UNKNOWN;
     trc_scan_profile profile = {is_stated ? stated : guess_modality(volume, values, counts), values,
                                 .background = values.lowest};
     double span = values.bright - values.lowest, nonzero = counts.all - counts.zero;
     switch (profile.modality) {
     case TRC_MODALITY_CT:
-        /* Water is 0 too, but noise keeps a real scan from being mostly exactly that. A
-         * computed phantom has no noise anywhere. */
+        /* Water is 0 too, but noise keeps most voxels of a real scan from being exactly 0. The test
+         * for noise rules out a computed phantom, which has none. */
         profile.masked =
             values.lowest > TRC_HU_TISSUE && counts.zero > nonzero && counts.noisy > 0.4 * nonzero;
         profile.bone_only = profile.masked && counts.dense > 0.6 * nonzero;

@@ -1,4 +1,4 @@
-/* What kind of scan a volume is, from its values and from what its file says. */
+/* Tells what kind of scan a volume is, from its values and from what its file says. */
 #ifndef TRC_ANATOMY_PROFILE_H
 #define TRC_ANATOMY_PROFILE_H
 
@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-/* Auto leaves the modality to be told from the values. */
+/* The kind of scan. Auto asks for it to be guessed from the values. */
 typedef enum trc_modality {
     TRC_MODALITY_AUTO,
     TRC_MODALITY_CT,
@@ -25,24 +25,25 @@ enum { TRC_HU_AIR = -1000, TRC_HU_TISSUE = -500, TRC_HU_BONE = 250 };
 typedef struct trc_scan_profile {
     trc_modality modality; /* never Auto */
     trc_value_summary values;
-    double background;    /* the value around the body */
+    double background;    /* the value of what surrounds the body */
     double lowest_tissue; /* lower values are background, gas or lung */
-    /* A masked CT has had all but one structure set to 0, which is its background. */
+    /* Whether this is a masked CT, in which all but one structure has been set to 0. That 0 is then
+     * the background. */
     bool masked;
-    bool bone_only; /* that structure is bone */
+    bool bone_only; /* whether that one structure is bone */
 } trc_scan_profile;
 
-/* Takes the modality from `stated` unless that is Auto. `volume` has to pass trc_volume_check().
- * The call is collective if ranks hold the volume. */
+/* Returns the profile of `volume`, which must pass trc_volume_check(). The modality is `stated`,
+ * unless that is Auto. If MPI ranks hold the volume, all of them must call this. */
 trc_scan_profile trc_profile_scan(const trc_volume *volume, trc_modality stated);
 
-/* "Auto", "CT", "MR", "PET", "Dose", "Labels" or "Unknown". */
+/* Returns "Auto", "CT", "MR", "PET", "Dose", "Labels" or "Unknown". */
 const char *trc_modality_name(trc_modality modality);
 
-/* The reverse of trc_modality_name(). Any other text is Auto. */
+/* Returns the modality that has one of those names, or Auto for any other text. */
 trc_modality trc_modality_named(const char *name);
 
-/* Whether `value` is that of tissue other than lung. NaN is not. */
+/* Returns whether `value` is that of tissue other than lung. It is false for NaN. */
 static inline bool trc_is_tissue_value(const trc_scan_profile *profile, double value)
 {
     return value >= profile->lowest_tissue && !(profile->masked && value == profile->background);

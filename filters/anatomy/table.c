@@ -1,110 +1,80 @@
-/* Tells the patient from the table. A patient is thick and soft. A table or a head holder is a
- * thin, wide shell that keeps its cross-section along z. What is neither stays with the patient. */
+/* Finds the table and the head holder. Each is a thin, wide shell that keeps its cross-section
+ * along z. Anything that is neither such a shell nor the body stays with the patient. */
 #include "anatomy/components.h"
 #include "anatomy/morphology.h"
 
 #include <math.h>
-#include <string.h>
 
 /* In millimetres. */
-static const double SHELL_RADIUS = 4.5; /* half the thickest shell, and less than a finger's */
-static const double APPENDAGE = 30;     /* how far an ear or a fold of skin stands out */
-static const double APPENDAGE_LENGTH = 80, PROBE = 20, LEAST_WIDTH = 60;
+static const double APPENDAGE_REACH = 30;  /* how far an ear or a fold of skin stands out */
+static const double APPENDAGE_LENGTH = 80; /* how far one runs along z */
+static const double PROBE = 20;            /* how far along z a shell keeps its cross-section */
+static const double LEAST_WIDTH = 60;      /* of a shell, across z */
 
 enum { LOWEST_INFANT_LUNG = -800 }; /* HU */
 
-static void note_flesh(const void *flesh, const trc_run *run, void *has_flesh)
-{
-    *(bool *)has_flesh |=
-        memchr((const uint8_t *)flesh + run->first, 1, run->end - run->first) != NULL;
-}
-
-static bool has_flesh(__attribute__((unused)) const void *context, const void *tally)
-{
-    return *(const bool *)tally;
-}
-
-trc_status trc_find_trunk(const trc_study *study, trc_error *error)
-{
-    const trc_cell_grid *grid = study->grid;
-    uint8_t *solid = study->solid, *trunk = study->trunk, *flesh = study->masks[1];
-    const int16_t *mean = study->mean, *peak = study->peak;
-    TRC_FOR_CELLS (grid, cell) {
-        solid[cell] = peak[cell] >= TRC_HU_TISSUE;
-        trunk[cell] = mean[cell] >= TRC_HU_TISSUE;
-        flesh[cell] = (mean[cell] > -200) & (mean[cell] < 150);
-    }
-    trc_erode(grid, trunk, SHELL_RADIUS, study->masks[0]);
-    trc_erode(grid, flesh, SHELL_RADIUS, study->masks[0]);
-    trc_component_filter fleshy = {TRC_CONNECT_IN_SPACE, sizeof(bool), note_flesh, has_flesh,
-                                   flesh};
-    TRC_TRY(trc_filter_components(grid, trunk, &fleshy, NULL, error));
-    /* A little further than the erosion went, for the corners that it rounded and for the skin. */
-    trc_dilate(grid, trunk, SHELL_RADIUS + 2 * grid->length[0], solid, study->masks[0]);
-    return TRC_OK;
-}
-
-/* The cell `distance` millimetres along z from `at`, or -1 past the grid's edge. */
-static ptrdiff_t cell_along_z(const trc_cell_grid *grid, const int at[3], double distance)
+/* Returns the index of the cell `distance` millimetres along z from `at`, or -1 if that is past the
+ * grid's edge. */
+static ptrdiff_t cell_along_z(const trc_coarse_grid *grid, const int at[3], double distance)
 {
     ptrdiff_t cell = 0;
     for (int axis = 0; axis < 3; axis++) {
         double index = floor(at[axis] + distance * grid->along_z[axis] + 0.5);
         if (!(index >= 0 && index < grid->size[axis]))
             return -1;
-        cell += (ptrdiff_t)index * grid->steps[axis];
+        cell += (ptrdiff_t)index * grid->strides[axis];
     }
     return cell;
 }
 
-static void locate(const trc_cell_grid *grid, int32_t cell, int at[3])
+static void locate(const trc_coarse_grid *grid, int32_t cell, int at[3])
 {
     at[0] = cell % grid->size[0];
     at[1] = cell / grid->size[0] % grid->size[1];
-    at[2] = (int)(cell / grid->steps[2]);
+    at[2] = (int)(cell / grid->strides[2]);
 }
 
 typedef struct shell_search {
-    const trc_cell_grid *grid;
-    const uint8_t *thin; /* the mask of all that might be a shell, and a cell more */
+    const trc_coarse_grid *grid;
+    const uint8_t *thin; /* the mask of possible shells, dilated by one cell */
     double probe;        /* how far along z a cross-section has to last */
 } shell_search;
 
-typedef struct shell_tally {
+typedef struct shell_stats {
     trc_box bounds;
-    int32_t runs, lasting;
-} shell_tally;
+    int32_t runs, lasting; /* all its runs, and those that go on `probe` away along z */
+} shell_stats;
 
-static void add_shell(const void *context, const trc_run *run, void *data)
+static void add_shell(const void *context, const trc_mask_run *run, void *data)
 {
     const shell_search *search = context;
-    shell_tally *tally = data;
+    shell_stats *stats = data;
     int at[3], length = run->end - run->first;
     locate(search->grid, run->first, at);
-    tally->bounds = trc_box_unite(
-        tally->bounds, (trc_box){{at[0], at[1], at[2]}, {at[0] + length, at[1] + 1, at[2] + 1}});
+    stats->bounds = trc_box_unite(
+        stats->bounds, (trc_box){{at[0], at[1], at[2]}, {at[0] + length, at[1] + 1, at[2] + 1}});
     at[0] += length / 2;
     ptrdiff_t ahead = cell_along_z(search->grid, at, search->probe),
               behind = cell_along_z(search->grid, at, -search->probe);
-    tally->runs++;
-    tally->lasting += (ahead >= 0 && search->thin[ahead]) || (behind >= 0 && search->thin[behind]);
+    stats->runs++;
+    stats->lasting += (ahead >= 0 && search->thin[ahead]) || (behind >= 0 && search->thin[behind]);
 }
 
 static bool is_shell(const void *context, const void *data)
 {
     const shell_search *search = context;
-    const shell_tally *tally = data;
+    const shell_stats *stats = data;
     double sides[3];
     for (int axis = 0; axis < 3; axis++)
         sides[axis] =
-            (tally->bounds.high[axis] - tally->bounds.low[axis]) * search->grid->length[axis];
+            (stats->bounds.high[axis] - stats->bounds.low[axis]) * search->grid->length[axis];
     /* A rail is narrow, but is longer than any thin part of a patient. */
     bool large = hypot(sides[0], sides[1]) >= LEAST_WIDTH || sides[2] >= 2 * APPENDAGE_LENGTH;
-    return large && sides[2] >= search->probe && tally->lasting >= 0.85 * tally->runs;
+    return large && sides[2] >= search->probe && stats->lasting >= 0.85 * stats->runs;
 }
 
-/* Whether the cell is in a stretch of `thin` along z that is longer than any ear. */
-static bool lasts_long(const shell_search *search, int32_t cell)
+/* Returns whether `thin` continues through the cell, along z, for longer than any ear does. */
+static bool continues_along_z(const shell_search *search, int32_t cell)
 {
     const double step = 10;
     int at[3], steps = 0;
@@ -118,40 +88,43 @@ static bool lasts_long(const shell_search *search, int32_t cell)
     return steps * step >= APPENDAGE_LENGTH;
 }
 
-trc_status trc_find_table(const trc_study *study, bool *found, trc_error *error)
+trc_status trc_find_table(const trc_scan_analysis *analysis, bool *found, trc_error *error)
 {
-    const trc_cell_grid *grid = study->grid;
-    const uint8_t *solid = study->solid, *trunk = study->trunk;
-    const int16_t *mean = study->mean;
-    uint8_t *table = study->masks[0], *thin = study->masks[1], *near = study->masks[2],
-            *spare = study->masks[3], *flags = study->flags, any_trunk = 0;
+    const trc_coarse_grid *grid = analysis->grid;
+    const uint8_t *solid = analysis->solid, *body = analysis->body;
+    const int16_t *mean = analysis->mean;
+    uint8_t *table = analysis->masks[0], *thin = analysis->masks[1], *near = analysis->masks[2],
+            *scratch = analysis->masks[3], *flags = analysis->flags, any_body = 0;
     TRC_FOR_CELLS (grid, cell)
-        any_trunk |= trunk[cell];
-    if (!any_trunk) /* a specimen, or a part from a machine */
+        any_body |= body[cell];
+    if (!any_body) /* with no body, the scan shows a specimen or a machine part */
         return TRC_OK;
     TRC_FOR_CELLS (grid, cell)
-        table[cell] = trunk[cell] ^ 1;
+        table[cell] = body[cell] ^ 1;
+    /* For now `table` marks what the body encloses, which cannot be table. */
     TRC_TRY(trc_keep_enclosed(grid, table, error));
-    /* An infant's chest wall is as thin as a shell, but holds lung, which is denser than foam. */
+    /* An infant's chest wall is as thin as a shell. But it lies against lung, which is denser than
+     * a table's foam, so everything near such lung is ruled out. */
     TRC_FOR_CELLS (grid, cell)
         near[cell] = (mean[cell] > LOWEST_INFANT_LUNG) & (mean[cell] < TRC_HU_TISSUE);
-    trc_erode(grid, near, SHELL_RADIUS, spare);
-    trc_dilate(grid, near, 3 * SHELL_RADIUS + 2 * grid->length[0], NULL, spare);
+    trc_erode(grid, near, TRC_TABLE_SHELL_RADIUS, scratch);
+    trc_dilate(grid, near, 3 * TRC_TABLE_SHELL_RADIUS + 2 * grid->length[0], NULL, scratch);
     TRC_FOR_CELLS (grid, cell)
-        thin[cell] = table[cell] = solid[cell] & ~(trunk[cell] | table[cell] | near[cell]);
-    trc_dilate(grid, thin, 0, NULL, spare);
+        thin[cell] = table[cell] = solid[cell] & ~(body[cell] | table[cell] | near[cell]);
+    trc_dilate(grid, thin, 0, NULL, scratch);
     shell_search search = {grid, thin, fmin(PROBE, (grid->size[2] - 1) * grid->length[2] / 2)};
-    trc_component_filter shells = {TRC_CONNECT_IN_SPACE, sizeof(shell_tally), add_shell, is_shell,
+    trc_component_filter shells = {TRC_CONNECT_3D, sizeof(shell_stats), add_shell, is_shell,
                                    &search};
     TRC_TRY(trc_filter_components(grid, table, &shells, found, error));
     if (!*found)
         return TRC_OK;
-    /* An ear or a fingertip that touches the shell is one component with it. */
+    /* An ear or a fingertip that touches the shell has joined its component. So near the body, only
+     * cells that continue far along z count as table. */
     TRC_FOR_CELLS (grid, cell)
-        near[cell] = trunk[cell];
-    trc_dilate(grid, near, APPENDAGE, solid, spare);
+        near[cell] = body[cell];
+    trc_dilate(grid, near, APPENDAGE_REACH, solid, scratch);
     for (int32_t cell = 0; cell < grid->count; cell++)
-        if (table[cell] && (!near[cell] || lasts_long(&search, cell)))
+        if (table[cell] && (!near[cell] || continues_along_z(&search, cell)))
             flags[cell] |= TRC_CELL_TABLE;
     return TRC_OK;
 }

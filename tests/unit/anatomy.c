@@ -9,7 +9,7 @@ static int16_t voxels[MOST_VOXELS], cleaned[MOST_VOXELS];
 static uint8_t truth[MOST_VOXELS];
 
 /* A trunk with two lungs, a spine, a filled aorta and a bubble of gas, on a curved table. */
-static trc_part part_at(const double p[3], double gap, double *value)
+static trc_body_part part_at(const double p[3], double gap, double *value)
 {
     double spine = hypot(p[0], p[1] - 45), table = p[1] - 75 - gap + p[0] * p[0] / 900;
     if (hypot(p[0] / 105, p[1] / 75) > 1)
@@ -51,7 +51,7 @@ static trc_volume draw_chest(int round, uint64_t *seed)
     return volume;
 }
 
-static trc_anatomy *study(const trc_volume *scan)
+static trc_anatomy *analyse(const trc_volume *scan)
 {
     trc_scan_profile profile = trc_profile_scan(scan, TRC_MODALITY_AUTO);
     trc_anatomy *anatomy = NULL;
@@ -76,7 +76,7 @@ TEST(each_part_is_found_and_only_the_table_is_removed)
     uint64_t seed = 1;
     for (int round = 0; round < 8; round++) {
         trc_volume scan = draw_chest(round, &seed);
-        trc_anatomy *anatomy = study(&scan);
+        trc_anatomy *anatomy = analyse(&scan);
         classify_all(anatomy, &scan, parts);
         assert_int_equal(trc_remove_table(anatomy, &scan, cleaned, (trc_progress){0}, NULL),
                          TRC_OK);
@@ -90,10 +90,10 @@ TEST(each_part_is_found_and_only_the_table_is_removed)
                 fail_msg("round %d takes a voxel of part %d for %d", round, truth[i], parts[i]);
         }
         /* Where the table touches the skin, some of it stays with the patient. */
-        double table_share = round % 2 ? 0.4 : 0.98;
-        assert_at_least(removed / all[TRC_PART_TABLE], table_share);
+        double table_fraction = round % 2 ? 0.4 : 0.98;
+        assert_at_least(removed / all[TRC_PART_TABLE], table_fraction);
         for (int part = 0; part < PARTS; part++)
-            if (right[part] < (part == TRC_PART_TABLE ? table_share : 0.98) * all[part])
+            if (right[part] < (part == TRC_PART_TABLE ? table_fraction : 0.98) * all[part])
                 fail_msg("round %d finds %g of part %d", round, right[part] / all[part], part);
         trc_anatomy_destroy(anatomy);
     }
@@ -113,23 +113,23 @@ TEST(an_infants_thin_chest_wall_is_no_table)
                                     uniform(&seed, -15, 15));
     }
     trc_volume scan = trc_volume_default(voxels, TRC_INT16, size);
-    trc_anatomy *anatomy = study(&scan);
+    trc_anatomy *anatomy = analyse(&scan);
     assert_false(trc_anatomy_has_table(anatomy));
     trc_anatomy_destroy(anatomy);
 }
 
-typedef struct shared_study {
+typedef struct shared_scan {
     trc_volume whole;
     dealing how;
     const uint8_t *expected;
-} shared_study;
+} shared_scan;
 
-static trc_status study_on_rank(trc_ranks *ranks, void *context, trc_error *error)
+static trc_status analyse_on_rank(trc_ranks *ranks, void *context, trc_error *error)
 {
-    const shared_study *shared = context;
+    const shared_scan *shared = context;
     trc_volume piece = deal_volume(&shared->whole, ranks, shared->how);
     size_t count = trc_box_count(trc_box_of_size(piece.size));
-    trc_anatomy *anatomy = study(&piece);
+    trc_anatomy *anatomy = analyse(&piece);
     uint8_t *parts = malloc(MOST_VOXELS);
     classify_all(anatomy, &shared->whole, parts);
     bool same = memcmp(parts, shared->expected, count) == 0;
@@ -143,12 +143,12 @@ TEST(ranks_find_what_one_process_does)
 {
     static uint8_t parts[MOST_VOXELS];
     uint64_t seed = 2;
-    shared_study shared = {draw_chest(3, &seed), .expected = parts};
-    trc_anatomy *anatomy = study(&shared.whole);
+    shared_scan shared = {draw_chest(3, &seed), .expected = parts};
+    trc_anatomy *anatomy = analyse(&shared.whole);
     classify_all(anatomy, &shared.whole, parts);
     trc_anatomy_destroy(anatomy);
     for (shared.how = 0; shared.how < DEALINGS; shared.how++)
-        assert_int_equal(run_on_ranks(3, study_on_rank, &shared, &(trc_error){0}), TRC_OK);
+        assert_int_equal(run_on_ranks(3, analyse_on_rank, &shared, &(trc_error){0}), TRC_OK);
 }
 
 /* Fills the chest's voxels from its parts. */
