@@ -54,8 +54,8 @@ typedef struct trc_contour_request {
     /* The slices to contour, by those numbers. Any that the volume lacks are left out. */
     int first, last, step;
     /* `join_lines` gives ordered polylines in place of loose segments. `merge_cells` merges fully
-     * covered cells into rectangles, which leaves T-junctions. `measure` gives regions and volumes.
-     */
+     * covered cells into rectangles, which leaves T-junctions. `measure` fills in the summary's
+     * regions and volumes. */
     bool join_lines, merge_cells, measure;
     /* For TRC_CONTOUR_REGION. `seed` is a point in world coordinates. With no values, the region
      * starts from the samples that differ from the seed's by at most `tolerance` (0 to 1) times the

@@ -11,8 +11,7 @@ extern "C" {
 typedef struct trc_drawing {
     /* The cells of each slice must lie in one plane, and those planes must be parallel. */
     trc_polygons cells;
-    /* Whether the cells are polygons, which merge into filled outlines. Otherwise they are lines.
-     */
+    /* Whether the cells are polygons, which merge into filled outlines, rather than lines. */
     bool filled;
     /* Each cell's contour value and slice number. Either may be NULL, which means all 0. */
     const double *values, *slices;

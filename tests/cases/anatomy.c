@@ -1,9 +1,11 @@
+/* The anatomy core's case, for the promises and the fuzzer. */
 #include "anatomy/anatomy.h"
 #include "cases/cases.h"
 
 static trc_modality stated;
 
-/* Makes the lumps as large as a head, and lays them on a table. */
+/* Scales the shared volume up to the size of a head, makes its lumps soft tissue, and adds a table
+ * under them. */
 static void reset(void)
 {
     float *voxels = (float *)case_volume.voxels;

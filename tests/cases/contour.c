@@ -1,3 +1,4 @@
+/* The contour core's case, for the promises and the fuzzer. */
 #include "contour/contour.h"
 #include "cases/cases.h"
 

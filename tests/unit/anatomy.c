@@ -1,4 +1,5 @@
-/* The parts of a computed chest, whichever way its grid runs and however ranks hold it. */
+/* Checks the parts found in a computed chest, for grids in several orientations and on several
+ * ranks. */
 #include "anatomy/anatomy.h"
 #include "fixtures/threaded_ranks.h"
 #include "unit/unit.h"
@@ -8,7 +9,9 @@ enum { MOST_VOXELS = 160 * 160 * 160, PARTS = TRC_PART_BONE + 1 };
 static int16_t voxels[MOST_VOXELS], cleaned[MOST_VOXELS];
 static uint8_t truth[MOST_VOXELS];
 
-/* A trunk with two lungs, a spine, a filled aorta and a bubble of gas, on a curved table. */
+/* Returns the true part at position `p`, in millimetres, and sets its value in HU. The phantom has
+ * two lungs, a spine, a contrast-filled aorta and a bubble of gas. It lies `gap` above a curved
+ * table. */
 static trc_body_part part_at(const double p[3], double gap, double *value)
 {
     double spine = hypot(p[0], p[1] - 45), table = p[1] - 75 - gap + p[0] * p[0] / 900;
@@ -26,7 +29,8 @@ static trc_body_part part_at(const double p[3], double gap, double *value)
     return *value = 40, TRC_PART_SOFT;
 }
 
-/* The grid's axes are those of the world in another order, and some are reversed. */
+/* Fills `voxels` and `truth`. `round` permutes and reverses the grid's axes. In odd rounds the
+ * table touches the skin. */
 static trc_volume draw_chest(int round, uint64_t *seed)
 {
     const double extent[3] = {236, 200, 150};
@@ -90,10 +94,10 @@ TEST(each_part_is_found_and_only_the_table_is_removed)
                 fail_msg("round %d takes a voxel of part %d for %d", round, truth[i], parts[i]);
         }
         /* Where the table touches the skin, some of it stays with the patient. */
-        double table_fraction = round % 2 ? 0.4 : 0.98;
+        double table_fraction = round % 2 ? 0.75 : 0.995;
         assert_at_least(removed / all[TRC_PART_TABLE], table_fraction);
         for (int part = 0; part < PARTS; part++)
-            if (right[part] < (part == TRC_PART_TABLE ? table_fraction : 0.98) * all[part])
+            if (right[part] < (part == TRC_PART_TABLE ? table_fraction : 0.995) * all[part])
                 fail_msg("round %d finds %g of part %d", round, right[part] / all[part], part);
         trc_anatomy_destroy(anatomy);
     }
@@ -151,7 +155,8 @@ TEST(ranks_find_what_one_process_does)
         assert_int_equal(run_on_ranks(3, analyse_on_rank, &shared, &(trc_error){0}), TRC_OK);
 }
 
-/* Fills the chest's voxels from its parts. */
+/* Refills the chest with the given mean for each part, and returns its profile. Parts with a mean
+ * of 0 get no noise. */
 static trc_scan_profile profile_with(trc_volume *scan, const double means[PARTS], double noise)
 {
     uint64_t seed = 3;

@@ -1,9 +1,11 @@
-/* Random fields, with ties, holes and several strips, against slow versions. */
+/* Compares the contours of random fields with slow reference versions. The fields have samples that
+ * equal a level, NaN holes, and several strips. */
 #include "unit/contouring.h"
 
 #include <omp.h>
 
-/* Tall ones have several strips. Whole numbers from 0 to 4 often equal the values. */
+/* Opens a random field. Every fifth is tall enough for several strips. Three in four hold whole
+ * numbers from 0 to 4, which often equal a level. */
 static void open_random(contour_fixture *s, uint64_t seed)
 {
     int kind = (int)seed % 4, tall = seed % 5 == 0;
@@ -22,7 +24,8 @@ static void open_random(contour_fixture *s, uint64_t seed)
     s->request.value_count = 4;
 }
 
-/* The length of the edges that only one triangle of `value` has. */
+/* Returns the total length of the free edges, which only one triangle has. It takes the triangles
+ * of `value`, or with `any_value` all of them. */
 static double free_edge_length(const contour_fixture *s, double value, bool any_value)
 {
     const trc_contours *out = &s->out;
@@ -44,7 +47,9 @@ static double free_edge_length(const contour_fixture *s, double value, bool any_
     return length;
 }
 
-/* With no T-junctions, the free edges are the regions' perimeters. */
+/* Checks a filled mesh unmerged, merged, and merged without measuring. Its area for each value must
+ * equal that of the regions, and `areas` unless that is NULL. The unmerged mesh has no T-junctions,
+ * so its free edges must add up to the regions' perimeters. */
 static void check_mesh(contour_fixture *s, const double *values, const double *areas, int count)
 {
     for (int merge = 0; merge < 3; merge++) {
@@ -56,7 +61,8 @@ static void check_mesh(contour_fixture *s, const double *values, const double *a
             assert_true(contour_fixture_cell_area(s, cell) > 0);
         for (int i = 0; i < count; i++) {
             double area = contour_fixture_area(s, values[i]), perimeter = 0;
-            assert_near(area, areas ? areas[i] : area, 1e-4);
+            if (areas)
+                assert_near(area, areas[i], 1e-4);
             assert_near(contour_fixture_region_area(s, values[i]), merge < 2 ? area : 0, 1e-7);
             for (size_t r = 0; r < s->summary.region_count; r++)
                 perimeter +=
@@ -81,12 +87,13 @@ TEST(filled_meshes_and_regions_have_the_area_of_clipped_cells)
     }
 }
 
-/* Unmerged, only the edge of the data is free. */
+/* Checks that bands or labels cover the data without gaps or overlaps. Then the only free edges of
+ * the unmerged mesh are on the data's boundary. */
 static void check_tiling(contour_fixture *s)
 {
     s->request.merge_cells = false;
     run(s);
-    double area = 0, rim = free_edge_length(s, 0, true);
+    double area = 0, boundary = free_edge_length(s, 0, true);
     for (size_t cell = 0; cell < s->out.cell_count; cell++)
         area += contour_fixture_cell_area(s, cell);
     assert_near(area, slow_area_above(s, -1), 1e-7);
@@ -94,7 +101,7 @@ static void check_tiling(contour_fixture *s)
     s->request.value_count = 1;
     s->values[0] = -1;
     run(s);
-    assert_near(rim, free_edge_length(s, 0, true), 1e-7);
+    assert_near(boundary, free_edge_length(s, 0, true), 1e-7);
 }
 
 TEST(bands_tile_and_each_is_the_difference_of_two_fillings)
@@ -141,7 +148,7 @@ TEST(labels_tile_and_a_lone_one_is_its_mask_at_a_half)
     }
 }
 
-static bool is_on_rim(const contour_fixture *s, const double point[3])
+static bool is_on_boundary(const contour_fixture *s, const double point[3])
 {
     const int *size = s->request.volume.size;
     for (int y = (int)ceil(point[1]) - 1; y <= (int)point[1] + 1; y++)
@@ -158,22 +165,22 @@ TEST(lines_are_the_loose_segments_and_end_only_at_the_edge_of_the_data)
         contour_fixture s;
         open_random(&s, seed);
         double length = 0, area = 0;
-        for (int manner = 0; manner < 4; manner++) {
-            s.request.join_lines = manner & 2;
-            s.request.measure = manner & 1;
+        for (int options = 0; options < 4; options++) {
+            s.request.join_lines = options & 2;
+            s.request.measure = options & 1;
             run(&s);
             check_points(&s);
-            length = manner ? length : contour_fixture_length(&s),
-            area = manner ? area : contour_fixture_area(&s, 2);
+            length = options ? length : contour_fixture_length(&s),
+            area = options ? area : contour_fixture_area(&s, 2);
             assert_near(contour_fixture_length(&s), length, 1e-7);
-            assert_near(contour_fixture_area(&s, 2), area, 1e-5);
+            assert_near(contour_fixture_area(&s, 2), area, 1e-8);
         }
-        assert_near(contour_fixture_region_area(&s, 2), slow_area_above(&s, 2), 1e-4);
+        assert_near(contour_fixture_region_area(&s, 2), slow_area_above(&s, 2), 1e-5);
         for (size_t line = 0; line < s.out.cell_count; line++) {
             int32_t first = s.out.corners[s.out.offsets[line]];
             int32_t last = s.out.corners[s.out.offsets[line + 1] - 1];
-            assert_true(first == last ||
-                        (is_on_rim(&s, s.out.points[first]) && is_on_rim(&s, s.out.points[last])));
+            assert_true(first == last || (is_on_boundary(&s, s.out.points[first]) &&
+                                          is_on_boundary(&s, s.out.points[last])));
         }
         contour_fixture_close(&s);
     }
@@ -186,9 +193,9 @@ static int root_of(int *parents, int i)
     return i;
 }
 
-/* From an unmerged mesh: triangles of one value that share a point are of one region. */
-static void describe_slowly(const contour_fixture *s, double value, double seed_area,
-                            trc_region *region)
+/* Recomputes a region's diameter and mean from an unmerged mesh, in which triangles of one value
+ * that share a point belong to one region. The region is identified by its area and centroid. */
+static void describe_slowly(const contour_fixture *s, double value, double area, trc_region *region)
 {
     const trc_contours *out = &s->out;
     int *parents = calloc(out->point_count, sizeof *parents), count = 0;
@@ -206,7 +213,7 @@ static void describe_slowly(const contour_fixture *s, double value, double seed_
                 (k < 2 ? out->points[out->corners[i]][k] : 1);
     for (int i = 0; i < (int)out->point_count; i++) {
         const double *sum = sums[root_of(parents, i)];
-        if (fabs(sum[2] - seed_area) < 1e-7 && fabs(sum[0] / sum[2] - region->centroid[0]) < 1e-5 &&
+        if (fabs(sum[2] - area) < 1e-7 && fabs(sum[0] / sum[2] - region->centroid[0]) < 1e-5 &&
             fabs(sum[1] / sum[2] - region->centroid[1]) < 1e-5)
             points[count++] = out->points[i];
     }
@@ -256,6 +263,12 @@ TEST(any_number_of_threads_gives_the_same_bytes)
             s[i].request.mode = mode;
             run(&s[i]);
         }
+        assert_int_equal(s[0].out.point_count, s[1].out.point_count);
+        assert_int_equal(s[0].out.cell_count, s[1].out.cell_count);
+        assert_int_equal(s[0].summary.region_count, s[1].summary.region_count);
+        assert_memory_equal(s[0].out.offsets, s[1].out.offsets,
+                            (s->out.cell_count + 1) * sizeof(int32_t));
+        assert_memory_equal(s[0].out.values, s[1].out.values, s->out.cell_count * sizeof(double));
         assert_memory_equal(s[0].out.points, s[1].out.points,
                             s->out.point_count * sizeof(double[3]));
         assert_memory_equal(s[0].out.corners, s[1].out.corners,

@@ -1,4 +1,4 @@
-/* The region around a seed, against ellipses. */
+/* Checks the region that a seed point finds against ellipses of known size. */
 #include "contour/contour.h"
 #include "unit/unit.h"
 
@@ -6,7 +6,8 @@ enum { SIDE = 90 };
 
 static float voxels[3 * SIDE * SIDE];
 
-/* A blurred and noisy ellipse on the middle slice, with a twin that is not wanted. */
+/* Draws a blurred, noisy ellipse with semi-axes `a` and `b` on the middle slice. A twin lies beside
+ * it, which the region must leave out. */
 static trc_volume draw_ellipses(int axis, double a, double b, double inside, uint64_t *seed)
 {
     int size[3] = {SIDE, SIDE, SIDE};
@@ -48,7 +49,8 @@ TEST(a_click_finds_an_ellipse_to_two_percent)
         const trc_region *found = summary.regions;
         assert_true(found->slice == 1 && found->holes == 0);
         assert_near(found->area / (M_PI * a * b / 4), 1, 0.02);
-        assert_near(found->diameter / fmax(a, b), 1, 0.02);
+        assert_near(found->diameter / fmax(a, b), 1, 0.01);
+        /* The blurred rim pulls the mean about 4.5% of the way towards the background. */
         assert_near(found->mean, 20 + 0.955 * inside, 3);
         request.seed[axis] = 99;
         assert_int_equal(trc_contourer_run(contourer, &request, &summary, NULL), TRC_INVALID);

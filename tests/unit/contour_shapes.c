@@ -1,4 +1,4 @@
-/* Contours of shapes whose answers are known, and what is refused. */
+/* Checks the contours of shapes whose answers are known, and that bad requests are refused. */
 #include "unit/contouring.h"
 
 #include <float.h>
@@ -29,7 +29,7 @@ TEST(each_of_the_sixteen_cases_and_both_saddles_has_its_area)
     }
 }
 
-/* The field falls by one a sample away from the middle of each slice across `axis`. */
+/* Fills each slice across `axis` with `profile` of the distance from the slice's middle. */
 static void fill_cone(contour_fixture *s, int axis, double (*profile)(double))
 {
     const int *size = s->request.volume.size;
@@ -105,9 +105,9 @@ TEST(islands_in_holes_are_regions_of_their_own)
     for (int i = 0; i < 3; i++) {
         const trc_region *region = &s.summary.regions[i];
         double outer = region->diameter / 2, inner = fmax(outer - 50, 0);
-        assert_near(fmod(outer, 100), 25, 0.01);
+        assert_near(fmod(outer, 100), 25, 1e-3);
         assert_int_equal(region->holes, inner > 0);
-        assert_near(region->area, M_PI * (outer * outer - inner * inner), 2);
+        assert_near(region->area, M_PI * (outer * outer - inner * inner), 1);
     }
     s.samples[300 * 600 + 300] = s.samples[300 * 600 + 310] = NAN;
     run(&s);
@@ -119,6 +119,8 @@ TEST(islands_in_holes_are_regions_of_their_own)
     contour_fixture_close(&s);
 }
 
+/* Checks three discs of radius 8, on every second slice of a grid whose voxels have the world
+ * vectors `edges`. */
 static void check_disc(const contour_fixture *s, int axis, const double edges[3][3],
                        const double centre[3])
 {
@@ -185,7 +187,7 @@ TEST(every_scalar_type_gives_the_same)
         s.request.volume.voxels = stored, s.request.volume.type = type;
         s.request.volume.components = 2, s.request.volume.component = 1;
         run(&s);
-        assert_near(contour_fixture_region_area(&s, 50), slow_area_above(&s, 50), 1e-4);
+        assert_near(contour_fixture_region_area(&s, 50), slow_area_above(&s, 50), 2e-6);
     }
     contour_fixture_close(&s);
 }

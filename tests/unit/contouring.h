@@ -1,4 +1,4 @@
-/* What holds for any contours. */
+/* Checks that hold for any contours. */
 #ifndef TRC_TESTS_CONTOURING_H
 #define TRC_TESTS_CONTOURING_H
 
@@ -28,7 +28,8 @@ static inline void assert_distinct(double (*rows)[4], size_t count)
             fail_msg("%g %g %g %g is there twice", rows[i][0], rows[i][1], rows[i][2], rows[i][3]);
 }
 
-/* Every point is used and stored once, and no line visits one twice but to close. */
+/* Checks that every point is used, that none is stored twice, and that no cell visits a point twice
+ * except to close a line. */
 static inline void check_points(const contour_fixture *fixture)
 {
     const trc_contours *out = &fixture->out;

@@ -141,7 +141,7 @@ void trc_join_chains(const void *contourer, int number)
     int32_t *trail = trc_contour_scratch(contourer, count, sizeof(int32_t[3]));
     if (!trail)
         return;
-    /* Each point's depth on the trail, or -1. */
+    /* `points` has the junction at each depth of the trail, and `depths` the reverse, or -1. */
     int32_t *points = trail + count, *depths = points + count;
     for (int32_t i = 0; i < count; i++)
         depths[i] = -1;

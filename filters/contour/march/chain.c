@@ -105,8 +105,8 @@ static int32_t list_crossings(const chain_builder *c, scanline_crossing *crossin
         int32_t chain = segments[i].from & TRC_ISO_JUNCTION ? junctions++ : ~c->slots[from];
         crossings[count] = (scanline_crossing){crossing_key(low), chain, i};
         bool starts_on_row = !(low.code & TRC_ISO_ALONG_Y);
-        bool rises = (a->code & height) != (b->code & height);
-        count += starts_on_row & rises;
+        bool changes_y = (a->code & height) != (b->code & height);
+        count += starts_on_row & changes_y;
     }
     return count;
 }
@@ -142,18 +142,16 @@ bool trc_chain_segments(const trc_contourer *job, trc_strip_mesh *mesh, double l
            slots = (size_t)mesh->counts[TRC_STRIP_VERTICES] << job->multi_valued;
     if (count == 0)
         return true;
-    size_t crossings = job->request.measure ? count * sizeof(scanline_crossing) : 0;
-    char *scratch = trc_contour_scratch(job, 1, crossings + slots * (sizeof(int32_t) + 1));
+    size_t crossing_bytes = job->request.measure ? count * sizeof(scanline_crossing) : 0;
+    char *scratch = trc_contour_scratch(job, 1, crossing_bytes + slots * (sizeof(int32_t) + 1));
     if (!scratch || !trc_strip_reserve(mesh, TRC_STRIP_PATHS, 2 * count) ||
         !trc_strip_reserve(mesh, TRC_STRIP_CHAINS, count))
         return false;
-    chain_builder c = {mesh,
-                       (int32_t *)(scratch + crossings),
-                       trc_strip_items(mesh, TRC_STRIP_PATHS),
-                       trc_strip_items(mesh, TRC_STRIP_CHAINS),
-                       job->multi_valued,
-                       0,
-                       0};
+    chain_builder c = {.mesh = mesh,
+                       .slots = (int32_t *)(scratch + crossing_bytes),
+                       .paths = trc_strip_items(mesh, TRC_STRIP_PATHS),
+                       .chains = trc_strip_items(mesh, TRC_STRIP_CHAINS),
+                       .shift = job->multi_valued};
     bool *entered = memset(c.slots + slots, 0, slots);
     const trc_iso_segment *segments = trc_strip_items(mesh, TRC_STRIP_SEGMENTS);
     const double *values =

@@ -59,6 +59,7 @@ static int32_t add_vertex(const trc_strip *strip, int x, int above, uint32_t alo
 static int32_t crossing_vertex(const cell *c, point p)
 {
     const trc_strip *strip = c->strip;
+    /* The side's two corners, in the direction of rising x or y. */
     int from = (int[]){0, 1, 3, 0}[p.side], to = (int[]){1, 2, 2, 3}[p.side];
     int x = c->x + CORNER_X[from], above = CORNER_Y[from];
     uint32_t along = p.side % 2 ? TRC_ISO_ALONG_Y : TRC_ISO_ALONG_X;
@@ -161,8 +162,8 @@ static void add_segments(const cell *c, const polygon *polygon, int32_t *centre)
                            (job->multi_valued ^ parity);
         trc_iso_segment segment = {from_slot | (at_junction ? TRC_ISO_JUNCTION : 0),
                                    to_slot | (on_boundary ? TRC_ISO_BOUNDARY : 0)};
-        ((trc_iso_segment *)trc_strip_items(
-            mesh, TRC_STRIP_SEGMENTS))[mesh->counts[TRC_STRIP_SEGMENTS]++] = segment;
+        trc_iso_segment *segments = trc_strip_items(mesh, TRC_STRIP_SEGMENTS);
+        segments[mesh->counts[TRC_STRIP_SEGMENTS]++] = segment;
         mesh->boundary_count += on_boundary;
         if (job->multi_valued)
             append_value(mesh, TRC_STRIP_SEGMENT_VALUES, polygon->value);
@@ -189,8 +190,8 @@ static bool add_polygon(const cell *c, polygon *polygon, int32_t *centre)
         ids[i] = vertex_of(c, polygon->points[i], false, centre);
         if (i < 2)
             continue;
-        int32_t *triangle = ((int32_t(*)[3])trc_strip_items(
-            mesh, TRC_STRIP_TRIANGLES))[mesh->counts[TRC_STRIP_TRIANGLES]++];
+        int32_t(*triangles)[3] = trc_strip_items(mesh, TRC_STRIP_TRIANGLES);
+        int32_t *triangle = triangles[mesh->counts[TRC_STRIP_TRIANGLES]++];
         triangle[0] = ids[0], triangle[1] = ids[i - 1], triangle[2] = ids[i];
         if (job->multi_valued)
             append_value(mesh, TRC_STRIP_TRIANGLE_VALUES, polygon->value);
@@ -326,6 +327,7 @@ bool trc_clip_irregular_cell(const trc_strip *strip, int x, bool full)
         return false;
     if (has_labels(&c))
         return add_labels(&c);
+    /* Class 0 is never filled, and the class above the last level only if the top is open. */
     highest -= highest == strip->level_count && !strip->job->open_top;
     for (int class_index = lowest + !lowest; class_index <= highest; class_index++)
         if (!add_class(&c, class_index))

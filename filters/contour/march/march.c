@@ -1,6 +1,7 @@
 /* Runs marching squares on a strip, one row of cells at a time. Regular cells come from the case
  * table here, irregular cells go to clip.c, and full cells become rectangles. */
 #include "contour/march/march.h"
+
 #include "base/simd/bits.h"
 #include "base/simd/simd.h"
 #include "contour/march/strip.h"
@@ -89,14 +90,13 @@ TRC_INLINE void add_y_edge_vertices(trc_strip *strip)
     int row = strip->row;
     strip->first_fresh_id[2] = strip->mesh->counts[TRC_STRIP_VERTICES];
     const uint64_t *regular = trc_strip_bits(strip, TRC_BIT_REGULAR_CELL, row);
-    for (ptrdiff_t w = 0; w < strip->words; w++)
-        add_vertices(strip,
-                     (regular[w] | trc_left_neighbour_bits(regular + w)) &
-                         trc_strip_bits(strip, TRC_BIT_Y_CROSSING, row)[w],
-                     trc_strip_samples(strip, row) + 64 * w, strip->stride,
-                     (uint32_t)(64 * w) << TRC_ISO_COLUMN_SHIFT | row << TRC_ISO_ROW_SHIFT |
-                         TRC_ISO_ALONG_Y,
+    for (ptrdiff_t w = 0; w < strip->words; w++) {
+        uint64_t edges = regular[w] | trc_left_neighbour_bits(regular + w);
+        uint32_t code = (uint32_t)(64 * w) << TRC_ISO_COLUMN_SHIFT | row << TRC_ISO_ROW_SHIFT;
+        add_vertices(strip, edges & trc_strip_bits(strip, TRC_BIT_Y_CROSSING, row)[w],
+                     trc_strip_samples(strip, row) + 64 * w, strip->stride, code | TRC_ISO_ALONG_Y,
                      strip->y_edge_ids + 64 * w, 1);
+    }
 }
 
 /* Adds the segments and triangles of the regular `cells` in word `w`. To avoid branches, it always
@@ -233,14 +233,13 @@ static void close_rectangle(const trc_strip *strip, const trc_strip_rectangle *r
     int32_t right = trc_iso_corner_vertex(strip, rectangle->end, above, false);
     const int32_t corners[] = {
         rectangle->corners[0], rectangle->corners[1], right, rectangle->corners[0], right, left};
-    memcpy((int32_t(*)[3])trc_strip_items(mesh, TRC_STRIP_TRIANGLES) +
-               mesh->counts[TRC_STRIP_TRIANGLES],
-           corners, sizeof corners);
+    int32_t(*triangles)[3] = trc_strip_items(mesh, TRC_STRIP_TRIANGLES);
+    memcpy(triangles + mesh->counts[TRC_STRIP_TRIANGLES], corners, sizeof corners);
     mesh->counts[TRC_STRIP_TRIANGLES] += 2;
-    for (int i = 0; strip->job->multi_valued && i < 2; i++)
-        ((double *)trc_strip_items(
-            mesh, TRC_STRIP_TRIANGLE_VALUES))[mesh->counts[TRC_STRIP_TRIANGLE_VALUES]++] =
-            rectangle->value;
+    for (int i = 0; strip->job->multi_valued && i < 2; i++) {
+        double *values = trc_strip_items(mesh, TRC_STRIP_TRIANGLE_VALUES);
+        values[mesh->counts[TRC_STRIP_TRIANGLE_VALUES]++] = rectangle->value;
+    }
 }
 
 /* Merges the current row's full cells by greedy meshing. Each run of full cells is made as long as
@@ -259,6 +258,7 @@ static void merge_full_cells(trc_strip *strip)
                 first = x;
                 continue;
             }
+            /* Closes the old rectangles up to this run, unless one has exactly its columns. */
             for (; old < old_end && old->first <= first && (old->first < first || old->end != x);
                  old++)
                 close_rectangle(strip, old, 0);
@@ -370,9 +370,9 @@ void TRC_KERNEL(trc_march_strip)(const void *contourer, int item)
     trc_contour_worker *worker = trc_contour_own_worker(job);
     trc_strip strip;
     bool fits = !*job->out_of_memory && open_strip(job, number, &strip);
+    int slice = trc_layer_slice(job, first), first_row = trc_strip_first_row(job, number);
     if (fits && *job->cell_total <= TRC_MAX_CONTOUR_CELLS)
-        TRC_KERNEL(trc_load_strip)
-        (&strip, trc_layer_slice(job, first), trc_strip_first_row(job, number));
+        TRC_KERNEL(trc_load_strip)(&strip, slice, first_row);
     for (int i = 0; fits && i < job->layers_per_slice && *job->cell_total <= TRC_MAX_CONTOUR_CELLS;
          i++) {
         trc_strip_mesh *mesh = strip.mesh = trc_layer_meshes(job, first + i) + number;
