@@ -70,7 +70,7 @@ static trc_status downsample(trc_scan_analysis *analysis, trc_progress progress,
     trc_status status = trc_exchange_halo(scan, wanted, &memory, &fetched, error);
     if (status == TRC_OK && !trc_box_is_empty(wanted))
         status = trc_for_each(local.cells.high[2] - local.cells.low[2],
-                              TRC_DISPATCH(trc_downsample_slice, simd), &local, progress, error);
+                              TRC_DISPATCH(trc_downsample_cells, simd), &local, progress, error);
     trc_buffer_free(&memory);
     TRC_TRY(status);
     return trc_ranks_reduce(scan->ranks, TRC_BITWISE_OR, analysis->mean,

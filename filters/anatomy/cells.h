@@ -58,7 +58,7 @@ static inline double trc_cell_millilitres(const trc_coarse_grid *grid)
 
 /* Fills one slice of `mean` and `peak`. The job is a trc_scan_analysis, and the items are the
  * slices of its `cells` along the scan's last axis. */
-TRC_DECLARE_KERNEL(trc_downsample_slice);
+TRC_DECLARE_KERNEL(trc_downsample_cells);
 
 /* The stages that follow downsampling, in order. The first fills the masks `solid` and `body`, and
  * each of the others sets its flags. */

@@ -43,7 +43,7 @@ static void accumulate(const int16_t *restrict row, int count, int32_t *restrict
     }
 }
 
-void TRC_KERNEL(trc_downsample_slice)(const void *job, int item)
+void TRC_KERNEL(trc_downsample_cells)(const void *job, int item)
 {
     const trc_scan_analysis *analysis = job;
     int per_cell[3];
