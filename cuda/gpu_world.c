@@ -2,7 +2,7 @@
 
 #include "cuda/gpu_array.h"
 #include "cuda/gpu_trace.h"
-#include "raytrace/store.h"
+#include "raytrace/world/state.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "cuda/check.h"
 #include "cuda/gpu_trace.h"
-#include "raytrace/thread.h"
+#include "raytrace/sampling/gpu_thread.h"
 
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>

@@ -1,4 +1,4 @@
 trocar_add_core(lighting
   SOURCES lighting.c normals.c rigs.c vertices.c
-  KERNELS block.c
+  KERNELS blocks.c
   DEPENDS base)

@@ -1,4 +1,5 @@
 trocar_add_core(raytrace
-  SOURCES coat.c gather.c hierarchy.c job.c raytrace.c region.c shadows.c split.c world.c
-  KERNELS cast.c tiles.c walk.c
+  SOURCES raytrace.c gather.c job.c region.c shadows.c
+    world/materials.c world/primitives.c bvh/build.c bvh/sah.c
+  KERNELS traversal/batch.c shading/vertex_shadows.c sampling/tiles.c
   DEPENDS base lighting)

@@ -1,14 +1,10 @@
 #include "raytrace/job.h"
 
-#include "raytrace/store.h"
+#include "raytrace/bvh/build.h"
+#include "raytrace/world/state.h"
 
 #include <math.h>
 #include <string.h>
-
-trc_raytrace_view trc_raytrace_view_default(void)
-{
-    return (trc_raytrace_view){.max_depth = 5, .shadows = true, .turns = 1};
-}
 
 static trc_status check(const trc_world *world, const trc_raytrace_view *view,
                         const trc_image *image, trc_error *error)

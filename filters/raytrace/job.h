@@ -4,7 +4,7 @@
 
 #include "lighting/prepared.h"
 #include "raytrace/raytrace.h"
-#include "raytrace/tables.h"
+#include "raytrace/world/tables.h"
 
 #ifdef __cplusplus
 extern "C" {

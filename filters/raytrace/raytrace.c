@@ -1,7 +1,15 @@
-#include "raytrace/store.h"
-#include "raytrace/team.h"
+#include "raytrace/raytrace.h"
+
+#include "raytrace/sampling/tiles.h"
+#include "raytrace/traversal/stacks.h"
+#include "raytrace/world/state.h"
 
 #include <omp.h>
+
+trc_raytrace_view trc_raytrace_view_default(void)
+{
+    return (trc_raytrace_view){.max_depth = 5, .shadows = true, .turns = 1};
+}
 
 static int count_tiles(int columns, int rows)
 {

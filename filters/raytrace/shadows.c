@@ -1,7 +1,10 @@
 #include "raytrace/shadows.h"
 
-#include "raytrace/store.h"
-#include "raytrace/team.h"
+#include "raytrace/bvh/build.h"
+#include "raytrace/job.h"
+#include "raytrace/shading/vertex_shadows.h"
+#include "raytrace/traversal/stacks.h"
+#include "raytrace/world/state.h"
 
 #include <math.h>
 #include <omp.h>

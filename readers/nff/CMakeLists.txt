@@ -1,3 +1,3 @@
 trocar_add_core(nff
-  SOURCES nff.c parse.c tessellate.c words.c
+  SOURCES nff.c lexer.c parse.c tessellate.c
   DEPENDS base)

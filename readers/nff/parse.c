@@ -2,7 +2,7 @@
 #include "base/image.h"
 #include "base/triangulate.h"
 #include "nff/contents.h"
-#include "nff/words.h"
+#include "nff/lexer.h"
 
 #include <math.h>
 #include <stdarg.h>

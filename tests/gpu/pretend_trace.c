@@ -1,7 +1,7 @@
 /* Runs the ray tracer's own kernel body, thread by thread. */
 #define TRC_ONE_LANE
 #include "cuda/gpu_trace.h"
-#include "raytrace/thread.h"
+#include "raytrace/sampling/gpu_thread.h"
 
 trc_status trc_gpu_trace(const trc_job *job, trc_band band, const int block[2],
                          trc_ray_counts *counts, __attribute__((unused)) trc_error *error)

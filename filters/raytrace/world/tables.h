@@ -2,8 +2,8 @@
  *
  * Positions are moved to the middle of the world and scaled by a power of two, so that single
  * precision does as well on any world as on one of unit size at the origin. */
-#ifndef TRC_RAYTRACE_TABLES_H
-#define TRC_RAYTRACE_TABLES_H
+#ifndef TRC_RAYTRACE_WORLD_TABLES_H
+#define TRC_RAYTRACE_WORLD_TABLES_H
 
 #include <stdbool.h>
 #include <stdint.h>

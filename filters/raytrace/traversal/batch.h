@@ -1,10 +1,10 @@
 /* Finds what a batch of rays meets, on the CPU. */
-#ifndef TRC_RAYTRACE_WALK_H
-#define TRC_RAYTRACE_WALK_H
+#ifndef TRC_RAYTRACE_TRAVERSAL_BATCH_H
+#define TRC_RAYTRACE_TRAVERSAL_BATCH_H
 
 #include "base/simd/dispatch.h"
-#include "raytrace/intersect.h"
-#include "raytrace/team.h"
+#include "raytrace/traversal/intersect.h"
+#include "raytrace/traversal/stacks.h"
 
 enum { TRC_PACKETS = TRC_BATCH / TRC_LANES };
 

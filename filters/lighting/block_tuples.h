@@ -1,6 +1,6 @@
 /* Reads a block of tuples into lanes. */
-#ifndef TRC_LIGHTING_TUPLES_H
-#define TRC_LIGHTING_TUPLES_H
+#ifndef TRC_LIGHTING_BLOCK_TUPLES_H
+#define TRC_LIGHTING_BLOCK_TUPLES_H
 
 #include "base/simd/functions.h"
 #include "lighting/blocks.h"

@@ -1,7 +1,7 @@
 /* Lights a block of vertices, one to a lane. */
 #include "base/simd/bits.h"
+#include "lighting/block_tuples.h"
 #include "lighting/shade.h"
-#include "lighting/tuples.h"
 
 #include <float.h>
 #include <math.h>

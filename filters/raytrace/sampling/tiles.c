@@ -1,6 +1,8 @@
 /* Traces a tile of the picture, a batch of rays of one depth at a time. */
-#include "raytrace/film.h"
-#include "raytrace/walk.h"
+#include "raytrace/sampling/tiles.h"
+
+#include "raytrace/sampling/film.h"
+#include "raytrace/traversal/batch.h"
 
 #include <omp.h>
 

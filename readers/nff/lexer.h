@@ -1,6 +1,6 @@
 /* Splits text into words and numbers, and counts its lines. */
-#ifndef TRC_NFF_WORDS_H
-#define TRC_NFF_WORDS_H
+#ifndef TRC_NFF_LEXER_H
+#define TRC_NFF_LEXER_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,8 @@
 /* Traces from a block of vertices to a light. */
-#include "raytrace/walk.h"
-#include "raytrace/whitted.h"
+#include "raytrace/shading/vertex_shadows.h"
+
+#include "raytrace/shading/whitted.h"
+#include "raytrace/traversal/batch.h"
 
 _Static_assert((int)TRC_SHADOW_BLOCK <= (int)TRC_BATCH, "a block is one batch");
 

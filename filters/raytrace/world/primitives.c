@@ -1,7 +1,7 @@
 /* Turns parts into primitives. */
 #include "base/os/threads.h"
 #include "base/triangulate.h"
-#include "raytrace/store.h"
+#include "raytrace/world/state.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* Where rays meet primitives, one pair to a lane. */
-#ifndef TRC_RAYTRACE_INTERSECT_H
-#define TRC_RAYTRACE_INTERSECT_H
+#ifndef TRC_RAYTRACE_TRAVERSAL_INTERSECT_H
+#define TRC_RAYTRACE_TRAVERSAL_INTERSECT_H
 
 #include "base/simd/functions.h"
-#include "raytrace/tables.h"
+#include "raytrace/world/tables.h"
 
 /* Further than anything. */
 #define TRC_MISS 1e30F

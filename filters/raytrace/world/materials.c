@@ -1,7 +1,7 @@
 /* Fills the tables that say how a world looks. */
 #include "base/list.h"
 #include "base/os/threads.h"
-#include "raytrace/store.h"
+#include "raytrace/world/state.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,9 +1,11 @@
 /* Builds a wide bounding volume hierarchy whose leaves are single primitives. The nodes of one
  * level are divided in parallel, so the result is the same for any number of threads. */
+#include "raytrace/bvh/build.h"
+
 #include "base/list.h"
 #include "base/os/threads.h"
-#include "raytrace/split.h"
-#include "raytrace/store.h"
+#include "raytrace/bvh/sah.h"
+#include "raytrace/world/state.h"
 
 #include <math.h>
 #include <string.h>

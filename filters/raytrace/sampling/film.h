@@ -1,8 +1,8 @@
 /* From points of the picture to rays, and from what they gain to pixels; one to a lane. */
-#ifndef TRC_RAYTRACE_FILM_H
-#define TRC_RAYTRACE_FILM_H
+#ifndef TRC_RAYTRACE_SAMPLING_FILM_H
+#define TRC_RAYTRACE_SAMPLING_FILM_H
 
-#include "raytrace/whitted.h"
+#include "raytrace/shading/whitted.h"
 
 enum { TRC_EXTRA_RAYS = 8 };
 

@@ -1,4 +1,4 @@
-#include "raytrace/split.h"
+#include "raytrace/bvh/sah.h"
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
  *
  * A packet whose rays run side by side first walks as one beam, by interval arithmetic (Boulos,
  * Wald and Shirley, 2006). If the beam meets too much, its rays start again singly. */
-#include "raytrace/walk.h"
+#include "raytrace/traversal/batch.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "nff/words.h"
+#include "nff/lexer.h"
 
 #include <math.h>
 #include <stdint.h>

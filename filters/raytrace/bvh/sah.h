@@ -1,6 +1,6 @@
 /* Divides boxes in two by the surface area heuristic, with bins (Wald, 2007). */
-#ifndef TRC_RAYTRACE_SPLIT_H
-#define TRC_RAYTRACE_SPLIT_H
+#ifndef TRC_RAYTRACE_BVH_SAH_H
+#define TRC_RAYTRACE_BVH_SAH_H
 
 #include <stdbool.h>
 #include <stdint.h>

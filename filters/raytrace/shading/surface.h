@@ -1,8 +1,8 @@
 /* The surface where a ray has hit, one to a lane. */
-#ifndef TRC_RAYTRACE_SURFACE_H
-#define TRC_RAYTRACE_SURFACE_H
+#ifndef TRC_RAYTRACE_SHADING_SURFACE_H
+#define TRC_RAYTRACE_SHADING_SURFACE_H
 
-#include "raytrace/intersect.h"
+#include "raytrace/traversal/intersect.h"
 
 /* Times the size of the numbers in it, this bounds the error of a point on a surface. */
 #define TRC_ROUNDING 0x1p-20F

@@ -1,11 +1,11 @@
 /* The inside of a world. */
-#ifndef TRC_RAYTRACE_STORE_H
-#define TRC_RAYTRACE_STORE_H
+#ifndef TRC_RAYTRACE_WORLD_STATE_H
+#define TRC_RAYTRACE_WORLD_STATE_H
 
 #include "base/buffer.h"
 #include "base/simd/dispatch.h"
-#include "raytrace/tables.h"
 #include "raytrace/world.h"
+#include "raytrace/world/tables.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -49,9 +49,6 @@ trc_status trc_table_reserve(trc_table *table, size_t count, size_t size, trc_er
 /* Writes each point's position in the tables, `stride` floats apart. */
 void trc_world_convert_points(const trc_world *world, const trc_part *part, size_t stride,
                               float *converted);
-
-/* Builds the hierarchy with `width` children to a node, 4, 8 or 16, unless the world has it. */
-trc_status trc_world_build(trc_world *world, int width, trc_progress progress, trc_error *error);
 
 #ifdef __cplusplus
 }

@@ -1,11 +1,11 @@
 /* The steps of Whitted's shading, one ray to a lane. The CPU runs each over a batch of rays, and a
  * GPU's thread runs them in turn for one. */
-#ifndef TRC_RAYTRACE_WHITTED_H
-#define TRC_RAYTRACE_WHITTED_H
+#ifndef TRC_RAYTRACE_SHADING_WHITTED_H
+#define TRC_RAYTRACE_SHADING_WHITTED_H
 
 #include "lighting/shade.h"
 #include "raytrace/job.h"
-#include "raytrace/surface.h"
+#include "raytrace/shading/surface.h"
 
 typedef struct trc_paths {
     trc_rays rays;
