@@ -8,8 +8,8 @@
 extern "C" {
 #endif
 
-/* Runs trc_run_thread() over `band`, in blocks of `block` threads, and adds to `counts`. That, and
- * what `job` points to, is in the GPU's memory. */
+/* Runs trc_run_ray_thread() over `band`, in blocks of `block` threads, and adds to `counts`. That,
+ * and what `job` points to, is in the GPU's memory. */
 trc_status trc_gpu_trace(const trc_job *job, trc_band band, const int block[2],
                          trc_ray_counts *counts, trc_error *error);
 

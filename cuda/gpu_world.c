@@ -8,7 +8,7 @@
 
 /* After the world's own tables. */
 enum {
-    LIGHTS = TRC_TABLE_COUNT,
+    LIGHTS = TRC_WORLD_TABLE_COUNT,
     COUNTS,
     PIXELS,
     DEPTHS,
@@ -38,40 +38,40 @@ trc_status trc_gpu_world_create(trc_world *world, trc_gpu_world **copy, trc_erro
 }
 
 /* Points `job` into the GPU's memory. */
-static trc_status send_job(trc_gpu_world *copy, trc_job *job, trc_error *error)
+static trc_status upload_job(trc_gpu_world *copy, trc_job *job, trc_error *error)
 {
     trc_gpu_array *arrays = copy->arrays;
-    for (int i = 0; i < TRC_TABLE_COUNT; i++) {
-        const trc_table *table = &copy->world->stored[i];
+    for (int i = 0; i < TRC_WORLD_TABLE_COUNT; i++) {
+        const trc_world_table *table = &copy->world->stored[i];
         TRC_TRY(trc_gpu_send(&arrays[i], table->buffer.data, table->bytes, table->version, error));
     }
     TRC_TRY(trc_gpu_send(&arrays[LIGHTS], job->lights, job->light_count * sizeof *job->lights, 0,
                          error));
     TRC_TRY(
         trc_gpu_send(&arrays[COUNTS], (trc_ray_counts[2]){0}, sizeof(trc_ray_counts[2]), 0, error));
-    bool apart = job->sampling != TRC_SAMPLE_CENTER;
+    bool has_corners = job->sampling != TRC_SAMPLE_CENTER;
     size_t bytes = sizeof(float) * job->columns * job->rows;
     TRC_TRY(trc_gpu_reserve(&arrays[PIXELS], bytes, error));
     TRC_TRY(trc_gpu_reserve(&arrays[DEPTHS], job->depths ? bytes : 0, error));
-    TRC_TRY(trc_gpu_reserve(&arrays[GRID], apart ? bytes : 0, error));
-    TRC_TRY(trc_gpu_reserve(&arrays[GRID_DEPTHS], apart && job->depths ? bytes : 0, error));
+    TRC_TRY(trc_gpu_reserve(&arrays[GRID], has_corners ? bytes : 0, error));
+    TRC_TRY(trc_gpu_reserve(&arrays[GRID_DEPTHS], has_corners && job->depths ? bytes : 0, error));
     if (job->depth_limits) {
         TRC_TRY(trc_gpu_send(&arrays[DEPTH_LIMITS], job->depth_limits,
                              sizeof(float) * job->depth_limit_size[0] * job->depth_limit_size[1], 0,
                              error));
         job->depth_limits = arrays[DEPTH_LIMITS].memory;
     }
-    job->tables.nodes = arrays[TRC_NODES].memory;
+    job->tables.nodes = arrays[TRC_BVH_NODES].memory;
     job->tables.primitives = arrays[TRC_PRIMITIVES].memory;
-    job->tables.coats = arrays[TRC_COATS].memory;
-    job->tables.points = arrays[TRC_POINTS].memory;
-    job->tables.finishes = arrays[TRC_FINISHES].memory;
-    job->tables.ramps = arrays[TRC_RAMPS].memory;
+    job->tables.primitive_attributes = arrays[TRC_PRIMITIVE_ATTRIBUTES].memory;
+    job->tables.vertex_attributes = arrays[TRC_VERTEX_ATTRIBUTES].memory;
+    job->tables.materials = arrays[TRC_PACKED_MATERIALS].memory;
+    job->tables.ramps = arrays[TRC_COLOR_RAMPS].memory;
     job->lights = arrays[LIGHTS].memory;
     job->pixels = arrays[PIXELS].memory;
     job->depths = job->depths ? arrays[DEPTHS].memory : NULL;
-    job->grid = arrays[apart ? GRID : PIXELS].memory;
-    job->grid_depths = arrays[apart ? GRID_DEPTHS : DEPTHS].memory;
+    job->grid = arrays[has_corners ? GRID : PIXELS].memory;
+    job->grid_depths = arrays[has_corners ? GRID_DEPTHS : DEPTHS].memory;
     return TRC_OK;
 }
 
@@ -80,18 +80,19 @@ static trc_status trace_bands(const trc_gpu_world *copy, const trc_job *job, con
 {
     trc_ray_counts *sums = copy->arrays[COUNTS].memory;
     int passes = job->sampling == TRC_SAMPLE_CENTER ? 1 : 2;
-    int most = job->turns > 1 ? TRC_TURN_ROWS : BAND_THREADS / job->columns;
+    int band_rows = job->turns > 1 ? TRC_TURN_ROWS : BAND_THREADS / job->columns;
     for (int pass = 0; pass < passes; pass++) {
         int width = pass ? job->width : job->columns, rows = pass ? job->height : job->rows;
-        for (int first = 0; first < rows; first += most) {
+        for (int first = 0; first < rows; first += band_rows) {
             if (first && job->turns == 1) /* waits for the last band */
                 TRC_TRY(trc_gpu_copy(counts, sums, sizeof *counts, error));
             if (progress.report &&
                 !progress.report(progress.context, (pass + (double)first / rows) / passes))
                 return trc_fail(error, TRC_ABORTED, "Aborted.");
-            trc_band band = {pass, width, first, rows - first < most ? rows - first : most, false};
+            trc_band band = {pass, width, first,
+                             rows - first < band_rows ? rows - first : band_rows, false};
             if (job->turns > 1)
-                band = trc_own_band(job, pass, first / most);
+                band = trc_own_band(job, pass, first / band_rows);
             if (band.rows) /* the second counts are thrown away */
                 TRC_TRY(trc_gpu_trace(job, band, block, sums + band.borrowed, error));
         }
@@ -110,9 +111,9 @@ trc_status trc_gpu_raytrace(trc_gpu_world *copy, const trc_raytrace_view *view, 
     trc_lighting lighting = {0};
     trc_job job;
     trc_status status =
-        trc_job_prepare(copy->world, view, image, TRC_THREAD_WIDTH, &lighting, &job, error);
+        trc_job_prepare(copy->world, view, image, TRC_GPU_BVH_WIDTH, &lighting, &job, error);
     if (status == TRC_OK)
-        status = send_job(copy, &job, error);
+        status = upload_job(copy, &job, error);
     trc_lighting_free(&lighting);
     TRC_TRY(status);
     TRC_TRY(trace_bands(copy, &job, block, view->progress, counts, error));

@@ -11,9 +11,9 @@ static trc_status make_world(trc_world **world, trc_error *error)
     const trc_part part = {{7, 2, {points, TRC_FLOAT32, 3}, {offsets, false}, {corners, false}},
                            {.spheres = &ball, .sphere_count = 1, .first_face = 1, .first_point = 4},
                            trc_matrix_identity()};
-    const trc_coat coat = {.finish = {{1, 0.7, 0.4}, 0.7, 0.2, 0.8, 0.3, 30, 0.2, 1.2}};
+    const trc_coat material = {.finish = {{1, 0.7, 0.4}, 0.7, 0.2, 0.8, 0.3, 30, 0.2, 1.2}};
     TRC_TRY(trc_world_create(&part, 1, world, error));
-    return trc_world_coat(*world, &coat, error);
+    return trc_world_coat(*world, &material, error);
 }
 
 static trc_status draw_twice(trc_world *world, trc_gpu_world *copy, trc_error *error)

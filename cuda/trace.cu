@@ -25,13 +25,13 @@ __global__ void __launch_bounds__(mostThreads)
     trace(const trc_job job, trc_band band, trc_ray_counts *counts)
 {
     band.of_pixels = ofPixels; // so that each kernel holds only its own half
-    trc_tally tally = trc_run_thread(&job, band, blockIdx.x * blockDim.x + threadIdx.x,
-                                     blockIdx.y * blockDim.y + threadIdx.y);
+    trc_thread_ray_counts own = trc_run_ray_thread(
+        &job, band, blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y);
     __syncthreads();
-    addUp(tally.eye_hits, &counts->eye_hits);
-    addUp(tally.reflections, &counts->reflections);
-    addUp(tally.refractions, &counts->refractions);
-    addUp(tally.shadows, &counts->shadows);
+    addUp(own.eye_hits, &counts->eye_hits);
+    addUp(own.reflections, &counts->reflections);
+    addUp(own.refractions, &counts->refractions);
+    addUp(own.shadows, &counts->shadows);
 }
 } // namespace
 

@@ -5,30 +5,31 @@
 #include "base/simd/functions.h"
 #include "lighting/blocks.h"
 
-enum { TRC_BLOCK_VECTORS = TRC_BLOCK / TRC_LANES };
+enum { TRC_BLOCK_VECTORS = TRC_VERTEX_BLOCK / TRC_LANES };
 
 /* Floats with room after the last for a whole vector of tuples, and one more float. */
 typedef struct trc_block_tuples {
     const float *values;
     size_t components;
-    float copy[4 * TRC_BLOCK + 1];
+    float copy[4 * TRC_VERTEX_BLOCK + 1];
 } trc_block_tuples;
 
 /* Takes `origin` off tuples that it has to convert, and gives what is left to take off in `rest`.
  * The last tuple fills any spare lanes. */
-static inline void trc_open_block(trc_tuples tuples, size_t first, size_t total,
-                                  const double origin[3], trc_block_tuples *block, float rest[3])
+static inline void trc_open_block_tuples(trc_tuples tuples, size_t first, size_t total,
+                                         const double origin[3], trc_block_tuples *block,
+                                         float rest[3])
 {
     int components = tuples.components;
-    bool as_is = tuples.type == TRC_FLOAT32 && total - first > TRC_BLOCK;
+    bool as_is = tuples.type == TRC_FLOAT32 && total - first > TRC_VERTEX_BLOCK;
     block->components = components;
     block->values = as_is ? (const float *)tuples.values + first * components : block->copy;
     for (int axis = 0; axis < 3; axis++)
         rest[axis] = as_is ? (float)origin[axis] : 0;
     if (as_is)
         return;
-    double numbers[4 * TRC_BLOCK] = {0};
-    int count = total - first < TRC_BLOCK ? (int)(total - first) : TRC_BLOCK;
+    double numbers[4 * TRC_VERTEX_BLOCK] = {0};
+    int count = total - first < TRC_VERTEX_BLOCK ? (int)(total - first) : TRC_VERTEX_BLOCK;
     trc_tuples_read(tuples, first, count, numbers);
     block->components = 3;
     float *copy = block->copy;

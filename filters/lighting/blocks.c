@@ -6,11 +6,12 @@
 #include <float.h>
 #include <math.h>
 
-_Static_assert(sizeof(trc_lit) == TRC_SUMS * sizeof(trc_floats), "the room for a block's sums");
+_Static_assert(sizeof(trc_lit) == TRC_LIT_FLOATS * sizeof(trc_floats),
+               "the room for a block's sums");
 
 _Static_assert(TRC_BLOCK_VECTORS <= 64, "a bit for each vector");
 
-static const double NOWHERE[3] = {0};
+static const double ZERO_ORIGIN[3] = {0};
 
 typedef struct block {
     trc_point points[TRC_BLOCK_VECTORS];
@@ -21,23 +22,23 @@ typedef struct block {
     float positions[2][3], normals[2][3]; /* the least and the greatest */
 } block;
 
-typedef struct span {
+typedef struct bounds {
     trc_vectors least, most;
-} span;
+} bounds;
 
-TRC_INLINE void widen(span *span, trc_vectors by)
+TRC_INLINE void grow_bounds(bounds *bounds, trc_vectors by)
 {
-    const trc_vectors *least = &span->least, *most = &span->most;
-    span->least =
+    const trc_vectors *least = &bounds->least, *most = &bounds->most;
+    bounds->least =
         (trc_vectors){trc_min(by.x, least->x), trc_min(by.y, least->y), trc_min(by.z, least->z)};
-    span->most =
+    bounds->most =
         (trc_vectors){trc_max(by.x, most->x), trc_max(by.y, most->y), trc_max(by.z, most->z)};
 }
 
-TRC_INLINE void close_span(const span *span, float ends[2][3])
+TRC_INLINE void reduce_bounds(const bounds *bounds, float ends[2][3])
 {
-    const trc_floats least[3] = {span->least.x, span->least.y, span->least.z};
-    const trc_floats most[3] = {span->most.x, span->most.y, span->most.z};
+    const trc_floats least[3] = {bounds->least.x, bounds->least.y, bounds->least.z};
+    const trc_floats most[3] = {bounds->most.x, bounds->most.y, bounds->most.z};
     for (int axis = 0; axis < 3; axis++) {
         ends[0][axis] = trc_least(least[axis]);
         ends[1][axis] = trc_greatest(most[axis]);
@@ -53,11 +54,11 @@ TRC_INLINE trc_vectors normalize(trc_vectors a)
                               (trc_vectors){0});
 }
 
-static void place_block(const trc_vertices *vertices, int number, block *block)
+static void locate_block(const trc_vertices *vertices, int number, block *block)
 {
-    block->first = (size_t)number * TRC_BLOCK;
+    block->first = (size_t)number * TRC_VERTEX_BLOCK;
     size_t left = vertices->count - block->first;
-    block->count = left < TRC_BLOCK ? (int)left : TRC_BLOCK;
+    block->count = left < TRC_VERTEX_BLOCK ? (int)left : TRC_VERTEX_BLOCK;
     block->vectors = (block->count + TRC_LANES - 1) / TRC_LANES;
 }
 
@@ -69,23 +70,24 @@ static void choose_origin(const trc_vertices *vertices, block *block)
         trc_tuples_read(vertices->positions, block->first + i, 1, first);
         usable = fabs(first[0]) + fabs(first[1]) + fabs(first[2]) < 1e18;
     }
-    memcpy(block->origin, usable ? first : NOWHERE, sizeof block->origin);
+    memcpy(block->origin, usable ? first : ZERO_ORIGIN, sizeof block->origin);
 }
 
-static void load_block(const trc_blocks *job, block *block)
+static void load_block(const trc_lighting_job *job, block *block)
 {
     const trc_vertices *vertices = job->vertices;
     trc_block_tuples positions, normals;
     float origin[3], eye[3];
     choose_origin(vertices, block);
     if (vertices->normals.values)
-        trc_open_block(vertices->normals, block->first, vertices->count, NOWHERE, &normals, origin);
-    trc_open_block(vertices->positions, block->first, vertices->count, block->origin, &positions,
-                   origin);
+        trc_open_block_tuples(vertices->normals, block->first, vertices->count, ZERO_ORIGIN,
+                              &normals, origin);
+    trc_open_block_tuples(vertices->positions, block->first, vertices->count, block->origin,
+                          &positions, origin);
     for (int axis = 0; axis < 3; axis++)
         eye[axis] = (float)(job->illumination->eye[axis] - block->origin[axis]);
-    span around = {0},
-         facing = {trc_vectors_splat((float[]){1, 1, 1}), trc_vectors_splat((float[]){-1, -1, -1})};
+    bounds position_bounds = {0}, normal_bounds = {trc_vectors_splat((float[]){1, 1, 1}),
+                                                   trc_vectors_splat((float[]){-1, -1, -1})};
     for (int i = 0; i < block->vectors; i++) {
         trc_vectors position =
             trc_vectors_subtract(trc_load_tuples(&positions, i), trc_vectors_splat(origin));
@@ -101,11 +103,11 @@ static void load_block(const trc_blocks *job, block *block)
                                         trc_vectors_scale(normal, trc_splat(-1)), normal);
         block->points[i] = (trc_point){position, normal, to_eye, trc_vectors_dot(normal, to_eye)};
         block->finite[i] = trc_bits(finite);
-        widen(&around, position);
-        widen(&facing, normal);
+        grow_bounds(&position_bounds, position);
+        grow_bounds(&normal_bounds, normal);
     }
-    close_span(&around, block->positions);
-    close_span(&facing, block->normals);
+    reduce_bounds(&position_bounds, block->positions);
+    reduce_bounds(&normal_bounds, block->normals);
 }
 
 static float greater(float a, float b)
@@ -114,115 +116,118 @@ static float greater(float a, float b)
 }
 
 /* False only if the block is wholly behind the light or outside its cone. */
-static bool may_reach(const trc_prepared_light *light, const block *block)
+static bool may_be_lit(const trc_prepared_light *light, const block *block)
 {
-    float incidence = 0, along = 0, squared = 0, squared_radius = 0;
+    float n_dot_l = 0, on_axis = 0, squared_distance = 0, squared_radius = 0;
     for (int axis = 0; axis < 3; axis++) {
         float low = block->positions[0][axis], high = block->positions[1][axis];
         float least = light->positional ? light->position[axis] - high : light->backward[axis];
         float most = light->positional ? light->position[axis] - low : light->backward[axis];
         float back = block->normals[0][axis], front = block->normals[1][axis];
-        incidence +=
+        n_dot_l +=
             greater(greater(back * least, back * most), greater(front * least, front * most));
-        along += (least + most) / 2 * light->backward[axis];
-        squared += (least + most) * (least + most) / 4;
+        on_axis += (least + most) / 2 * light->backward[axis];
+        squared_distance += (least + most) * (least + most) / 4;
         squared_radius += (high - low) * (high - low) / 4;
     }
-    if (incidence < 0 && !light->glows)
+    if (n_dot_l < 0 && !light->has_ambient)
         return false;
     /* The distance from the cone to the middle of the block, less what rounding could add. */
-    float aside = sqrtf(greater(squared - along * along - 1e-6F * squared, 0));
-    return !light->spot ||
-           aside * light->cone_cosine - along * light->cone_sine <= 1.001F * sqrtf(squared_radius);
+    float off_axis =
+        sqrtf(greater(squared_distance - on_axis * on_axis - 1e-6F * squared_distance, 0));
+    return !light->spot || off_axis * light->cone_cosine - on_axis * light->cone_sine <=
+                               1.001F * sqrtf(squared_radius);
 }
 
 /* Gives the vectors in which any light is left. */
-static uint64_t cast_shadows(const trc_blocks *job, const block *block, int light,
-                             trc_arrival *arrivals)
+static uint64_t cast_shadows(const trc_lighting_job *job, const block *block, int light,
+                             trc_light_sample *light_samples)
 {
-    trc_floats normals[3][TRC_BLOCK_VECTORS], shares[TRC_BLOCK_VECTORS];
+    trc_floats normals[3][TRC_BLOCK_VECTORS], falloffs[TRC_BLOCK_VECTORS];
     for (int i = 0; i < block->vectors; i++) {
         normals[0][i] = block->points[i].normal.x;
         normals[1][i] = block->points[i].normal.y;
         normals[2][i] = block->points[i].normal.z;
-        shares[i] =
-            trc_keep(trc_less(trc_splat(0), arrivals[i].incidence) & trc_mask_of(block->finite[i]),
-                     arrivals[i].share);
+        falloffs[i] = trc_keep(trc_less(trc_splat(0), light_samples[i].n_dot_l) &
+                                   trc_mask_of(block->finite[i]),
+                               light_samples[i].falloff);
     }
     trc_shadow_request request = {&job->illumination->lights[light],
                                   (const trc_prepared_light *)job->lighting->lights.data + light,
                                   block->first,
                                   block->count,
                                   {(float *)normals[0], (float *)normals[1], (float *)normals[2]},
-                                  (float *)shares};
+                                  (float *)falloffs};
     job->illumination->shadows.cast(job->illumination->shadows.context, &request);
     uint64_t lit = 0;
     for (int i = 0; i < block->vectors; i++) {
-        arrivals[i].share = shares[i];
-        lit |= (uint64_t)trc_any(trc_less(trc_splat(0), shares[i])) << i;
+        light_samples[i].falloff = falloffs[i];
+        lit |= (uint64_t)trc_any(trc_less(trc_splat(0), falloffs[i])) << i;
     }
     return lit;
 }
 
 /* Each step runs over only the vectors that still have anything to gain. */
-TRC_INLINE void add_light(const trc_blocks *job, const block *block, int number,
+TRC_INLINE void add_light(const trc_lighting_job *job, const block *block, int number,
                           const trc_prepared_light light, trc_shading how, trc_lit *sums)
 {
-    trc_arrival arrivals[TRC_BLOCK_VECTORS];
+    trc_light_sample light_samples[TRC_BLOCK_VECTORS];
     for (int i = 0, count = block->vectors; i < count; i++)
-        trc_arrive(&light, how, &block->points[i], &arrivals[i]);
-    uint64_t inside = 0, facing = 0;
+        trc_sample_light(&light, how, &block->points[i], &light_samples[i]);
+    uint64_t in_cone = 0, facing = 0;
     for (int i = block->vectors - 1; i >= 0; i--) {
-        trc_mask reached = trc_less(trc_splat(0), arrivals[i].share);
-        inside += inside + trc_any(reached);
-        facing += facing + trc_any(reached & trc_less(trc_splat(0), arrivals[i].incidence));
+        trc_mask reached = trc_less(trc_splat(0), light_samples[i].falloff);
+        in_cone += in_cone + trc_any(reached);
+        facing += facing + trc_any(reached & trc_less(trc_splat(0), light_samples[i].n_dot_l));
     }
-    bool spot = light.spot, glows = light.glows;
-    FOR_EACH_BIT (i, glows ? inside : facing) {
+    bool spot = light.spot, has_ambient = light.has_ambient;
+    FOR_EACH_BIT (i, has_ambient ? in_cone : facing) {
         if (spot)
-            trc_narrow(&light, how, &arrivals[i]);
-        if (glows)
-            trc_add_ambient(&light, &arrivals[i], &sums[i]);
+            trc_apply_spot_exponent(&light, how, &light_samples[i]);
+        if (has_ambient)
+            trc_add_ambient(&light, &light_samples[i], &sums[i]);
     }
     if (facing && job->illumination->shadows.cast)
-        facing = cast_shadows(job, block, number, arrivals);
-    uint64_t shining = 0;
+        facing = cast_shadows(job, block, number, light_samples);
+    uint64_t highlighted = 0;
     FOR_EACH_BIT (i, facing) {
-        trc_add_diffuse(&light, how, &arrivals[i], &sums[i]);
+        trc_add_diffuse(&light, how, &light_samples[i], &sums[i]);
         if (!how.specular)
             continue;
-        trc_aim_highlight(&light, how, &block->points[i], &arrivals[i]);
-        shining |= (uint64_t)trc_any(trc_less(trc_splat(light.least_gloss), arrivals[i].cosine))
-                   << i;
+        trc_find_specular_cosine(&light, how, &block->points[i], &light_samples[i]);
+        highlighted |= (uint64_t)trc_any(
+                           trc_less(trc_splat(light.min_specular_cosine), light_samples[i].cosine))
+                       << i;
     }
-    FOR_EACH_BIT (i, shining)
-        trc_add_highlight(&light, &arrivals[i], &sums[i]);
+    FOR_EACH_BIT (i, highlighted)
+        trc_add_highlight(&light, &light_samples[i], &sums[i]);
 }
 
-enum { FETCH_PARTS = 8 };
+enum { PREFETCH_PARTS = 8 };
 
-TRC_INLINE void fetch_part(const void *array, size_t size, size_t first, int part)
+TRC_INLINE void prefetch_part(const void *array, size_t size, size_t first, int part)
 {
-    const char *start = (const char *)array + size * (first + part * TRC_BLOCK / FETCH_PARTS);
-    for (size_t byte = 0; array && byte < size * TRC_BLOCK / FETCH_PARTS; byte += 64)
+    const char *start =
+        (const char *)array + size * (first + part * TRC_VERTEX_BLOCK / PREFETCH_PARTS);
+    for (size_t byte = 0; array && byte < size * TRC_VERTEX_BLOCK / PREFETCH_PARTS; byte += 64)
         __builtin_prefetch(start + byte, 0, 2);
 }
 
 /* Asks for a part of the next block with each light, so that memory works while the lights do. */
-TRC_INLINE void fetch_ahead(const trc_blocks *job, const block *block, int part)
+TRC_INLINE void prefetch_next_block(const trc_lighting_job *job, const block *block, int part)
 {
     const trc_tuples inputs[] = {job->vertices->positions, job->vertices->normals};
-    size_t next = block->first + TRC_BLOCK;
-    if (part >= FETCH_PARTS || next + TRC_BLOCK > job->vertices->count)
+    size_t next = block->first + TRC_VERTEX_BLOCK;
+    if (part >= PREFETCH_PARTS || next + TRC_VERTEX_BLOCK > job->vertices->count)
         return;
     for (int i = 0; i < 2; i++)
-        fetch_part(inputs[i].values, (inputs[i].type == TRC_FLOAT64 ? 8 : 4) * inputs[i].components,
-                   next, part);
-    fetch_part(job->colors, 3, next, part);
-    fetch_part(job->irradiance, sizeof(float), next, part);
+        prefetch_part(inputs[i].values,
+                      (inputs[i].type == TRC_FLOAT64 ? 8 : 4) * inputs[i].components, next, part);
+    prefetch_part(job->colors, 3, next, part);
+    prefetch_part(job->irradiance, sizeof(float), next, part);
 }
 
-static void add_group(const trc_blocks *job, const block *block, int group, trc_lit *sums)
+static void add_group(const trc_lighting_job *job, const block *block, int group, trc_lit *sums)
 {
     const trc_lighting *lighting = job->lighting;
     int next = (int)((int64_t)lighting->count * group / job->groups);
@@ -230,12 +235,12 @@ static void add_group(const trc_blocks *job, const block *block, int group, trc_
     trc_highlight model = job->illumination->material.model;
     memset(sums, 0, block->vectors * sizeof *sums);
     for (; next < end; next++) {
-        fetch_ahead(job, block, next);
+        prefetch_next_block(job, block, next);
         trc_prepared_light light = ((const trc_prepared_light *)lighting->lights.data)[next];
         for (int axis = 0; axis < 3; axis++)
             light.position[axis] =
                 (float)(job->illumination->lights[next].position[axis] - block->origin[axis]);
-        if (!may_reach(&light, block))
+        if (!may_be_lit(&light, block))
             continue;
         if (light.positional)
             add_light(job, block, next, light,
@@ -245,7 +250,8 @@ static void add_group(const trc_blocks *job, const block *block, int group, trc_
                       (trc_shading){false, lighting->specular, model, false}, sums);
     }
     for (int i = 0; i < block->vectors; i++)
-        for (int sum = 0; block->finite[i] != (1U << TRC_LANES) - 1 && sum < TRC_SUMS; sum++) {
+        for (int sum = 0; block->finite[i] != (1U << TRC_LANES) - 1 && sum < TRC_LIT_FLOATS;
+             sum++) {
             trc_floats *value = (trc_floats *)&sums[i] + sum;
             *value = trc_keep(trc_mask_of(block->finite[i]), *value);
         }
@@ -262,17 +268,18 @@ TRC_INLINE trc_ints to_byte(trc_floats channel)
     return trc_to_ints(trc_clamp(channel, 0, 1) * 255 + 0.5F);
 }
 
-static void write_block(const trc_blocks *job, const block *block, const trc_lit *sums)
+static void write_block(const trc_lighting_job *job, const block *block, const trc_lit *sums)
 {
     trc_tuples diffuse = job->vertices->diffuse;
     trc_block_tuples tints;
-    float even[3], irradiance[TRC_BLOCK], scale = 1 / full_brightness(diffuse.type);
+    float constant[3], irradiance[TRC_VERTEX_BLOCK], scale = 1 / full_brightness(diffuse.type);
     if (diffuse.values)
-        trc_open_block(diffuse, block->first, job->vertices->count, NOWHERE, &tints, even);
+        trc_open_block_tuples(diffuse, block->first, job->vertices->count, ZERO_ORIGIN, &tints,
+                              constant);
     for (int channel = 0; channel < 3; channel++)
-        even[channel] =
+        constant[channel] =
             job->lighting->ambient[channel] + (float)job->illumination->material.emission[channel];
-    uint32_t words[TRC_BLOCK];
+    uint32_t words[TRC_VERTEX_BLOCK];
     for (int i = 0; i < block->vectors; i++) {
         trc_vectors color = sums[i].diffuse;
         if (diffuse.values) {
@@ -281,7 +288,7 @@ static void write_block(const trc_blocks *job, const block *block, const trc_lit
                                                               trc_clamp(tint.y, 0, 1),
                                                               trc_clamp(tint.z, 0, 1)});
         }
-        color = trc_vectors_add(trc_vectors_add(color, trc_vectors_splat(even)),
+        color = trc_vectors_add(trc_vectors_add(color, trc_vectors_splat(constant)),
                                 trc_vectors_add(sums[i].ambient, sums[i].specular));
         trc_store(words + i * TRC_LANES,
                   to_byte(color.x) | to_byte(color.y) << 8 | to_byte(color.z) << 16);
@@ -297,15 +304,15 @@ static void write_block(const trc_blocks *job, const block *block, const trc_lit
     memcpy(job->irradiance + block->first, irradiance, block->count * sizeof(float));
 }
 
-void TRC_KERNEL(trc_light_run)(const void *blocks, int item)
+void TRC_KERNEL(trc_light_blocks)(const void *blocks, int item)
 {
-    const trc_blocks *job = blocks;
+    const trc_lighting_job *job = blocks;
     block block;
     trc_lit own[TRC_BLOCK_VECTORS];
     trc_lit *sums = job->groups > 1 ? (trc_lit *)job->sums + (size_t)item * TRC_BLOCK_VECTORS : own;
     int first = item / job->groups * job->run;
     for (int number = first; number < first + job->run && number < job->count; number++) {
-        place_block(job->vertices, number, &block);
+        locate_block(job->vertices, number, &block);
         load_block(job, &block);
         add_group(job, &block, item % job->groups, sums);
         if (job->groups == 1)
@@ -313,14 +320,14 @@ void TRC_KERNEL(trc_light_run)(const void *blocks, int item)
     }
 }
 
-void TRC_KERNEL(trc_sum_block)(const void *blocks, int number)
+void TRC_KERNEL(trc_sum_light_groups)(const void *blocks, int number)
 {
-    const trc_blocks *job = blocks;
+    const trc_lighting_job *job = blocks;
     block block;
-    place_block(job->vertices, number, &block);
+    locate_block(job->vertices, number, &block);
     trc_lit *sums = (trc_lit *)job->sums + (size_t)number * job->groups * TRC_BLOCK_VECTORS;
     for (int group = 1; group < job->groups; group++)
-        for (int i = 0; i < block.vectors * TRC_SUMS; i++)
+        for (int i = 0; i < block.vectors * TRC_LIT_FLOATS; i++)
             ((trc_floats *)sums)[i] += ((const trc_floats *)(sums + group * TRC_BLOCK_VECTORS))[i];
     write_block(job, &block, sums);
 }

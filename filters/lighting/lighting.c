@@ -113,7 +113,8 @@ static trc_prepared_light prepare_light(const trc_light *light, const trc_materi
         prepared.cone_cosine = (float)cos(angle);
         prepared.cone_sine = (float)sin(angle);
         prepared.exponent = trc_exponent_prepare(light->exponent);
-        prepared.gentle = fit_spot(light->exponent, prepared.cone_cosine, prepared.spot_terms);
+        prepared.spot_is_polynomial =
+            fit_spot(light->exponent, prepared.cone_cosine, prepared.spot_terms);
     }
     double backward[3];
     find_axis(light, backward);
@@ -125,7 +126,7 @@ static trc_prepared_light prepare_light(const trc_light *light, const trc_materi
         prepared.diffuse[i] = (float)(light->color[i] * light->intensity * material->diffuse[i]);
         prepared.specular[i] = (float)(light->color[i] * light->intensity * material->specular[i]);
         prepared.attenuation[i] = (float)light->attenuation[i];
-        prepared.glows |= prepared.ambient[i] > 0;
+        prepared.has_ambient |= prepared.ambient[i] > 0;
     }
     /* So that a light on a vertex is finite. */
     prepared.attenuation[0] = fmaxf(prepared.attenuation[0], 1e-18F);
@@ -133,12 +134,12 @@ static trc_prepared_light prepare_light(const trc_light *light, const trc_materi
 }
 
 /* What `count` lights leave out adds up to under a twentieth of a step of eight bits. */
-static float least_gloss(const trc_prepared_light *light, int count)
+static float min_specular_cosine(const trc_prepared_light *light, int count)
 {
     float brightest = fmaxf(light->specular[0], fmaxf(light->specular[1], light->specular[2])) /
                       (light->positional ? light->attenuation[0] : 1);
-    float faint = 0.05F / 255 / (float)count;
-    return light->shininess.value > 0 ? powf(faint / brightest, 1 / light->shininess.value)
+    float negligible = 0.05F / 255 / (float)count;
+    return light->shininess.value > 0 ? powf(negligible / brightest, 1 / light->shininess.value)
                                       : -INFINITY;
 }
 
@@ -186,7 +187,7 @@ trc_status trc_lighting_prepare(trc_lighting *lighting, const trc_light *lights,
             return trc_fail(error, TRC_INVALID, "Light %d cannot be used: its %s.", i + 1, fault);
         prepared[i] = prepare_light(&lights[i], material, origin);
         prepared[i].shininess = shininess;
-        prepared[i].least_gloss = least_gloss(&prepared[i], count);
+        prepared[i].min_specular_cosine = min_specular_cosine(&prepared[i], count);
         lighting->positional |= lights[i].positional;
         for (int channel = 0; !lights[i].positional && channel < 3; channel++)
             ambient[channel] += lights[i].ambient[channel];

@@ -18,10 +18,11 @@ typedef struct trc_prepared_light {
     /* If `gentle`, the spot's power as a polynomial in the cosine less one, from the constant up.
      */
     float spot_terms[TRC_SPOT_TERMS];
-    float least_gloss; /* a highlight with a lower cosine is too faint to count */
+    float min_specular_cosine; /* a highlight with a lower cosine is too faint to count */
     trc_exponent exponent, shininess;
-    bool positional, spot, gentle, bounded;
-    bool glows; /* is positional and has an ambient term, which reaches a surface from behind too */
+    bool positional, spot, spot_is_polynomial, bounded;
+    bool has_ambient; /* is positional and has an ambient term, which reaches a surface from behind
+                         too */
 } trc_prepared_light;
 
 /* Starts zeroed. */

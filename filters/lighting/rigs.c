@@ -5,49 +5,50 @@
 #include <math.h>
 #include <string.h>
 
-typedef struct stage {
+typedef struct rig_frame {
     double centre[3], radius;
     double right[3], up[3], front[3]; /* as the eye sees it */
-} stage;
+} rig_frame;
 
-static stage make_stage(const double bounds[6], const double eye[3])
+static rig_frame make_frame(const double bounds[6], const double eye[3])
 {
-    stage stage;
+    rig_frame frame;
     double half[3];
     for (size_t axis = 0; axis < 3; axis++) {
         half[axis] = (bounds[2 * axis + 1] - bounds[2 * axis]) / 2;
-        stage.centre[axis] = bounds[2 * axis] + half[axis];
-        stage.front[axis] = eye[axis] - stage.centre[axis];
+        frame.centre[axis] = bounds[2 * axis] + half[axis];
+        frame.front[axis] = eye[axis] - frame.centre[axis];
     }
-    stage.radius = trc_normalize(half);
-    if (stage.radius == 0)
-        stage.radius = fmax(1, 1e-6 * sqrt(trc_dot(stage.centre, stage.centre)));
-    if (trc_normalize(stage.front) == 0)
-        stage.front[2] = 1;
+    frame.radius = trc_normalize(half);
+    if (frame.radius == 0)
+        frame.radius = fmax(1, 1e-6 * sqrt(trc_dot(frame.centre, frame.centre)));
+    if (trc_normalize(frame.front) == 0)
+        frame.front[2] = 1;
     /* A patient's head is towards z; from along z, ParaView has y up. */
-    bool along_z = fabs(stage.front[2]) > 0.8;
-    trc_cross((double[]){0, along_z, !along_z}, stage.front, stage.right);
-    trc_normalize(stage.right);
-    trc_cross(stage.front, stage.right, stage.up);
-    return stage;
+    bool along_z = fabs(frame.front[2]) > 0.8;
+    trc_cross((double[]){0, along_z, !along_z}, frame.front, frame.right);
+    trc_normalize(frame.right);
+    trc_cross(frame.front, frame.right, frame.up);
+    return frame;
 }
 
 /* From so many radii to the right of the centre, above it and in front. */
-static trc_light aim(const stage *stage, double right, double up, double front, double intensity)
+static trc_light aim(const rig_frame *frame, double right, double up, double front,
+                     double intensity)
 {
     trc_light light = trc_light_default();
     light.intensity = intensity;
     for (int axis = 0; axis < 3; axis++) {
-        light.focal_point[axis] = stage->centre[axis];
-        light.position[axis] = stage->centre[axis] +
-                               stage->radius * (right * stage->right[axis] + up * stage->up[axis] +
-                                                front * stage->front[axis]);
+        light.focal_point[axis] = frame->centre[axis];
+        light.position[axis] = frame->centre[axis] +
+                               frame->radius * (right * frame->right[axis] + up * frame->up[axis] +
+                                                front * frame->front[axis]);
     }
     return light;
 }
 
 /* A spot in the middle and rings of six and twelve, which meet in a pool with soft edges. */
-static void make_surgical_lamp(const stage *stage, trc_light *lights)
+static void make_surgical_lamp(const rig_frame *frame, trc_light *lights)
 {
     const double height = 3;
     for (int i = 0; i < TRC_MOST_RIG_LIGHTS; i++) {
@@ -55,7 +56,7 @@ static void make_surgical_lamp(const stage *stage, trc_light *lights)
         double angle = (i <= 6 ? 60 * i : 30 * i + 15) * TRC_RADIANS_PER_DEGREE;
         trc_light *light = &lights[i];
         *light =
-            aim(stage, ring * cos(angle), ring * sin(angle), height, 1.0 / TRC_MOST_RIG_LIGHTS);
+            aim(frame, ring * cos(angle), ring * sin(angle), height, 1.0 / TRC_MOST_RIG_LIGHTS);
         light->positional = true;
         light->cone_angle = 30;
         light->exponent = 40;
@@ -63,7 +64,7 @@ static void make_surgical_lamp(const stage *stage, trc_light *lights)
         light->color[2] = 0.94;
         /* Half constant and half by the inverse square, so about 1 at the near side. */
         light->attenuation[0] = 0.5;
-        light->attenuation[2] = fmin(0.5 / pow((height - 0.5) * stage->radius, 2), 1e10);
+        light->attenuation[2] = fmin(0.5 / pow((height - 0.5) * frame->radius, 2), 1e10);
     }
 }
 
@@ -74,12 +75,12 @@ trc_status trc_rig_make(trc_rig rig, const double bounds[6], const double eye[3]
         return trc_fail(
             error, TRC_INVALID,
             "A rig needs the eye and the surface to be finite. Check them, or give lights.");
-    stage stage = make_stage(bounds, eye);
+    rig_frame frame = make_frame(bounds, eye);
     switch (rig) {
     case TRC_RIG_THREE_POINT:
-        lights[0] = aim(&stage, -0.55, 0.55, 1, 0.85);
-        lights[1] = aim(&stage, 0.9, -0.15, 1, 0.35);
-        lights[2] = aim(&stage, 0.5, 0.7, -1, 0.5);
+        lights[0] = aim(&frame, -0.55, 0.55, 1, 0.85);
+        lights[1] = aim(&frame, 0.9, -0.15, 1, 0.35);
+        lights[2] = aim(&frame, 0.5, 0.7, -1, 0.5);
         *count = 3;
         return TRC_OK;
     case TRC_RIG_HEADLIGHT:
@@ -90,7 +91,7 @@ trc_status trc_rig_make(trc_rig rig, const double bounds[6], const double eye[3]
         *count = 1;
         return TRC_OK;
     case TRC_RIG_SURGICAL_LAMP:
-        make_surgical_lamp(&stage, lights);
+        make_surgical_lamp(&frame, lights);
         *count = TRC_MOST_RIG_LIGHTS;
         return TRC_OK;
     }

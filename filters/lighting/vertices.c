@@ -8,7 +8,7 @@ static trc_status check(const trc_illumination *illumination, const trc_vertices
 {
     if (vertices->count && !vertices->positions.values)
         return trc_fail(error, TRC_INVALID, "The vertices have no positions.");
-    if (vertices->count / TRC_BLOCK >= INT_MAX)
+    if (vertices->count / TRC_VERTEX_BLOCK >= INT_MAX)
         return trc_fail(error, TRC_TOO_LARGE, "There are more than 2^40 vertices. Use fewer.");
     for (int axis = 0; axis < 3; axis++)
         if (!(fabs(illumination->eye[axis]) <= 1e18))
@@ -28,11 +28,11 @@ static int count_groups(int blocks, int lights)
     return wanted < 2 || most < 2 ? 1 : wanted < most ? wanted : most;
 }
 
-static trc_status light_blocks(trc_blocks *job, trc_buffer *sums, trc_error *error)
+static trc_status light_blocks(trc_lighting_job *job, trc_buffer *sums, trc_error *error)
 {
     trc_simd simd = TRC_SIMD_BASELINE;
     TRC_TRY(trc_simd_choose(&simd, error));
-    int blocks = (int)((job->vertices->count + TRC_BLOCK - 1) / TRC_BLOCK);
+    int blocks = (int)((job->vertices->count + TRC_VERTEX_BLOCK - 1) / TRC_VERTEX_BLOCK);
     if (blocks == 0)
         return TRC_OK;
     job->count = blocks;
@@ -40,12 +40,13 @@ static trc_status light_blocks(trc_blocks *job, trc_buffer *sums, trc_error *err
     job->run = job->lighting->count > 256 ? 1 : blocks / 256 < 32 ? blocks / 256 + 1 : 32;
     if (job->groups > 1)
         TRC_TRY(trc_buffer_reserve(sums, (size_t)blocks * job->groups,
-                                   sizeof(float[TRC_SUMS][TRC_BLOCK]), "the lights' sums", error));
+                                   sizeof(float[TRC_LIT_FLOATS][TRC_VERTEX_BLOCK]),
+                                   "the lights' sums", error));
     job->sums = sums->data;
     TRC_TRY(trc_for_each((blocks + job->run - 1) / job->run * job->groups,
-                         TRC_DISPATCH(trc_light_run, simd), job, job->illumination->progress,
+                         TRC_DISPATCH(trc_light_blocks, simd), job, job->illumination->progress,
                          error));
-    return trc_for_each(job->groups > 1 ? blocks : 0, TRC_DISPATCH(trc_sum_block, simd), job,
+    return trc_for_each(job->groups > 1 ? blocks : 0, TRC_DISPATCH(trc_sum_light_groups, simd), job,
                         (trc_progress){0}, error);
 }
 
@@ -58,11 +59,11 @@ trc_status trc_light_vertices(const trc_illumination *illumination, const trc_ve
         material.diffuse[channel] = 1;
     trc_lighting lighting = {0};
     trc_buffer sums = {0};
-    trc_blocks job = {.illumination = illumination,
-                      .vertices = vertices,
-                      .lighting = &lighting,
-                      .colors = colors,
-                      .irradiance = irradiance};
+    trc_lighting_job job = {.illumination = illumination,
+                            .vertices = vertices,
+                            .lighting = &lighting,
+                            .colors = colors,
+                            .irradiance = irradiance};
     trc_status status =
         trc_lighting_prepare(&lighting, illumination->lights, illumination->light_count, &material,
                              illumination->global_ambient, (double[3]){0}, error);

@@ -4,13 +4,13 @@
 #include <string.h>
 
 /* One rank's turn to send. */
-typedef struct turn {
+typedef struct transfer {
     trc_ranks *ranks;
     int root;
-    bool sends, of_coats;
+    bool sends, of_materials;
     trc_gathered *all;
     trc_error *error;
-} turn;
+} transfer;
 
 static trc_status fail_for_memory(trc_error *error)
 {
@@ -18,13 +18,13 @@ static trc_status fail_for_memory(trc_error *error)
                     "Not enough memory for the surfaces of all ranks. Decimate them.");
 }
 
-static trc_status send_bytes(const turn *t, void *bytes, size_t size)
+static trc_status send_bytes(const transfer *t, void *bytes, size_t size)
 {
     return trc_ranks_broadcast(t->ranks, t->root, bytes, size, t->error);
 }
 
 /* `pointer` is the address of one that has just come from the root, and is made good here. */
-static trc_status send_array(const turn *t, void *pointer, size_t size)
+static trc_status send_array(const transfer *t, void *pointer, size_t size)
 {
     void *array = NULL;
     memcpy(&array, pointer, sizeof array);
@@ -41,13 +41,13 @@ static trc_status send_array(const turn *t, void *pointer, size_t size)
     return send_bytes(t, array, size);
 }
 
-static trc_status send_tuples(const turn *t, trc_tuples *tuples, size_t count)
+static trc_status send_tuples(const transfer *t, trc_tuples *tuples, size_t count)
 {
     return send_array(t, &tuples->values,
                       count * tuples->components * trc_scalar_size(tuples->type));
 }
 
-static trc_status send_part(const turn *t, trc_part *part)
+static trc_status send_part(const transfer *t, trc_part *part)
 {
     TRC_TRY(send_bytes(t, part, sizeof *part));
     trc_polygons *polygons = &part->polygons;
@@ -63,23 +63,24 @@ static trc_status send_part(const turn *t, trc_part *part)
     return send_array(t, &shapes->planes, shapes->plane_count * sizeof(trc_plane));
 }
 
-static trc_status send_coat(const turn *t, trc_coat *coat, trc_polygons polygons)
+static trc_status send_material(const transfer *t, trc_coat *material, trc_polygons polygons)
 {
-    TRC_TRY(send_bytes(t, coat, sizeof *coat));
+    TRC_TRY(send_bytes(t, material, sizeof *material));
     TRC_TRY(send_bytes(t, &polygons, sizeof polygons));
     size_t points = polygons.point_count, faces = polygons.face_count;
-    TRC_TRY(send_tuples(t, &coat->normals, points));
-    TRC_TRY(send_array(t, &coat->face_colors.bytes, faces * coat->face_colors.components));
-    TRC_TRY(send_array(t, &coat->point_colors.bytes, points * coat->point_colors.components));
-    TRC_TRY(send_array(t, &coat->ramp.coordinates, points * sizeof(float[2])));
-    TRC_TRY(send_array(t, &coat->ramp.colors, (coat->ramp.size + 1) * sizeof(uint8_t[4])));
-    return send_array(t, &coat->materials, faces * sizeof(trc_face_material));
+    TRC_TRY(send_tuples(t, &material->normals, points));
+    TRC_TRY(send_array(t, &material->face_colors.bytes, faces * material->face_colors.components));
+    TRC_TRY(
+        send_array(t, &material->point_colors.bytes, points * material->point_colors.components));
+    TRC_TRY(send_array(t, &material->ramp.coordinates, points * sizeof(float[2])));
+    TRC_TRY(send_array(t, &material->ramp.colors, (material->ramp.size + 1) * sizeof(uint8_t[4])));
+    return send_array(t, &material->materials, faces * sizeof(trc_face_material));
 }
 
-static trc_status gather(turn t, const void *items, const trc_polygons *polygons, int own_count)
+static trc_status gather(transfer t, const void *items, const trc_polygons *polygons, int own_count)
 {
     trc_list *all = &t.all->items;
-    size_t size = t.of_coats ? sizeof(trc_coat) : sizeof(trc_part);
+    size_t size = t.of_materials ? sizeof(trc_coat) : sizeof(trc_part);
     for (t.root = 0; t.root < (t.ranks ? t.ranks->count : 1); t.root++) {
         t.sends = !t.ranks || t.root == t.ranks->rank;
         int count = own_count;
@@ -92,8 +93,9 @@ static trc_status gather(turn t, const void *items, const trc_polygons *polygons
             void *item = (char *)all->items + size * all->count++;
             if (t.sends)
                 memcpy(item, (const char *)items + size * i, size);
-            TRC_TRY(t.of_coats ? send_coat(&t, item, t.sends ? polygons[i] : (trc_polygons){0})
-                               : send_part(&t, item));
+            TRC_TRY(t.of_materials
+                        ? send_material(&t, item, t.sends ? polygons[i] : (trc_polygons){0})
+                        : send_part(&t, item));
         }
     }
     return TRC_OK;
@@ -102,14 +104,14 @@ static trc_status gather(turn t, const void *items, const trc_polygons *polygons
 trc_status trc_gather_parts(trc_ranks *ranks, const trc_part *parts, int count, trc_gathered *all,
                             trc_error *error)
 {
-    return gather((turn){.ranks = ranks, .all = all, .error = error}, parts, NULL, count);
+    return gather((transfer){.ranks = ranks, .all = all, .error = error}, parts, NULL, count);
 }
 
 trc_status trc_gather_coats(trc_ranks *ranks, const trc_coat *coats, const trc_polygons *polygons,
                             int count, trc_gathered *all, trc_error *error)
 {
-    return gather((turn){.ranks = ranks, .all = all, .error = error, .of_coats = true}, coats,
-                  polygons, count);
+    return gather((transfer){.ranks = ranks, .all = all, .error = error, .of_materials = true},
+                  coats, polygons, count);
 }
 
 void trc_gathered_free(trc_gathered *all)

@@ -10,7 +10,7 @@ static trc_status check(const trc_world *world, const trc_raytrace_view *view,
                         const trc_image *image, trc_error *error)
 {
     TRC_TRY(trc_image_check_size(image->width, image->height, error));
-    if (!world->coated)
+    if (!world->has_materials)
         return trc_fail(error, TRC_INVALID, "The world has no coats. Give it some first.");
     if (view->max_depth < 1 || view->max_depth > TRC_MAX_DEPTH)
         return trc_fail(error, TRC_INVALID, "MaxDepth is %d. Give 1 to %d.", view->max_depth,
@@ -40,10 +40,10 @@ static double nearest_depth(const trc_world *world, const double row[4])
 }
 
 /* Rays start just before the world, since from a distant eye a float could not aim them. */
-static trc_status aim(const trc_world *world, const trc_raytrace_view *view, trc_job *job,
-                      trc_error *error)
+static trc_status set_up_camera(const trc_world *world, const trc_raytrace_view *view, trc_job *job,
+                                trc_error *error)
 {
-    trc_matrix to_world = trc_matrix_identity(), lens = to_world, inverse;
+    trc_matrix to_world = trc_matrix_identity(), projection = to_world, inverse;
     for (int axis = 0; axis < 3; axis++) {
         to_world.m[axis][axis] = 1 / world->scale;
         to_world.m[axis][3] = world->centre[axis];
@@ -53,13 +53,14 @@ static trc_status aim(const trc_world *world, const trc_raytrace_view *view, trc
     double unit = parallel ? 1 : world->scale; /* keeps the rows near 1 for a world of any size */
     for (int column = 0; column < 4; column++)
         for (int row = 0; row < 3; row++) {
-            lens.m[row][column] = unit * clip.m[row < 2 || parallel ? row : 3][column];
+            projection.m[row][column] = unit * clip.m[row < 2 || parallel ? row : 3][column];
             if (row < 2)
                 job->depth_rows[row][column] = (float)(unit * clip.m[2 + row][column]);
         }
-    if (!trc_matrix_invert(&lens, &inverse) || !isfinite(view->hither))
+    if (!trc_matrix_invert(&projection, &inverse) || !isfinite(view->hither))
         return trc_fail(error, TRC_INVALID, "The camera is not finite, or sees nothing. Reset it.");
-    double nearest = nearest_depth(world, lens.m[2]) - sqrt(trc_dot(lens.m[2], lens.m[2]));
+    double nearest =
+        nearest_depth(world, projection.m[2]) - sqrt(trc_dot(projection.m[2], projection.m[2]));
     double start = fmax(nearest, parallel ? -1 : fmax(view->hither, 0) * unit);
     double ahead[3] = {inverse.m[0][2], inverse.m[1][2], inverse.m[2][2]};
     double length = trc_normalize(ahead);
@@ -76,34 +77,36 @@ static trc_status aim(const trc_world *world, const trc_raytrace_view *view, trc
     return TRC_OK;
 }
 
-void trc_place_light(const trc_world *world, const trc_light *light, trc_prepared_light *prepared)
+void trc_transform_light(const trc_world *world, const trc_light *light,
+                         trc_prepared_light *prepared)
 {
-    double way[3], scale = world->scale;
+    double offset[3], scale = world->scale;
     for (int axis = 0; axis < 3; axis++)
-        way[axis] = (light->position[axis] - world->centre[axis]) * scale;
+        offset[axis] = (light->position[axis] - world->centre[axis]) * scale;
     /* The square of a distance has to be a float. */
-    double nearer = fmin(1, 1e17 / sqrt(trc_dot(way, way)));
+    double shrink = fmin(1, 1e17 / sqrt(trc_dot(offset, offset)));
     for (int axis = 0; axis < 3; axis++)
-        prepared->position[axis] = (float)(way[axis] * nearer);
-    prepared->attenuation[1] = (float)(light->attenuation[1] / (scale * nearer));
-    prepared->attenuation[2] = (float)(light->attenuation[2] / (scale * nearer) / (scale * nearer));
+        prepared->position[axis] = (float)(offset[axis] * shrink);
+    prepared->attenuation[1] = (float)(light->attenuation[1] / (scale * shrink));
+    prepared->attenuation[2] = (float)(light->attenuation[2] / (scale * shrink) / (scale * shrink));
 }
 
 trc_status trc_job_prepare(trc_world *world, const trc_raytrace_view *view, const trc_image *image,
-                           int width, trc_lighting *lighting, trc_job *job, trc_error *error)
+                           int bvh_width, trc_lighting *lighting, trc_job *job, trc_error *error)
 {
     TRC_TRY(check(world, view, image, error));
     trc_material white = trc_grey_material(1, 1, 1, 1);
     TRC_TRY(trc_lighting_prepare(lighting, view->lights, view->light_count, &white,
                                  (double[]){1, 1, 1}, world->centre, error));
     for (int i = 0; i < view->light_count; i++)
-        trc_place_light(world, &view->lights[i], (trc_prepared_light *)lighting->lights.data + i);
-    TRC_TRY(trc_world_build(world, width, view->progress, error));
+        trc_transform_light(world, &view->lights[i],
+                            (trc_prepared_light *)lighting->lights.data + i);
+    TRC_TRY(trc_build_bvh(world, bvh_width, view->progress, error));
     bool corners = view->sampling != TRC_SAMPLE_CENTER;
     *job = (trc_job){.tables = world->tables,
                      .lights = lighting->lights.data,
                      .light_count = view->light_count,
-                     .least_weight = view->sampling == TRC_SAMPLE_SPD ? -1 : 1.0F / 512,
+                     .min_weight = view->sampling == TRC_SAMPLE_SPD ? -1 : 1.0F / 512,
                      .max_depth = view->max_depth,
                      .sampling = view->sampling,
                      .shadows = view->shadows,
@@ -131,7 +134,7 @@ trc_status trc_job_prepare(trc_world *world, const trc_raytrace_view *view, cons
     }
     for (int channel = 0; channel < 3; channel++)
         job->ambient[channel] = lighting->ambient[channel];
-    return aim(world, view, job, error);
+    return set_up_camera(world, view, job, error);
 }
 
 trc_band trc_own_band(const trc_job *job, bool of_pixels, int tile_row)

@@ -13,7 +13,7 @@ extern "C" {
 enum { TRC_TURN_ROWS = 32 }; /* a row of tiles */
 
 typedef struct trc_job {
-    trc_tables tables;
+    trc_world_tables tables;
     /* The ray through a point of the picture has row 0, plus rows 1 and 2 times its x and y in
      * pixels from the middle. */
     float origins[3][3], directions[3][3];
@@ -21,7 +21,7 @@ typedef struct trc_job {
     const trc_prepared_light *lights;
     int light_count;
     float ambient[3], background[4];
-    float least_weight; /* of a ray that is worth tracing */
+    float min_weight; /* of a ray that is worth tracing */
     int max_depth;
     trc_rays_per_pixel sampling;
     bool shadows, fresnel, straight_alpha;
@@ -56,10 +56,11 @@ trc_band trc_own_band(const trc_job *job, bool of_pixels, int tile_row);
 /* Checks the view, builds a hierarchy of `width`, and fills in all but the grid. `lighting` starts
  * zeroed, and holds the job's lights. */
 trc_status trc_job_prepare(trc_world *world, const trc_raytrace_view *view, const trc_image *image,
-                           int width, trc_lighting *lighting, trc_job *job, trc_error *error);
+                           int bvh_width, trc_lighting *lighting, trc_job *job, trc_error *error);
 
 /* Moves a prepared light into the coordinates of the world's tables. */
-void trc_place_light(const trc_world *world, const trc_light *light, trc_prepared_light *prepared);
+void trc_transform_light(const trc_world *world, const trc_light *light,
+                         trc_prepared_light *prepared);
 
 #ifdef __cplusplus
 }

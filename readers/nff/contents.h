@@ -5,23 +5,23 @@
 #include "base/list.h"
 #include "nff/nff.h"
 
-typedef struct trc_nff_fill {
+typedef struct trc_nff_material {
     uint8_t color[4];
-    trc_face_material material;
-} trc_nff_fill;
+    trc_face_material shading;
+} trc_nff_material;
 
 typedef struct trc_nff_polygon {
-    int32_t count, fill;
+    int32_t count, material;
     bool has_normals;
 } trc_nff_polygon;
 
 struct trc_nff {
     trc_nff_stage stage;
-    trc_list lights, fills, polygons;
+    trc_list lights, materials, polygons;
     trc_list corners, normals; /* three doubles each; only patches have normals */
     trc_list spheres, cones, planes;
-    trc_list sphere_fills, cone_fills, plane_fills; /* of int32_t */
-    size_t triangle_count;                          /* of the polygons */
+    trc_list sphere_materials, cone_materials, plane_materials; /* of int32_t */
+    size_t triangle_count;                                      /* of the polygons */
 
     double fineness, largest_radius; /* of the stand-ins */
     size_t point_count, face_count;
@@ -32,6 +32,6 @@ trc_status trc_nff_parse_entities(trc_nff *scene, const char *text, size_t size,
                                   trc_progress progress, trc_error *error);
 
 /* Chooses the stand-ins, gives each shape its face, and counts. */
-void trc_nff_plan_mesh(trc_nff *scene);
+void trc_nff_plan_tessellation(trc_nff *scene);
 
 #endif

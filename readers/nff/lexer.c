@@ -75,43 +75,43 @@ static bool read_number(const char **at, const char *end, double *number)
     return any && at_break(*at, end);
 }
 
-void trc_text_advance(trc_text *text)
+void trc_nff_next_token(trc_nff_lexer *lexer)
 {
-    const char *at = text->rest, *end = text->end;
-    size_t line = text->last_line = text->line;
+    const char *at = lexer->rest, *end = lexer->end;
+    size_t line = lexer->previous_line = lexer->line;
     for (bool comment = false; at < end && (comment || at_break(at, end)); at++) {
         bool ends_line = *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
         line += ends_line;
         comment = *at == '#' || (comment && !ends_line);
     }
-    text->line = line;
-    text->word = at;
-    text->is_number = read_number(&at, end, &text->number);
+    lexer->line = line;
+    lexer->token = at;
+    lexer->is_number = read_number(&at, end, &lexer->number);
     while (!at_break(at, end))
         at++;
-    text->rest = at;
+    lexer->rest = at;
 }
 
-trc_text trc_text_open(const char *text, size_t size)
+trc_nff_lexer trc_nff_lexer_open(const char *text, size_t size)
 {
     bool marked = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0;
-    trc_text opened = {.rest = text + (marked ? 3 : 0), .end = text + size, .line = 1};
-    trc_text_advance(&opened);
+    trc_nff_lexer opened = {.rest = text + (marked ? 3 : 0), .end = text + size, .line = 1};
+    trc_nff_next_token(&opened);
     return opened;
 }
 
-bool trc_text_is(const trc_text *text, const char *keyword)
+bool trc_nff_token_is(const trc_nff_lexer *lexer, const char *keyword)
 {
-    const char *at = text->word;
-    for (; at < text->rest && *keyword && (*at | 0x20) == *keyword; at++)
+    const char *at = lexer->token;
+    for (; at < lexer->rest && *keyword && (*at | 0x20) == *keyword; at++)
         keyword++;
-    return at == text->rest && !*keyword;
+    return at == lexer->rest && !*keyword;
 }
 
-const char *trc_text_quote(const trc_text *text, char quote[TRC_QUOTE_SIZE])
+const char *trc_nff_quote_token(const trc_nff_lexer *lexer, char quote[TRC_NFF_QUOTE_SIZE])
 {
     int length = 0;
-    for (const char *at = text->word; at < text->rest && length < TRC_QUOTE_SIZE - 1; at++)
+    for (const char *at = lexer->token; at < lexer->rest && length < TRC_NFF_QUOTE_SIZE - 1; at++)
         quote[length++] = *at > ' ' && *at <= '~' ? *at : '?';
     quote[length] = 0;
     return quote;

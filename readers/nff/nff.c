@@ -15,7 +15,7 @@ trc_status trc_nff_parse(const char *text, size_t size, trc_progress progress, t
         return trc_fail(error, TRC_NO_MEMORY, "Not enough memory for the scene. Close other data.");
     trc_status status = trc_nff_parse_entities(*scene, text, size, progress, error);
     if (status == TRC_OK) {
-        trc_nff_plan_mesh(*scene);
+        trc_nff_plan_tessellation(*scene);
         return TRC_OK;
     }
     trc_nff_destroy(*scene);
@@ -74,10 +74,10 @@ void trc_nff_destroy(trc_nff *scene)
 {
     if (!scene)
         return;
-    trc_list *lists[] = {&scene->lights,     &scene->fills,      &scene->polygons,
-                         &scene->corners,    &scene->normals,    &scene->spheres,
-                         &scene->cones,      &scene->planes,     &scene->sphere_fills,
-                         &scene->cone_fills, &scene->plane_fills};
+    trc_list *lists[] = {&scene->lights,         &scene->materials,      &scene->polygons,
+                         &scene->corners,        &scene->normals,        &scene->spheres,
+                         &scene->cones,          &scene->planes,         &scene->sphere_materials,
+                         &scene->cone_materials, &scene->plane_materials};
     for (size_t i = 0; i < sizeof lists / sizeof(trc_list *); i++)
         trc_list_free(lists[i]);
     free(scene);

@@ -10,7 +10,7 @@
 #include <string.h>
 
 typedef struct parser {
-    trc_text text;
+    trc_nff_lexer lexer;
     trc_nff *scene;
     trc_error *error;
     const char *entity; /* the one being read, and its line */
@@ -30,40 +30,40 @@ __attribute__((format(printf, 3, 4))) static trc_status refuse(const parser *p, 
     return trc_fail(p->error, TRC_INVALID, "Line %zu: %s", line, cause.message);
 }
 
-static bool word_has(const trc_text *text, char letter)
+static bool token_has(const trc_nff_lexer *lexer, char letter)
 {
-    return memchr(text->word, letter, text->rest - text->word) != NULL;
+    return memchr(lexer->token, letter, lexer->rest - lexer->token) != NULL;
 }
 
 static trc_status refuse_comma(const parser *p)
 {
-    char quote[TRC_QUOTE_SIZE];
-    return refuse(p, p->text.line,
+    char quote[TRC_NFF_QUOTE_SIZE];
+    return refuse(p, p->lexer.line,
                   "\"%s\" has a comma. Write decimals with a point, and spaces between numbers.",
-                  trc_text_quote(&p->text, quote));
+                  trc_nff_quote_token(&p->lexer, quote));
 }
 
 static trc_status refuse_number(const parser *p)
 {
-    char quote[TRC_QUOTE_SIZE];
-    if (p->text.word == p->text.end)
-        return refuse(p, p->text.last_line,
+    char quote[TRC_NFF_QUOTE_SIZE];
+    if (p->lexer.token == p->lexer.end)
+        return refuse(p, p->lexer.previous_line,
                       "The file ends inside the %s of line %zu. It may have been cut short.",
                       p->entity, p->line);
-    if (word_has(&p->text, ','))
+    if (token_has(&p->lexer, ','))
         return refuse_comma(p);
-    return refuse(p, p->text.line, "The %s of line %zu needs a number%s, and has \"%s\".",
-                  p->entity, p->line, p->text.is_number ? " within 1e30" : "",
-                  trc_text_quote(&p->text, quote));
+    return refuse(p, p->lexer.line, "The %s of line %zu needs a number%s, and has \"%s\".",
+                  p->entity, p->line, p->lexer.is_number ? " within 1e30" : "",
+                  trc_nff_quote_token(&p->lexer, quote));
 }
 
 static trc_status read_numbers(parser *p, int count, double *numbers)
 {
     for (int i = 0; i < count; i++) {
-        if (!p->text.is_number || !(fabs(p->text.number) <= 1e30))
+        if (!p->lexer.is_number || !(fabs(p->lexer.number) <= 1e30))
             return refuse_number(p);
-        numbers[i] = p->text.number;
-        trc_text_advance(&p->text);
+        numbers[i] = p->lexer.number;
+        trc_nff_next_token(&p->lexer);
     }
     return TRC_OK;
 }
@@ -73,8 +73,8 @@ static trc_status read_amounts(parser *p, int count, double *amounts)
     TRC_TRY(read_numbers(p, count, amounts));
     for (int i = 0; i < count; i++)
         if (amounts[i] < 0 || amounts[i] > 1e10)
-            return refuse(p, p->text.last_line, "The %s has %g. Give from 0 to 1e10.", p->entity,
-                          amounts[i]);
+            return refuse(p, p->lexer.previous_line, "The %s has %g. Give from 0 to 1e10.",
+                          p->entity, amounts[i]);
     return TRC_OK;
 }
 
@@ -96,12 +96,12 @@ static trc_status count_shapes(parser *p, size_t count)
     return TRC_TOO_LARGE;
 }
 
-static trc_status add_shape(parser *p, trc_list *shapes, trc_list *fills, const void *shape,
+static trc_status add_shape(parser *p, trc_list *shapes, trc_list *materials, const void *shape,
                             size_t size)
 {
-    int32_t fill = (int32_t)p->scene->fills.count - 1;
+    int32_t material = (int32_t)p->scene->materials.count - 1;
     TRC_TRY(count_shapes(p, 1));
-    TRC_TRY(append(p, fills, &fill, sizeof fill));
+    TRC_TRY(append(p, materials, &material, sizeof material));
     return append(p, shapes, shape, size);
 }
 
@@ -111,9 +111,9 @@ static trc_status read_polygon_of(parser *p, bool has_normals)
     double count = 0, numbers[6];
     TRC_TRY(read_numbers(p, 1, &count));
     if (count < 3 || count > TRC_MAX_POLYGON_CORNERS || count != floor(count))
-        return refuse(p, p->text.last_line, "The %s has %.10g corners. Give 3 to %d.", p->entity,
-                      count, TRC_MAX_POLYGON_CORNERS);
-    trc_nff_polygon polygon = {(int32_t)count, (int32_t)scene->fills.count - 1, has_normals};
+        return refuse(p, p->lexer.previous_line, "The %s has %.10g corners. Give 3 to %d.",
+                      p->entity, count, TRC_MAX_POLYGON_CORNERS);
+    trc_nff_polygon polygon = {(int32_t)count, (int32_t)scene->materials.count - 1, has_normals};
     TRC_TRY(count_shapes(p, polygon.count - 2));
     scene->triangle_count += polygon.count - 2;
     for (int i = 0; i < polygon.count; i++) {
@@ -142,7 +142,7 @@ static trc_status read_sphere(parser *p)
     TRC_TRY(read_numbers(p, 3, sphere.centre));
     TRC_TRY(read_numbers(p, 1, radii));
     radii[1] = radii[2] = radii[0];
-    if (p->text.is_number) {
+    if (p->lexer.is_number) {
         p->entity = "ellipsoid";
         TRC_TRY(read_numbers(p, 2, radii + 1));
     }
@@ -150,7 +150,7 @@ static trc_status read_sphere(parser *p)
         if ((radii[axis] < 0) != (radii[0] < 0) || (radii[axis] > 0) != (radii[0] > 0))
             return refuse(p, p->line,
                           "The ellipsoid's radii must be all positive or all negative.");
-    return add_shape(p, &p->scene->spheres, &p->scene->sphere_fills, &sphere, sizeof sphere);
+    return add_shape(p, &p->scene->spheres, &p->scene->sphere_materials, &sphere, sizeof sphere);
 }
 
 static trc_status read_cone(parser *p)
@@ -162,7 +162,7 @@ static trc_status read_cone(parser *p)
         return refuse(p, p->line, "The cone's base and apex are at one point. Move one of them.");
     if (cone.base_radius * cone.apex_radius < 0)
         return refuse(p, p->line, "The cone has one negative radius. Make both or neither so.");
-    return add_shape(p, &p->scene->cones, &p->scene->cone_fills, &cone, sizeof cone);
+    return add_shape(p, &p->scene->cones, &p->scene->cone_materials, &cone, sizeof cone);
 }
 
 static trc_status read_plane(parser *p)
@@ -173,35 +173,35 @@ static trc_status read_plane(parser *p)
     trc_polygon_normal((const double(*)[3])n, 3, plane.normal);
     if (trc_normalize(plane.normal) == 0)
         return refuse(p, p->line, "The plane's three points are in a line. Move one of them.");
-    return add_shape(p, &p->scene->planes, &p->scene->plane_fills, &plane, sizeof plane);
+    return add_shape(p, &p->scene->planes, &p->scene->plane_materials, &plane, sizeof plane);
 }
 
 /* The colour only ever multiplies the diffuse amount, which takes what a byte cannot hold. */
-static trc_status add_fill(parser *p, const double n[8])
+static trc_status add_material(parser *p, const double n[8])
 {
     double excess = fmax(fmax(n[0], 1), fmax(n[1], n[2]));
-    trc_nff_fill fill = {.color[3] = 255,
-                         .material = {(float)(n[3] * excess), (float)n[4], (float)n[5], (float)n[6],
-                                      n[7] > 0 ? (float)n[7] : 1}};
+    trc_nff_material material = {.color[3] = 255,
+                                 .shading = {(float)(n[3] * excess), (float)n[4], (float)n[5],
+                                             (float)n[6], n[7] > 0 ? (float)n[7] : 1}};
     for (int channel = 0; channel < 3; channel++)
-        fill.color[channel] = (uint8_t)(255 * n[channel] / excess + 0.5);
-    return append(p, &p->scene->fills, &fill, sizeof fill);
+        material.color[channel] = (uint8_t)(255 * n[channel] / excess + 0.5);
+    return append(p, &p->scene->materials, &material, sizeof material);
 }
 
-static trc_status read_fill(parser *p)
+static trc_status read_material(parser *p)
 {
     double numbers[8] = {0, 0, 0, 1, 0, 1, 0, 1};
     TRC_TRY(read_amounts(p, 3, numbers));
-    for (int i = 3; i < 8 && p->text.is_number && p->text.line == p->text.last_line; i++)
+    for (int i = 3; i < 8 && p->lexer.is_number && p->lexer.line == p->lexer.previous_line; i++)
         TRC_TRY(read_amounts(p, 1, numbers + i));
-    return add_fill(p, numbers);
+    return add_material(p, numbers);
 }
 
 static trc_status read_light(parser *p)
 {
     trc_nff_light light = {.color = {-1}};
     TRC_TRY(read_numbers(p, 3, light.position));
-    if (p->text.is_number)
+    if (p->lexer.is_number)
         TRC_TRY(read_amounts(p, 3, light.color));
     return append(p, &p->scene->lights, &light, sizeof light);
 }
@@ -282,7 +282,7 @@ static const struct entity {
                 {"s", "sphere", read_sphere, true},
                 {"pp", "patch", read_patch, false},
                 {"c", "cone", read_cone, true},
-                {"f", "material", read_fill, true},
+                {"f", "material", read_material, true},
                 {"l", "light", read_light, false},
                 {"pl", "plane", read_plane, true},
                 {"b", "background", read_background, false},
@@ -295,51 +295,52 @@ static const struct entity {
                 {"resolution", "resolution", read_resolution, false},
                 {"tess", "\"tess\"", skip_tessellation, false}};
 
-static trc_status refuse_word(const parser *p)
+static trc_status refuse_token(const parser *p)
 {
-    const trc_text *text = &p->text;
-    char quote[TRC_QUOTE_SIZE];
-    trc_text_quote(text, quote);
-    if (word_has(text, 0) || (unsigned char)*text->word >= 0xfe)
-        return refuse(p, text->line, "This is binary or UTF-16, not plain text. Save it as UTF-8.");
-    if (!p->entity && trc_text_is(text, "nff"))
-        return refuse(p, text->line,
+    const trc_nff_lexer *lexer = &p->lexer;
+    char quote[TRC_NFF_QUOTE_SIZE];
+    trc_nff_quote_token(lexer, quote);
+    if (token_has(lexer, 0) || (unsigned char)*lexer->token >= 0xfe)
+        return refuse(p, lexer->line,
+                      "This is binary or UTF-16, not plain text. Save it as UTF-8.");
+    if (!p->entity && trc_nff_token_is(lexer, "nff"))
+        return refuse(p, lexer->line,
                       "This is the NFF of Sense8's WorldToolKit, another format of the same name. "
                       "Convert it to OBJ or PLY.");
-    if (p->entity && text->is_number)
-        return refuse(p, text->line, "The number %s is left over after the %s of line %zu.", quote,
+    if (p->entity && lexer->is_number)
+        return refuse(p, lexer->line, "The number %s is left over after the %s of line %zu.", quote,
                       p->entity, p->line);
-    if (p->entity && word_has(text, ','))
+    if (p->entity && token_has(lexer, ','))
         return refuse_comma(p);
-    return refuse(p, text->line,
+    return refuse(p, lexer->line,
                   "\"%s\" is not a known shape or keyword. Remove it, or put # before a comment.",
                   quote);
 }
 
 /* It has an extension, which no number and no shape has. */
-static bool at_file_name(const trc_text *text)
+static bool at_file_name(const trc_nff_lexer *lexer)
 {
-    if (text->is_number || text->line != text->last_line || text->rest - text->word < 4)
+    if (lexer->is_number || lexer->line != lexer->previous_line || lexer->rest - lexer->token < 4)
         return false;
-    char last = (char)(text->rest[-1] | 0x20);
-    return word_has(text, '.') && !word_has(text, ',') && last >= 'a' && last <= 'z' &&
-           (unsigned)(text->rest[-2] - '0') > 9;
+    char last = (char)(lexer->rest[-1] | 0x20);
+    return token_has(lexer, '.') && !token_has(lexer, ',') && last >= 'a' && last <= 'z' &&
+           (unsigned)(lexer->rest[-2] - '0') > 9;
 }
 
 static trc_status read_entity(parser *p)
 {
     for (size_t i = 0; i < sizeof ENTITIES / sizeof *ENTITIES; i++) {
-        if (!trc_text_is(&p->text, ENTITIES[i].keyword))
+        if (!trc_nff_token_is(&p->lexer, ENTITIES[i].keyword))
             continue;
         p->entity = ENTITIES[i].name;
-        p->line = p->text.line;
-        trc_text_advance(&p->text);
+        p->line = p->lexer.line;
+        trc_nff_next_token(&p->lexer);
         TRC_TRY(ENTITIES[i].read(p));
-        if (ENTITIES[i].textured && at_file_name(&p->text))
-            trc_text_advance(&p->text);
+        if (ENTITIES[i].textured && at_file_name(&p->lexer))
+            trc_nff_next_token(&p->lexer);
         return TRC_OK;
     }
-    return refuse_word(p);
+    return refuse_token(p);
 }
 
 static trc_status finish_view(const parser *p)
@@ -381,14 +382,14 @@ static void finish_lights(trc_nff *scene)
 trc_status trc_nff_parse_entities(trc_nff *scene, const char *text, size_t size,
                                   trc_progress progress, trc_error *error)
 {
-    parser p = {.text = trc_text_open(text, size), .scene = scene, .error = error};
+    parser p = {.lexer = trc_nff_lexer_open(text, size), .scene = scene, .error = error};
     scene->stage = (trc_nff_stage){.camera = {.view_angle = 45}, .resolution = {512, 512}};
-    TRC_TRY(add_fill(&p, (double[]){0.8, 0.8, 0.8, 0.9, 0, 1, 0, 1}));
-    if (p.text.word == p.text.end)
+    TRC_TRY(add_material(&p, (double[]){0.8, 0.8, 0.8, 0.9, 0, 1, 0, 1}));
+    if (p.lexer.token == p.lexer.end)
         return refuse(&p, 1, "The file holds no scene.");
-    for (size_t count = 0; p.text.word != p.text.end; count++) {
+    for (size_t count = 0; p.lexer.token != p.lexer.end; count++) {
         if (count % 4096 == 0 && progress.report &&
-            !progress.report(progress.context, (double)(p.text.word - text) / (double)size))
+            !progress.report(progress.context, (double)(p.lexer.token - text) / (double)size))
             return trc_fail(error, TRC_ABORTED, "Aborted.");
         TRC_TRY(read_entity(&p));
     }

@@ -47,7 +47,7 @@ static void lay_out(trc_nff *scene)
     scene->face_count = faces;
 }
 
-void trc_nff_plan_mesh(trc_nff *scene)
+void trc_nff_plan_tessellation(trc_nff *scene)
 {
     double largest = 1e-300;
     for (size_t i = 0; i < scene->spheres.count; i++)
@@ -68,15 +68,15 @@ typedef struct writer {
     const trc_nff_mesh *mesh;
     int32_t points, faces;
     int32_t first; /* these three are of the shape being written */
-    const trc_nff_fill *fill;
+    const trc_nff_material *material;
     bool inside_out;
     double circles[FINEST + 1][4 * FINEST][2];
 } writer;
 
-static void begin_shape(writer *w, int32_t fill, bool inside_out)
+static void begin_shape(writer *w, int32_t material, bool inside_out)
 {
     w->first = w->points;
-    w->fill = (const trc_nff_fill *)w->scene->fills.items + fill;
+    w->material = (const trc_nff_material *)w->scene->materials.items + material;
     w->inside_out = inside_out;
 }
 
@@ -97,8 +97,8 @@ static void add_face(writer *w, int a, int b, int c)
     corners[0] = w->first + a;
     corners[1] = w->first + (w->inside_out ? c : b);
     corners[2] = w->first + (w->inside_out ? b : c);
-    memcpy(w->mesh->colors[w->faces], w->fill->color, sizeof w->fill->color);
-    w->mesh->materials[w->faces++] = w->fill->material;
+    memcpy(w->mesh->colors[w->faces], w->material->color, sizeof w->material->color);
+    w->mesh->materials[w->faces++] = w->material->shading;
     w->mesh->offsets[w->faces] = 3 * w->faces;
 }
 
@@ -120,7 +120,7 @@ static trc_status add_polygons(writer *w, trc_buffer *scratch, trc_error *error)
         const int32_t(*triangles)[3] = NULL;
         trc_polygon_normal(corners, polygon.count, flat);
         TRC_TRY(trc_triangulate(corners, polygon.count, scratch, &triangles, error));
-        begin_shape(w, polygon.fill, false);
+        begin_shape(w, polygon.material, false);
         for (int corner = 0; corner < polygon.count; corner++)
             add_point(w, *corners++, polygon.has_normals ? *normals++ : flat);
         for (int face = 0; face < polygon.count - 2; face++)
@@ -140,11 +140,11 @@ static void add_sphere_point(writer *w, const trc_sphere *sphere, const double u
     add_point(w, position, normal);
 }
 
-static void add_sphere(writer *w, const trc_sphere *sphere, int32_t fill)
+static void add_sphere(writer *w, const trc_sphere *sphere, int32_t material)
 {
     int level = level_of(w->scene, sphere_radius(sphere)), sides = 4 * level, rings = 2 * level - 1;
     double(*circle)[2] = w->circles[level];
-    begin_shape(w, fill, sphere->radii[0] < 0);
+    begin_shape(w, material, sphere->radii[0] < 0);
     for (int ring = 1; ring <= rings; ring++)
         for (int side = 0; side < sides; side++)
             add_sphere_point(w, sphere,
@@ -162,29 +162,29 @@ static void add_sphere(writer *w, const trc_sphere *sphere, int32_t fill)
 }
 
 /* Two unit vectors that make a right-handed frame with the unit vector `axis`. */
-static void find_across(const double axis[3], double across[2][3])
+static void find_tangents(const double axis[3], double tangents[2][3])
 {
     bool along_x = fabs(axis[0]) > 0.7;
-    trc_cross((double[]){!along_x, along_x, 0}, axis, across[0]);
-    trc_normalize(across[0]);
-    trc_cross(axis, across[0], across[1]);
+    trc_cross((double[]){!along_x, along_x, 0}, axis, tangents[0]);
+    trc_normalize(tangents[0]);
+    trc_cross(axis, tangents[0], tangents[1]);
 }
 
-static void add_cone(writer *w, const trc_cone *cone, int32_t fill)
+static void add_cone(writer *w, const trc_cone *cone, int32_t material)
 {
     int level = level_of(w->scene, cone_radius(cone)), sides = 4 * level;
-    double axis[3], across[2][3], radii[2] = {fabs(cone->base_radius), fabs(cone->apex_radius)};
+    double axis[3], tangents[2][3], radii[2] = {fabs(cone->base_radius), fabs(cone->apex_radius)};
     for (int i = 0; i < 3; i++)
         axis[i] = cone->apex[i] - cone->base[i];
     double length = trc_normalize(axis);
-    find_across(axis, across);
-    begin_shape(w, fill, cone->base_radius + cone->apex_radius < 0);
+    find_tangents(axis, tangents);
+    begin_shape(w, material, cone->base_radius + cone->apex_radius < 0);
     for (int end = 0; end < 2; end++)
         for (int side = 0; side < sides; side++) {
-            const double *turn = w->circles[level][side];
+            const double *direction = w->circles[level][side];
             double position[3], normal[3];
             for (int i = 0; i < 3; i++) {
-                double outward = turn[0] * across[0][i] + turn[1] * across[1][i];
+                double outward = direction[0] * tangents[0][i] + direction[1] * tangents[1][i];
                 position[i] = (end ? cone->apex : cone->base)[i] + radii[end] * outward;
                 normal[i] = length * outward + (radii[0] - radii[1]) * axis[i];
             }
@@ -194,25 +194,26 @@ static void add_cone(writer *w, const trc_cone *cone, int32_t fill)
 }
 
 /* A square under the ball that holds the rest of the scene. */
-static void add_plane(writer *w, const trc_plane *plane, int32_t fill, const double ball[4])
+static void add_plane(writer *w, const trc_plane *plane, int32_t material,
+                      const double bounding_sphere[4])
 {
-    double across[2][3],
-        height = trc_dot(plane->normal, ball) - trc_dot(plane->normal, plane->point);
-    find_across(plane->normal, across);
-    begin_shape(w, fill, false);
+    double tangents[2][3],
+        height = trc_dot(plane->normal, bounding_sphere) - trc_dot(plane->normal, plane->point);
+    find_tangents(plane->normal, tangents);
+    begin_shape(w, material, false);
     for (int corner = 0; corner < 4; corner++) {
         double position[3];
         for (int i = 0; i < 3; i++)
-            position[i] = ball[i] - height * plane->normal[i] +
-                          ball[3] * ((corner & 1 ? 2 : -2) * across[0][i] +
-                                     (corner & 2 ? 2 : -2) * across[1][i]);
+            position[i] = bounding_sphere[i] - height * plane->normal[i] +
+                          bounding_sphere[3] * ((corner & 1 ? 2 : -2) * tangents[0][i] +
+                                                (corner & 2 ? 2 : -2) * tangents[1][i]);
         add_point(w, position, plane->normal);
     }
     add_face(w, 0, 1, 3);
     add_face(w, 0, 3, 2);
 }
 
-static void enclose(const writer *w, double ball[4])
+static void find_bounding_sphere(const writer *w, double bounding_sphere[4])
 {
     double half[3] = {0};
     for (int axis = 0; w->points && axis < 3; axis++) {
@@ -222,9 +223,9 @@ static void enclose(const writer *w, double ball[4])
             high = fmax(high, w->mesh->positions[i][axis]);
         }
         half[axis] = (high - low) / 2;
-        ball[axis] = low + half[axis];
+        bounding_sphere[axis] = low + half[axis];
     }
-    ball[3] = trc_dot(half, half) > 0 ? trc_normalize(half) : 1;
+    bounding_sphere[3] = trc_dot(half, half) > 0 ? trc_normalize(half) : 1;
 }
 
 trc_status trc_nff_tessellate(const trc_nff *scene, const trc_nff_mesh *mesh, trc_error *error)
@@ -242,13 +243,14 @@ trc_status trc_nff_tessellate(const trc_nff *scene, const trc_nff_mesh *mesh, tr
     TRC_TRY(status);
     trc_shapes shapes = trc_nff_get_shapes(scene);
     for (size_t i = 0; i < shapes.sphere_count; i++)
-        add_sphere(&w, &shapes.spheres[i], ((const int32_t *)scene->sphere_fills.items)[i]);
+        add_sphere(&w, &shapes.spheres[i], ((const int32_t *)scene->sphere_materials.items)[i]);
     for (size_t i = 0; i < shapes.cone_count; i++)
-        add_cone(&w, &shapes.cones[i], ((const int32_t *)scene->cone_fills.items)[i]);
-    double ball[4] = {0};
+        add_cone(&w, &shapes.cones[i], ((const int32_t *)scene->cone_materials.items)[i]);
+    double bounding_sphere[4] = {0};
     if (shapes.plane_count)
-        enclose(&w, ball);
+        find_bounding_sphere(&w, bounding_sphere);
     for (size_t i = 0; i < shapes.plane_count; i++)
-        add_plane(&w, &shapes.planes[i], ((const int32_t *)scene->plane_fills.items)[i], ball);
+        add_plane(&w, &shapes.planes[i], ((const int32_t *)scene->plane_materials.items)[i],
+                  bounding_sphere);
     return TRC_OK;
 }

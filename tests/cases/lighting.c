@@ -10,7 +10,7 @@ static trc_world *world;
 static struct options {
     trc_illumination illumination;
     trc_light lights[1 + TRC_MOST_RIG_LIGHTS];
-    trc_rig fixture;
+    trc_rig rig;
     double bounds[6];
     float points[POINTS][3], normals[POINTS][3];
 } o;
@@ -36,7 +36,7 @@ static trc_status run(trc_progress progress, trc_error *error)
     trc_part part = {{POINTS, POINTS / 3, vertices.positions, {offsets, false}, {corners, false}},
                      {0},
                      trc_matrix_identity()};
-    TRC_TRY(trc_rig_make(o.fixture, o.bounds, all->eye, o.lights + 1, &all->light_count, error));
+    TRC_TRY(trc_rig_make(o.rig, o.bounds, all->eye, o.lights + 1, &all->light_count, error));
     all->lights = o.lights;
     all->light_count++;
     all->progress = progress;
@@ -57,7 +57,7 @@ static const knob knobs[] = {LIGHT_KNOBS(o.lights[0]),
                              KNOB(DOUBLE, o.illumination.global_ambient),
                              KNOB(DOUBLE, o.illumination.eye),
                              KNOB(BOOL, o.illumination.two_sided),
-                             KNOB(INT, o.fixture),
+                             KNOB(INT, o.rig),
                              KNOB(DOUBLE, o.bounds),
                              KNOB(FLOAT, o.points[0]),
                              KNOB(FLOAT, o.points[POINTS - 1]),

@@ -51,14 +51,14 @@ static trc_status run(trc_progress progress, trc_error *error)
                       {mesh.corners, false}},
                      trc_nff_get_shapes(scene),
                      o.placement};
-    trc_coat coat = {o.finish,
-                     {mesh.normals, TRC_FLOAT32, 3},
-                     {mesh.colors[0], 4},
-                     .materials = o.with_materials ? mesh.materials : NULL};
+    trc_coat material = {o.finish,
+                         {mesh.normals, TRC_FLOAT32, 3},
+                         {mesh.colors[0], 4},
+                         .materials = o.with_materials ? mesh.materials : NULL};
     trc_image image;
     trc_ray_counts counts;
     TRC_TRY(trc_world_create(&part, 1, &world, error));
-    TRC_TRY(trc_world_coat(world, &coat, error));
+    TRC_TRY(trc_world_coat(world, &material, error));
     TRC_TRY(case_picture(&o.view.world_to_clip, &image, error));
     o.view.progress = progress;
     return trc_raytrace(world, &o.view, &image, &counts, error);

@@ -45,10 +45,10 @@ static bool near(uint64_t a, uint64_t b)
     return fabs((double)a - (double)b) <= 3 + 1e-3 * (double)b;
 }
 
-static bool compare(pair *pair, const char *manner, const int block[2])
+static bool compare(pair *pair, const char *label, const int block[2])
 {
     raytrace_fixture *cpu = &pair->cpu, *gpu = &pair->gpu;
-    size_t pixels = (size_t)cpu->image.width * cpu->image.height, apart = 0;
+    size_t pixels = (size_t)cpu->image.width * cpu->image.height, differing = 0;
     must(cpu, raytrace_fixture_trace(cpu));
     trace_on_gpu(pair, block);
     for (size_t i = 0; i < pixels; i++) {
@@ -56,19 +56,19 @@ static bool compare(pair *pair, const char *manner, const int block[2])
             cpu->view.depths && !(fabsf(cpu->view.depths[i] - gpu->view.depths[i]) < 1e-4F);
         for (size_t byte = 4 * i; byte < 4 * i + 4; byte++)
             differs |= abs(cpu->image.rgba[byte] - gpu->image.rgba[byte]) > 8;
-        apart += differs;
+        differing += differs;
     }
     double psnr = picture_psnr(cpu->image.rgba, gpu->image.rgba, pixels);
     const trc_ray_counts *a = &gpu->counts, *b = &cpu->counts;
-    bool same = psnr >= 40 && apart <= pixels / 200 && near(a->eye_hits, b->eye_hits) &&
+    bool same = psnr >= 40 && differing <= pixels / 200 && near(a->eye_hits, b->eye_hits) &&
                 near(a->reflections, b->reflections) && near(a->refractions, b->refractions) &&
                 near(a->shadows, b->shadows);
-    printf("  %-24s %5.1f dB  %s\n", manner, psnr, same ? "same" : "DIFFERENT");
+    printf("  %-24s %5.1f dB  %s\n", label, psnr, same ? "same" : "DIFFERENT");
     return same;
 }
 
 /* New coats, which the GPU has to fetch, and all that the benchmark's scenes leave unused. */
-static void make_sheer(raytrace_fixture *fixture)
+static void make_translucent(raytrace_fixture *fixture)
 {
     static const uint8_t ramp[4][4] = {{255, 90, 0, 255}, {0, 255, 90, 140}, {90, 0, 255, 255}};
     fixture->coat.materials = NULL;
@@ -120,8 +120,8 @@ static bool check(pair *pair, const char *name, bool timed)
     same &= compare(pair, "the second of two turns", NULL);
     pair->cpu.view.turn = pair->gpu.view.turn = 0;
     pair->cpu.view.turns = pair->gpu.view.turns = 1;
-    make_sheer(&pair->cpu);
-    make_sheer(&pair->gpu);
+    make_translucent(&pair->cpu);
+    make_translucent(&pair->gpu);
     same &= compare(pair, "sheer, Adaptive", NULL);
     pair->cpu.view.sampling = pair->gpu.view.sampling = TRC_SAMPLE_CENTER;
     same &= compare(pair, "sheer, Center, 3x5", (int[]){3, 5});

@@ -8,11 +8,11 @@ trc_status trc_gpu_trace(const trc_job *job, trc_band band, const int block[2],
 {
     for (int y = 0; y < (band.rows + block[1] - 1) / block[1] * block[1]; y++)
         for (int x = 0; x < (band.width + block[0] - 1) / block[0] * block[0]; x++) {
-            trc_tally tally = trc_run_thread(job, band, x, y);
-            counts->eye_hits += tally.eye_hits;
-            counts->reflections += tally.reflections;
-            counts->refractions += tally.refractions;
-            counts->shadows += tally.shadows;
+            trc_thread_ray_counts own = trc_run_ray_thread(job, band, x, y);
+            counts->eye_hits += own.eye_hits;
+            counts->reflections += own.reflections;
+            counts->refractions += own.refractions;
+            counts->shadows += own.shadows;
         }
     return TRC_OK;
 }

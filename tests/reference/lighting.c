@@ -14,13 +14,13 @@ double reference_share(const trc_light *light, const double point[3], double to_
     if (!light->positional)
         return 1;
     const double *terms = light->attenuation;
-    double share = 1 / (terms[0] + terms[1] * distance + terms[2] * distance * distance);
+    double falloff = 1 / (terms[0] + terms[1] * distance + terms[2] * distance * distance);
     if (light->cone_angle >= 90)
-        return share;
+        return falloff;
     trc_normalize(axis);
     double cosine = trc_dot(axis, to_light), edge = cos(light->cone_angle * M_PI / 180);
     *margin = fmin(*margin, fabs(cosine - edge));
-    return cosine < edge ? 0 : share * pow(cosine, light->exponent);
+    return cosine < edge ? 0 : falloff * pow(cosine, light->exponent);
 }
 
 static double highlight(const trc_material *material, const double normal[3],
@@ -37,11 +37,11 @@ static double highlight(const trc_material *material, const double normal[3],
     return pow(fmax(cosine, 0), material->shininess);
 }
 
-textbook_vertex reference_light(const trc_illumination *illumination, const double point[3],
-                                const double given_normal[3], const double diffuse[3])
+reference_vertex reference_light(const trc_illumination *illumination, const double point[3],
+                                 const double given_normal[3], const double diffuse[3])
 {
     const trc_material *material = &illumination->material;
-    textbook_vertex lit = {.margin = 1};
+    reference_vertex lit = {.margin = 1};
     double normal[3], to_eye[3];
     for (int i = 0; i < 3; i++) {
         to_eye[i] = illumination->eye[i] - point[i];
@@ -57,16 +57,17 @@ textbook_vertex reference_light(const trc_illumination *illumination, const doub
         lit.margin = fabs(trc_dot(normal, to_eye));
     for (int number = 0; number < illumination->light_count; number++) {
         const trc_light *light = &illumination->lights[number];
-        double to_light[3], share = reference_share(light, point, to_light, &lit.margin);
-        double incidence = fmax(trc_dot(normal, to_light), 0);
-        double gloss = incidence > 0 ? highlight(material, normal, to_light, to_eye) : 0;
+        double to_light[3], falloff = reference_share(light, point, to_light, &lit.margin);
+        double n_dot_l = fmax(trc_dot(normal, to_light), 0);
+        double specular_factor = n_dot_l > 0 ? highlight(material, normal, to_light, to_eye) : 0;
         if (has_normal)
             lit.margin = fmin(lit.margin, fabs(trc_dot(normal, to_light)));
-        lit.irradiance += light->intensity * share * incidence;
+        lit.irradiance += light->intensity * falloff * n_dot_l;
         for (int i = 0; i < 3; i++)
-            lit.color[i] += share * (light->ambient[i] * material->ambient[i] +
-                                     light->color[i] * light->intensity *
-                                         (incidence * diffuse[i] + gloss * material->specular[i]));
+            lit.color[i] +=
+                falloff * (light->ambient[i] * material->ambient[i] +
+                           light->color[i] * light->intensity *
+                               (n_dot_l * diffuse[i] + specular_factor * material->specular[i]));
     }
     for (int i = 0; i < 3; i++)
         lit.color[i] = fmin(lit.color[i], 1);

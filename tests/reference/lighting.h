@@ -8,12 +8,12 @@
 double reference_share(const trc_light *light, const double point[3], double to_light[3],
                        double *margin);
 
-typedef struct textbook_vertex {
+typedef struct reference_vertex {
     double color[3], irradiance;
     double margin; /* in cosine, from the nearest jump: a cone's edge, or the horizon */
-} textbook_vertex;
+} reference_vertex;
 
-textbook_vertex reference_light(const trc_illumination *illumination, const double point[3],
-                                const double normal[3], const double diffuse[3]);
+reference_vertex reference_light(const trc_illumination *illumination, const double point[3],
+                                 const double normal[3], const double diffuse[3]);
 
 #endif

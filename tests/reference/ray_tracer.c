@@ -8,7 +8,7 @@ typedef struct vector {
 
 typedef struct ray {
     vector origin, direction;
-    double least, most;
+    double t_min, t_max;
 } ray;
 
 typedef struct hit {
@@ -48,11 +48,11 @@ static vector unit(vector a)
     return times(1 / sqrt(dot(a, a)), a);
 }
 
-static void offer(ray *ray, double distance, vector outward, double face, hit *best)
+static void keep_if_closer(ray *ray, double distance, vector outward, double face, hit *best)
 {
-    if (!(distance > ray->least && distance < ray->most))
+    if (!(distance > ray->t_min && distance < ray->t_max))
         return;
-    ray->most = distance;
+    ray->t_max = distance;
     *best = (hit){unit(outward), unit(outward), (long)face};
 }
 
@@ -67,7 +67,7 @@ static void try_triangle(const trc_nff_mesh *mesh, long face, ray *ray, hit *bes
            v = -dot(swept, ab) / slant;
     if (!(u >= 0 && v >= 0 && u + v <= 1))
         return;
-    offer(ray, -dot(normal, from) / slant, normal, (double)face, best);
+    keep_if_closer(ray, -dot(normal, from) / slant, normal, (double)face, best);
     if (best->face != face)
         return;
     vector smooth = {0};
@@ -87,12 +87,14 @@ static void try_sphere(const trc_sphere *sphere, ray *ray, hit *best)
 {
     vector from = shrink(plus(ray->origin, -1, of(sphere->centre)), sphere->radii);
     vector along = shrink(ray->direction, sphere->radii);
-    double a = dot(along, along), b = dot(from, along), room = b * b - a * (dot(from, from) - 1);
+    double a = dot(along, along), b = dot(from, along),
+           discriminant = b * b - a * (dot(from, from) - 1);
     double sign = copysign(1, sphere->radii[0]);
-    for (int root = 1; room > 0 && root >= (sign > 0 ? -1 : 1); root -= 2) {
-        double distance = (-b + root * sqrt(room)) / a;
-        offer(ray, distance, times(sign, shrink(plus(from, distance, along), sphere->radii)),
-              sphere->face, best);
+    for (int root = 1; discriminant > 0 && root >= (sign > 0 ? -1 : 1); root -= 2) {
+        double distance = (-b + root * sqrt(discriminant)) / a;
+        keep_if_closer(ray, distance,
+                       times(sign, shrink(plus(from, distance, along), sphere->radii)),
+                       sphere->face, best);
     }
 }
 
@@ -100,19 +102,21 @@ static void try_cone(const trc_cone *cone, ray *ray, hit *best)
 {
     vector span = plus(of(cone->apex), -1, of(cone->base)), axis = unit(span);
     vector from = plus(ray->origin, -1, of(cone->base));
-    double length = dot(span, axis), height = dot(from, axis), climb = dot(ray->direction, axis);
+    double length = dot(span, axis), height = dot(from, axis),
+           axial_speed = dot(ray->direction, axis);
     double slope = (fabs(cone->apex_radius) - fabs(cone->base_radius)) / length;
     double radius = fabs(cone->base_radius) + slope * height;
-    double a = 1 - climb * climb * (1 + slope * slope);
-    double b = dot(from, ray->direction) - height * climb - radius * slope * climb;
-    double room = b * b - a * (dot(from, from) - height * height - radius * radius);
+    double a = 1 - axial_speed * axial_speed * (1 + slope * slope);
+    double b = dot(from, ray->direction) - height * axial_speed - radius * slope * axial_speed;
+    double discriminant = b * b - a * (dot(from, from) - height * height - radius * radius);
     double sign = copysign(1, cone->base_radius + cone->apex_radius);
-    for (int root = -1; room > 0 && root < 2; root += 2) {
-        double distance = (-b + root * sqrt(room)) / a, level = height + distance * climb;
+    for (int root = -1; discriminant > 0 && root < 2; root += 2) {
+        double distance = (-b + root * sqrt(discriminant)) / a,
+               level = height + distance * axial_speed;
         vector outward =
             plus(unit(plus(plus(from, distance, ray->direction), -level, axis)), -slope, axis);
         if (level > 0 && level < length && (sign > 0 || dot(outward, ray->direction) > 0))
-            offer(ray, distance, times(sign, outward), cone->face, best);
+            keep_if_closer(ray, distance, times(sign, outward), cone->face, best);
     }
 }
 
@@ -127,48 +131,48 @@ static hit nearest(const raytrace_fixture *fixture, ray *ray)
     for (size_t i = 0; i < shapes->cone_count; i++)
         try_cone(&shapes->cones[i], ray, &best);
     for (const trc_plane *p = shapes->planes; p && p < shapes->planes + shapes->plane_count; p++)
-        offer(ray,
-              dot(of(p->normal), plus(of(p->point), -1, ray->origin)) /
-                  dot(of(p->normal), ray->direction),
-              of(p->normal), p->face, &best);
+        keep_if_closer(ray,
+                       dot(of(p->normal), plus(of(p->point), -1, ray->origin)) /
+                           dot(of(p->normal), ray->direction),
+                       of(p->normal), p->face, &best);
     return best;
 }
 
-typedef struct spot {
+typedef struct surface_point {
     vector above, normal, mirror;
     const uint8_t *color;
     trc_face_material material;
-} spot;
+} surface_point;
 
-static vector light_up(const raytrace_fixture *fixture, const spot *at, trc_ray_counts *counts)
+static vector direct_light(const raytrace_fixture *fixture, const surface_point *at,
+                           trc_ray_counts *counts)
 {
     double ambient = fixture->coat.finish.ambient;
-    vector diffuse = {{ambient, ambient, ambient}}, gloss = {0};
+    vector diffuse = {{ambient, ambient, ambient}}, specular = {0};
     for (const trc_light *light = fixture->lights;
          light < fixture->lights + fixture->view.light_count; light++) {
         vector way = plus(of(light->position), -1, at->above);
         ray shadow = {at->above, unit(way), 0, sqrt(dot(way, way))};
-        double incidence = dot(at->normal, shadow.direction),
-               aim = dot(at->mirror, shadow.direction);
-        counts->shadows += incidence > 0;
-        if (incidence <= 0 || nearest(fixture, &shadow).face >= 0)
+        double n_dot_l = dot(at->normal, shadow.direction), aim = dot(at->mirror, shadow.direction);
+        counts->shadows += n_dot_l > 0;
+        if (n_dot_l <= 0 || nearest(fixture, &shadow).face >= 0)
             continue;
-        diffuse = plus(diffuse, incidence, of(light->color));
-        gloss = plus(gloss, aim > 0 ? pow(aim, at->material.shininess) : 0, of(light->color));
+        diffuse = plus(diffuse, n_dot_l, of(light->color));
+        specular = plus(specular, aim > 0 ? pow(aim, at->material.shininess) : 0, of(light->color));
     }
     for (int channel = 0; channel < 3; channel++)
         diffuse.v[channel] *= at->color[channel] / 255.0 * at->material.diffuse;
-    return plus(diffuse, at->material.specular, gloss);
+    return plus(diffuse, at->material.specular, specular);
 }
 
-static double reflectance(double ratio, double cosine)
+static double reflectance(double eta, double cosine)
 {
-    double in = acos(fmin(fabs(cosine), 1 - 1e-12)), out = asin(ratio * sin(in));
+    double in = acos(fmin(fabs(cosine), 1 - 1e-12)), out = asin(eta * sin(in));
     return (pow(sin(in - out) / sin(in + out), 2) + pow(tan(in - out) / tan(in + out), 2)) / 2;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as in the textbook
-static vector trace(const raytrace_fixture *fixture, ray ray, int depth, double gap,
+static vector trace(const raytrace_fixture *fixture, ray ray, int depth, double offset,
                     trc_ray_counts *counts)
 {
     hit hit = nearest(fixture, &ray);
@@ -176,27 +180,27 @@ static vector trace(const raytrace_fixture *fixture, ray ray, int depth, double 
         return of(fixture->view.background);
     counts->eye_hits += depth == 1;
     double side = dot(hit.outward, ray.direction) > 0 ? -1 : 1;
-    vector point = plus(ray.origin, ray.most, ray.direction), normal = times(side, hit.smooth);
+    vector point = plus(ray.origin, ray.t_max, ray.direction), normal = times(side, hit.smooth);
     double cosine = -dot(normal, ray.direction);
-    spot at = {plus(point, side * gap, hit.outward), normal,
-               plus(ray.direction, 2 * cosine, normal), fixture->mesh.colors[hit.face],
-               fixture->mesh.materials[hit.face]};
-    vector color = light_up(fixture, &at, counts);
+    surface_point at = {plus(point, side * offset, hit.outward), normal,
+                        plus(ray.direction, 2 * cosine, normal), fixture->mesh.colors[hit.face],
+                        fixture->mesh.materials[hit.face]};
+    vector color = direct_light(fixture, &at, counts);
     if (depth == fixture->view.max_depth)
         return color;
-    double ratio = pow(at.material.refractive_index, -side), through = at.material.transmission;
-    double room = 1 - ratio * ratio * (1 - cosine * cosine);
+    double eta = pow(at.material.refractive_index, -side), transmission = at.material.transmission;
+    double discriminant = 1 - eta * eta * (1 - cosine * cosine);
     double back = !fixture->view.fresnel ? 0
-                  : room > 0             ? through * reflectance(ratio, cosine)
-                                         : through;
-    if ((at.material.specular > 0 || through > 0) && ++counts->reflections)
-        color = plus(
-            color, at.material.specular + back,
-            trace(fixture, (struct ray){at.above, at.mirror, 0, INFINITY}, depth + 1, gap, counts));
-    if (through > 0 && room > 0 && ++counts->refractions) {
-        vector bent = plus(times(ratio, ray.direction), ratio * cosine - sqrt(room), normal);
-        struct ray onward = {plus(point, -side * gap, hit.outward), unit(bent), 0, INFINITY};
-        color = plus(color, through - back, trace(fixture, onward, depth + 1, gap, counts));
+                  : discriminant > 0     ? transmission * reflectance(eta, cosine)
+                                         : transmission;
+    if ((at.material.specular > 0 || transmission > 0) && ++counts->reflections)
+        color = plus(color, at.material.specular + back,
+                     trace(fixture, (struct ray){at.above, at.mirror, 0, INFINITY}, depth + 1,
+                           offset, counts));
+    if (transmission > 0 && discriminant > 0 && ++counts->refractions) {
+        vector bent = plus(times(eta, ray.direction), eta * cosine - sqrt(discriminant), normal);
+        struct ray onward = {plus(point, -side * offset, hit.outward), unit(bent), 0, INFINITY};
+        color = plus(color, transmission - back, trace(fixture, onward, depth + 1, offset, counts));
     }
     return color;
 }
@@ -214,7 +218,7 @@ void reference_trace(const raytrace_fixture *fixture, double x, double y, double
         ray.origin = plus(ray.origin, camera->parallel_scale, aside);
     } else {
         ray.direction = unit(plus(ahead, tan(camera->view_angle * M_PI / 360), aside));
-        ray.least = fixture->view.hither / dot(ray.direction, ahead);
+        ray.t_min = fixture->view.hither / dot(ray.direction, ahead);
     }
     vector sum = trace(fixture, ray, 1, 1e-7 * dot(sight, ahead), counts);
     for (int channel = 0; channel < 3; channel++)

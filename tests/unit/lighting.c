@@ -20,10 +20,10 @@ TEST(powers_match_the_c_library)
     }
 }
 
-static void light(stage *stage)
+static void light(lighting_fixture *fixture)
 {
-    if (stage_light(stage) != TRC_OK)
-        fail_msg("%s", stage->error.message);
+    if (lighting_fixture_run(fixture) != TRC_OK)
+        fail_msg("%s", fixture->error.message);
 }
 
 static void read_tuple(trc_tuples tuples, size_t i, double tuple[3])
@@ -33,46 +33,47 @@ static void read_tuple(trc_tuples tuples, size_t i, double tuple[3])
 }
 
 /* A vertex on the edge of a cone may fall either way. Returns how many are well lit. */
-static int check(stage *stage)
+static int check(lighting_fixture *fixture)
 {
-    const trc_vertices *vertices = &stage->vertices;
+    const trc_vertices *vertices = &fixture->vertices;
     int well_lit = 0;
-    light(stage);
+    light(fixture);
     for (size_t i = 0; i < vertices->count; i++) {
         double position[3], normal[3], diffuse[3];
         read_tuple(vertices->positions, i, position);
         read_tuple(vertices->normals, i, normal);
-        memcpy(diffuse, stage->illumination.material.diffuse, sizeof diffuse);
+        memcpy(diffuse, fixture->illumination.material.diffuse, sizeof diffuse);
         if (vertices->diffuse.values)
             read_tuple(vertices->diffuse, i, diffuse);
         for (int channel = 0; vertices->diffuse.type == TRC_UINT8 && channel < 3; channel++)
             diffuse[channel] /= 255;
-        textbook_vertex expected = reference_light(&stage->illumination, position, normal, diffuse);
+        reference_vertex expected =
+            reference_light(&fixture->illumination, position, normal, diffuse);
         if (expected.margin < 1e-6)
             continue;
         for (int channel = 0; channel < 3; channel++)
-            assert_near(stage->colors[i][channel], 255 * expected.color[channel], 0.6);
-        assert_near(stage->irradiance[i], expected.irradiance, 1e-5 + 1e-4 * expected.irradiance);
+            assert_near(fixture->colors[i][channel], 255 * expected.color[channel], 0.6);
+        assert_near(fixture->irradiance[i], expected.irradiance, 1e-5 + 1e-4 * expected.irradiance);
         well_lit += expected.irradiance > 0.05 && expected.color[1] < 1;
     }
     return well_lit;
 }
 
-TEST(random_stages_follow_the_formula)
+TEST(random_lights_follow_the_formula)
 {
     static uint8_t bytes[4 * 3000];
     uint64_t seed = 2;
     int well_lit = 0;
     for (int round = 0; round < 150; round++) {
-        stage *stage =
-            random_stage(&seed, random_below(&seed, 3000), random_below(&seed, round % 9 ? 9 : 70));
-        stage->illumination.material.model = round % 2;
-        stage->illumination.two_sided = round / 2 % 2;
+        lighting_fixture *fixture = random_lighting_fixture(
+            &seed, random_below(&seed, 3000), random_below(&seed, round % 9 ? 9 : 70));
+        fixture->illumination.material.model = round % 2;
+        fixture->illumination.two_sided = round / 2 % 2;
         for (size_t i = 0; i < sizeof bytes; i++)
             bytes[i] = (uint8_t)random_below(&seed, 256);
         if (round % 5 == 0)
-            stage->vertices.diffuse = (trc_tuples){bytes, TRC_UINT8, 3 + round % 2};
-        well_lit += check(stage);
+            fixture->vertices.diffuse = (trc_tuples){bytes, TRC_UINT8, 3 + round % 2};
+        well_lit += check(fixture);
     }
     assert_at_least(well_lit, 50000);
 }
@@ -82,13 +83,13 @@ TEST(many_lights_follow_the_formula_on_any_number_of_threads)
     static float expected[1500];
     uint64_t seed = 3;
     for (int vertices = 1; vertices < 1500; vertices *= 11) {
-        stage *stage = random_stage(&seed, vertices, STAGE_LIGHTS);
-        assert_at_least(check(stage), vertices * 0.5 - 0.5);
-        memcpy(expected, stage->irradiance, sizeof expected);
+        lighting_fixture *fixture = random_lighting_fixture(&seed, vertices, FIXTURE_MAX_LIGHTS);
+        assert_at_least(check(fixture), vertices * 0.5 - 0.5);
+        memcpy(expected, fixture->irradiance, sizeof expected);
         for (int threads = 5; threads > 0; threads -= 2) {
             omp_set_num_threads(threads);
-            light(stage);
-            assert_memory_equal(stage->irradiance, expected, sizeof expected);
+            light(fixture);
+            assert_memory_equal(fixture->irradiance, expected, sizeof expected);
         }
     }
     omp_set_num_threads(2);
@@ -100,20 +101,20 @@ TEST(doubles_keep_their_precision_at_any_scale_and_distance)
     const double places[][2] = {{1, 1e9}, {1e-9, 0}, {1e12, -1e15}};
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
         uint64_t seed = 14;
-        stage *stage = random_stage(&seed, 2000, 8);
+        lighting_fixture *fixture = random_lighting_fixture(&seed, 2000, 8);
         double scale = places[i][0], offset = places[i][1];
         for (int axis = 0; axis < 3; axis++) {
             for (int vertex = 0; vertex < 2000; vertex++)
-                positions[vertex][axis] = stage->positions[vertex][axis] * scale + offset;
-            for (trc_light *light = stage->lights; light < stage->lights + 8; light++) {
+                positions[vertex][axis] = fixture->positions[vertex][axis] * scale + offset;
+            for (trc_light *light = fixture->lights; light < fixture->lights + 8; light++) {
                 light->position[axis] = light->position[axis] * scale + offset;
                 light->focal_point[axis] = light->focal_point[axis] * scale + offset;
                 light->attenuation[axis] /= pow(fmax(scale, 1), axis);
             }
-            stage->illumination.eye[axis] = stage->illumination.eye[axis] * scale + offset;
+            fixture->illumination.eye[axis] = fixture->illumination.eye[axis] * scale + offset;
         }
-        stage->vertices.positions = (trc_tuples){positions, TRC_FLOAT64, 3};
-        assert_at_least(check(stage), 500);
+        fixture->vertices.positions = (trc_tuples){positions, TRC_FLOAT64, 3};
+        assert_at_least(check(fixture), 500);
     }
 }
 
@@ -122,24 +123,25 @@ TEST(nothing_degenerate_gives_nan_or_disturbs_its_neighbours)
     static float sound[1200];
     uint64_t seed = 5;
     for (int round = 0; round < 40; round++) {
-        stage *stage = random_stage(&seed, 1200, 4);
-        stage->illumination.material.shininess *= round % 2;
+        lighting_fixture *fixture = random_lighting_fixture(&seed, 1200, 4);
+        fixture->illumination.material.shininess *= round % 2;
         for (int axis = 0; axis < 3; axis++) {
-            stage->lights[0].position[axis] = stage->positions[7][axis];
-            stage->lights[0].attenuation[axis] = axis == round % 3;
-            stage->illumination.eye[axis] = stage->positions[7 + round % 2][axis];
-            stage->normals[9][axis] = 0;
+            fixture->lights[0].position[axis] = fixture->positions[7][axis];
+            fixture->lights[0].attenuation[axis] = axis == round % 3;
+            fixture->illumination.eye[axis] = fixture->positions[7 + round % 2][axis];
+            fixture->normals[9][axis] = 0;
         }
-        light(stage);
-        memcpy(sound, stage->irradiance, sizeof sound);
-        stage->normals[10][1] = stage->positions[0][0] = NAN;
-        stage->normals[11][2] = stage->positions[12][2] = INFINITY;
-        light(stage);
+        light(fixture);
+        memcpy(sound, fixture->irradiance, sizeof sound);
+        fixture->normals[10][1] = fixture->positions[0][0] = NAN;
+        fixture->normals[11][2] = fixture->positions[12][2] = INFINITY;
+        light(fixture);
         for (int i = 0; i < 1200; i++)
             if (i == 0 || (i >= 9 && i <= 12))
-                assert_near(stage->irradiance[i], 0, 0);
+                assert_near(fixture->irradiance[i], 0, 0);
             else
-                assert_near(stage->irradiance[i], sound[i], i == 7 ? 1e30 : 1e-2 * sound[i] + 1e-4);
+                assert_near(fixture->irradiance[i], sound[i],
+                            i == 7 ? 1e30 : 1e-2 * sound[i] + 1e-4);
     }
 }
 
@@ -160,10 +162,10 @@ TEST(every_rig_lights_the_near_side_at_any_scale)
 
 #define assert_refused(edit, words)                                                                \
     do {                                                                                           \
-        stage *s = random_stage(&(uint64_t){6}, 10, 3);                                            \
+        lighting_fixture *s = random_lighting_fixture(&(uint64_t){6}, 10, 3);                      \
         s->lights[1] = trc_light_default();                                                        \
         edit;                                                                                      \
-        assert_int_not_equal(stage_light(s), TRC_OK);                                              \
+        assert_int_not_equal(lighting_fixture_run(s), TRC_OK);                                     \
         assert_non_null(strstr(s->error.message, words));                                          \
     } while (0)
 
@@ -184,7 +186,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(powers_match_the_c_library),
-        cmocka_unit_test(random_stages_follow_the_formula),
+        cmocka_unit_test(random_lights_follow_the_formula),
         cmocka_unit_test(many_lights_follow_the_formula_on_any_number_of_threads),
         cmocka_unit_test(doubles_keep_their_precision_at_any_scale_and_distance),
         cmocka_unit_test(nothing_degenerate_gives_nan_or_disturbs_its_neighbours),

@@ -6,10 +6,10 @@
 
 enum { COUNT = 2000 };
 
-static bool is_on_an_edge(const stage *stage, int vertex)
+static bool is_on_an_edge(const lighting_fixture *fixture, int vertex)
 {
-    const float *p = stage->positions[vertex], *n = stage->normals[vertex];
-    const trc_illumination *all = &stage->illumination;
+    const float *p = fixture->positions[vertex], *n = fixture->normals[vertex];
+    const trc_illumination *all = &fixture->illumination;
     return reference_light(all, (double[]){p[0], p[1], p[2]}, (double[]){n[0], n[1], n[2]},
                            all->material.diffuse)
                .margin < 1e-5;
@@ -21,16 +21,17 @@ TEST(up_to_eight_lights_match_opengl)
     uint64_t seed = 7;
     double worst = 0;
     for (int round = 0; round < 40; round++) {
-        stage *stage = random_stage(&seed, COUNT, 1 + round % 8);
+        lighting_fixture *fixture = random_lighting_fixture(&seed, COUNT, 1 + round % 8);
         /* At exactly 0, Mesa scales the highlight by N.L, against the specification. */
-        stage->illumination.material.shininess = fmax(stage->illumination.material.shininess, 0.5);
-        assert_int_equal(stage_light(stage), TRC_OK);
-        mesa_open(&stage->illumination, &stage->vertices);
+        fixture->illumination.material.shininess =
+            fmax(fixture->illumination.material.shininess, 0.5);
+        assert_int_equal(lighting_fixture_run(fixture), TRC_OK);
+        mesa_open(&fixture->illumination, &fixture->vertices);
         mesa_feed_back(COUNT, records[0]);
         mesa_close();
         for (int i = 0; i < COUNT; i++)
-            for (int channel = 0; channel < 3 && !is_on_an_edge(stage, i); channel++)
-                worst = fmax(worst, fabs(stage->colors[i][channel] -
+            for (int channel = 0; channel < 3 && !is_on_an_edge(fixture, i); channel++)
+                worst = fmax(worst, fabs(fixture->colors[i][channel] -
                                          255.0 * records[i][MESA_RED + channel]));
     }
     print_message("at worst %.2f / 255\n", worst);

@@ -143,19 +143,20 @@ TEST(concave_polygons_are_covered_exactly)
     check_triangles(closed_twice, 7);
 }
 
-TEST(stand_ins_look_like_their_shapes)
+TEST(tessellations_look_like_their_shapes)
 {
-    raytrace_fixture sets[2];
+    raytrace_fixture fixtures[2];
     for (int i = 0; i < 2; i++)
-        open_text(&sets[i], VIEW "l 4 -5 6 f 1 0.5 0 0.5 0.2 9 0.5 1.3 s -1 0 0 1 0.8 1.2\n"
-                                 "f 0 1 1 c 1 0 0 1 2 1 2 0.3 c 0 0 2 0.2 -2 0 2 0.2");
-    sets[1].part.shapes = (trc_shapes){0};
-    must(&sets[1], raytrace_fixture_build(&sets[1]));
-    trace(&sets[0]);
-    trace(&sets[1]);
-    assert_near(picture_psnr(sets[0].image.rgba, sets[1].image.rgba, pixel_count(sets)), 50, 15);
-    raytrace_fixture_close(&sets[0]);
-    raytrace_fixture_close(&sets[1]);
+        open_text(&fixtures[i], VIEW "l 4 -5 6 f 1 0.5 0 0.5 0.2 9 0.5 1.3 s -1 0 0 1 0.8 1.2\n"
+                                     "f 0 1 1 c 1 0 0 1 2 1 2 0.3 c 0 0 2 0.2 -2 0 2 0.2");
+    fixtures[1].part.shapes = (trc_shapes){0};
+    must(&fixtures[1], raytrace_fixture_build(&fixtures[1]));
+    trace(&fixtures[0]);
+    trace(&fixtures[1]);
+    assert_near(picture_psnr(fixtures[0].image.rgba, fixtures[1].image.rgba, pixel_count(fixtures)),
+                50, 15);
+    raytrace_fixture_close(&fixtures[0]);
+    raytrace_fixture_close(&fixtures[1]);
 }
 
 TEST(the_public_forms_do_what_their_names_say)
@@ -176,7 +177,7 @@ TEST(the_public_forms_do_what_their_names_say)
         if (status == TRC_OK)
             trace(&other);
         for (int pixel = 0; status == TRC_OK && pixel < 96; pixel++)
-            assert_near(slow_difference(&other, pixel, pixel, &(trc_ray_counts){0}), 0, 1.5);
+            assert_near(reference_difference(&other, pixel, pixel, &(trc_ray_counts){0}), 0, 1.5);
         raytrace_fixture_close(&other);
     }
     raytrace_fixture_close(&clean);
@@ -190,7 +191,7 @@ int main(void)
         cmocka_unit_test(what_cannot_be_read_is_refused_with_the_line_and_the_cause),
         cmocka_unit_test(numbers_are_those_of_the_c_library),
         cmocka_unit_test(concave_polygons_are_covered_exactly),
-        cmocka_unit_test(stand_ins_look_like_their_shapes),
+        cmocka_unit_test(tessellations_look_like_their_shapes),
         cmocka_unit_test(the_public_forms_do_what_their_names_say),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -23,20 +23,20 @@ static void open_porch(raytrace_fixture *fixture)
     must(fixture, raytrace_fixture_resize(fixture, SIDE, SIDE));
 }
 
-static void recoat(raytrace_fixture *fixture)
+static void update_materials(raytrace_fixture *fixture)
 {
     must(fixture, trc_world_coat(fixture->world, &fixture->coat, &fixture->error));
     trace(fixture);
 }
 
-TEST(a_sheer_surface_dims_both_the_view_and_the_light)
+TEST(a_translucent_surface_dims_both_the_view_and_the_light)
 {
     raytrace_fixture fixture;
     open_porch(&fixture);
     const uint8_t colors[4][4] = {
         {255, 255, 255, 255}, {255, 255, 255, 255}, {0, 255, 0, 51}, {0, 255, 0, 51}};
     fixture.coat.face_colors = (trc_colors){colors[0], 4};
-    recoat(&fixture);
+    update_materials(&fixture);
     double shaded = 0.1 + 0.5 * 0.8;
     assert_near(pixel_at(&fixture, 35, 17)[0], 255 * 0.6, 1);
     assert_near(pixel_at(&fixture, 25, 17)[0], 255 * shaded, 1);
@@ -57,7 +57,7 @@ TEST(what_shows_through_is_transparent_with_straight_alpha)
     fixture.image.straight_alpha = true;
     float depths[SIDE][SIDE];
     fixture.view.depths = depths[0];
-    recoat(&fixture);
+    update_materials(&fixture);
     assert_near(pixel_at(&fixture, 35, 17)[3], 255 * 0.25, 1);
     assert_near(pixel_at(&fixture, 35, 17)[0], 255 * 0.6, 3);
     assert_near(pixel_at(&fixture, 10, 17)[3], 255 * (1 - 0.75 * 0.75), 1);
@@ -78,35 +78,36 @@ TEST(colours_of_points_blend_and_a_ramp_applies_after_blending)
     trace(&fixture);
     for (int x = 0; x < SIDE; x++)
         assert_near(pixel_at(&fixture, x, 7)[0], 255 * 0.6 * (x + 0.5) / SIDE, 1);
-    float places[8][2] = {{-1}, {1}, {1}, {-1}};
+    float coordinates[8][2] = {{-1}, {1}, {1}, {-1}};
     const uint8_t ramp[3][4] = {{255, 0, 0, 255}, {0, 255, 0, 255}, {0, 0, 255, 255}};
-    fixture.coat.ramp = (trc_ramp){(const float(*)[2])places, ramp, 2};
-    recoat(&fixture);
+    fixture.coat.ramp = (trc_ramp){(const float(*)[2])coordinates, ramp, 2};
+    update_materials(&fixture);
     for (int x = 0; x < SIDE; x++)
         assert_near(pixel_at(&fixture, x, 7)[x >= 30], 255 * 0.6, 1);
-    places[0][1] = places[2][1] = 1;
-    recoat(&fixture);
+    coordinates[0][1] = coordinates[2][1] = 1;
+    update_materials(&fixture);
     assert_near(pixel_at(&fixture, 7, 7)[2], 255 * 0.6, 1);
     raytrace_fixture_close(&fixture);
 }
 
-TEST(a_placement_moves_stand_ins_and_their_normals_even_in_a_mirror)
+TEST(a_placement_moves_tessellations_and_their_normals_even_in_a_mirror)
 {
     const char *view = "v from 1 -5 2 at 0 0 0 up 0 0 1 resolution 64 64 l 3 -4 5 f 1 1 1 1 0.3 9 ";
     char texts[2][200];
-    raytrace_fixture sets[2];
+    raytrace_fixture fixtures[2];
     for (int i = 0; i < 2; i++) {
         (void)snprintf(texts[i], sizeof *texts, "%s%s", view, i ? "s 1 0 0 1" : "s -1 0 0 2 1 0.5");
-        open_text(&sets[i], texts[i]);
+        open_text(&fixtures[i], texts[i]);
     }
-    sets[1].part.placement = (trc_matrix){{{-2, 0, 0, 1}, {0, 1}, {0, 0, 0.5}, {0, 0, 0, 1}}};
-    must(&sets[1], raytrace_fixture_build(&sets[1]));
-    trace(&sets[0]);
-    trace(&sets[1]);
-    double psnr = picture_psnr(sets[0].image.rgba, sets[1].image.rgba, pixel_count(sets));
+    fixtures[1].part.placement = (trc_matrix){{{-2, 0, 0, 1}, {0, 1}, {0, 0, 0.5}, {0, 0, 0, 1}}};
+    must(&fixtures[1], raytrace_fixture_build(&fixtures[1]));
+    trace(&fixtures[0]);
+    trace(&fixtures[1]);
+    double psnr =
+        picture_psnr(fixtures[0].image.rgba, fixtures[1].image.rgba, pixel_count(fixtures));
     assert_near(psnr, 45, 10);
-    raytrace_fixture_close(&sets[0]);
-    raytrace_fixture_close(&sets[1]);
+    raytrace_fixture_close(&fixtures[0]);
+    raytrace_fixture_close(&fixtures[1]);
 }
 
 TEST(a_ball_shadows_the_vertices_that_the_formula_says)
@@ -196,10 +197,10 @@ TEST(bad_input_is_refused_with_the_cause)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_sheer_surface_dims_both_the_view_and_the_light),
+        cmocka_unit_test(a_translucent_surface_dims_both_the_view_and_the_light),
         cmocka_unit_test(what_shows_through_is_transparent_with_straight_alpha),
         cmocka_unit_test(colours_of_points_blend_and_a_ramp_applies_after_blending),
-        cmocka_unit_test(a_placement_moves_stand_ins_and_their_normals_even_in_a_mirror),
+        cmocka_unit_test(a_placement_moves_tessellations_and_their_normals_even_in_a_mirror),
         cmocka_unit_test(a_ball_shadows_the_vertices_that_the_formula_says),
         cmocka_unit_test(faces_that_are_not_finite_are_left_out),
         cmocka_unit_test(bad_input_is_refused_with_the_cause),

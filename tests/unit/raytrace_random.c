@@ -4,21 +4,21 @@
 #include <omp.h>
 
 /* Only a ray that grazes something may go another way in single precision. */
-static void check_against_slow_tracer(raytrace_fixture *fixture)
+static void check_against_reference(raytrace_fixture *fixture)
 {
     trace(fixture);
     trc_ray_counts counts = {0};
     int wrong = 0;
     for (int y = 0; y < fixture->image.height; y++)
         for (int x = 0; x < fixture->image.width; x++)
-            wrong += slow_difference(fixture, x, y, &counts) > 1.5;
+            wrong += reference_difference(fixture, x, y, &counts) > 1.5;
     assert_near(wrong, 0, 0.003 * pixel_count(fixture));
     assert_at_least(counts.eye_hits, 20);
     if (fixture->view.sampling == TRC_SAMPLE_CENTER)
         assert_near(fixture->counts.eye_hits, counts.eye_hits, 1.5);
 }
 
-TEST(the_hierarchy_finds_what_brute_force_does)
+TEST(the_bvh_finds_what_brute_force_does)
 {
     for (int seed = 0; seed < 24; seed++) {
         raytrace_fixture fixture;
@@ -30,7 +30,7 @@ TEST(the_hierarchy_finds_what_brute_force_does)
         fixture.camera.parallel = seed % 5 == 2 && !(kinds & WITH_PLANE);
         fixture.camera.parallel_scale = 1.5;
         must(&fixture, raytrace_fixture_resize(&fixture, 37 + seed, 35));
-        check_against_slow_tracer(&fixture);
+        check_against_reference(&fixture);
         raytrace_fixture_close(&fixture);
     }
 }
@@ -67,7 +67,7 @@ TEST(glass_blended_over_the_opaque_surfaces_gives_the_whole_picture)
     assert_at_least(through_glass, 1000);
 }
 
-TEST(close_rays_that_walk_as_beams_find_the_same)
+TEST(coherent_rays_traversed_as_beams_find_the_same)
 {
     for (int seed = 0; seed < 6; seed++) {
         raytrace_fixture fixture;
@@ -75,20 +75,21 @@ TEST(close_rays_that_walk_as_beams_find_the_same)
         fixture.view.sampling = TRC_SAMPLE_CENTER;
         fixture.camera.view_angle = 3;
         must(&fixture, raytrace_fixture_resize(&fixture, 70, 40));
-        check_against_slow_tracer(&fixture);
+        check_against_reference(&fixture);
         raytrace_fixture_close(&fixture);
     }
 }
 
 TEST(scale_and_distance_from_the_origin_change_nothing)
 {
-    const double places[][2] = {{1e-15, 0}, {1e-4, 0}, {3e5, 0}, {1e15, 0}, {1, 1e7}, {1e-3, -4e5}};
+    const double transforms[][2] = {{1e-15, 0}, {1e-4, 0}, {3e5, 0},
+                                    {1e15, 0},  {1, 1e7},  {1e-3, -4e5}};
     raytrace_fixture plain, moved;
     open_random_scene(&plain, (random_scene){5, WITH_EVERYTHING, 200, 96, 1, 0});
     trace(&plain);
-    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
-        open_random_scene(&moved,
-                          (random_scene){5, WITH_EVERYTHING, 200, 96, places[i][0], places[i][1]});
+    for (size_t i = 0; i < sizeof transforms / sizeof *transforms; i++) {
+        open_random_scene(&moved, (random_scene){5, WITH_EVERYTHING, 200, 96, transforms[i][0],
+                                                 transforms[i][1]});
         trace(&moved);
         assert_at_least(picture_psnr(plain.image.rgba, moved.image.rgba, pixel_count(&plain)), 50);
         raytrace_fixture_close(&moved);
@@ -98,19 +99,19 @@ TEST(scale_and_distance_from_the_origin_change_nothing)
 
 TEST(any_number_of_threads_gives_the_same_bytes)
 {
-    raytrace_fixture sets[2];
+    raytrace_fixture fixtures[2];
     int usual = omp_get_max_threads();
     for (int i = 0; i < 2; i++) {
         omp_set_num_threads(i ? 5 : 1);
-        open_random_scene(&sets[i], (random_scene){9, WITH_EVERYTHING, 6000, 150, 1, 0});
-        sets[i].view.sampling = TRC_SAMPLE_ADAPTIVE;
-        trace(&sets[i]);
+        open_random_scene(&fixtures[i], (random_scene){9, WITH_EVERYTHING, 6000, 150, 1, 0});
+        fixtures[i].view.sampling = TRC_SAMPLE_ADAPTIVE;
+        trace(&fixtures[i]);
     }
     omp_set_num_threads(usual);
-    assert_memory_equal(sets[0].image.rgba, sets[1].image.rgba, 4 * pixel_count(sets));
-    assert_memory_equal(&sets[0].counts, &sets[1].counts, sizeof(trc_ray_counts));
-    raytrace_fixture_close(&sets[0]);
-    raytrace_fixture_close(&sets[1]);
+    assert_memory_equal(fixtures[0].image.rgba, fixtures[1].image.rgba, 4 * pixel_count(fixtures));
+    assert_memory_equal(&fixtures[0].counts, &fixtures[1].counts, sizeof(trc_ray_counts));
+    raytrace_fixture_close(&fixtures[0]);
+    raytrace_fixture_close(&fixtures[1]);
 }
 
 TEST(adaptive_sampling_comes_near_sixty_four_rays_a_pixel)
@@ -140,9 +141,9 @@ TEST(adaptive_sampling_comes_near_sixty_four_rays_a_pixel)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_hierarchy_finds_what_brute_force_does),
+        cmocka_unit_test(the_bvh_finds_what_brute_force_does),
         cmocka_unit_test(glass_blended_over_the_opaque_surfaces_gives_the_whole_picture),
-        cmocka_unit_test(close_rays_that_walk_as_beams_find_the_same),
+        cmocka_unit_test(coherent_rays_traversed_as_beams_find_the_same),
         cmocka_unit_test(scale_and_distance_from_the_origin_change_nothing),
         cmocka_unit_test(any_number_of_threads_gives_the_same_bytes),
         cmocka_unit_test(adaptive_sampling_comes_near_sixty_four_rays_a_pixel),

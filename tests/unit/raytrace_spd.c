@@ -21,7 +21,8 @@ static void check_scene(void **state)
 #pragma omp parallel for schedule(dynamic) reduction(+ : squares)
     for (int i = 0; i < SAMPLES; i++)
         squares += pow(
-            slow_difference(&fixture, i * 317 % 512, i * 512 / SAMPLES, &(trc_ray_counts){0}), 2);
+            reference_difference(&fixture, i * 317 % 512, i * 512 / SAMPLES, &(trc_ray_counts){0}),
+            2);
     assert_at_least(10 * log10(255.0 * 255 * SAMPLES / squares), 40);
     raytrace_fixture_close(&fixture);
 }

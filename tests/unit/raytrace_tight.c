@@ -6,25 +6,25 @@
 static char text[1 << 20];
 static size_t length;
 
-#define SAY(...) (length += snprintf(text + length, sizeof text - length, __VA_ARGS__))
+#define EMIT(...) (length += snprintf(text + length, sizeof text - length, __VA_ARGS__))
 
 static void begin(const char *view)
 {
     length = 0;
-    SAY("b 1 0 0\nv %s\nf 1 1 1 1 0 1 0 1\n", view);
+    EMIT("b 1 0 0\nv %s\nf 1 1 1 1 0 1 0 1\n", view);
 }
 
-static void say_point(const double point[3])
+static void emit_point(const double point[3])
 {
-    SAY("%.17g %.17g %.17g\n", point[0], point[1], point[2]);
+    EMIT("%.17g %.17g %.17g\n", point[0], point[1], point[2]);
 }
 
 /* A cube of `tiles` squared squares a side, turned by `axes`. */
-static void say_room(double axes[3][3], int tiles)
+static void emit_room(double axes[3][3], int tiles)
 {
     for (int square = 0; square < 6 * tiles * tiles; square++) {
         int wall = square % 6, row = square / 6 / tiles, column = square / 6 % tiles;
-        SAY("p 4\n");
+        EMIT("p 4\n");
         for (int corner = 0; corner < 4; corner++) {
             double own[3], point[3];
             own[wall / 2] = wall % 2 ? 1 : -1;
@@ -32,7 +32,7 @@ static void say_room(double axes[3][3], int tiles)
             own[(wall / 2 + 2) % 3] = 2.0 * (column + (corner == 1 || corner == 2)) / tiles - 1;
             for (int axis = 0; axis < 3; axis++)
                 point[axis] = trc_dot(axes[axis], own);
-            say_point(point);
+            emit_point(point);
         }
     }
 }
@@ -54,8 +54,8 @@ TEST(a_closed_room_lets_no_ray_out_and_no_light_in)
         if (round % 3)
             random_rotation(&seed, axes);
         begin("from 0 0 0 at 1 0 0 up 0.1 0.2 1 resolution 96 96");
-        SAY("l 5 6 7 l -7 5 -6 l 6 -7 -5 l -5 -6 7\n");
-        say_room(axes, 1 + round % 4);
+        EMIT("l 5 6 7 l -7 5 -6 l 6 -7 -5 l -5 -6 7\n");
+        emit_room(axes, 1 + round % 4);
         raytrace_fixture fixture;
         open_text(&fixture, text);
         const double *corner =
@@ -78,22 +78,22 @@ TEST(a_closed_room_lets_no_ray_out_and_no_light_in)
 /* With the light at the eye, all that is seen is lit. */
 static void check_no_shadow_is_seen(void)
 {
-    raytrace_fixture sets[2];
+    raytrace_fixture fixtures[2];
     for (int i = 0; i < 2; i++) {
-        open_text(&sets[i], text);
-        sets[i].lights[0] = trc_point_light(sets[i].camera.position, (double[]){1, 1, 1});
-        sets[i].view.light_count = 1;
-        sets[i].view.sampling = TRC_SAMPLE_CENTER;
-        sets[i].view.shadows = i;
-        trace(&sets[i]);
+        open_text(&fixtures[i], text);
+        fixtures[i].lights[0] = trc_point_light(fixtures[i].camera.position, (double[]){1, 1, 1});
+        fixtures[i].view.light_count = 1;
+        fixtures[i].view.sampling = TRC_SAMPLE_CENTER;
+        fixtures[i].view.shadows = i;
+        trace(&fixtures[i]);
     }
     int specks = 0;
-    for (size_t i = 0; i < pixel_count(sets); i++)
-        specks += abs(sets[0].image.rgba[4 * i + 1] - sets[1].image.rgba[4 * i + 1]) > 8;
-    assert_at_least(sets[1].counts.shadows, 500);
+    for (size_t i = 0; i < pixel_count(fixtures); i++)
+        specks += abs(fixtures[0].image.rgba[4 * i + 1] - fixtures[1].image.rgba[4 * i + 1]) > 8;
+    assert_at_least(fixtures[1].counts.shadows, 500);
     assert_int_equal(specks, 0);
-    raytrace_fixture_close(&sets[0]);
-    raytrace_fixture_close(&sets[1]);
+    raytrace_fixture_close(&fixtures[0]);
+    raytrace_fixture_close(&fixtures[1]);
 }
 
 TEST(no_surface_shadows_itself)
@@ -111,32 +111,33 @@ TEST(no_surface_shadows_itself)
                             "s 0 0 2 0.01 p 4 -1e4 -1e4 -2e3 1e4 -1e4 0 1e4 1e4 2e3 -1e4 1e4 0"};
     for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
         begin("from 0.3 -4 2 at 0 0 0 up 0 0 1 angle 30 resolution 128 128");
-        SAY("%s\n", shapes[i]);
+        EMIT("%s\n", shapes[i]);
         check_no_shadow_is_seen();
     }
     uint64_t seed = 2;
     double axes[3][3];
     random_rotation(&seed, axes);
     begin("from 1e5 -2e5 1e5 at 0 0 0 up 0 0 1 angle 0.0003 resolution 200 200");
-    say_room(axes, 20);
+    emit_room(axes, 20);
     check_no_shadow_is_seen();
 }
 
-TEST(shapes_in_one_place_or_ever_smaller_make_a_sound_hierarchy)
+TEST(shapes_in_one_place_or_ever_smaller_make_a_sound_bvh)
 {
     for (int shrinking = 0; shrinking < 2; shrinking++) {
         begin("from 0.3 -4 2 at 0 0 0 up 0 0 1 angle 40 resolution 24 24 l 3 -4 5");
         for (int i = 0; i < 700; i++) {
             double size = shrinking ? pow(0.93, i) : 1;
-            SAY("s %.17g 0 0 %.17g\n", 1 - size, size / (1 + 30 * shrinking));
+            EMIT("s %.17g 0 0 %.17g\n", 1 - size, size / (1 + 30 * shrinking));
         }
-        SAY("s 0 1 0 0 c 0 0 0 0 1 1 1 0 p 3 0 0 0 0 0 0 0 0 0 p 3 0 0 0 1 1 1 2 2 2 s 0 0 1 0.5");
+        EMIT("s 0 1 0 0 c 0 0 0 0 1 1 1 0 p 3 0 0 0 0 0 0 0 0 0 p 3 0 0 0 1 1 1 2 2 2 s 0 0 1 0.5");
         raytrace_fixture fixture;
         open_text(&fixture, text);
         fixture.view.sampling = TRC_SAMPLE_CENTER;
         trace(&fixture);
         for (int i = 0; i < 24 * 24; i++)
-            assert_near(slow_difference(&fixture, i % 24, i / 24, &(trc_ray_counts){0}), 0, 1.5);
+            assert_near(reference_difference(&fixture, i % 24, i / 24, &(trc_ray_counts){0}), 0,
+                        1.5);
         raytrace_fixture_close(&fixture);
     }
 }
@@ -146,7 +147,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_closed_room_lets_no_ray_out_and_no_light_in),
         cmocka_unit_test(no_surface_shadows_itself),
-        cmocka_unit_test(shapes_in_one_place_or_ever_smaller_make_a_sound_hierarchy),
+        cmocka_unit_test(shapes_in_one_place_or_ever_smaller_make_a_sound_bvh),
     };
     return use_simd_level(argc, argv) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
 }

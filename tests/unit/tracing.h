@@ -41,8 +41,8 @@ static inline const uint8_t *pixel_at(const raytrace_fixture *fixture, int x, in
 }
 
 /* The largest difference of a channel from the slow tracer's, in steps of eight bits. */
-static inline double slow_difference(const raytrace_fixture *fixture, int x, int y,
-                                     trc_ray_counts *counts)
+static inline double reference_difference(const raytrace_fixture *fixture, int x, int y,
+                                          trc_ray_counts *counts)
 {
     int rays = fixture->view.sampling == TRC_SAMPLE_CENTER ? 1 : 4;
     double mean[3] = {0}, color[3], largest = 0;

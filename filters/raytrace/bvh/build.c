@@ -11,62 +11,62 @@
 #include <string.h>
 
 /* From FREE_LEVELS on, nodes are divided evenly, so no world makes a deep hierarchy. */
-enum { WIDEST = 16, FREE_LEVELS = 20, MOST_LEVELS = FREE_LEVELS + 16 };
-_Static_assert((TRC_THREAD_WIDTH - 1) * MOST_LEVELS + 2 < TRC_THREAD_STACK, "a thread's stack");
+enum { MAX_WIDTH = 16, SAH_LEVELS = 20, MAX_LEVELS = SAH_LEVELS + 16 };
+_Static_assert((TRC_GPU_BVH_WIDTH - 1) * MAX_LEVELS + 2 < TRC_GPU_STACK_SIZE, "a thread's stack");
 
 typedef struct plan {
     int32_t first, count;
-    int32_t children, ends[WIDEST]; /* a child with one box is a primitive */
-    int32_t first_node;             /* of the other children */
-    int32_t most_waiting;
-    trc_bounds box;
+    int32_t children, ends[MAX_WIDTH]; /* a child with one box is a primitive */
+    int32_t first_node;                /* of the other children */
+    int32_t max_stack_depth;
+    trc_aabb box;
 } plan;
 
 typedef struct builder {
-    trc_bounds *boxes;
+    trc_aabb *boxes;
     trc_list plans;
     float *nodes;
     int width, level;
-    size_t starts[MOST_LEVELS + 2]; /* of each level's plans */
+    size_t starts[MAX_LEVELS + 2]; /* of each level's plans */
 } builder;
 
-static trc_bounds box_of_cone(const trc_primitive *primitive)
+static trc_aabb box_of_cone(const trc_primitive *primitive)
 {
-    trc_bounds box = trc_bounds_empty();
+    trc_aabb box = trc_aabb_empty();
     for (int end = -1; end < 2; end += 2) {
         float along = (float)end * primitive->cone.half_length;
         float radius = fabsf(primitive->cone.radius + along * primitive->cone.slope);
-        trc_corner centre = {0}, reach = {0};
+        trc_aabb_corner centre = {0}, extent = {0};
         const float *axis = primitive->cone.axis;
         for (int i = 0; i < 3; i++) {
             centre[i] = primitive->cone.middle[i] + along * axis[i];
-            reach[i] = radius * hypotf(axis[(i + 1) % 3], axis[(i + 2) % 3]) +
-                       0x1p-21F * primitive->cone.reach;
+            extent[i] = radius * hypotf(axis[(i + 1) % 3], axis[(i + 2) % 3]) +
+                        0x1p-21F * primitive->cone.bounding_radius;
         }
-        box = trc_bounds_join(box, (trc_bounds){centre - reach, centre + reach});
+        box = trc_aabb_union(box, (trc_aabb){centre - extent, centre + extent});
     }
     return box;
 }
 
-static trc_corner corner_of(const float position[3])
+static trc_aabb_corner corner_of(const float position[3])
 {
-    return (trc_corner){position[0], position[1], position[2], 0};
+    return (trc_aabb_corner){position[0], position[1], position[2], 0};
 }
 
 /* Padded by what rounding can cost a ray's test of it. Empty unless it is finite. */
-static trc_bounds box_of(const trc_tables *tables, int32_t number)
+static trc_aabb box_of(const trc_world_tables *tables, int32_t number)
 {
     const trc_primitive *primitive = &tables->primitives[number];
-    trc_bounds box = trc_bounds_empty();
-    trc_corner sum = {0};
+    trc_aabb box = trc_aabb_empty();
+    trc_aabb_corner sum = {0};
     if (number < tables->first_sphere) {
         for (int i = 0; i < 3; i++) {
-            trc_corner corner = corner_of(primitive->corners[i].position);
-            box = trc_bounds_join(box, (trc_bounds){corner, corner});
+            trc_aabb_corner corner = corner_of(primitive->corners[i].position);
+            box = trc_aabb_union(box, (trc_aabb){corner, corner});
             sum += corner;
         }
     } else if (number < tables->first_cone) {
-        trc_corner centre = corner_of(primitive->sphere.centre);
+        trc_aabb_corner centre = corner_of(primitive->sphere.centre);
         box.low = centre - corner_of(primitive->sphere.radii);
         box.high = centre + corner_of(primitive->sphere.radii);
     } else {
@@ -75,7 +75,7 @@ static trc_bounds box_of(const trc_tables *tables, int32_t number)
     for (int axis = 0; axis < 3; axis++) {
         float size = fabsf(box.low[axis]) + fabsf(box.high[axis]);
         if (!(size + fabsf(sum[axis]) < 1e17F))
-            return trc_bounds_empty();
+            return trc_aabb_empty();
         box.low[axis] -= 0x1p-22F * size + 1e-9F;
         box.high[axis] += 0x1p-22F * size + 1e-9F;
     }
@@ -84,7 +84,7 @@ static trc_bounds box_of(const trc_tables *tables, int32_t number)
     return box;
 }
 
-static int32_t fill_boxes(const trc_tables *tables, trc_bounds *boxes)
+static int32_t fill_boxes(const trc_world_tables *tables, trc_aabb *boxes)
 {
     int32_t count = tables->first_plane, kept = 0;
 #pragma omp parallel for num_threads(trc_thread_count()) reduction(+ : kept) if (count > 1 << 12)
@@ -100,56 +100,56 @@ static int32_t fill_boxes(const trc_tables *tables, trc_bounds *boxes)
 
 /* A range that is too large for a node takes one more place if it is split, and a smaller one
  * takes a place for each of its boxes. Gives the range with the most area for those, or -1. */
-static int choose_range(const trc_range *ranges, int count, int width)
+static int choose_range(const trc_aabb_range *ranges, int count, int width)
 {
     int best = -1;
-    float most = -1;
+    float best_score = -1;
     for (int i = 0; i < count; i++) {
-        int places = ranges[i].count > width ? 1 : ranges[i].count - 1;
-        if (places > 0 && count + places <= width && ranges[i].area / (float)places > most) {
-            most = ranges[i].area / (float)places;
+        int slots = ranges[i].count > width ? 1 : ranges[i].count - 1;
+        if (slots > 0 && count + slots <= width && ranges[i].area / (float)slots > best_score) {
+            best_score = ranges[i].area / (float)slots;
             best = i;
         }
     }
     return best;
 }
 
-static void divide(const builder *builder, plan *plan)
+static void choose_children(const builder *builder, plan *plan)
 {
-    trc_range ranges[WIDEST] = {{plan->first, plan->count, 0}};
+    trc_aabb_range ranges[MAX_WIDTH] = {{plan->first, plan->count, 0}};
     int count = plan->count > 0, width = builder->width;
     for (int i; (i = choose_range(ranges, count, width)) >= 0;) {
-        trc_range range = ranges[i];
-        int pieces = range.count > width ? 2 : range.count;
-        memmove(ranges + i + pieces, ranges + i + 1, (count - i - 1) * sizeof *ranges);
-        count += pieces - 1;
+        trc_aabb_range range = ranges[i];
+        int subranges = range.count > width ? 2 : range.count;
+        memmove(ranges + i + subranges, ranges + i + 1, (count - i - 1) * sizeof *ranges);
+        count += subranges - 1;
         if (range.count > width)
-            trc_split(builder->boxes, range, width, builder->level >= FREE_LEVELS, ranges + i);
-        for (int piece = 0; range.count <= width && piece < pieces; piece++)
-            ranges[i + piece] = (trc_range){range.first + piece, 1, 0};
+            trc_sah_split(builder->boxes, range, width, builder->level >= SAH_LEVELS, ranges + i);
+        for (int subrange = 0; range.count <= width && subrange < subranges; subrange++)
+            ranges[i + subrange] = (trc_aabb_range){range.first + subrange, 1, 0};
     }
     plan->children = count;
     for (int i = 0; i < count; i++)
         plan->ends[i] = ranges[i].first + ranges[i].count;
 }
 
-static void order_children(const trc_bounds *boxes, const int32_t *children, int width,
+static void order_children(const trc_aabb *boxes, const int32_t *children, int width,
                            uint8_t *orders)
 {
     for (int octant = 0; octant < 4; octant++) {
         uint8_t *order = orders + octant * width;
-        float depths[WIDEST];
+        float depths[MAX_WIDTH];
         for (int i = 0; i < width; i++) {
-            trc_corner centre = boxes[i].low + boxes[i].high;
+            trc_aabb_corner centre = boxes[i].low + boxes[i].high;
             float depth = (octant & 1 ? -centre[0] : centre[0]) +
                           (octant & 2 ? -centre[1] : centre[1]) + centre[2];
-            int place = i;
-            for (; children[i] > 0 && place > 0 && depths[place - 1] < depth; place--) {
-                depths[place] = depths[place - 1];
-                order[place] = order[place - 1];
+            int slot = i;
+            for (; children[i] > 0 && slot > 0 && depths[slot - 1] < depth; slot--) {
+                depths[slot] = depths[slot - 1];
+                order[slot] = order[slot - 1];
             }
-            depths[place] = children[i] > 0 ? depth : -INFINITY;
-            order[place] = (uint8_t)i;
+            depths[slot] = children[i] > 0 ? depth : -INFINITY;
+            order[slot] = (uint8_t)i;
         }
         for (int i = 0; i < width; i++)
             orders[(7 - octant) * width + i] = order[width - 1 - i];
@@ -160,34 +160,35 @@ static void order_children(const trc_bounds *boxes, const int32_t *children, int
 static void write_node(const builder *builder, plan *plan)
 {
     const struct plan *plans = builder->plans.items;
-    int width = builder->width, waiting = 0;
-    float *node = builder->nodes + (plan - plans) * TRC_NODE_ROWS * width;
-    int32_t children[WIDEST] = {0}, next = plan->first_node;
-    trc_bounds boxes[WIDEST];
-    plan->box = trc_bounds_empty();
+    int width = builder->width, child_depth = 0;
+    float *node = builder->nodes + (plan - plans) * TRC_BVH_NODE_ROWS * width;
+    int32_t children[MAX_WIDTH] = {0}, next = plan->first_node;
+    trc_aabb boxes[MAX_WIDTH];
+    plan->box = trc_aabb_empty();
     for (int i = 0; i < width; i++) {
         int32_t first = i ? plan->ends[i - 1] : plan->first;
-        boxes[i] = trc_bounds_empty();
+        boxes[i] = trc_aabb_empty();
         if (i < plan->children && plan->ends[i] - first == 1) {
             boxes[i] = builder->boxes[first];
-            children[i] = ~trc_bounds_owner(&boxes[i]);
+            children[i] = ~trc_aabb_primitive(&boxes[i]);
         } else if (i < plan->children) {
             boxes[i] = plans[next].box;
-            waiting = waiting > plans[next].most_waiting ? waiting : plans[next].most_waiting;
+            child_depth = child_depth > plans[next].max_stack_depth ? child_depth
+                                                                    : plans[next].max_stack_depth;
             children[i] = next++;
         }
-        plan->box = trc_bounds_join(plan->box, boxes[i]);
+        plan->box = trc_aabb_union(plan->box, boxes[i]);
         for (int axis = 0; axis < 3; axis++) {
             node[axis * width + i] = boxes[i].low[axis];
             node[(axis + 3) * width + i] = boxes[i].high[axis];
         }
     }
-    plan->most_waiting = next > plan->first_node ? waiting + next - plan->first_node - 1 : 1;
-    memcpy(node + TRC_CHILDREN_ROW * width, children, width * sizeof *children);
+    plan->max_stack_depth = next > plan->first_node ? child_depth + next - plan->first_node - 1 : 1;
+    memcpy(node + TRC_BVH_CHILDREN_ROW * width, children, width * sizeof *children);
     if (next > plan->first_node)
-        order_children(boxes, children, width, (uint8_t *)(node + TRC_ORDERS_ROW * width));
+        order_children(boxes, children, width, (uint8_t *)(node + TRC_BVH_ORDERS_ROW * width));
     else
-        memset(node + TRC_ORDERS_ROW * width, 0, (size_t)8 * width);
+        memset(node + TRC_BVH_ORDERS_ROW * width, 0, (size_t)8 * width);
 }
 
 typedef struct level_job {
@@ -217,7 +218,7 @@ static trc_status for_each_plan(const builder *builder,
 static bool plan_next_level(builder *builder)
 {
     for (size_t i = builder->starts[builder->level]; i < builder->starts[builder->level + 1]; i++) {
-        if (!trc_list_reserve(&builder->plans, builder->plans.count + WIDEST, sizeof(plan)))
+        if (!trc_list_reserve(&builder->plans, builder->plans.count + MAX_WIDTH, sizeof(plan)))
             return false;
         plan *plans = builder->plans.items;
         plans[i].first_node = (int32_t)builder->plans.count;
@@ -232,7 +233,7 @@ static bool plan_next_level(builder *builder)
 }
 
 /* Asks whether to stop, and leaves the progress bar to the picture. */
-static bool still_wanted(void *context, double fraction)
+static bool poll_abort(void *context, double fraction)
 {
     const trc_progress *progress = context;
     return !progress->report || progress->report(progress->context, 0 * fraction);
@@ -244,20 +245,21 @@ static trc_status build(trc_world *world, builder *builder, trc_progress progres
     bool fits = trc_list_append(&builder->plans, &root, sizeof root);
     builder->starts[1] = 1;
     while (fits && builder->starts[builder->level] < builder->plans.count) {
-        TRC_TRY(for_each_plan(builder, divide, (trc_progress){still_wanted, &progress}, error));
+        TRC_TRY(
+            for_each_plan(builder, choose_children, (trc_progress){poll_abort, &progress}, error));
         fits = plan_next_level(builder);
     }
     if (!fits)
         return trc_fail(error, TRC_NO_MEMORY,
                         "Not enough memory for the hierarchy. Close other data or use less of it.");
-    trc_table *nodes = &world->stored[TRC_NODES];
-    TRC_TRY(trc_table_reserve(nodes, builder->plans.count,
-                              sizeof(float) * TRC_NODE_ROWS * builder->width, error));
+    trc_world_table *nodes = &world->stored[TRC_BVH_NODES];
+    TRC_TRY(trc_world_table_reserve(nodes, builder->plans.count,
+                                    sizeof(float) * TRC_BVH_NODE_ROWS * builder->width, error));
     world->tables.nodes = builder->nodes = nodes->buffer.data;
     while (builder->level-- > 0)
         TRC_TRY(for_each_plan(builder, write_node, (trc_progress){0}, error));
     root = *(plan *)builder->plans.items;
-    world->tables.most_waiting = root.most_waiting;
+    world->tables.max_stack_depth = root.max_stack_depth;
     for (int axis = 0; axis < 3; axis++) {
         world->bounds[0][axis] = root.box.low[axis];
         world->bounds[1][axis] = root.box.high[axis];
@@ -265,18 +267,18 @@ static trc_status build(trc_world *world, builder *builder, trc_progress progres
     return TRC_OK;
 }
 
-trc_status trc_world_build(trc_world *world, int width, trc_progress progress, trc_error *error)
+trc_status trc_build_bvh(trc_world *world, int width, trc_progress progress, trc_error *error)
 {
-    if (world->width == width)
+    if (world->bvh_width == width)
         return TRC_OK;
-    world->width = 0;
+    world->bvh_width = 0;
     trc_buffer boxes = {0};
-    TRC_TRY(trc_buffer_reserve(&boxes, world->tables.first_plane, sizeof(trc_bounds),
-                               "the hierarchy", error));
+    TRC_TRY(trc_buffer_reserve(&boxes, world->tables.first_plane, sizeof(trc_aabb), "the hierarchy",
+                               error));
     builder builder = {.boxes = boxes.data, .width = width};
     trc_status status = build(world, &builder, progress, error);
     trc_list_free(&builder.plans);
     trc_buffer_free(&boxes);
-    world->width = status == TRC_OK ? width : 0;
+    world->bvh_width = status == TRC_OK ? width : 0;
     return status;
 }

@@ -5,6 +5,6 @@
 #include "raytrace/world.h"
 
 /* Builds the hierarchy with `width` children to a node, 4, 8 or 16, unless the world has it. */
-trc_status trc_world_build(trc_world *world, int width, trc_progress progress, trc_error *error);
+trc_status trc_build_bvh(trc_world *world, int width, trc_progress progress, trc_error *error);
 
 #endif

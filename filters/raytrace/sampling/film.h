@@ -6,7 +6,7 @@
 
 enum { TRC_EXTRA_RAYS = 8 };
 
-TRC_INLINE trc_vectors trc_across_picture(const float rows[3][3], trc_floats x, trc_floats y)
+TRC_INLINE trc_vectors trc_camera_vector(const float rows[3][3], trc_floats x, trc_floats y)
 {
     return trc_vectors_add_scaled(
         trc_vectors_add_scaled(trc_vectors_splat(rows[0]), trc_vectors_splat(rows[1]), x),
@@ -18,21 +18,21 @@ TRC_INLINE trc_paths trc_eye_paths(const trc_job *job, trc_floats x, trc_floats 
 {
     x -= (float)job->width / 2;
     y -= (float)job->height / 2;
-    return (trc_paths){{trc_across_picture(job->origins, x, y),
-                        trc_vectors_unit(trc_across_picture(job->directions, x, y)),
+    return (trc_paths){{trc_camera_vector(job->origins, x, y),
+                        trc_vectors_unit(trc_camera_vector(job->directions, x, y)),
                         trc_splat_int(-1)},
                        trc_splat(1)};
 }
 
 /* Where a row or column of the grid lies. */
-TRC_INLINE trc_floats trc_grid_place(const trc_job *job, trc_ints index)
+TRC_INLINE trc_floats trc_grid_coordinate(const trc_job *job, trc_ints index)
 {
     return trc_to_floats(index) + (job->sampling == TRC_SAMPLE_CENTER ? 0.5F : 0);
 }
 
 /* Where extra ray `number` of a pixel lies in it along x (0) or y (1). As queens on a chess board,
  * no two share a row, a column or a diagonal. */
-TRC_INLINE trc_floats trc_extra_place(trc_ints number, int axis)
+TRC_INLINE trc_floats trc_extra_ray_offset(trc_ints number, int axis)
 {
     return (trc_to_floats(axis ? 0x31625740 >> 4 * number & 7 : number) + 0.5F) / TRC_EXTRA_RAYS;
 }
@@ -40,7 +40,7 @@ TRC_INLINE trc_floats trc_extra_place(trc_ints number, int axis)
 TRC_INLINE trc_floats trc_depth_of(const trc_job *job, const trc_rays *rays, trc_mask hit,
                                    trc_floats distance)
 {
-    trc_vectors position = trc_along(rays, trc_keep(hit, distance));
+    trc_vectors position = trc_ray_point(rays, trc_keep(hit, distance));
     const float *z = job->depth_rows[0], *w = job->depth_rows[1];
     trc_floats depth = (trc_vectors_dot(trc_vectors_splat(z), position) + z[3]) /
                        (trc_vectors_dot(trc_vectors_splat(w), position) + w[3]);
@@ -67,7 +67,7 @@ TRC_INLINE trc_mask trc_is_in_region(const trc_job *job, trc_vectors at)
            trc_less(at.z, trc_splat(high[2])) & ~trc_less(at.z, trc_splat(low[2]));
 }
 
-TRC_INLINE trc_mask trc_is_direct(const trc_hits *hits, trc_floats weight)
+TRC_INLINE trc_mask trc_is_direct(const trc_surface_hits *hits, trc_floats weight)
 {
     return hits->hit & trc_less(trc_splat(0), weight);
 }
@@ -78,20 +78,19 @@ TRC_INLINE trc_mask trc_is_direct(const trc_hits *hits, trc_floats weight)
  * order. */
 TRC_INLINE trc_floats trc_choose_surfaces(const trc_job *job, const trc_rays *eye,
                                           trc_floats length, trc_floats weight, trc_floats limit,
-                                          bool last, trc_hits *hits)
+                                          bool last, trc_surface_hits *hits)
 {
     trc_floats zero = trc_splat(0), one = trc_splat(1);
     trc_mask direct = trc_is_direct(hits, weight);
     trc_floats depth = trc_depth_of(job, eye, direct, length);
     trc_mask translucent = direct & trc_less(zero, hits->transmission);
     /* A path that can go no further ends in black, which counts as an opaque surface. */
-    trc_floats sine_squared =
-        hits->ratio * hits->ratio * (1 - hits->point.facing * hits->point.facing);
+    trc_floats sine_squared = hits->eta * hits->eta * (1 - hits->point.facing * hits->point.facing);
     trc_mask ends = last ? translucent : translucent & ~trc_less(sine_squared, one);
     trc_mask drawn = (direct & ~translucent) | ends, passed = translucent;
     if (job->surfaces == TRC_SURFACES_TRANSLUCENT) {
         trc_mask near = translucent & trc_less(depth, limit);
-        drawn = near & trc_is_in_region(job, trc_along(eye, length));
+        drawn = near & trc_is_in_region(job, trc_ray_point(eye, length));
         passed = near & ~drawn & ~ends;
         hits->hit = (hits->hit & ~direct) | drawn | passed;
     }
@@ -103,9 +102,9 @@ TRC_INLINE trc_floats trc_choose_surfaces(const trc_job *job, const trc_rays *ey
     return trc_select(drawn, depth, one);
 }
 
-TRC_INLINE trc_ints trc_byte_of(trc_floats channel, int place)
+TRC_INLINE trc_ints trc_byte_of(trc_floats channel, int byte)
 {
-    return (trc_ints)((trc_words)trc_to_ints(trc_clamp(channel, 0, 1) * 255 + 0.5F) << 8 * place);
+    return (trc_ints)((trc_words)trc_to_ints(trc_clamp(channel, 0, 1) * 255 + 0.5F) << 8 * byte);
 }
 
 TRC_INLINE trc_ints trc_pack_color(trc_vectors color, trc_floats alpha)

@@ -5,90 +5,94 @@
 #include "raytrace/sampling/film.h"
 #include "raytrace/traversal/single_ray.h"
 
-typedef struct trc_tally {
+typedef struct trc_thread_ray_counts {
     uint32_t eye_hits, reflections, refractions, shadows;
-} trc_tally;
+} trc_thread_ray_counts;
 
-TRC_INLINE trc_lit trc_light_alone(const trc_job *job, const trc_hits *hit, trc_tally *tally)
+TRC_INLINE trc_lit trc_light_single_hit(const trc_job *job, const trc_surface_hits *hit,
+                                        trc_thread_ray_counts *counts)
 {
     trc_lit lit = trc_unlit();
     for (int i = 0; i < job->light_count; i++) {
-        trc_arrival arrival;
+        trc_light_sample sample;
         trc_rays ray;
-        float reach = 0;
-        if (!trc_face_light(&job->lights[i], hit, &arrival, &lit, &ray, &reach))
+        float t_max = 0;
+        if (!trc_begin_light(&job->lights[i], hit, &sample, &lit, &ray, &t_max))
             continue;
-        float clarity = job->shadows ? trc_walk_alone(&job->tables, &ray, reach, true).clarity : 1;
-        tally->shadows += job->shadows;
-        trc_take_light(&job->lights[i], hit, arrival, clarity, &lit);
+        float transmittance =
+            job->shadows ? trc_traverse_single_ray(&job->tables, &ray, t_max, true).transmittance
+                         : 1;
+        counts->shadows += job->shadows;
+        trc_finish_light(&job->lights[i], hit, sample, transmittance, &lit);
     }
     return lit;
 }
 
 /* Gives the sample's packed colour. */
-TRC_INLINE int32_t trc_trace_alone(const trc_job *job, float x, float y, float *window_depth,
-                                   trc_tally *tally)
+TRC_INLINE int32_t trc_trace_single_sample(const trc_job *job, float x, float y,
+                                           float *window_depth, trc_thread_ray_counts *counts)
 {
-    trc_paths waiting[TRC_MAX_DEPTH], path = trc_eye_paths(job, x, y);
+    trc_paths deferred[TRC_MAX_DEPTH], path = trc_eye_paths(job, x, y);
     const trc_rays eye = path.rays;
-    float length = 0;            /* of the direct path */
-    uint32_t depths_waiting = 0; /* there is at most one of each depth */
+    float length = 0;             /* of the direct path */
+    uint32_t deferred_depths = 0; /* there is at most one of each depth */
     trc_record sum = {{0, 0, 0}, 0};
     for (int depth = 0;;) {
-        trc_finding found = trc_walk_alone(&job->tables, &path.rays, TRC_MISS, false);
-        trc_hits hit = {.hit = found.primitive >= 0};
+        trc_traversal_result found =
+            trc_traverse_single_ray(&job->tables, &path.rays, TRC_MISS, false);
+        trc_surface_hits hit = {.hit = found.primitive >= 0};
         if (depth == 0) {
-            *window_depth = job->surfaces ? 1 : trc_depth_of(job, &path.rays, hit.hit, found.reach);
-            tally->eye_hits += hit.hit;
+            *window_depth = job->surfaces ? 1 : trc_depth_of(job, &path.rays, hit.hit, found.t_max);
+            counts->eye_hits += hit.hit;
         }
-        trc_record gain = trc_escape(job, path.weight);
+        trc_record radiance = trc_miss_radiance(job, path.weight);
         bool last = ++depth == job->max_depth;
         if (hit.hit)
-            trc_examine(&job->tables, &path.rays, found.reach, found.primitive, last, &hit);
+            trc_evaluate_hits(&job->tables, &path.rays, found.t_max, found.primitive, last, &hit);
         if (hit.hit && job->surfaces) {
-            length += trc_is_direct(&hit, path.weight) ? found.reach : 0;
+            length += trc_is_direct(&hit, path.weight) ? found.t_max : 0;
             float own = trc_choose_surfaces(job, &eye, length, path.weight,
                                             trc_depth_limit_at(job, x, y), last, &hit);
             *window_depth = trc_min(*window_depth, own);
         }
         if (hit.hit) {
-            trc_lit lit = trc_light_alone(job, &hit, tally);
-            gain = trc_gain(job, path.weight, &hit, &lit);
+            trc_lit lit = trc_light_single_hit(job, &hit, counts);
+            radiance = trc_path_radiance(job, path.weight, &hit, &lit);
         }
-        sum = (trc_record){trc_vectors_add(sum.xyz, gain.xyz), sum.w + gain.w};
+        sum = (trc_record){trc_vectors_add(sum.xyz, radiance.xyz), sum.w + radiance.w};
         if (hit.hit && !last) {
-            trc_offspring young = trc_spawn(job, path.weight, &hit);
-            tally->reflections += young.reflects;
-            tally->refractions += young.refracts;
-            if (young.reflects && young.refracts) {
-                waiting[depth] = young.reflected;
-                depths_waiting |= 1U << depth;
+            trc_secondary_paths secondary = trc_spawn_secondary(job, path.weight, &hit);
+            counts->reflections += secondary.reflects;
+            counts->refractions += secondary.refracts;
+            if (secondary.reflects && secondary.refracts) {
+                deferred[depth] = secondary.reflected;
+                deferred_depths |= 1U << depth;
             }
-            path = young.refracts ? young.refracted : young.reflected;
-            if (young.reflects || young.refracts)
+            path = secondary.refracts ? secondary.refracted : secondary.reflected;
+            if (secondary.reflects || secondary.refracts)
                 continue;
         }
-        if (!depths_waiting)
+        if (!deferred_depths)
             return trc_pack_sample(sum);
-        while (!(depths_waiting >> depth & 1))
+        while (!(deferred_depths >> depth & 1))
             depth--;
-        depths_waiting ^= 1U << depth;
-        path = waiting[depth];
+        deferred_depths ^= 1U << depth;
+        path = deferred[depth];
     }
 }
 
-TRC_INLINE void trc_grid_thread(const trc_job *job, int x, int y, trc_tally *tally)
+TRC_INLINE void trc_grid_thread(const trc_job *job, int x, int y, trc_thread_ray_counts *counts)
 {
     float depth = 1;
-    int32_t color =
-        trc_trace_alone(job, trc_grid_place(job, x), trc_grid_place(job, y), &depth, tally);
-    size_t place = (size_t)y * job->columns + x;
-    job->grid[place] = job->sampling == TRC_SAMPLE_CENTER ? trc_to_pixel(job, color) : color;
+    int32_t color = trc_trace_single_sample(job, trc_grid_coordinate(job, x),
+                                            trc_grid_coordinate(job, y), &depth, counts);
+    size_t index = (size_t)y * job->columns + x;
+    job->grid[index] = job->sampling == TRC_SAMPLE_CENTER ? trc_to_pixel(job, color) : color;
     if (job->depths)
-        job->grid_depths[place] = depth;
+        job->grid_depths[index] = depth;
 }
 
-TRC_INLINE void trc_pixel_thread(const trc_job *job, int x, int y, trc_tally *tally)
+TRC_INLINE void trc_pixel_thread(const trc_job *job, int x, int y, trc_thread_ray_counts *counts)
 {
     int32_t corners[4];
     trc_color_sum sum = {0, 0}, extra = {0, 0};
@@ -99,27 +103,28 @@ TRC_INLINE void trc_pixel_thread(const trc_job *job, int x, int y, trc_tally *ta
         trc_add_color(corners[i], &sum);
         depth = job->depths ? trc_min(depth, job->grid_depths[corner]) : depth;
     }
-    bool rough = job->sampling == TRC_SAMPLE_ADAPTIVE && trc_corners_differ(corners);
-    for (int ray = 0; rough && ray < TRC_EXTRA_RAYS; ray++)
-        trc_add_color(trc_trace_alone(job, (float)x + trc_extra_place(ray, 0),
-                                      (float)y + trc_extra_place(ray, 1), &unused, tally),
+    bool refines = job->sampling == TRC_SAMPLE_ADAPTIVE && trc_corners_differ(corners);
+    for (int ray = 0; refines && ray < TRC_EXTRA_RAYS; ray++)
+        trc_add_color(trc_trace_single_sample(job, (float)x + trc_extra_ray_offset(ray, 0),
+                                              (float)y + trc_extra_ray_offset(ray, 1), &unused,
+                                              counts),
                       &extra);
     size_t pixel = (size_t)y * job->width + x;
     job->pixels[pixel] =
-        trc_to_pixel(job, rough ? trc_mean_color(extra, 3) : trc_mean_color(sum, 2));
+        trc_to_pixel(job, refines ? trc_mean_color(extra, 3) : trc_mean_color(sum, 2));
     if (job->depths)
         job->depths[pixel] = depth;
 }
 
 /* The whole of a kernel, for the thread at (x, y) of its launch. */
-TRC_INLINE trc_tally trc_run_thread(const trc_job *job, trc_band band, int x, int y)
+TRC_INLINE trc_thread_ray_counts trc_run_ray_thread(const trc_job *job, trc_band band, int x, int y)
 {
-    trc_tally tally = {0, 0, 0, 0};
+    trc_thread_ray_counts counts = {0, 0, 0, 0};
     if (x < band.width && y < band.rows && band.of_pixels)
-        trc_pixel_thread(job, x, band.first_row + y, &tally);
+        trc_pixel_thread(job, x, band.first_row + y, &counts);
     else if (x < band.width && y < band.rows)
-        trc_grid_thread(job, x, band.first_row + y, &tally);
-    return tally;
+        trc_grid_thread(job, x, band.first_row + y, &counts);
+    return counts;
 }
 
 #endif

@@ -7,32 +7,32 @@
 #include <omp.h>
 
 enum {
-    SAMPLES = TRC_TILE_WIDTH * TRC_TILE_HEIGHT,
+    SAMPLES = TRC_RAY_TILE_WIDTH * TRC_RAY_TILE_HEIGHT,
     PATH_WORDS = sizeof(trc_paths) / sizeof(trc_ints)
 };
 
-typedef float color_sum __attribute__((vector_size(16)));
+typedef float radiance_sum __attribute__((vector_size(16)));
 
 /* Paths that wait their turn, word by word, and then the samples that they belong to. */
 typedef struct queue {
-    int32_t words[PATH_WORDS + 1][3 * TRC_BATCH + 16];
+    int32_t words[PATH_WORDS + 1][3 * TRC_RAY_BATCH + 16];
     int count;
 } queue;
 
 typedef struct tile {
-    trc_batch batch;
-    trc_floats weights[TRC_PACKETS];
-    trc_ints samples[TRC_PACKETS];
-    uint32_t present[TRC_PACKETS];
-    trc_hits hits[TRC_PACKETS];
-    trc_lit lit[TRC_PACKETS];
-    trc_arrival arrivals[TRC_PACKETS];
+    trc_ray_batch batch;
+    trc_floats weights[TRC_BATCH_PACKETS];
+    trc_ints samples[TRC_BATCH_PACKETS];
+    uint32_t present[TRC_BATCH_PACKETS];
+    trc_surface_hits hits[TRC_BATCH_PACKETS];
+    trc_lit lit[TRC_BATCH_PACKETS];
+    trc_light_sample light_samples[TRC_BATCH_PACKETS];
     /* The samples: where they are, which of them count, and what they come to. */
     trc_floats x[SAMPLES / TRC_LANES], y[SAMPLES / TRC_LANES], depths[SAMPLES / TRC_LANES];
     float lengths[SAMPLES]; /* of their direct paths so far */
     uint32_t wanted[SAMPLES / TRC_LANES];
-    trc_record first_gains[SAMPLES / TRC_LANES];
-    color_sum later_gains[SAMPLES];
+    trc_record primary_radiance[SAMPLES / TRC_LANES];
+    radiance_sum secondary_radiance[SAMPLES];
     trc_ints colors[SAMPLES / TRC_LANES];
     queue queues[TRC_MAX_DEPTH];
     const trc_job *job;
@@ -40,41 +40,41 @@ typedef struct tile {
     int32_t *stacks;
 } tile;
 
-_Static_assert(sizeof(tile) + 64 <= TRC_TILE_BYTES, "a tile's memory");
+_Static_assert(sizeof(tile) + 64 <= TRC_RAY_TILE_BYTES, "a tile's memory");
 
-static tile *open_tile(const trc_team *team)
+static tile *open_tile(const trc_ray_workers *workers)
 {
-    char *workspace = team->workspaces + team->workspace_size * omp_get_thread_num();
+    char *workspace = workers->workspaces + workers->workspace_size * omp_get_thread_num();
     tile *t = (tile *)(workspace + 64);
-    t->job = &team->job;
-    t->batch.beamless = 0;
+    t->job = &workers->job;
+    t->batch.beam_backoff = 0;
     t->counts = (trc_ray_counts *)workspace;
-    t->stacks = (int32_t *)(workspace + TRC_TILE_BYTES);
-    for (int depth = 0; depth < team->job.max_depth; depth++)
+    t->stacks = (int32_t *)(workspace + TRC_RAY_TILE_BYTES);
+    for (int depth = 0; depth < workers->job.max_depth; depth++)
         t->queues[depth].count = 0;
     return t;
 }
 
 static void add_light(tile *t, const trc_prepared_light *light)
 {
-    trc_batch *batch = &t->batch;
+    trc_ray_batch *batch = &t->batch;
     uint64_t count = 0;
     for (int i = 0; i < batch->count; i++) {
         batch->wanted[i] =
             trc_any(t->hits[i].hit)
-                ? trc_bits(trc_face_light(light, &t->hits[i], &t->arrivals[i], &t->lit[i],
-                                          &batch->rays[i], &batch->reach[i]))
+                ? trc_bits(trc_begin_light(light, &t->hits[i], &t->light_samples[i], &t->lit[i],
+                                           &batch->rays[i], &batch->t_max[i]))
                 : 0;
         count += __builtin_popcount(batch->wanted[i]);
     }
     if (count && t->job->shadows) {
-        TRC_KERNEL(trc_find_clarity)(&t->job->tables, batch, t->stacks);
+        TRC_KERNEL(trc_find_transmittance)(&t->job->tables, batch, t->stacks);
         t->counts->shadows += count;
     }
     for (int i = 0; i < batch->count; i++)
         if (batch->wanted[i])
-            trc_take_light(light, &t->hits[i], t->arrivals[i],
-                           t->job->shadows ? batch->clarity[i] : trc_splat(1), &t->lit[i]);
+            trc_finish_light(light, &t->hits[i], t->light_samples[i],
+                             t->job->shadows ? batch->transmittance[i] : trc_splat(1), &t->lit[i]);
 }
 
 TRC_INLINE int enqueue(queue *queue, trc_mask mask, const trc_paths *paths, trc_ints samples)
@@ -91,38 +91,39 @@ TRC_INLINE int enqueue(queue *queue, trc_mask mask, const trc_paths *paths, trc_
 }
 
 /* Reflected rays are queued apart from refracted ones, so that neighbours stay alike. */
-static void spawn(tile *t, queue *queue)
+static void enqueue_secondary(tile *t, queue *queue)
 {
-    trc_paths refracted[TRC_PACKETS];
-    trc_mask refracts[TRC_PACKETS];
+    trc_paths refracted[TRC_BATCH_PACKETS];
+    trc_mask refracts[TRC_BATCH_PACKETS];
     const int count = t->batch.count;
     for (int i = 0; i < count; i++) {
-        const trc_hits *hits = &t->hits[i];
+        const trc_surface_hits *hits = &t->hits[i];
         refracts[i] = trc_mask_of(0);
         if (!trc_any(hits->hit) ||
             !trc_any(hits->hit & trc_less(trc_splat(0), hits->reflection + hits->transmission)))
             continue;
-        trc_offspring young = trc_spawn(t->job, t->weights[i], hits);
-        t->counts->reflections += enqueue(queue, young.reflects, &young.reflected, t->samples[i]);
-        refracts[i] = young.refracts;
-        refracted[i] = young.refracted;
+        trc_secondary_paths secondary = trc_spawn_secondary(t->job, t->weights[i], hits);
+        t->counts->reflections +=
+            enqueue(queue, secondary.reflects, &secondary.reflected, t->samples[i]);
+        refracts[i] = secondary.refracts;
+        refracted[i] = secondary.refracted;
     }
     for (int i = 0; i < count; i++)
         if (trc_any(refracts[i]))
             t->counts->refractions += enqueue(queue, refracts[i], &refracted[i], t->samples[i]);
 }
 
-TRC_INLINE trc_record gain_of(const tile *t, int packet)
+TRC_INLINE trc_record radiance_of(const tile *t, int packet)
 {
     return trc_any(t->hits[packet].hit)
-               ? trc_gain(t->job, t->weights[packet], &t->hits[packet], &t->lit[packet])
-               : trc_escape(t->job, t->weights[packet]);
+               ? trc_path_radiance(t->job, t->weights[packet], &t->hits[packet], &t->lit[packet])
+               : trc_miss_radiance(t->job, t->weights[packet]);
 }
 
 /* Applies the job's choice of surfaces to a packet, and keeps the depths of those drawn. */
 static void choose_surfaces(tile *t, int packet, bool last)
 {
-    trc_hits *hits = &t->hits[packet];
+    trc_surface_hits *hits = &t->hits[packet];
     trc_floats x = trc_splat(0), y = x, length = x, limit = trc_splat(1);
     trc_ints samples = t->samples[packet];
     uint32_t direct = trc_bits(trc_is_direct(hits, t->weights[packet]));
@@ -130,7 +131,7 @@ static void choose_surfaces(tile *t, int packet, bool last)
         if (direct >> lane & 1) {
             x[lane] = ((const float *)t->x)[samples[lane]];
             y[lane] = ((const float *)t->y)[samples[lane]];
-            length[lane] = t->lengths[samples[lane]] += t->batch.reach[packet][lane];
+            length[lane] = t->lengths[samples[lane]] += t->batch.t_max[packet][lane];
             limit[lane] = trc_depth_limit_at(t->job, x[lane], y[lane]);
         }
     trc_rays eye = trc_eye_paths(t->job, x, y).rays;
@@ -146,26 +147,26 @@ static void choose_surfaces(tile *t, int packet, bool last)
 static void shade(tile *t, int depth, trc_floats *depths)
 {
     const trc_job *job = t->job;
-    trc_batch *batch = &t->batch;
+    trc_ray_batch *batch = &t->batch;
     bool last = depth + 1 == job->max_depth, any = false;
     for (int i = 0; i < batch->count; i++) {
-        batch->reach[i] = trc_splat(TRC_MISS);
+        batch->t_max[i] = trc_splat(TRC_MISS);
         t->present[i] = batch->wanted[i];
     }
-    TRC_KERNEL(trc_find_nearest)(&job->tables, batch, t->stacks);
+    TRC_KERNEL(trc_find_closest_hits)(&job->tables, batch, t->stacks);
     for (int i = 0; i < batch->count; i++) {
-        trc_hits *hits = &t->hits[i];
+        trc_surface_hits *hits = &t->hits[i];
         hits->hit = trc_below(trc_splat_int(-1), batch->primitives[i]);
         if (depths)
             depths[i] = job->surfaces
                             ? trc_splat(1)
-                            : trc_depth_of(job, &batch->rays[i], hits->hit, batch->reach[i]);
+                            : trc_depth_of(job, &batch->rays[i], hits->hit, batch->t_max[i]);
         if (!trc_any(hits->hit))
             continue;
         any = true;
         t->counts->eye_hits += depth ? 0 : __builtin_popcount(trc_bits(hits->hit));
-        trc_examine(&job->tables, &batch->rays[i], batch->reach[i], batch->primitives[i], last,
-                    hits);
+        trc_evaluate_hits(&job->tables, &batch->rays[i], batch->t_max[i], batch->primitives[i],
+                          last, hits);
         t->lit[i] = trc_unlit();
         if (job->surfaces)
             choose_surfaces(t, i, last);
@@ -173,13 +174,14 @@ static void shade(tile *t, int depth, trc_floats *depths)
     for (int light = 0; any && light < job->light_count; light++)
         add_light(t, &job->lights[light]);
     if (any && !last)
-        spawn(t, &t->queues[depth + 1]);
+        enqueue_secondary(t, &t->queues[depth + 1]);
 }
 
 static void trace_queued(tile *t, int depth)
 {
     queue *queue = &t->queues[depth];
-    int count = queue->count < TRC_BATCH ? queue->count : TRC_BATCH, first = queue->count - count;
+    int count = queue->count < TRC_RAY_BATCH ? queue->count : TRC_RAY_BATCH,
+        first = queue->count - count;
     queue->count = first;
     t->batch.count = (count + TRC_LANES - 1) / TRC_LANES;
     for (int i = 0; i < t->batch.count; i++) {
@@ -194,14 +196,14 @@ static void trace_queued(tile *t, int depth)
     }
     shade(t, depth, NULL);
     for (int i = 0; i < t->batch.count; i++) {
-        trc_record gain = gain_of(t, i);
+        trc_record radiance = radiance_of(t, i);
         trc_ints fields[4], records[4];
-        memcpy(fields, &gain, sizeof gain);
+        memcpy(fields, &radiance, sizeof radiance);
         trc_split_records(fields, records);
         for (int lane = 0; lane < TRC_LANES && t->present[i] >> lane; lane++) {
-            color_sum one;
-            memcpy(&one, (const color_sum *)&records[lane & 3] + lane / 4, sizeof one);
-            t->later_gains[t->samples[i][lane]] += one;
+            radiance_sum one;
+            memcpy(&one, (const radiance_sum *)&records[lane & 3] + lane / 4, sizeof one);
+            t->secondary_radiance[t->samples[i][lane]] += one;
         }
     }
 }
@@ -210,7 +212,7 @@ static void trace_queued(tile *t, int depth)
 static void trace_queues(tile *t, int depth, int enough)
 {
     for (int next = depth; next >= depth && depth < t->job->max_depth;) {
-        if (t->queues[next].count < (next == depth ? enough : TRC_BATCH)) {
+        if (t->queues[next].count < (next == depth ? enough : TRC_RAY_BATCH)) {
             next--;
             continue;
         }
@@ -223,11 +225,11 @@ static void trace_queues(tile *t, int depth, int enough)
 static void trace_samples(tile *t, int packets, bool with_depths)
 {
     const trc_job *job = t->job;
-    memset(t->later_gains, 0, sizeof(color_sum[TRC_LANES]) * packets);
+    memset(t->secondary_radiance, 0, sizeof(radiance_sum[TRC_LANES]) * packets);
     if (job->surfaces)
         memset(t->lengths, 0, sizeof(trc_floats) * packets);
-    for (int first = 0; first < packets; first += TRC_PACKETS) {
-        t->batch.count = packets - first < TRC_PACKETS ? packets - first : TRC_PACKETS;
+    for (int first = 0; first < packets; first += TRC_BATCH_PACKETS) {
+        t->batch.count = packets - first < TRC_BATCH_PACKETS ? packets - first : TRC_BATCH_PACKETS;
         for (int i = 0; i < t->batch.count; i++) {
             trc_paths paths = trc_eye_paths(job, t->x[first + i], t->y[first + i]);
             t->batch.rays[i] = paths.rays;
@@ -237,33 +239,34 @@ static void trace_samples(tile *t, int packets, bool with_depths)
         }
         shade(t, 0, with_depths || job->surfaces ? t->depths + first : NULL);
         for (int i = 0; i < t->batch.count; i++)
-            t->first_gains[first + i] = gain_of(t, i);
-        trace_queues(t, 1, TRC_BATCH);
+            t->primary_radiance[first + i] = radiance_of(t, i);
+        trace_queues(t, 1, TRC_RAY_BATCH);
     }
     for (int depth = 1; depth < job->max_depth; depth++)
         trace_queues(t, depth, 1);
     for (int i = 0; i < packets; i++) {
-        trc_record sum = trc_fetch(t->later_gains + (ptrdiff_t)i * TRC_LANES, sizeof(color_sum),
-                                   trc_lane_numbers(), 0);
-        t->colors[i] = trc_pack_sample((trc_record){trc_vectors_add(sum.xyz, t->first_gains[i].xyz),
-                                                    sum.w + t->first_gains[i].w});
+        trc_record sum = trc_read_record(t->secondary_radiance + (ptrdiff_t)i * TRC_LANES,
+                                         sizeof(radiance_sum), trc_lane_numbers(), 0);
+        t->colors[i] =
+            trc_pack_sample((trc_record){trc_vectors_add(sum.xyz, t->primary_radiance[i].xyz),
+                                         sum.w + t->primary_radiance[i].w});
     }
 }
 
-typedef struct area {
+typedef struct rectangle {
     int left, bottom, width, height;
     bool borrowed;
-} area;
+} rectangle;
 
-static area area_of(const trc_job *job, bool of_pixels, int number)
+static rectangle rectangle_of(const trc_job *job, bool of_pixels, int number)
 {
     int columns = of_pixels ? job->width : job->columns;
-    int across = (columns + TRC_TILE_WIDTH - 1) / TRC_TILE_WIDTH;
-    int left = number % across * TRC_TILE_WIDTH;
+    int across = (columns + TRC_RAY_TILE_WIDTH - 1) / TRC_RAY_TILE_WIDTH;
+    int left = number % across * TRC_RAY_TILE_WIDTH;
     trc_band band = trc_own_band(job, of_pixels, number / across);
-    return (area){left, band.first_row,
-                  columns - left < TRC_TILE_WIDTH ? columns - left : TRC_TILE_WIDTH, band.rows,
-                  band.borrowed};
+    return (rectangle){left, band.first_row,
+                       columns - left < TRC_RAY_TILE_WIDTH ? columns - left : TRC_RAY_TILE_WIDTH,
+                       band.rows, band.borrowed};
 }
 
 /* Samples run through squares of 4 by 4 in a tile, and those in Morton's order. */
@@ -278,13 +281,14 @@ static int sample_y(int sample)
     return (sample >> 2 & 3) | (sample >> 3 & 4) | (sample >> 4 & 8) | (sample >> 5 & 16);
 }
 
-static void copy_out(const void *samples, area area, int columns, void *grid)
+static void copy_out(const void *samples, rectangle rectangle, int columns, void *grid)
 {
     for (int sample = 0; sample < SAMPLES; sample += 4) {
-        int x = sample_x(sample), y = sample_y(sample), left = area.width - x;
-        if (y >= area.height || left <= 0)
+        int x = sample_x(sample), y = sample_y(sample), left = rectangle.width - x;
+        if (y >= rectangle.height || left <= 0)
             continue;
-        uint32_t *target = (uint32_t *)grid + (size_t)(area.bottom + y) * columns + area.left + x;
+        uint32_t *target =
+            (uint32_t *)grid + (size_t)(rectangle.bottom + y) * columns + rectangle.left + x;
         if (left >= 4)
             memcpy(target, (const uint32_t *)samples + sample, sizeof(uint32_t[4]));
         else
@@ -292,30 +296,30 @@ static void copy_out(const void *samples, area area, int columns, void *grid)
     }
 }
 
-void TRC_KERNEL(trc_trace_grid)(const void *team, int number)
+void TRC_KERNEL(trc_trace_grid)(const void *workers, int number)
 {
-    tile *t = open_tile(team);
+    tile *t = open_tile(workers);
     const trc_job *job = t->job;
-    area area = area_of(job, false, number);
-    if (area.height == 0)
+    rectangle rectangle = rectangle_of(job, false, number);
+    if (rectangle.height == 0)
         return;
     trc_ray_counts before = *t->counts;
     for (int i = 0; i < SAMPLES / TRC_LANES; i++) {
         trc_ints x = sample_x(i * TRC_LANES) + (trc_lane_numbers() & 3);
         trc_ints y = sample_y(i * TRC_LANES) + (trc_lane_numbers() >> 2);
-        t->x[i] = trc_grid_place(job, area.left + x);
-        t->y[i] = trc_grid_place(job, area.bottom + y);
-        t->wanted[i] = trc_bits(trc_below(x, trc_splat_int(area.width)) &
-                                trc_below(y, trc_splat_int(area.height)));
+        t->x[i] = trc_grid_coordinate(job, rectangle.left + x);
+        t->y[i] = trc_grid_coordinate(job, rectangle.bottom + y);
+        t->wanted[i] = trc_bits(trc_below(x, trc_splat_int(rectangle.width)) &
+                                trc_below(y, trc_splat_int(rectangle.height)));
     }
     trace_samples(t, SAMPLES / TRC_LANES, job->depths);
-    if (area.borrowed)
+    if (rectangle.borrowed)
         *t->counts = before;
     for (int i = 0; job->sampling == TRC_SAMPLE_CENTER && i < SAMPLES / TRC_LANES; i++)
         t->colors[i] = trc_to_pixel(job, t->colors[i]);
-    copy_out(t->colors, area, job->columns, job->grid);
+    copy_out(t->colors, rectangle, job->columns, job->grid);
     if (job->depths)
-        copy_out(t->depths, area, job->columns, job->grid_depths);
+        copy_out(t->depths, rectangle, job->columns, job->grid_depths);
 }
 
 /* Traces the extra rays of pixels, each of which is its column and, from bit 16 up, its row. */
@@ -327,8 +331,8 @@ static void refine(tile *t, const int32_t *pixels, int count)
         trc_ints sample = trc_lane_numbers() + i * TRC_LANES, ray = sample % TRC_EXTRA_RAYS;
         trc_ints pixel = trc_permute(trc_to_bits(trc_load(pixels + i * TRC_LANES / TRC_EXTRA_RAYS)),
                                      trc_lane_numbers() / TRC_EXTRA_RAYS);
-        t->x[i] = trc_to_floats(pixel & UINT16_MAX) + trc_extra_place(ray, 0);
-        t->y[i] = trc_to_floats(pixel >> 16) + trc_extra_place(ray, 1);
+        t->x[i] = trc_to_floats(pixel & UINT16_MAX) + trc_extra_ray_offset(ray, 0);
+        t->y[i] = trc_to_floats(pixel >> 16) + trc_extra_ray_offset(ray, 1);
         t->wanted[i] = trc_bits(trc_below(sample, trc_splat_int(count * TRC_EXTRA_RAYS)));
     }
     trace_samples(t, packets, false);
@@ -348,15 +352,15 @@ static void refine(tile *t, const int32_t *pixels, int count)
     }
 }
 
-void TRC_KERNEL(trc_resolve_pixels)(const void *team, int number)
+void TRC_KERNEL(trc_resolve_pixels)(const void *workers, int number)
 {
-    tile *t = open_tile(team);
+    tile *t = open_tile(workers);
     const trc_job *job = t->job;
-    area area = area_of(job, true, number);
-    int32_t rough[SAMPLES + TRC_LANES];
+    rectangle rectangle = rectangle_of(job, true, number);
+    int32_t to_refine[SAMPLES + TRC_LANES];
     int count = 0, most = SAMPLES / TRC_EXTRA_RAYS;
-    for (int y = area.bottom; y < area.bottom + area.height; y++)
-        for (int x = area.left, end = x + area.width; x < end; x += TRC_LANES) {
+    for (int y = rectangle.bottom; y < rectangle.bottom + rectangle.height; y++)
+        for (int x = rectangle.left, end = x + rectangle.width; x < end; x += TRC_LANES) {
             trc_ints corners[4];
             trc_color_sum sum = {0};
             trc_floats depth = trc_splat(1);
@@ -376,9 +380,9 @@ void TRC_KERNEL(trc_resolve_pixels)(const void *team, int number)
                 continue;
             uint32_t bits = trc_bits(trc_corners_differ(corners) &
                                      trc_below(trc_lane_numbers(), trc_splat_int(end - x)));
-            trc_store(rough + count, trc_compress(bits, trc_lane_numbers() + (x | y << 16)));
+            trc_store(to_refine + count, trc_compress(bits, trc_lane_numbers() + (x | y << 16)));
             count += __builtin_popcount(bits);
         }
     for (int first = 0; first < count; first += most)
-        refine(t, rough + first, count - first < most ? count - first : most);
+        refine(t, to_refine + first, count - first < most ? count - first : most);
 }

@@ -4,33 +4,34 @@
 #include "raytrace/shading/whitted.h"
 #include "raytrace/traversal/batch.h"
 
-_Static_assert((int)TRC_SHADOW_BLOCK <= (int)TRC_BATCH, "a block is one batch");
+_Static_assert((int)TRC_SHADOW_BLOCK <= (int)TRC_RAY_BATCH, "a block is one batch");
 
 void TRC_KERNEL(trc_cast_shadows)(const void *shadow_job, __attribute__((unused)) int item)
 {
     const trc_shadow_job *job = shadow_job;
     const trc_shadow_request *request = job->request;
-    trc_batch batch;
-    batch.beamless = 1; /* a row of vertices is too long for a beam */
+    trc_ray_batch batch;
+    batch.beam_backoff = 1; /* a row of vertices is too long for a beam */
     batch.count = (request->count + TRC_LANES - 1) / TRC_LANES;
     for (ptrdiff_t i = 0; i < batch.count; i++) {
         trc_ints vertex = trc_lane_numbers() + (int32_t)i * TRC_LANES;
         trc_mask wanted = trc_below(vertex, trc_splat_int(request->count)) &
                           trc_less(trc_splat(0), trc_load(request->shares + i * TRC_LANES));
-        trc_record anchor = trc_fetch(job->anchors + request->first, sizeof(trc_anchor),
-                                      trc_select_ints(wanted, vertex, trc_splat_int(0)), 0);
+        trc_record origin =
+            trc_read_record(job->shadow_origins + request->first, sizeof(trc_shadow_origin),
+                            trc_select_ints(wanted, vertex, trc_splat_int(0)), 0);
         trc_vectors normal = {trc_load(request->normals[0] + i * TRC_LANES),
                               trc_load(request->normals[1] + i * TRC_LANES),
                               trc_load(request->normals[2] + i * TRC_LANES)};
         /* More than a hit's margin, as the normal is a mean of those of the vertex's faces. */
         batch.rays[i].origin =
-            trc_vectors_add_scaled(anchor.xyz, normal, 8 * TRC_ROUNDING * anchor.w + 1e-6F);
+            trc_vectors_add_scaled(origin.xyz, normal, 8 * TRC_ROUNDING * origin.w + 1e-6F);
         batch.rays[i].start = trc_splat_int(-1);
-        batch.reach[i] = trc_aim_at(&job->light, &batch.rays[i]);
+        batch.t_max[i] = trc_aim_shadow_rays(&job->light, &batch.rays[i]);
         batch.wanted[i] = trc_bits(wanted);
     }
-    TRC_KERNEL(trc_find_clarity)(&job->tables, &batch, job->stacks);
+    TRC_KERNEL(trc_find_transmittance)(&job->tables, &batch, job->stacks);
     for (ptrdiff_t i = 0; i < batch.count; i++)
         trc_store(request->shares + i * TRC_LANES,
-                  trc_to_bits(trc_load(request->shares + i * TRC_LANES) * batch.clarity[i]));
+                  trc_to_bits(trc_load(request->shares + i * TRC_LANES) * batch.transmittance[i]));
 }

@@ -8,14 +8,14 @@
 #include "raytrace/world/tables.h"
 
 /* A point that may lie in shadow, and the greatest coordinate of any triangle that it is in. */
-typedef struct trc_anchor {
-    float position[3], size;
-} trc_anchor;
+typedef struct trc_shadow_origin {
+    float position[3], magnitude;
+} trc_shadow_origin;
 
 typedef struct trc_shadow_job {
-    trc_tables tables;
+    trc_world_tables tables;
     const trc_shadow_request *request;
-    const trc_anchor *anchors; /* of the part */
+    const trc_shadow_origin *shadow_origins; /* of the part */
     trc_prepared_light light;
     void *stacks;
 } trc_shadow_job;

@@ -6,24 +6,26 @@
 #include "raytrace/traversal/intersect.h"
 #include "raytrace/traversal/stacks.h"
 
-enum { TRC_PACKETS = TRC_BATCH / TRC_LANES };
+enum { TRC_BATCH_PACKETS = TRC_RAY_BATCH / TRC_LANES };
 
 /* A packet is a vector of rays. */
-typedef struct trc_batch {
-    trc_rays rays[TRC_PACKETS];
-    trc_floats reach[TRC_PACKETS]; /* only what is nearer counts */
-    trc_ints primitives[TRC_PACKETS];
-    trc_floats clarity[TRC_PACKETS];
-    uint32_t wanted[TRC_PACKETS]; /* bits of lanes */
+typedef struct trc_ray_batch {
+    trc_rays rays[TRC_BATCH_PACKETS];
+    trc_floats t_max[TRC_BATCH_PACKETS]; /* only what is nearer counts */
+    trc_ints primitives[TRC_BATCH_PACKETS];
+    trc_floats transmittance[TRC_BATCH_PACKETS];
+    uint32_t wanted[TRC_BATCH_PACKETS]; /* bits of lanes */
     int count;
-    int beamless; /* how many more walks try no beams; starts at 0 */
-} trc_batch;
+    int beam_backoff; /* how many more walks try no beams; starts at 0 */
+} trc_ray_batch;
 
 /* Sets each wanted ray's primitive, or -1, and cuts its reach down to that. `stacks` has room for
- * trc_stacks_size(). */
-void TRC_KERNEL(trc_find_nearest)(const trc_tables *tables, trc_batch *batch, int32_t *stacks);
+ * trc_traversal_stacks_size(). */
+void TRC_KERNEL(trc_find_closest_hits)(const trc_world_tables *tables, trc_ray_batch *batch,
+                                       int32_t *stacks);
 
 /* Sets each ray's clarity: the share of light that gets through, or 0 if it is not wanted. */
-void TRC_KERNEL(trc_find_clarity)(const trc_tables *tables, trc_batch *batch, int32_t *stacks);
+void TRC_KERNEL(trc_find_transmittance)(const trc_world_tables *tables, trc_ray_batch *batch,
+                                        int32_t *stacks);
 
 #endif

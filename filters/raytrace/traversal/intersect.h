@@ -25,7 +25,7 @@ typedef struct trc_record {
 } trc_record;
 
 /* Record `part` of each lane's row. */
-TRC_INLINE trc_record trc_fetch(const void *table, size_t row_size, trc_ints row, size_t part)
+TRC_INLINE trc_record trc_read_record(const void *table, size_t row_size, trc_ints row, size_t part)
 {
     trc_ints words[4];
     trc_gather_records((const char *)table + 16 * part, row_size, row, words);
@@ -38,23 +38,23 @@ typedef struct trc_primitives {
     trc_ints number;
 } trc_primitives;
 
-TRC_INLINE trc_primitives trc_fetch_primitives(const trc_tables *tables, trc_ints number)
+TRC_INLINE trc_primitives trc_read_primitives(const trc_world_tables *tables, trc_ints number)
 {
-    return (trc_primitives){trc_fetch(tables->primitives, sizeof(trc_primitive), number, 0),
-                            trc_fetch(tables->primitives, sizeof(trc_primitive), number, 1),
-                            trc_fetch(tables->primitives, sizeof(trc_primitive), number, 2),
+    return (trc_primitives){trc_read_record(tables->primitives, sizeof(trc_primitive), number, 0),
+                            trc_read_record(tables->primitives, sizeof(trc_primitive), number, 1),
+                            trc_read_record(tables->primitives, sizeof(trc_primitive), number, 2),
                             number};
 }
 
 /* One over a direction, and finite. */
-TRC_INLINE trc_floats trc_pace(trc_floats direction)
+TRC_INLINE trc_floats trc_inverse_direction(trc_floats direction)
 {
     return trc_clamp(1 / direction, -1e20F, 1e20F);
 }
 
-TRC_INLINE trc_floats trc_if_ahead(trc_mask meets, trc_floats distance)
+TRC_INLINE trc_floats trc_if_ahead(trc_mask intersects, trc_floats distance)
 {
-    return trc_select(meets & trc_less(trc_splat(0), distance), distance, trc_splat(TRC_MISS));
+    return trc_select(intersects & trc_less(trc_splat(0), distance), distance, trc_splat(TRC_MISS));
 }
 
 TRC_INLINE trc_mask trc_starts_on(const trc_rays *rays, trc_ints number)
@@ -65,7 +65,7 @@ TRC_INLINE trc_mask trc_starts_on(const trc_rays *rays, trc_ints number)
 /* The frame in which a ray is the z axis. */
 typedef struct trc_ray_frame {
     trc_mask along_x, along_y;
-    trc_floats shear_x, shear_y, pace;
+    trc_floats shear_x, shear_y, inverse_z;
 } trc_ray_frame;
 
 TRC_INLINE trc_vectors trc_swap_axes(const trc_ray_frame *frame, trc_vectors v)
@@ -74,34 +74,35 @@ TRC_INLINE trc_vectors trc_swap_axes(const trc_ray_frame *frame, trc_vectors v)
                          trc_select(frame->along_x, v.x, trc_select(frame->along_y, v.y, v.z))};
 }
 
-TRC_INLINE trc_ray_frame trc_frame_of(const trc_rays *rays)
+TRC_INLINE trc_ray_frame trc_ray_frame_of(const trc_rays *rays)
 {
     trc_vectors size = trc_vectors_abs(rays->direction);
     trc_ray_frame frame;
     frame.along_x = trc_less(trc_max(size.y, size.z), size.x);
     frame.along_y = trc_less(size.z, size.y) & ~frame.along_x;
     trc_vectors direction = trc_swap_axes(&frame, rays->direction);
-    frame.pace = 1 / direction.z;
-    frame.shear_x = direction.x * frame.pace;
-    frame.shear_y = direction.y * frame.pace;
+    frame.inverse_z = 1 / direction.z;
+    frame.shear_x = direction.x * frame.inverse_z;
+    frame.shear_y = direction.y * frame.inverse_z;
     return frame;
 }
 
-TRC_INLINE trc_vectors trc_into_frame(const trc_ray_frame *frame, trc_vectors offset)
+TRC_INLINE trc_vectors trc_into_ray_frame(const trc_ray_frame *frame, trc_vectors offset)
 {
     trc_vectors v = trc_swap_axes(frame, offset);
-    return (trc_vectors){v.x - frame->shear_x * v.z, v.y - frame->shear_y * v.z, v.z * frame->pace};
+    return (trc_vectors){v.x - frame->shear_x * v.z, v.y - frame->shear_y * v.z,
+                         v.z * frame->inverse_z};
 }
 
 /* Watertight, after Woop, Benthin and Wald (2013). Comparing the products of an edge, rather than
  * subtracting them, gives both of its triangles the same answer however the compiler fuses. */
-TRC_INLINE trc_floats trc_meet_triangles(const trc_rays *rays, const trc_ray_frame *frame,
-                                         const trc_primitives *triangles)
+TRC_INLINE trc_floats trc_intersect_triangles(const trc_rays *rays, const trc_ray_frame *frame,
+                                              const trc_primitives *triangles)
 {
     trc_vectors to_first = trc_vectors_subtract(triangles->a.xyz, rays->origin);
-    trc_vectors a = trc_into_frame(frame, to_first);
-    trc_vectors b = trc_into_frame(frame, trc_vectors_subtract(triangles->b.xyz, rays->origin));
-    trc_vectors c = trc_into_frame(frame, trc_vectors_subtract(triangles->c.xyz, rays->origin));
+    trc_vectors a = trc_into_ray_frame(frame, to_first);
+    trc_vectors b = trc_into_ray_frame(frame, trc_vectors_subtract(triangles->b.xyz, rays->origin));
+    trc_vectors c = trc_into_ray_frame(frame, trc_vectors_subtract(triangles->c.xyz, rays->origin));
     trc_floats ab = a.x * b.y, ba = b.x * a.y, bc = b.x * c.y, cb = c.x * b.y, ca = c.x * a.y,
                ac = a.x * c.y;
     trc_mask left = trc_less(ab, ba) | trc_less(bc, cb) | trc_less(ca, ac);
@@ -118,9 +119,9 @@ TRC_INLINE trc_floats trc_meet_triangles(const trc_rays *rays, const trc_ray_fra
 }
 
 /* A ray never enters what it starts on, and leaves it only if it went in. */
-TRC_INLINE trc_floats trc_first_wall(const trc_rays *rays, const trc_primitives *shapes,
-                                     trc_mask enters, trc_floats entry, trc_mask leaves,
-                                     trc_floats exit)
+TRC_INLINE trc_floats trc_first_quadric_hit(const trc_rays *rays, const trc_primitives *shapes,
+                                            trc_mask enters, trc_floats entry, trc_mask leaves,
+                                            trc_floats exit)
 {
     enters = enters & trc_less(trc_splat(0), shapes->a.w) & ~trc_starts_on(rays, shapes->number);
     leaves = leaves & ~trc_same(rays->start, shapes->number + shapes->number);
@@ -129,49 +130,56 @@ TRC_INLINE trc_floats trc_first_wall(const trc_rays *rays, const trc_primitives 
 
 /* From the ray's nearest point to the centre, which keeps a small, far sphere round (Haines,
  * Guenther and Akenine-Moeller, 2019). */
-TRC_INLINE trc_floats trc_meet_spheres(const trc_rays *rays, const trc_primitives *spheres)
+TRC_INLINE trc_floats trc_intersect_spheres(const trc_rays *rays, const trc_primitives *spheres)
 {
     trc_vectors origin =
         trc_vectors_multiply(trc_vectors_subtract(rays->origin, spheres->a.xyz), spheres->b.xyz);
     trc_vectors direction = trc_vectors_multiply(rays->direction, spheres->b.xyz);
-    trc_floats slowness = 1 / trc_vectors_dot(direction, direction);
-    trc_floats middle = -trc_vectors_dot(origin, direction) * slowness;
-    trc_vectors nearest = trc_vectors_add_scaled(origin, direction, middle);
-    trc_floats room = 1 - trc_vectors_dot(nearest, nearest);
-    trc_floats half = trc_root(trc_abs(room) * slowness);
-    trc_mask meets = trc_less(trc_splat(0), room);
-    return trc_first_wall(rays, spheres, meets, middle - half, meets, middle + half);
+    trc_floats inverse_length_squared = 1 / trc_vectors_dot(direction, direction);
+    trc_floats t_closest = -trc_vectors_dot(origin, direction) * inverse_length_squared;
+    trc_vectors closest = trc_vectors_add_scaled(origin, direction, t_closest);
+    trc_floats discriminant = 1 - trc_vectors_dot(closest, closest);
+    trc_floats half_chord = trc_root(trc_abs(discriminant) * inverse_length_squared);
+    trc_mask intersects = trc_less(trc_splat(0), discriminant);
+    return trc_first_quadric_hit(rays, spheres, intersects, t_closest - half_chord, intersects,
+                                 t_closest + half_chord);
 }
 
 /* Likewise from the ray's nearest point to the axis, if that is anywhere near the cone. */
-TRC_INLINE trc_floats trc_meet_cones(const trc_rays *rays, const trc_primitives *cones)
+TRC_INLINE trc_floats trc_intersect_cones(const trc_rays *rays, const trc_primitives *cones)
 {
     trc_vectors axis = cones->b.xyz, origin = trc_vectors_subtract(rays->origin, cones->a.xyz);
-    trc_floats slope = cones->c.xyz.y, reach = cones->c.xyz.z;
+    trc_floats slope = cones->c.xyz.y, bounding_radius = cones->c.xyz.z;
     trc_floats height = trc_vectors_dot(origin, axis),
-               climb = trc_vectors_dot(rays->direction, axis);
-    trc_vectors aside = trc_vectors_add_scaled(origin, axis, -height);
-    trc_vectors drift = trc_vectors_add_scaled(rays->direction, axis, -climb);
-    trc_floats speed = trc_vectors_dot(drift, drift);
-    trc_floats abreast = -trc_vectors_dot(origin, rays->direction);
-    trc_floats start =
-        trc_min(trc_max(-trc_vectors_dot(aside, drift) / speed, abreast - reach), abreast + reach);
-    aside = trc_vectors_add_scaled(aside, drift, start);
-    height += start * climb;
-    trc_floats radius = cones->c.xyz.x + slope * height, growth = slope * climb;
-    trc_floats a = speed - growth * growth, b = trc_vectors_dot(aside, drift) - radius * growth;
-    trc_floats c = trc_vectors_dot(aside, aside) - radius * radius, room = b * b - a * c;
-    trc_mask meets = trc_less(trc_splat(0), room), nearing = trc_less(b, trc_splat(0));
-    trc_floats root = trc_root(trc_abs(room)), q = trc_select(nearing, root, -root) - b;
+               axial_speed = trc_vectors_dot(rays->direction, axis);
+    trc_vectors radial_origin = trc_vectors_add_scaled(origin, axis, -height);
+    trc_vectors radial_direction = trc_vectors_add_scaled(rays->direction, axis, -axial_speed);
+    trc_floats radial_speed_squared = trc_vectors_dot(radial_direction, radial_direction);
+    trc_floats t_abreast = -trc_vectors_dot(origin, rays->direction);
+    trc_floats t_start =
+        trc_min(trc_max(-trc_vectors_dot(radial_origin, radial_direction) / radial_speed_squared,
+                        t_abreast - bounding_radius),
+                t_abreast + bounding_radius);
+    radial_origin = trc_vectors_add_scaled(radial_origin, radial_direction, t_start);
+    height += t_start * axial_speed;
+    trc_floats radius = cones->c.xyz.x + slope * height, growth = slope * axial_speed;
+    trc_floats a = radial_speed_squared - growth * growth,
+               b = trc_vectors_dot(radial_origin, radial_direction) - radius * growth;
+    trc_floats c = trc_vectors_dot(radial_origin, radial_origin) - radius * radius,
+               discriminant = b * b - a * c;
+    trc_mask intersects = trc_less(trc_splat(0), discriminant),
+             approaching = trc_less(b, trc_splat(0));
+    trc_floats root = trc_root(trc_abs(discriminant)), q = trc_select(approaching, root, -root) - b;
     trc_floats larger = q / a, smaller = c / q;
-    trc_floats entry = trc_select(nearing, smaller, larger);
-    trc_floats exit = trc_select(nearing, larger, smaller);
-    return trc_first_wall(
-        rays, cones, meets & trc_less(trc_abs(height + entry * climb), cones->b.w), start + entry,
-        meets & trc_less(trc_abs(height + exit * climb), cones->b.w), start + exit);
+    trc_floats entry = trc_select(approaching, smaller, larger);
+    trc_floats exit = trc_select(approaching, larger, smaller);
+    return trc_first_quadric_hit(
+        rays, cones, intersects & trc_less(trc_abs(height + entry * axial_speed), cones->b.w),
+        t_start + entry, intersects & trc_less(trc_abs(height + exit * axial_speed), cones->b.w),
+        t_start + exit);
 }
 
-TRC_INLINE trc_floats trc_meet_planes(const trc_rays *rays, const trc_primitives *planes)
+TRC_INLINE trc_floats trc_intersect_planes(const trc_rays *rays, const trc_primitives *planes)
 {
     trc_floats distance =
         trc_vectors_dot(planes->b.xyz, trc_vectors_subtract(planes->a.xyz, rays->origin)) /
@@ -180,7 +188,7 @@ TRC_INLINE trc_floats trc_meet_planes(const trc_rays *rays, const trc_primitives
                         distance);
 }
 
-TRC_INLINE trc_kind trc_kind_of(const trc_tables *tables, int32_t number)
+TRC_INLINE trc_primitive_type trc_primitive_type_of(const trc_world_tables *tables, int32_t number)
 {
     return number < tables->first_sphere  ? TRC_TRIANGLE
            : number < tables->first_cone  ? TRC_SPHERE
@@ -188,24 +196,26 @@ TRC_INLINE trc_kind trc_kind_of(const trc_tables *tables, int32_t number)
                                           : TRC_PLANE;
 }
 
-TRC_INLINE trc_floats trc_meet(trc_kind kind, const trc_rays *rays, const trc_ray_frame *frame,
-                               const trc_primitives *primitives)
+TRC_INLINE trc_floats trc_intersect_primitives(trc_primitive_type type, const trc_rays *rays,
+                                               const trc_ray_frame *frame,
+                                               const trc_primitives *primitives)
 {
-    if (kind == TRC_TRIANGLE)
-        return trc_meet_triangles(rays, frame, primitives);
-    if (kind == TRC_SPHERE)
-        return trc_meet_spheres(rays, primitives);
-    return kind == TRC_CONE ? trc_meet_cones(rays, primitives) : trc_meet_planes(rays, primitives);
+    if (type == TRC_TRIANGLE)
+        return trc_intersect_triangles(rays, frame, primitives);
+    if (type == TRC_SPHERE)
+        return trc_intersect_spheres(rays, primitives);
+    return type == TRC_CONE ? trc_intersect_cones(rays, primitives)
+                            : trc_intersect_planes(rays, primitives);
 }
 
-TRC_INLINE float trc_clarity_of(const trc_tables *tables, int32_t number)
+TRC_INLINE float trc_transmittance_of(const trc_world_tables *tables, int32_t number)
 {
-    return tables->has_clarity ? tables->coats[number].clarity : 0;
+    return tables->has_transmittance ? tables->primitive_attributes[number].transmittance : 0;
 }
 
 /* Ties go to the lower number, so that the order of a walk has no effect. */
-TRC_INLINE void trc_keep_nearer(trc_floats distance, trc_ints number, trc_floats *nearest,
-                                trc_ints *primitive)
+TRC_INLINE void trc_keep_closest_hit(trc_floats distance, trc_ints number, trc_floats *nearest,
+                                     trc_ints *primitive)
 {
     trc_mask nearer = trc_less(distance, *nearest) |
                       (trc_equal(distance, *nearest) & trc_below(number, *primitive));

@@ -4,12 +4,12 @@
 
 #include "raytrace/traversal/intersect.h"
 
-typedef struct trc_finding {
-    float reach, clarity;
+typedef struct trc_traversal_result {
+    float t_max, transmittance;
     int32_t primitive;
-} trc_finding;
+} trc_traversal_result;
 
-TRC_INLINE void trc_order_pair(float entries[4], int32_t children[4], int a, int b)
+TRC_INLINE void trc_order_children(float entries[4], int32_t children[4], int a, int b)
 {
     bool swap = entries[b] < entries[a];
     float nearer = swap ? entries[b] : entries[a], farther = swap ? entries[a] : entries[b];
@@ -19,71 +19,79 @@ TRC_INLINE void trc_order_pair(float entries[4], int32_t children[4], int a, int
 }
 
 /* Pushes the children that the ray meets, the nearest last, and gives the stack's new height. */
-TRC_INLINE int trc_visit(const float *node, const float paces[3], const float delays[3],
-                         float reach, int32_t *stack, int height)
+TRC_INLINE int trc_visit_bvh_node(const float *node, const float inverse_directions[3],
+                                  const float offsets[3], float t_max, int32_t *stack, int height)
 {
-    float entries[4] = {0, 0, 0, 0}, exits[4] = {reach, reach, reach, reach};
+    float entries[4] = {0, 0, 0, 0}, exits[4] = {t_max, t_max, t_max, t_max};
     for (int axis = 0; axis < 3; axis++) {
-        int flip = paces[axis] < 0 ? 3 : 0;
+        int flip = inverse_directions[axis] < 0 ? 3 : 0;
         int32_t near[4], far[4];
         trc_gather_records(node, sizeof near, axis + flip, near);
         trc_gather_records(node, sizeof far, axis + 3 - flip, far);
         for (int i = 0; i < 4; i++) {
-            entries[i] = trc_max(entries[i], trc_from_bits(near[i]) * paces[axis] - delays[axis]);
-            exits[i] = trc_min(exits[i], trc_from_bits(far[i]) * paces[axis] - delays[axis]);
+            entries[i] = trc_max(entries[i],
+                                 trc_from_bits(near[i]) * inverse_directions[axis] - offsets[axis]);
+            exits[i] =
+                trc_min(exits[i], trc_from_bits(far[i]) * inverse_directions[axis] - offsets[axis]);
         }
     }
     int32_t children[4];
-    trc_gather_records(node, sizeof children, TRC_CHILDREN_ROW, children);
+    trc_gather_records(node, sizeof children, TRC_BVH_CHILDREN_ROW, children);
     for (int i = 0; i < 4; i++)
         children[i] = entries[i] < exits[i] * TRC_BOX_SLACK ? children[i] : 0;
-    trc_order_pair(entries, children, 0, 1);
-    trc_order_pair(entries, children, 2, 3);
-    trc_order_pair(entries, children, 0, 2);
-    trc_order_pair(entries, children, 1, 3);
-    trc_order_pair(entries, children, 1, 2);
+    trc_order_children(entries, children, 0, 1);
+    trc_order_children(entries, children, 2, 3);
+    trc_order_children(entries, children, 0, 2);
+    trc_order_children(entries, children, 1, 3);
+    trc_order_children(entries, children, 1, 2);
     for (int i = 3; i >= 0; i--)
         if (children[i])
             stack[height++] = children[i];
     return height;
 }
 
-TRC_INLINE void trc_try(const trc_tables *tables, const trc_rays *ray, const trc_ray_frame *frame,
-                        int32_t number, bool shadow, trc_finding *found)
+TRC_INLINE void trc_test_primitive(const trc_world_tables *tables, const trc_rays *ray,
+                                   const trc_ray_frame *frame, int32_t number, bool shadow,
+                                   trc_traversal_result *found)
 {
-    trc_primitives primitive = trc_fetch_primitives(tables, number);
-    float distance = trc_meet(trc_kind_of(tables, number), ray, frame, &primitive);
+    trc_primitives primitive = trc_read_primitives(tables, number);
+    float distance =
+        trc_intersect_primitives(trc_primitive_type_of(tables, number), ray, frame, &primitive);
     if (!shadow)
-        trc_keep_nearer(distance, number, &found->reach, &found->primitive);
-    else if (distance < found->reach)
-        found->clarity *= trc_clarity_of(tables, number);
+        trc_keep_closest_hit(distance, number, &found->t_max, &found->primitive);
+    else if (distance < found->t_max)
+        found->transmittance *= trc_transmittance_of(tables, number);
 }
 
 /* Nodes and primitives have a loop each, which keeps a warp's threads in step (Aila and Laine,
  * 2009). */
-TRC_INLINE trc_finding trc_walk_alone(const trc_tables *tables, const trc_rays *ray, float reach,
-                                      bool shadow)
+TRC_INLINE trc_traversal_result trc_traverse_single_ray(const trc_world_tables *tables,
+                                                        const trc_rays *ray, float t_max,
+                                                        bool shadow)
 {
-    const float paces[3] = {trc_pace(ray->direction.x), trc_pace(ray->direction.y),
-                            trc_pace(ray->direction.z)};
-    const float delays[3] = {ray->origin.x * paces[0], ray->origin.y * paces[1],
-                             ray->origin.z * paces[2]};
-    trc_ray_frame frame = trc_frame_of(ray);
-    trc_finding found = {reach, 1, -1};
-    int32_t stack[TRC_THREAD_STACK], next = 0;
+    const float inverse_directions[3] = {trc_inverse_direction(ray->direction.x),
+                                         trc_inverse_direction(ray->direction.y),
+                                         trc_inverse_direction(ray->direction.z)};
+    const float offsets[3] = {ray->origin.x * inverse_directions[0],
+                              ray->origin.y * inverse_directions[1],
+                              ray->origin.z * inverse_directions[2]};
+    trc_ray_frame frame = trc_ray_frame_of(ray);
+    trc_traversal_result found = {t_max, 1, -1};
+    int32_t stack[TRC_GPU_STACK_SIZE], next = 0;
     stack[0] = 0; /* the root is nobody's child, so this ends the walk */
     int height = 1;
     do {
         do {
-            height = trc_visit(tables->nodes + (size_t)next * TRC_NODE_ROWS * TRC_THREAD_WIDTH,
-                               paces, delays, found.reach, stack, height);
+            height = trc_visit_bvh_node(tables->nodes +
+                                            (size_t)next * TRC_BVH_NODE_ROWS * TRC_GPU_BVH_WIDTH,
+                                        inverse_directions, offsets, found.t_max, stack, height);
             next = stack[--height];
         } while (next > 0);
-        for (; next < 0 && found.clarity > 0; next = stack[--height])
-            trc_try(tables, ray, &frame, ~next, shadow, &found);
-    } while (next && found.clarity > 0);
+        for (; next < 0 && found.transmittance > 0; next = stack[--height])
+            trc_test_primitive(tables, ray, &frame, ~next, shadow, &found);
+    } while (next && found.transmittance > 0);
     for (int32_t plane = tables->first_plane; plane < tables->count; plane++)
-        trc_try(tables, ray, &frame, plane, shadow, &found);
+        trc_test_primitive(tables, ray, &frame, plane, shadow, &found);
     return found;
 }
 

@@ -6,18 +6,18 @@
 
 #include <stddef.h>
 
-enum { TRC_BATCH = 256 };
+enum { TRC_RAY_BATCH = 256 };
 
 /* In words. An odd number of cache lines, so that the rays' stacks do not evict each other. */
-static inline int32_t trc_stack_stride(const trc_tables *tables)
+static inline int32_t trc_traversal_stack_stride(const trc_world_tables *tables)
 {
-    return ((tables->most_waiting + 31) / 16 | 1) * 16;
+    return ((tables->max_stack_depth + 31) / 16 | 1) * 16;
 }
 
 /* In bytes. */
-static inline size_t trc_stacks_size(const trc_tables *tables)
+static inline size_t trc_traversal_stacks_size(const trc_world_tables *tables)
 {
-    return sizeof(int32_t[TRC_BATCH]) * trc_stack_stride(tables);
+    return sizeof(int32_t[TRC_RAY_BATCH]) * trc_traversal_stack_stride(tables);
 }
 
 #endif

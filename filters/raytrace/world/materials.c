@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { RUN = 256 };
+enum { CHUNK = 256 };
 
 trc_finish trc_finish_default(void)
 {
@@ -19,9 +19,9 @@ trc_finish trc_finish_default(void)
                         .refractive_index = 1};
 }
 
-static trc_status check_coat(const trc_coat *coat, trc_error *error)
+static trc_status check_material(const trc_coat *material, trc_error *error)
 {
-    const trc_finish *f = &coat->finish;
+    const trc_finish *f = &material->finish;
     const struct {
         const char *name;
         double value, low, high;
@@ -39,15 +39,15 @@ static trc_status check_coat(const trc_coat *coat, trc_error *error)
         if (!(amounts[i].value >= amounts[i].low && amounts[i].value <= amounts[i].high))
             return trc_fail(error, TRC_INVALID, "The %s is %g. Give from %g to %g.",
                             amounts[i].name, amounts[i].value, amounts[i].low, amounts[i].high);
-    const trc_colors colors[] = {coat->face_colors, coat->point_colors};
+    const trc_colors colors[] = {material->face_colors, material->point_colors};
     for (int i = 0; i < 2; i++)
         if (colors[i].bytes && colors[i].components != 3 && colors[i].components != 4)
             return trc_fail(error, TRC_INVALID, "The colours have %d components. Give 3 or 4.",
                             colors[i].components);
-    if (coat->ramp.coordinates && (coat->ramp.size < 1 || coat->ramp.size > 1 << 20))
+    if (material->ramp.coordinates && (material->ramp.size < 1 || material->ramp.size > 1 << 20))
         return trc_fail(error, TRC_INVALID, "The colour map has %d colours. Give 1 to 2^20.",
-                        coat->ramp.size);
-    return trc_tuples_check(coat->normals, "normals", error);
+                        material->ramp.size);
+    return trc_tuples_check(material->normals, "normals", error);
 }
 
 static uint32_t pack_color(trc_colors colors, size_t i)
@@ -60,53 +60,56 @@ static uint32_t pack_color(trc_colors colors, size_t i)
 }
 
 /* By the transposed inverse of the placement. */
-static void turn_normal(const trc_matrix *inverse, const double given[3], float normal[3])
+static void transform_normal(const trc_matrix *inverse, const double given[3], float normal[3])
 {
-    double turned[3];
+    double transformed[3];
     for (int axis = 0; axis < 3; axis++)
-        turned[axis] = inverse->m[0][axis] * given[0] + inverse->m[1][axis] * given[1] +
-                       inverse->m[2][axis] * given[2];
-    double scale = 1 / sqrt(trc_dot(turned, turned));
+        transformed[axis] = inverse->m[0][axis] * given[0] + inverse->m[1][axis] * given[1] +
+                            inverse->m[2][axis] * given[2];
+    double scale = 1 / sqrt(trc_dot(transformed, transformed));
     for (int axis = 0; axis < 3; axis++)
-        normal[axis] = scale > 0 && scale < INFINITY ? (float)(turned[axis] * scale) : 0;
+        normal[axis] = scale > 0 && scale < INFINITY ? (float)(transformed[axis] * scale) : 0;
 }
 
-static void coat_points(const trc_coat *coat, const trc_part_place *place, trc_point_coat *points)
+static void pack_vertex_attributes(const trc_coat *material, const trc_part_layout *layout,
+                                   trc_vertex_attributes *points)
 {
     trc_matrix inverse;
-    bool smooth = trc_matrix_invert(&place->placement, &inverse) && coat->normals.values;
-    size_t count = place->point_count;
+    bool smooth = trc_matrix_invert(&layout->placement, &inverse) && material->normals.values;
+    size_t count = layout->point_count;
 #pragma omp parallel for num_threads(trc_thread_count()) if (count > 1 << 14)
-    for (size_t first = 0; first < count; first += RUN) {
-        double normals[4 * RUN];
-        size_t run = count - first < RUN ? count - first : RUN;
+    for (size_t first = 0; first < count; first += CHUNK) {
+        double normals[4 * CHUNK];
+        size_t chunk = count - first < CHUNK ? count - first : CHUNK;
         if (smooth)
-            trc_tuples_read(coat->normals, first, (int)run, normals);
-        for (size_t i = first; i < first + run; i++) {
-            points[i] = (trc_point_coat){.rgba = pack_color(coat->point_colors, i)};
+            trc_tuples_read(material->normals, first, (int)chunk, normals);
+        for (size_t i = first; i < first + chunk; i++) {
+            points[i] = (trc_vertex_attributes){.rgba = pack_color(material->point_colors, i)};
             if (smooth)
-                turn_normal(&inverse, normals + (i - first) * coat->normals.components,
-                            points[i].normal);
-            if (coat->ramp.coordinates)
-                points[i].place =
-                    coat->ramp.coordinates[i][1] < 1 ? coat->ramp.coordinates[i][0] : NAN;
+                transform_normal(&inverse, normals + (i - first) * material->normals.components,
+                                 points[i].normal);
+            if (material->ramp.coordinates)
+                points[i].ramp_coordinate =
+                    material->ramp.coordinates[i][1] < 1 ? material->ramp.coordinates[i][0] : NAN;
         }
     }
 }
 
-static float point_opacity(const trc_coat *coat, const trc_point_coat *point)
+static float vertex_opacity(const trc_coat *material, const trc_vertex_attributes *point)
 {
-    if (!coat->ramp.coordinates)
+    if (!material->ramp.coordinates)
         return (float)(point->rgba >> 24) / 255;
-    float size = (float)coat->ramp.size;
-    float entry = isnan(point->place) ? size : fminf(fmaxf(point->place * size, 0), size - 1);
-    return (float)coat->ramp.colors[(int)entry][3] / 255;
+    float size = (float)material->ramp.size;
+    float entry = isnan(point->ramp_coordinate)
+                      ? size
+                      : fminf(fmaxf(point->ramp_coordinate * size, 0), size - 1);
+    return (float)material->ramp.colors[(int)entry][3] / 255;
 }
 
-static trc_packed_finish pack_finish(const trc_coat *coat, size_t ramp_start)
+static trc_packed_material pack_material(const trc_coat *material, size_t ramp_start)
 {
-    const trc_finish *f = &coat->finish;
-    return (trc_packed_finish){
+    const trc_finish *f = &material->finish;
+    return (trc_packed_material){
         .color = {(float)f->color[0], (float)f->color[1], (float)f->color[2]},
         .opacity = (float)f->opacity,
         .ambient = (float)f->ambient,
@@ -115,28 +118,28 @@ static trc_packed_finish pack_finish(const trc_coat *coat, size_t ramp_start)
         .shininess = (float)f->shininess,
         .reflection = (float)f->reflection,
         .refractive_index = (float)f->refractive_index,
-        .sheer = 1,
+        .keeps_total_reflection = 1,
         .ramp_start = (float)ramp_start,
-        .ramp_size = coat->ramp.coordinates ? (float)coat->ramp.size : 0};
+        .ramp_size = material->ramp.coordinates ? (float)material->ramp.size : 0};
 }
 
-static float amount(float given)
+static float clamp_amount(float given)
 {
     return given > 0 ? fminf(given, 1e10F) : 0;
 }
 
-static trc_packed_finish with_material(trc_packed_finish finish, trc_face_material material)
+static trc_packed_material with_face_material(trc_packed_material packed, trc_face_material face)
 {
-    finish.diffuse = amount(material.diffuse);
-    finish.ambient *= finish.diffuse;
-    finish.specular = amount(material.specular);
-    finish.reflection = fmaxf(finish.reflection, finish.specular);
-    finish.shininess = amount(material.shininess);
-    finish.transmission = amount(material.transmission);
-    if (finish.transmission > 0)
-        finish.refractive_index = fminf(fmaxf(material.refractive_index, 0.01F), 100);
-    finish.sheer = finish.opacity < 1;
-    return finish;
+    packed.diffuse = clamp_amount(face.diffuse);
+    packed.ambient *= packed.diffuse;
+    packed.specular = clamp_amount(face.specular);
+    packed.reflection = fmaxf(packed.reflection, packed.specular);
+    packed.shininess = clamp_amount(face.shininess);
+    packed.transmission = clamp_amount(face.transmission);
+    if (packed.transmission > 0)
+        packed.refractive_index = fminf(fmaxf(face.refractive_index, 0.01F), 100);
+    packed.keeps_total_reflection = packed.opacity < 1;
+    return packed;
 }
 
 static bool same_material(const trc_face_material *a, const trc_face_material *b)
@@ -146,71 +149,83 @@ static bool same_material(const trc_face_material *a, const trc_face_material *b
 }
 
 /* Faces in a row with one material share a finish. False if memory runs out. */
-static bool coat_primitives(trc_world *world, const trc_coat *coat, const trc_part_place *place,
-                            trc_packed_finish finish, trc_list *finishes)
+static bool pack_primitive_attributes(trc_world *world, const trc_coat *material,
+                                      const trc_part_layout *layout, trc_packed_material base,
+                                      trc_list *packed_materials)
 {
-    trc_tables *tables = &world->tables;
+    trc_world_tables *tables = &world->tables;
     const trc_face_material *last = NULL;
-    int32_t own = (int32_t)finishes->count;
-    bool tinted = coat->ramp.coordinates || coat->point_colors.components == 4;
-    if (!trc_list_append(finishes, &finish, sizeof finish))
+    int32_t part_material = (int32_t)packed_materials->count;
+    bool vertices_have_alpha = material->ramp.coordinates || material->point_colors.components == 4;
+    if (!trc_list_append(packed_materials, &base, sizeof base))
         return false;
-    for (int kind = 0; kind < TRC_KINDS; kind++)
-        for (int32_t i = place->first[kind], end = i + place->count[kind]; i < end; i++) {
+    for (int type = 0; type < TRC_PRIMITIVE_TYPES; type++)
+        for (int32_t i = layout->first[type], end = i + layout->count[type]; i < end; i++) {
             int32_t face = ((const int32_t *)world->faces.data)[i];
-            trc_primitive_coat *packed = (trc_primitive_coat *)tables->coats + i;
-            *packed = (trc_primitive_coat){own, pack_color(coat->face_colors, face), 0, 0};
-            if (coat->materials && coat->materials[face].refractive_index > 0) {
-                if (!last || !same_material(last, &coat->materials[face])) {
-                    last = &coat->materials[face];
-                    trc_packed_finish special = with_material(finish, *last);
-                    if (!trc_list_append(finishes, &special, sizeof special))
+            trc_primitive_attributes *packed =
+                (trc_primitive_attributes *)tables->primitive_attributes + i;
+            *packed = (trc_primitive_attributes){part_material,
+                                                 pack_color(material->face_colors, face), 0, 0};
+            if (material->materials && material->materials[face].refractive_index > 0) {
+                if (!last || !same_material(last, &material->materials[face])) {
+                    last = &material->materials[face];
+                    trc_packed_material overridden = with_face_material(base, *last);
+                    if (!trc_list_append(packed_materials, &overridden, sizeof overridden))
                         return false;
                 }
-                packed->finish = (int32_t)finishes->count - 1;
+                packed->material = (int32_t)packed_materials->count - 1;
             }
-            float thirds = tinted && kind == TRC_TRIANGLE ? 0 : 3;
-            for (int corner = 0; tinted && kind == TRC_TRIANGLE && corner < 3; corner++)
-                thirds += point_opacity(
-                    coat, &tables->points[tables->primitives[i].corners[corner].point]);
-            packed->clarity = 1 - finish.opacity * (float)(packed->rgba >> 24) * thirds / 765;
-            tables->has_clarity |= packed->clarity > 0;
+            float opacity_sum = vertices_have_alpha && type == TRC_TRIANGLE ? 0 : 3;
+            for (int corner = 0; vertices_have_alpha && type == TRC_TRIANGLE && corner < 3;
+                 corner++)
+                opacity_sum += vertex_opacity(
+                    material,
+                    &tables->vertex_attributes[tables->primitives[i].corners[corner].point]);
+            packed->transmittance =
+                1 - base.opacity * (float)(packed->rgba >> 24) * opacity_sum / 765;
+            tables->has_transmittance |= packed->transmittance > 0;
         }
     return true;
 }
 
-static trc_status coat_parts(trc_world *world, const trc_coat *coats, trc_list *finishes,
-                             trc_error *error)
+static trc_status pack_parts(trc_world *world, const trc_coat *materials,
+                             trc_list *packed_materials, trc_error *error)
 {
     size_t ramp_start = 0;
     for (int i = 0; i < world->part_count; i++) {
-        const trc_coat *coat = &coats[i];
-        const trc_part_place *place = (const trc_part_place *)world->places.data + i;
-        coat_points(coat, place, (trc_point_coat *)world->tables.points + place->first_point);
-        if (!coat_primitives(world, coat, place, pack_finish(coat, ramp_start), finishes))
+        const trc_coat *material = &materials[i];
+        const trc_part_layout *layout = (const trc_part_layout *)world->layouts.data + i;
+        pack_vertex_attributes(material, layout,
+                               (trc_vertex_attributes *)world->tables.vertex_attributes +
+                                   layout->first_point);
+        if (!pack_primitive_attributes(world, material, layout, pack_material(material, ramp_start),
+                                       packed_materials))
             return trc_fail(error, TRC_NO_MEMORY,
                             "Not enough memory for the materials. Close other data.");
-        float(*ramps)[4] = world->stored[TRC_RAMPS].buffer.data;
-        for (int entry = 0; coat->ramp.coordinates && entry <= coat->ramp.size;
+        float(*ramps)[4] = world->stored[TRC_COLOR_RAMPS].buffer.data;
+        for (int entry = 0; material->ramp.coordinates && entry <= material->ramp.size;
              entry++, ramp_start++)
             for (int channel = 0; channel < 4; channel++)
-                ramps[ramp_start][channel] = (float)coat->ramp.colors[entry][channel] / 255;
+                ramps[ramp_start][channel] = (float)material->ramp.colors[entry][channel] / 255;
     }
-    trc_table *table = &world->stored[TRC_FINISHES];
-    TRC_TRY(trc_table_reserve(table, finishes->count, sizeof(trc_packed_finish), error));
-    if (finishes->count)
-        memcpy(table->buffer.data, finishes->items, finishes->count * sizeof(trc_packed_finish));
-    world->tables.finishes = table->buffer.data;
+    trc_world_table *table = &world->stored[TRC_PACKED_MATERIALS];
+    TRC_TRY(trc_world_table_reserve(table, packed_materials->count, sizeof(trc_packed_material),
+                                    error));
+    if (packed_materials->count)
+        memcpy(table->buffer.data, packed_materials->items,
+               packed_materials->count * sizeof(trc_packed_material));
+    world->tables.materials = table->buffer.data;
     return TRC_OK;
 }
 
 trc_status trc_world_coat(trc_world *world, const trc_coat *coats, trc_error *error)
 {
-    trc_tables *tables = &world->tables;
+    trc_world_tables *tables = &world->tables;
     size_t ramp_size = 0;
-    world->coated = tables->has_normals = tables->has_colors = tables->has_clarity = false;
+    world->has_materials = tables->has_normals = tables->has_colors = tables->has_transmittance =
+        false;
     for (int i = 0; i < world->part_count; i++) {
-        TRC_TRY(check_coat(&coats[i], error));
+        TRC_TRY(check_material(&coats[i], error));
         tables->has_normals |= coats[i].normals.values != NULL;
         tables->has_colors |= coats[i].point_colors.bytes != NULL;
         ramp_size += coats[i].ramp.coordinates ? coats[i].ramp.size + 1 : 0;
@@ -219,17 +234,19 @@ trc_status trc_world_coat(trc_world *world, const trc_coat *coats, trc_error *er
         return trc_fail(error, TRC_TOO_LARGE,
                         "The colour maps have more than 2^24 colours in all. Merge the blocks.");
     tables->has_ramps = ramp_size > 0;
-    trc_table *stored = world->stored;
-    TRC_TRY(trc_table_reserve(&stored[TRC_COATS], tables->count, sizeof *tables->coats, error));
+    trc_world_table *stored = world->stored;
+    TRC_TRY(trc_world_table_reserve(&stored[TRC_PRIMITIVE_ATTRIBUTES], tables->count,
+                                    sizeof *tables->primitive_attributes, error));
+    TRC_TRY(trc_world_table_reserve(&stored[TRC_VERTEX_ATTRIBUTES], world->point_count,
+                                    sizeof *tables->vertex_attributes, error));
     TRC_TRY(
-        trc_table_reserve(&stored[TRC_POINTS], world->point_count, sizeof *tables->points, error));
-    TRC_TRY(trc_table_reserve(&stored[TRC_RAMPS], ramp_size, sizeof *tables->ramps, error));
-    tables->coats = stored[TRC_COATS].buffer.data;
-    tables->points = stored[TRC_POINTS].buffer.data;
-    tables->ramps = stored[TRC_RAMPS].buffer.data;
-    trc_list finishes = {0};
-    trc_status status = coat_parts(world, coats, &finishes, error);
-    trc_list_free(&finishes);
-    world->coated = status == TRC_OK;
+        trc_world_table_reserve(&stored[TRC_COLOR_RAMPS], ramp_size, sizeof *tables->ramps, error));
+    tables->primitive_attributes = stored[TRC_PRIMITIVE_ATTRIBUTES].buffer.data;
+    tables->vertex_attributes = stored[TRC_VERTEX_ATTRIBUTES].buffer.data;
+    tables->ramps = stored[TRC_COLOR_RAMPS].buffer.data;
+    trc_list materials = {0};
+    trc_status status = pack_parts(world, coats, &materials, error);
+    trc_list_free(&materials);
+    world->has_materials = status == TRC_OK;
     return status;
 }

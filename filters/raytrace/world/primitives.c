@@ -7,12 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RUN = 256, SAMPLES = 255 };
+enum { CHUNK = 256, SAMPLES = 255 };
 
 /* Large enough that the fourth power of a tiny triangle's size is still a float. */
 static const double HALF_SIZE = 32768;
 
-trc_status trc_table_reserve(trc_table *table, size_t count, size_t size, trc_error *error)
+trc_status trc_world_table_reserve(trc_world_table *table, size_t count, size_t size,
+                                   trc_error *error)
 {
     /* Lanes with no hit read the first record, whether or not there is one. */
     TRC_TRY(trc_buffer_reserve(&table->buffer, count + 1, size, "the surfaces", error));
@@ -57,21 +58,21 @@ static trc_status count_triangles(const trc_polygons *polygons, size_t *count, t
     return TRC_OK;
 }
 
-static trc_status place_parts(trc_world *world, const trc_part *parts, trc_error *error)
+static trc_status lay_out_parts(trc_world *world, const trc_part *parts, trc_error *error)
 {
-    trc_part_place *places = world->places.data;
+    trc_part_layout *layouts = world->layouts.data;
     size_t total = 0, points = 0;
     for (int i = 0; i < world->part_count; i++) {
         trc_part part = choose_shapes(&parts[i]);
-        size_t counts[TRC_KINDS] = {0, part.shapes.sphere_count, part.shapes.cone_count,
-                                    part.shapes.plane_count};
+        size_t counts[TRC_PRIMITIVE_TYPES] = {0, part.shapes.sphere_count, part.shapes.cone_count,
+                                              part.shapes.plane_count};
         TRC_TRY(count_triangles(&part.polygons, &counts[TRC_TRIANGLE], error));
-        places[i] = (trc_part_place){.first_point = (int32_t)points,
-                                     .point_count = (int32_t)part.polygons.point_count,
-                                     .placement = part.placement};
-        for (int kind = 0; kind < TRC_KINDS; kind++) {
-            places[i].count[kind] = (int32_t)counts[kind];
-            total += counts[kind];
+        layouts[i] = (trc_part_layout){.first_point = (int32_t)points,
+                                       .point_count = (int32_t)part.polygons.point_count,
+                                       .placement = part.placement};
+        for (int type = 0; type < TRC_PRIMITIVE_TYPES; type++) {
+            layouts[i].count[type] = (int32_t)counts[type];
+            total += counts[type];
         }
         points += part.polygons.point_count;
         if (total > TRC_MAX_PRIMITIVES || points > INT32_MAX ||
@@ -81,20 +82,20 @@ static trc_status place_parts(trc_world *world, const trc_part *parts, trc_error
                             "them.",
                             TRC_MAX_PRIMITIVES);
     }
-    trc_tables *tables = &world->tables;
+    trc_world_tables *tables = &world->tables;
     int32_t *ends[] = {&tables->first_sphere, &tables->first_cone, &tables->first_plane,
                        &tables->count},
             next = 0;
-    for (int kind = 0; kind < TRC_KINDS; *ends[kind++] = next)
-        for (int i = 0; i < world->part_count; next += places[i++].count[kind])
-            places[i].first[kind] = next;
+    for (int type = 0; type < TRC_PRIMITIVE_TYPES; *ends[type++] = next)
+        for (int i = 0; i < world->part_count; next += layouts[i++].count[type])
+            layouts[i].first[type] = next;
     world->point_count = (int32_t)points;
     return TRC_OK;
 }
 
 static void read_points(const trc_part *part, size_t first, int count, double (*points)[3])
 {
-    double numbers[4 * RUN];
+    double numbers[4 * CHUNK];
     trc_tuples_read(part->polygons.positions, first, count, numbers);
     for (size_t i = 0; i < (size_t)count; i++)
         trc_matrix_apply(&part->placement, numbers + i * part->polygons.positions.components,
@@ -102,7 +103,7 @@ static void read_points(const trc_part *part, size_t first, int count, double (*
 }
 
 /* Any of a part's points, spheres, cones and planes, in that order; gives its radius. */
-static double read_landmark(const trc_part *part, size_t i, double position[3])
+static double read_element(const trc_part *part, size_t i, double position[3])
 {
     const trc_shapes *shapes = &part->shapes;
     if (i < part->polygons.point_count) {
@@ -121,15 +122,15 @@ static double read_landmark(const trc_part *part, size_t i, double position[3])
         return 0;
     }
     const trc_cone *cone = &shapes->cones[i];
-    double reach = fabs(cone->base_radius) + fabs(cone->apex_radius);
+    double extent = fabs(cone->base_radius) + fabs(cone->apex_radius);
     for (int axis = 0; axis < 3; axis++) {
         position[axis] = (cone->base[axis] + cone->apex[axis]) / 2;
-        reach += fabs(cone->apex[axis] - position[axis]);
+        extent += fabs(cone->apex[axis] - position[axis]);
     }
-    return reach;
+    return extent;
 }
 
-static size_t count_landmarks(const trc_part *part)
+static size_t count_elements(const trc_part *part)
 {
     return part->polygons.point_count + part->shapes.sphere_count + part->shapes.cone_count +
            part->shapes.plane_count;
@@ -142,30 +143,30 @@ static int ascending(const void *a, const void *b)
 
 /* The centre is a median, which stays with the detail however large the floor is. The scale only
  * has to be right to within a million, so a sample does for it too. */
-static void choose_frame(trc_world *world, const trc_part *parts)
+static void choose_centre_and_scale(trc_world *world, const trc_part *parts)
 {
     size_t step = ((size_t)world->point_count + world->tables.count) / SAMPLES + 1, next = 0;
-    double samples[3][SAMPLES + 1], reach = 0;
+    double samples[3][SAMPLES + 1], extent = 0;
     int count = 0;
     for (int i = 0; i < world->part_count; i++) {
         trc_part part = choose_shapes(&parts[i]);
-        for (; next < count_landmarks(&part); next += step) {
-            double position[3], radius = read_landmark(&part, next, position);
+        for (; next < count_elements(&part); next += step) {
+            double position[3], radius = read_element(&part, next, position);
             if (!trc_all_finite(position, 3) || !isfinite(radius))
                 continue;
             for (int axis = 0; axis < 3; axis++)
                 samples[axis][count] = position[axis];
-            reach = fmax(reach, radius);
+            extent = fmax(extent, radius);
             count++;
         }
-        next -= count_landmarks(&part);
+        next -= count_elements(&part);
     }
     for (int axis = 0; count && axis < 3; axis++) {
         qsort(samples[axis], count, sizeof(double), ascending);
         world->centre[axis] = samples[axis][count / 2];
-        reach = fmax(reach, samples[axis][count - 1] / 2 - samples[axis][0] / 2);
+        extent = fmax(extent, samples[axis][count - 1] / 2 - samples[axis][0] / 2);
     }
-    world->scale = reach > 1e-290 ? exp2(ceil(log2(HALF_SIZE / reach))) : 1;
+    world->scale = extent > 1e-290 ? exp2(ceil(log2(HALF_SIZE / extent))) : 1;
 }
 
 static void convert(const trc_world *world, const double position[3], float converted[3])
@@ -179,30 +180,30 @@ void trc_world_convert_points(const trc_world *world, const trc_part *part, size
 {
     size_t count = part->polygons.point_count;
 #pragma omp parallel for num_threads(trc_thread_count()) if (count > 1 << 14)
-    for (size_t first = 0; first < count; first += RUN) {
-        double points[RUN][3];
-        int run = count - first < RUN ? (int)(count - first) : RUN;
-        read_points(part, first, run, points);
-        for (int i = 0; i < run; i++)
+    for (size_t first = 0; first < count; first += CHUNK) {
+        double points[CHUNK][3];
+        int chunk = count - first < CHUNK ? (int)(count - first) : CHUNK;
+        read_points(part, first, chunk, points);
+        for (int i = 0; i < chunk; i++)
             convert(world, points[i], converted + stride * (first + i));
     }
 }
 
 typedef struct scratch {
-    trc_buffer points, outline, ears;
+    trc_buffer points, outline, triangulation;
 } scratch;
 
 static trc_status add_triangles(trc_world *world, const trc_polygons *polygons,
-                                const trc_part_place *place, scratch *scratch, trc_error *error)
+                                const trc_part_layout *layout, scratch *scratch, trc_error *error)
 {
     const float(*points)[3] = scratch->points.data;
     double(*outline)[3] = scratch->outline.data;
     trc_primitive *triangle =
-        (trc_primitive *)world->tables.primitives + place->first[TRC_TRIANGLE];
+        (trc_primitive *)world->tables.primitives + layout->first[TRC_TRIANGLE];
     double across[3];
-    trc_cross(place->placement.m[0], place->placement.m[1], across);
-    bool mirrored = trc_dot(across, place->placement.m[2]) < 0; /* which turns the winding */
-    int32_t *faces = (int32_t *)world->faces.data + place->first[TRC_TRIANGLE];
+    trc_cross(layout->placement.m[0], layout->placement.m[1], across);
+    bool mirrored = trc_dot(across, layout->placement.m[2]) < 0; /* which turns the winding */
+    int32_t *faces = (int32_t *)world->faces.data + layout->first[TRC_TRIANGLE];
     for (size_t face = 0; face < polygons->face_count; face++) {
         int64_t start = trc_index_at(polygons->offsets, face);
         int count = (int)(trc_index_at(polygons->offsets, face + 1) - start);
@@ -215,14 +216,15 @@ static trc_status add_triangles(trc_world *world, const trc_polygons *polygons,
             for (int axis = 0; count > 3 && axis < 3; axis++)
                 outline[i][axis] = points[point][axis];
         }
-        const int32_t(*ears)[3] = NULL;
-        TRC_TRY(trc_triangulate((const double(*)[3])outline, count, &scratch->ears, &ears, error));
+        const int32_t(*triangulation)[3] = NULL;
+        TRC_TRY(trc_triangulate((const double(*)[3])outline, count, &scratch->triangulation,
+                                &triangulation, error));
         for (int i = 0; i < count - 2; i++, triangle++, *faces++ = (int32_t)face)
             for (int corner = 0; corner < 3; corner++) {
-                int64_t point = trc_index_at(polygons->corners,
-                                             start + ears[i][mirrored ? 2 - corner : corner]);
+                int64_t point = trc_index_at(
+                    polygons->corners, start + triangulation[i][mirrored ? 2 - corner : corner]);
                 memcpy(triangle->corners[corner].position, points[point], sizeof *points);
-                triangle->corners[corner].point = place->first_point + (int32_t)point;
+                triangle->corners[corner].point = layout->first_point + (int32_t)point;
             }
     }
     return TRC_OK;
@@ -247,13 +249,13 @@ static double pack_cone(const trc_world *world, const trc_cone *cone, trc_primit
         axis[i] = cone->apex[i] - cone->base[i];
     }
     double length = trc_normalize(axis);
-    *packed =
-        (trc_primitive){.cone = {.facing = cone->base_radius + cone->apex_radius < 0 ? -1 : 1,
-                                 .axis = {(float)axis[0], (float)axis[1], (float)axis[2]},
-                                 .half_length = (float)(length / 2 * world->scale),
-                                 .radius = (float)((base + apex) / 2 * world->scale),
-                                 .slope = (float)((apex - base) / length),
-                                 .reach = (float)((length / 2 + base + apex) * world->scale)}};
+    *packed = (trc_primitive){
+        .cone = {.facing = cone->base_radius + cone->apex_radius < 0 ? -1 : 1,
+                 .axis = {(float)axis[0], (float)axis[1], (float)axis[2]},
+                 .half_length = (float)(length / 2 * world->scale),
+                 .radius = (float)((base + apex) / 2 * world->scale),
+                 .slope = (float)((apex - base) / length),
+                 .bounding_radius = (float)((length / 2 + base + apex) * world->scale)}};
     convert(world, middle, packed->cone.middle);
     return cone->face;
 }
@@ -275,16 +277,16 @@ static double pack_plane(const trc_world *world, const trc_plane *plane, trc_pri
     return plane->face;
 }
 
-static trc_status add_shapes(trc_world *world, const trc_part *part, const trc_part_place *place,
+static trc_status add_shapes(trc_world *world, const trc_part *part, const trc_part_layout *layout,
                              trc_error *error)
 {
     const trc_shapes *shapes = &part->shapes;
-    for (int kind = TRC_SPHERE; kind < TRC_KINDS; kind++)
-        for (int32_t i = 0; i < place->count[kind]; i++) {
-            int32_t number = place->first[kind] + i;
+    for (int type = TRC_SPHERE; type < TRC_PRIMITIVE_TYPES; type++)
+        for (int32_t i = 0; i < layout->count[type]; i++) {
+            int32_t number = layout->first[type] + i;
             trc_primitive *packed = (trc_primitive *)world->tables.primitives + number;
-            double face = kind == TRC_SPHERE ? pack_sphere(world, &shapes->spheres[i], packed)
-                          : kind == TRC_CONE ? pack_cone(world, &shapes->cones[i], packed)
+            double face = type == TRC_SPHERE ? pack_sphere(world, &shapes->spheres[i], packed)
+                          : type == TRC_CONE ? pack_cone(world, &shapes->cones[i], packed)
                                              : pack_plane(world, &shapes->planes[i], packed);
             if (!(face >= 0 && face < (double)part->polygons.face_count))
                 return trc_fail(error, TRC_INVALID,
@@ -294,27 +296,28 @@ static trc_status add_shapes(trc_world *world, const trc_part *part, const trc_p
     return TRC_OK;
 }
 
-static trc_status fill(trc_world *world, const trc_part *parts, scratch *scratch, trc_error *error)
+static trc_status fill_tables(trc_world *world, const trc_part *parts, scratch *scratch,
+                              trc_error *error)
 {
-    TRC_TRY(trc_buffer_reserve(&world->places, world->part_count, sizeof(trc_part_place),
+    TRC_TRY(trc_buffer_reserve(&world->layouts, world->part_count, sizeof(trc_part_layout),
                                "the surfaces", error));
-    TRC_TRY(place_parts(world, parts, error));
+    TRC_TRY(lay_out_parts(world, parts, error));
     size_t count = world->tables.count;
-    trc_table *primitives = &world->stored[TRC_PRIMITIVES];
-    TRC_TRY(trc_table_reserve(primitives, count, sizeof(trc_primitive), error));
+    trc_world_table *primitives = &world->stored[TRC_PRIMITIVES];
+    TRC_TRY(trc_world_table_reserve(primitives, count, sizeof(trc_primitive), error));
     TRC_TRY(trc_buffer_reserve(&world->faces, count, sizeof(int32_t), "the surfaces", error));
     TRC_TRY(trc_buffer_reserve(&scratch->outline, TRC_MAX_POLYGON_CORNERS, sizeof(double[3]),
                                "a polygon", error));
     world->tables.primitives = primitives->buffer.data;
-    choose_frame(world, parts);
+    choose_centre_and_scale(world, parts);
     for (int i = 0; i < world->part_count; i++) {
         trc_part part = choose_shapes(&parts[i]);
-        const trc_part_place *place = (trc_part_place *)world->places.data + i;
-        TRC_TRY(trc_buffer_reserve(&scratch->points, place->point_count, sizeof(float[3]),
+        const trc_part_layout *layout = (trc_part_layout *)world->layouts.data + i;
+        TRC_TRY(trc_buffer_reserve(&scratch->points, layout->point_count, sizeof(float[3]),
                                    "the surfaces", error));
         trc_world_convert_points(world, &part, 3, scratch->points.data);
-        TRC_TRY(add_triangles(world, &part.polygons, place, scratch, error));
-        TRC_TRY(add_shapes(world, &parts[i], place, error));
+        TRC_TRY(add_triangles(world, &part.polygons, layout, scratch, error));
+        TRC_TRY(add_shapes(world, &parts[i], layout, error));
     }
     return TRC_OK;
 }
@@ -326,10 +329,10 @@ trc_status trc_world_create(const trc_part *parts, int count, trc_world **world,
         return trc_fail(error, TRC_NO_MEMORY, "Not enough memory. Close other data.");
     (*world)->part_count = count;
     scratch scratch = {0};
-    trc_status status = fill(*world, parts, &scratch, error);
+    trc_status status = fill_tables(*world, parts, &scratch, error);
     trc_buffer_free(&scratch.points);
     trc_buffer_free(&scratch.outline);
-    trc_buffer_free(&scratch.ears);
+    trc_buffer_free(&scratch.triangulation);
     if (status != TRC_OK) {
         trc_world_destroy(*world);
         *world = NULL;
@@ -341,12 +344,12 @@ void trc_world_destroy(trc_world *world)
 {
     if (!world)
         return;
-    for (int i = 0; i < TRC_TABLE_COUNT; i++)
+    for (int i = 0; i < TRC_WORLD_TABLE_COUNT; i++)
         trc_buffer_free(&world->stored[i].buffer);
-    trc_buffer_free(&world->places);
+    trc_buffer_free(&world->layouts);
     trc_buffer_free(&world->faces);
     trc_buffer_free(&world->workspaces);
-    trc_buffer_free(&world->corners);
-    trc_buffer_free(&world->anchors);
+    trc_buffer_free(&world->corner_samples);
+    trc_buffer_free(&world->shadow_origins);
     free(world);
 }

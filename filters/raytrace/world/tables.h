@@ -9,7 +9,13 @@
 #include <stdint.h>
 
 /* In their order in the tables. */
-typedef enum trc_kind { TRC_TRIANGLE, TRC_SPHERE, TRC_CONE, TRC_PLANE, TRC_KINDS } trc_kind;
+typedef enum trc_primitive_type {
+    TRC_TRIANGLE,
+    TRC_SPHERE,
+    TRC_CONE,
+    TRC_PLANE,
+    TRC_PRIMITIVE_TYPES
+} trc_primitive_type;
 
 typedef union trc_primitive {
     struct {
@@ -23,55 +29,56 @@ typedef union trc_primitive {
     struct {
         float middle[3], facing;
         float axis[3], half_length;
-        float radius, slope, reach; /* the radius is the middle's, and the reach is from there */
+        float radius, slope,
+            bounding_radius; /* the radius is the middle's, and the reach is from there */
     } cone;
     struct {
         float point[4], normal[4];
     } plane;
 } trc_primitive;
 
-typedef struct trc_primitive_coat {
-    int32_t finish;
+typedef struct trc_primitive_attributes {
+    int32_t material;
     uint32_t rgba;
-    float clarity; /* the share of a light that gets through */
+    float transmittance; /* the share of a light that gets through */
     float unused;
-} trc_primitive_coat;
+} trc_primitive_attributes;
 
-typedef struct trc_point_coat {
+typedef struct trc_vertex_attributes {
     float normal[3]; /* of unit length, or zero */
     union {
         uint32_t rgba;
-        float place; /* on the finish's ramp, or NaN */
+        float ramp_coordinate; /* on the finish's ramp, or NaN */
     };
-} trc_point_coat;
+} trc_vertex_attributes;
 
-typedef struct trc_packed_finish {
+typedef struct trc_packed_material {
     float color[3], opacity;
     float ambient, diffuse, specular, shininess;
     float reflection, transmission, refractive_index,
-        sheer; /* 1 if it keeps what is totally reflected */
+        keeps_total_reflection; /* 1 if it keeps what is totally reflected */
     float ramp_start, ramp_size, unused[2];
-} trc_packed_finish;
+} trc_packed_material;
 
 /* A node with `width` children is rows of that many words. The first six are floats: low x, y and
  * z, then high x, y and z. The next has the children: a node's number, the complement of a
  * primitive's, or zero for none. The last two hold a row of bytes for each octant, which orders the
  * children from far to near; bit i of an octant is set if the ray falls along axis i. */
-enum { TRC_CHILDREN_ROW = 6, TRC_ORDERS_ROW = 7, TRC_NODE_ROWS = 9 };
+enum { TRC_BVH_CHILDREN_ROW = 6, TRC_BVH_ORDERS_ROW = 7, TRC_BVH_NODE_ROWS = 9 };
 
 /* The hierarchy's width for a walk with one lane, and the most nodes that it leaves waiting. */
-enum { TRC_THREAD_WIDTH = 4, TRC_THREAD_STACK = 116 };
+enum { TRC_GPU_BVH_WIDTH = 4, TRC_GPU_STACK_SIZE = 116 };
 
-typedef struct trc_tables {
+typedef struct trc_world_tables {
     const float *nodes; /* the root is first; planes are in no node */
     const trc_primitive *primitives;
-    const trc_primitive_coat *coats;
-    const trc_point_coat *points;
-    const trc_packed_finish *finishes;
+    const trc_primitive_attributes *primitive_attributes;
+    const trc_vertex_attributes *vertex_attributes;
+    const trc_packed_material *materials;
     const float (*ramps)[4];
     int32_t first_sphere, first_cone, first_plane, count;
-    int32_t most_waiting; /* nodes, in any walk */
-    bool has_normals, has_colors, has_ramps, has_clarity;
-} trc_tables;
+    int32_t max_stack_depth; /* nodes, in any walk */
+    bool has_normals, has_colors, has_ramps, has_transmittance;
+} trc_world_tables;
 
 #endif
