@@ -1,4 +1,4 @@
-/* The ray tracer's kernel. */
+/* Launches the ray tracer's GPU kernel. */
 #ifndef TRC_CUDA_GPU_TRACE_H
 #define TRC_CUDA_GPU_TRACE_H
 
@@ -8,8 +8,8 @@
 extern "C" {
 #endif
 
-/* Runs trc_run_ray_thread() over `band`, in blocks of `block` threads, and adds to `counts`. That,
- * and what `job` points to, is in the GPU's memory. */
+/* Runs trc_run_ray_thread() over `band`, in blocks of `block` threads, and adds to `counts`.
+ * `counts`, and every array that `job` points to, must be in the GPU's memory. */
 trc_status trc_gpu_trace(const trc_job *job, trc_band band, const int block[2],
                          trc_ray_counts *counts, trc_error *error);
 

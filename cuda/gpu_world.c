@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-/* After the world's own tables. */
+/* The indices of the device arrays, which follow those of the world's tables. */
 enum {
     LIGHTS = TRC_WORLD_TABLE_COUNT,
     COUNTS,
@@ -18,7 +18,8 @@ enum {
     ARRAY_COUNT
 };
 
-/* So that one launch is short enough to abort, and for a display's watchdog. */
+/* The most threads in a launch. Short launches let the user abort, and avoid a display's
+ * watchdog. */
 enum { BAND_THREADS = 1 << 20 };
 
 struct trc_gpu_world {
@@ -37,7 +38,7 @@ trc_status trc_gpu_world_create(trc_world *world, trc_gpu_world **copy, trc_erro
     return TRC_OK;
 }
 
-/* Points `job` into the GPU's memory. */
+/* Uploads what the job needs, and redirects its pointers to the GPU's memory. */
 static trc_status upload_job(trc_gpu_world *copy, trc_job *job, trc_error *error)
 {
     trc_gpu_array *arrays = copy->arrays;
@@ -75,6 +76,7 @@ static trc_status upload_job(trc_gpu_world *copy, trc_job *job, trc_error *error
     return TRC_OK;
 }
 
+/* Launches the kernel band by band: first over the grid of primary rays, then over the pixels. */
 static trc_status trace_bands(const trc_gpu_world *copy, const trc_job *job, const int block[2],
                               trc_progress progress, trc_ray_counts *counts, trc_error *error)
 {
@@ -84,7 +86,7 @@ static trc_status trace_bands(const trc_gpu_world *copy, const trc_job *job, con
     for (int pass = 0; pass < passes; pass++) {
         int width = pass ? job->width : job->columns, rows = pass ? job->height : job->rows;
         for (int first = 0; first < rows; first += band_rows) {
-            if (first && job->turns == 1) /* waits for the last band */
+            if (first && job->turns == 1) /* this copy waits for the previous band */
                 TRC_TRY(trc_gpu_copy(counts, sums, sizeof *counts, error));
             if (progress.report &&
                 !progress.report(progress.context, (pass + (double)first / rows) / passes))
@@ -93,7 +95,7 @@ static trc_status trace_bands(const trc_gpu_world *copy, const trc_job *job, con
                              rows - first < band_rows ? rows - first : band_rows, false};
             if (job->turns > 1)
                 band = trc_own_band(job, pass, first / band_rows);
-            if (band.rows) /* the second counts are thrown away */
+            if (band.rows) /* a borrowed band counts into sums[1], which is ignored */
                 TRC_TRY(trc_gpu_trace(job, band, block, sums + band.borrowed, error));
         }
     }

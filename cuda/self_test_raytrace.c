@@ -1,7 +1,8 @@
 #include "cuda/gpu_world.h"
 #include "cuda/self_test.h"
 
-/* A glass ball that casts a shadow on a square. The second face only stands in for the ball. */
+/* Makes a glass ball that casts a shadow on a square. The second face is a token tessellation of
+ * the ball, and is not drawn. */
 static trc_status make_world(trc_world **world, trc_error *error)
 {
     static const float points[][3] = {{-2, -2, -1}, {2, -2, -1}, {2, 2, -1}, {-2, 2, -1},

@@ -9,9 +9,10 @@ namespace
 {
 namespace groups = cooperative_groups;
 
-// A block of more threads than this leaves each of them half the registers.
+// The kernel is compiled for both block sizes, as the larger leaves a thread half the registers.
 constexpr int roomyBlock = 512, largestBlock = 1024;
 
+// Sums `count` over the warp, so that the warp needs only one atomic addition.
 __device__ void addUp(uint32_t count, uint64_t *total)
 {
     groups::coalesced_group warp = groups::coalesced_threads();
@@ -24,7 +25,7 @@ template <int mostThreads, bool ofPixels>
 __global__ void __launch_bounds__(mostThreads)
     trace(const trc_job job, trc_band band, trc_ray_counts *counts)
 {
-    band.of_pixels = ofPixels; // so that each kernel holds only its own half
+    band.of_pixels = ofPixels; // a constant, so the compiler drops the other pass's code
     trc_thread_ray_counts own = trc_run_ray_thread(
         &job, band, blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y);
     __syncthreads();

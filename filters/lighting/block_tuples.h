@@ -1,4 +1,4 @@
-/* Reads a block of tuples into lanes. */
+/* Loads a block's positions, normals or colours, of any scalar type, into vectors of floats. */
 #ifndef TRC_LIGHTING_BLOCK_TUPLES_H
 #define TRC_LIGHTING_BLOCK_TUPLES_H
 
@@ -7,15 +7,17 @@
 
 enum { TRC_BLOCK_VECTORS = TRC_VERTEX_BLOCK / TRC_LANES };
 
-/* Floats with room after the last for a whole vector of tuples, and one more float. */
+/* A block of tuples as floats. `values` points into the caller's array if that can be read
+ * directly, and otherwise into `copy`. Either way a vector load may read past the last tuple. */
 typedef struct trc_block_tuples {
     const float *values;
     size_t components;
     float copy[4 * TRC_VERTEX_BLOCK + 1];
 } trc_block_tuples;
 
-/* Takes `origin` off tuples that it has to convert, and gives what is left to take off in `rest`.
- * The last tuple fills any spare lanes. */
+/* Opens the block that starts at tuple `first` of `total`. Tuples that need converting have
+ * `origin` subtracted in double precision, and `rest` becomes zero. Otherwise `rest` becomes
+ * `origin`, for the caller to subtract. The last tuple is repeated into any spare lanes. */
 static inline void trc_open_block_tuples(trc_tuples tuples, size_t first, size_t total,
                                          const double origin[3], trc_block_tuples *block,
                                          float rest[3])

@@ -1,4 +1,5 @@
-/* Lights a block of vertices, one to a lane. */
+/* Lights blocks of vertices, one vertex to a lane: it loads a block, adds each light that may reach
+ * it, and writes its colours. */
 #include "base/simd/bits.h"
 #include "lighting/block_tuples.h"
 #include "lighting/shade.h"
@@ -17,9 +18,11 @@ typedef struct block {
     trc_point points[TRC_BLOCK_VECTORS];
     size_t first;
     int count, vectors;
-    double origin[3]; /* a vertex, so that single precision is enough however far out it lies */
-    uint32_t finite[TRC_BLOCK_VECTORS];
-    float positions[2][3], normals[2][3]; /* the least and the greatest */
+    /* Positions are relative to this vertex of the block, so that single precision is enough far
+     * from the world's origin. */
+    double origin[3];
+    uint32_t finite[TRC_BLOCK_VECTORS];   /* a bit for each lane whose position is finite */
+    float positions[2][3], normals[2][3]; /* their bounding boxes: low corner, then high */
 } block;
 
 typedef struct bounds {
@@ -35,6 +38,7 @@ TRC_INLINE void grow_bounds(bounds *bounds, trc_vectors by)
         (trc_vectors){trc_max(by.x, most->x), trc_max(by.y, most->y), trc_max(by.z, most->z)};
 }
 
+/* Merges the boxes of all lanes into one. */
 TRC_INLINE void reduce_bounds(const bounds *bounds, float ends[2][3])
 {
     const trc_floats least[3] = {bounds->least.x, bounds->least.y, bounds->least.z};
@@ -45,7 +49,7 @@ TRC_INLINE void reduce_bounds(const bounds *bounds, float ends[2][3])
     }
 }
 
-/* Zero for what has no direction, or no finite length. */
+/* Returns the unit vector, or zero if `a` is zero or its length is not finite. */
 TRC_INLINE trc_vectors normalize(trc_vectors a)
 {
     trc_floats squared = trc_vectors_dot(a, a);
@@ -62,6 +66,7 @@ static void locate_block(const trc_vertices *vertices, int number, block *block)
     block->vectors = (block->count + TRC_LANES - 1) / TRC_LANES;
 }
 
+/* Takes the block's first finite vertex as its origin. */
 static void choose_origin(const trc_vertices *vertices, block *block)
 {
     double first[4] = {0};
@@ -115,7 +120,9 @@ static float greater(float a, float b)
     return a > b ? a : b;
 }
 
-/* False only if the block is wholly behind the light or outside its cone. */
+/* Culls a light for a whole block, conservatively. It returns false only if every vertex faces away
+ * from the light, or lies outside its cone. N.L is bounded by interval arithmetic, and the cone is
+ * tested against the block's bounding sphere. */
 static bool may_be_lit(const trc_prepared_light *light, const block *block)
 {
     float n_dot_l = 0, on_axis = 0, squared_distance = 0, squared_radius = 0;
@@ -132,14 +139,16 @@ static bool may_be_lit(const trc_prepared_light *light, const block *block)
     }
     if (n_dot_l < 0 && !light->has_ambient)
         return false;
-    /* The distance from the cone to the middle of the block, less what rounding could add. */
+    /* `off_axis` is the distance from the cone's axis to the block's centre, less a rounding
+     * error. */
     float off_axis =
         sqrtf(greater(squared_distance - on_axis * on_axis - 1e-6F * squared_distance, 0));
     return !light->spot || off_axis * light->cone_cosine - on_axis * light->cone_sine <=
                                1.001F * sqrtf(squared_radius);
 }
 
-/* Gives the vectors in which any light is left. */
+/* Multiplies each vertex's falloff by its visibility from the light. Returns a bit for each vector
+ * in which some vertex is still lit. */
 static uint64_t cast_shadows(const trc_lighting_job *job, const block *block, int light,
                              trc_light_sample *light_samples)
 {
@@ -167,13 +176,15 @@ static uint64_t cast_shadows(const trc_lighting_job *job, const block *block, in
     return lit;
 }
 
-/* Each step runs over only the vectors that still have anything to gain. */
+/* Adds one light to a block's sums. Bit masks restrict each step to the vectors that it can
+ * affect. */
 TRC_INLINE void add_light(const trc_lighting_job *job, const block *block, int number,
                           const trc_prepared_light light, trc_shading how, trc_lit *sums)
 {
     trc_light_sample light_samples[TRC_BLOCK_VECTORS];
     for (int i = 0, count = block->vectors; i < count; i++)
         trc_sample_light(&light, how, &block->points[i], &light_samples[i]);
+    /* `mask += mask + bit` shifts a mask left and appends the bit. */
     uint64_t in_cone = 0, facing = 0;
     for (int i = block->vectors - 1; i >= 0; i--) {
         trc_mask reached = trc_less(trc_splat(0), light_samples[i].falloff);
@@ -213,7 +224,8 @@ TRC_INLINE void prefetch_part(const void *array, size_t size, size_t first, int 
         __builtin_prefetch(start + byte, 0, 2);
 }
 
-/* Asks for a part of the next block with each light, so that memory works while the lights do. */
+/* Prefetches one part of the next block. Each light does one, so that memory is read while the
+ * lights are computed. */
 TRC_INLINE void prefetch_next_block(const trc_lighting_job *job, const block *block, int part)
 {
     const trc_tuples inputs[] = {job->vertices->positions, job->vertices->normals};
@@ -227,6 +239,7 @@ TRC_INLINE void prefetch_next_block(const trc_lighting_job *job, const block *bl
     prefetch_part(job->irradiance, sizeof(float), next, part);
 }
 
+/* Sets `sums` to the light that a block gets from one group of lights. */
 static void add_group(const trc_lighting_job *job, const block *block, int group, trc_lit *sums)
 {
     const trc_lighting *lighting = job->lighting;
@@ -257,9 +270,12 @@ static void add_group(const trc_lighting_job *job, const block *block, int group
         }
 }
 
+/* Returns the value that means full brightness in a colour array: 1 for floating point, and
+ * otherwise the type's maximum. */
 static float full_brightness(trc_scalar_type type)
 {
-    int bits = 8 * (int)trc_scalar_size(type) - (type % 2 == 0);
+    bool is_signed = type % 2 == 0;
+    int bits = 8 * (int)trc_scalar_size(type) - is_signed;
     return type >= TRC_FLOAT32 ? 1 : (float)(ldexp(1, bits) - 1);
 }
 
@@ -295,7 +311,7 @@ static void write_block(const trc_lighting_job *job, const block *block, const t
         trc_store(irradiance + i * TRC_LANES, (trc_ints)sums[i].irradiance);
     }
     uint8_t *colors = job->colors + 3 * block->first;
-    /* Each word spills a byte, which the next one overwrites. */
+    /* Each 4-byte store writes one byte too many, which the next store overwrites. */
     ptrdiff_t last = block->count - 1;
 #pragma GCC unroll 8
     for (ptrdiff_t i = 0; i < last; i++)

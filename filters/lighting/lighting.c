@@ -1,3 +1,4 @@
+/* Makes and checks lights and materials, and prepares them for the kernels. */
 #include "base/geometry.h"
 #include "lighting/prepared.h"
 
@@ -45,6 +46,8 @@ static bool all_amounts(const double *values, size_t count)
     return all_within(values, count, 0, 1e10);
 }
 
+/* Sets `backward` to the unit vector from the focal point to the light, and returns their
+ * distance. */
 static double find_axis(const trc_light *light, double backward[3])
 {
     for (int axis = 0; axis < 3; axis++)
@@ -54,7 +57,7 @@ static double find_axis(const trc_light *light, double backward[3])
 
 const char *trc_light_fault(const trc_light *light)
 {
-    /* Their squares have to fit in single precision. */
+    /* Squared distances have to fit in single precision. */
     if (!all_within(light->position, 3, -1e18, 1e18) ||
         !all_within(light->focal_point, 3, -1e18, 1e18))
         return "position and focal point must be numbers within 1e18";
@@ -73,8 +76,9 @@ const char *trc_light_fault(const trc_light *light)
     return NULL;
 }
 
-/* Inside its cone most spots fall off so gently that a polynomial through Chebyshev's points is as
- * exact as a logarithm and an exponential, at a quarter of the work. False if this one does not. */
+/* Fits a polynomial in (cosine - 1) to cosine^exponent over a spot light's cone, by interpolation
+ * at Chebyshev nodes. For most spots it is as accurate as a logarithm and an exponential, at a
+ * quarter of the cost. Returns false if the fit is not accurate enough. */
 static bool fit_spot(double exponent, double least_cosine, float terms[TRC_SPOT_TERMS])
 {
     enum { LAST = TRC_SPOT_TERMS - 1 };
@@ -85,13 +89,14 @@ static bool fit_spot(double exponent, double least_cosine, float terms[TRC_SPOT_
         at[i] = (least_cosine - 1) * (1 - cos(M_PI * (i + 0.5) / TRC_SPOT_TERMS)) / 2;
         differences[i] = pow(1 + at[i], exponent);
     }
+    /* Take Newton's divided differences, and expand them into coefficients. */
     for (int order = 1; order <= LAST; order++)
         for (int i = LAST; i >= order; i--)
             differences[i] = (differences[i] - differences[i - 1]) / (at[i] - at[i - order]);
     for (int i = LAST; i >= 0; i--)
         for (int term = LAST; term >= 0; term--)
             sum[term] = (term ? sum[term - 1] : differences[i]) - at[i] * sum[term];
-    /* The error is greatest at the ends. */
+    /* The error is greatest on the cone's axis and at its edge, so only those are checked. */
     double at_edge = 0, expected = pow(least_cosine, exponent);
     for (int term = LAST; term >= 0; term--) {
         terms[term] = (float)fmin(fmax(sum[term], -1e30), 1e30);
@@ -128,12 +133,13 @@ static trc_prepared_light prepare_light(const trc_light *light, const trc_materi
         prepared.attenuation[i] = (float)light->attenuation[i];
         prepared.has_ambient |= prepared.ambient[i] > 0;
     }
-    /* So that a light on a vertex is finite. */
+    /* A tiny constant term keeps a light that sits exactly on a vertex finite. */
     prepared.attenuation[0] = fmaxf(prepared.attenuation[0], 1e-18F);
     return prepared;
 }
 
-/* What `count` lights leave out adds up to under a twentieth of a step of eight bits. */
+/* Returns the cosine below which a light's highlight may be skipped. The skipped highlights of all
+ * `count` lights sum to less than a twentieth of an 8-bit step. */
 static float min_specular_cosine(const trc_prepared_light *light, int count)
 {
     float brightest = fmaxf(light->specular[0], fmaxf(light->specular[1], light->specular[2])) /

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+/* Reads a corner's position. Returns false if its point does not exist. */
 static inline bool read_corner(const trc_polygons *polygons, int64_t corner, double position[4])
 {
     const trc_tuples *all = &polygons->positions;
@@ -26,7 +27,7 @@ typedef struct face {
     double start[4], area[3]; /* its first corner, and its normal times twice its area */
 } face;
 
-/* False unless it has a finite area. */
+/* Fills in `f` for face `number`. Returns false unless its area is finite and not zero. */
 static inline bool measure_face(const trc_polygons *polygons, size_t number, face *f)
 {
     *f = (face){.first = trc_index_at(polygons->offsets, number),
@@ -95,7 +96,8 @@ double trc_enclosed_volume(const trc_polygons *polygons)
     for (size_t number = 0; number < polygons->face_count; number++) {
         if (!measure_face(polygons, number, &f))
             continue;
-        /* From a point of the surface, so that one far from the origin loses no digits. */
+        /* The tetrahedra share an apex on the surface, so a surface far from the origin loses no
+         * precision. */
         for (int axis = 0, unset = isnan(apex[0]); axis < 3; axis++) {
             apex[axis] = unset ? f.start[axis] : apex[axis];
             volume += (f.start[axis] - apex[axis]) * f.area[axis];

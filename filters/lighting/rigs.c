@@ -5,9 +5,10 @@
 #include <math.h>
 #include <string.h>
 
+/* The object's bounding sphere, and the axes along which a rig is laid out. */
 typedef struct rig_frame {
     double centre[3], radius;
-    double right[3], up[3], front[3]; /* as the eye sees it */
+    double right[3], up[3], front[3]; /* unit vectors as seen from the eye */
 } rig_frame;
 
 static rig_frame make_frame(const double bounds[6], const double eye[3])
@@ -24,7 +25,7 @@ static rig_frame make_frame(const double bounds[6], const double eye[3])
         frame.radius = fmax(1, 1e-6 * sqrt(trc_dot(frame.centre, frame.centre)));
     if (trc_normalize(frame.front) == 0)
         frame.front[2] = 1;
-    /* A patient's head is towards z; from along z, ParaView has y up. */
+    /* Up is +z, towards a patient's head. For a view along z it is +y, as in ParaView. */
     bool along_z = fabs(frame.front[2]) > 0.8;
     trc_cross((double[]){0, along_z, !along_z}, frame.front, frame.right);
     trc_normalize(frame.right);
@@ -32,7 +33,8 @@ static rig_frame make_frame(const double bounds[6], const double eye[3])
     return frame;
 }
 
-/* From so many radii to the right of the centre, above it and in front. */
+/* Returns a directional light aimed at the centre, from an offset in radii of the bounding
+ * sphere. */
 static trc_light aim(const rig_frame *frame, double right, double up, double front,
                      double intensity)
 {
@@ -47,7 +49,8 @@ static trc_light aim(const rig_frame *frame, double right, double up, double fro
     return light;
 }
 
-/* A spot in the middle and rings of six and twelve, which meet in a pool with soft edges. */
+/* Makes one central spot light and rings of six and twelve, whose beams overlap in a soft-edged
+ * pool. */
 static void make_surgical_lamp(const rig_frame *frame, trc_light *lights)
 {
     const double height = 3;
@@ -62,7 +65,8 @@ static void make_surgical_lamp(const rig_frame *frame, trc_light *lights)
         light->exponent = 40;
         light->color[1] = 0.98;
         light->color[2] = 0.94;
-        /* Half constant and half by the inverse square, so about 1 at the near side. */
+        /* The attenuation is half constant and half quadratic, and is about 1 at the object's near
+         * side. */
         light->attenuation[0] = 0.5;
         light->attenuation[2] = fmin(0.5 / pow((height - 0.5) * frame->radius, 2), 1e10);
     }

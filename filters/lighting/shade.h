@@ -1,5 +1,6 @@
-/* The lighting equation for kernels, one point to a lane. Colours are vectors of red, green and
- * blue. */
+/* The lighting equation for kernels, with one surface point to a lane. Colours are trc_vectors of
+ * red, green and blue. N is the normal, L the direction to the light, and V the direction to the
+ * eye. */
 #ifndef TRC_LIGHTING_SHADE_H
 #define TRC_LIGHTING_SHADE_H
 
@@ -7,26 +8,27 @@
 #include "lighting/prepared.h"
 
 typedef struct trc_point {
-    trc_vectors position;       /* for positional lights only */
+    trc_vectors position;       /* needed only for positional lights */
     trc_vectors normal, to_eye; /* of unit length, or zero */
     trc_floats facing;          /* N.V */
 } trc_point;
 
-/* What a kernel asks of the equation. Those that are constant over its inner loop cost nothing. */
+/* Selects the terms of the equation. An option that is a compile-time constant costs nothing. */
 typedef struct trc_shading {
     bool positional, specular;
     trc_highlight model;
-    /* A sample of a volume has no front or back, and needs less precision. */
+    /* Lights both sides alike, and with lower precision, as suits a sample of a volume. */
     bool in_volume;
 } trc_shading;
 
-/* Sums over lights, before any colour of the point's own. */
+/* The terms summed over lights, before they are multiplied by the point's own colour. */
 typedef struct trc_lit {
     trc_vectors ambient, diffuse, specular;
     trc_floats irradiance;
 } trc_lit;
 
-/* Minus zero, which is the only number that the compiler may leave out of a sum. */
+/* Returns empty sums. They are -0 because the compiler may drop an addition of -0, but not of
+ * +0. */
 TRC_INLINE trc_lit trc_unlit(void)
 {
     trc_floats none = trc_splat(-0.0F);
@@ -38,15 +40,20 @@ TRC_INLINE trc_floats trc_inverse_length_for(trc_shading how, trc_floats squared
     return how.in_volume ? trc_inverse_length(squared) : trc_fine_inverse_length(squared);
 }
 
-/* One light at the points. The steps below are apart so that a kernel can run each as a short loop,
- * which the CPU overlaps far better than their whole chain; trc_add_light() has them in order. */
+/* One light as seen from the points. The steps below fill it in and use it, in the order of
+ * trc_add_light(). They are separate so that a kernel can run each as a short loop, whose
+ * iterations the CPU overlaps far better than those of one long chain. */
 typedef struct trc_light_sample {
-    trc_floats inverse_distance; /* one over the distance */
-    trc_floats n_dot_l;          /* N.L */
-    trc_floats falloff;          /* of the light that is left; zero outside its cone */
-    trc_floats cosine;           /* from its axis; later that of the highlight */
+    trc_floats inverse_distance;
+    trc_floats n_dot_l;
+    trc_floats falloff; /* the distance attenuation times the spot factor; 0 outside the cone */
+    /* The cosine of the angle from the spot's axis, until trc_find_specular_cosine() replaces
+     * it. */
+    trc_floats cosine;
 } trc_light_sample;
 
+/* Returns the vector from the points to the light. It has unit length only for a directional
+ * light. */
 TRC_INLINE trc_vectors trc_vector_to_light(const trc_prepared_light *light, trc_shading how,
                                            const trc_point *point)
 {
@@ -55,6 +62,7 @@ TRC_INLINE trc_vectors trc_vector_to_light(const trc_prepared_light *light, trc_
                : trc_vectors_splat(light->backward);
 }
 
+/* Fills in `sample`. Its falloff has the edge of a spot's cone, but not yet the spot's exponent. */
 TRC_INLINE void trc_sample_light(const trc_prepared_light *light, trc_shading how,
                                  const trc_point *point, trc_light_sample *sample)
 {
@@ -77,7 +85,7 @@ TRC_INLINE void trc_sample_light(const trc_prepared_light *light, trc_shading ho
     sample->cosine = cosine;
 }
 
-/* For spot lights only. */
+/* Multiplies the falloff by cosine^exponent. Call it only for spot lights. */
 TRC_INLINE void trc_apply_spot_exponent(const trc_prepared_light *light, trc_shading how,
                                         trc_light_sample *sample)
 {
@@ -91,7 +99,8 @@ TRC_INLINE void trc_apply_spot_exponent(const trc_prepared_light *light, trc_sha
     sample->falloff *= spot;
 }
 
-/* For positional lights only. */
+/* Adds the light's ambient term. Call it only for positional lights: the ambient terms of
+ * directional lights are already in trc_lighting. */
 TRC_INLINE void trc_add_ambient(const trc_prepared_light *light, const trc_light_sample *sample,
                                 trc_lit *lit)
 {
@@ -99,6 +108,8 @@ TRC_INLINE void trc_add_ambient(const trc_prepared_light *light, const trc_light
         trc_vectors_add_scaled(lit->ambient, trc_vectors_splat(light->ambient), sample->falloff);
 }
 
+/* Adds the diffuse term and the irradiance. Where a surface faces away from the light it also
+ * zeroes the falloff, so that no highlight follows. */
 TRC_INLINE void trc_add_diffuse(const trc_prepared_light *light, trc_shading how,
                                 trc_light_sample *sample, trc_lit *lit)
 {
@@ -110,6 +121,7 @@ TRC_INLINE void trc_add_diffuse(const trc_prepared_light *light, trc_shading how
         trc_vectors_add_scaled(lit->diffuse, trc_vectors_splat(light->diffuse), received);
 }
 
+/* Sets the sample's cosine to N.H for Blinn's model, or to R.V for Phong's. */
 TRC_INLINE void trc_find_specular_cosine(const trc_prepared_light *light, trc_shading how,
                                          const trc_point *point, trc_light_sample *sample)
 {
@@ -123,7 +135,8 @@ TRC_INLINE void trc_find_specular_cosine(const trc_prepared_light *light, trc_sh
                                trc_vectors_dot(to_light, point->to_eye) * sample->inverse_distance;
 }
 
-/* `gloss` is the highlight's cosine to the power of the shininess. */
+/* Adds the specular term. `specular_factor` is the specular cosine to the power of the
+ * shininess. */
 TRC_INLINE void trc_add_specular(const trc_prepared_light *light, const trc_light_sample *sample,
                                  trc_floats specular_factor, trc_lit *lit)
 {
@@ -131,12 +144,14 @@ TRC_INLINE void trc_add_specular(const trc_prepared_light *light, const trc_ligh
                                            sample->falloff * specular_factor);
 }
 
+/* Adds the specular term with the prepared material's shininess. */
 TRC_INLINE void trc_add_highlight(const trc_prepared_light *light, const trc_light_sample *sample,
                                   trc_lit *lit)
 {
     trc_add_specular(light, sample, trc_power(sample->cosine, &light->shininess, false), lit);
 }
 
+/* Adds all the terms of one light, with no shadows. */
 TRC_INLINE void trc_add_light(const trc_prepared_light *light, trc_shading how,
                               const trc_point *point, trc_lit *lit)
 {

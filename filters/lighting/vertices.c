@@ -1,3 +1,11 @@
+/* The entry point of vertex lighting. It takes these stages:
+ *
+ * 1. lighting.c checks the lights and the material, and converts them to single precision.
+ * 2. This file divides the vertices into blocks, and perhaps the lights into groups.
+ * 3. blocks.c culls the lights for each block, and applies the rest with the equation in shade.h.
+ * 4. blocks.c adds up the groups, and writes the colours and irradiance.
+ *
+ * normals.c and rigs.c make inputs for it: normals for a mesh, and ready-made sets of lights. */
 #include "lighting/blocks.h"
 
 #include <limits.h>
@@ -20,7 +28,8 @@ static trc_status check(const trc_illumination *illumination, const trc_vertices
     return trc_tuples_check(vertices->diffuse, "diffuse colours", error);
 }
 
-/* From the sizes alone, so that the order of the sums is the same on every machine. */
+/* Returns how many groups to split the lights into. It ignores the number of threads, so that sums
+ * are taken in the same order on every machine. */
 static int count_groups(int blocks, int lights)
 {
     enum { ENOUGH_ITEMS = 128, LEAST_LIGHTS = 64 };
@@ -37,6 +46,8 @@ static trc_status light_blocks(trc_lighting_job *job, trc_buffer *sums, trc_erro
         return TRC_OK;
     job->count = blocks;
     job->groups = count_groups(blocks, job->lighting->count);
+    /* Aim for about 256 work items, of at most 32 blocks. With many lights, one block is enough
+     * work. */
     job->run = job->lighting->count > 256 ? 1 : blocks / 256 < 32 ? blocks / 256 + 1 : 32;
     if (job->groups > 1)
         TRC_TRY(trc_buffer_reserve(sums, (size_t)blocks * job->groups,

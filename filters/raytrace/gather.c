@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* One rank's turn to send. */
+/* The broadcast of one rank's items. That rank is `root`, and `sends` is true only there. */
 typedef struct transfer {
     trc_ranks *ranks;
     int root;
@@ -23,7 +23,8 @@ static trc_status send_bytes(const transfer *t, void *bytes, size_t size)
     return trc_ranks_broadcast(t->ranks, t->root, bytes, size, t->error);
 }
 
-/* `pointer` is the address of one that has just come from the root, and is made good here. */
+/* Broadcasts an array. `pointer` is the address of a pointer field that has just been copied from
+ * the root; on the other ranks it is redirected to their new copy. NULL stays NULL. */
 static trc_status send_array(const transfer *t, void *pointer, size_t size)
 {
     void *array = NULL;
@@ -47,16 +48,21 @@ static trc_status send_tuples(const transfer *t, trc_tuples *tuples, size_t coun
                       count * tuples->components * trc_scalar_size(tuples->type));
 }
 
+static size_t index_size(trc_indices indices)
+{
+    return indices.wide ? sizeof(int64_t) : sizeof(int32_t);
+}
+
 static trc_status send_part(const transfer *t, trc_part *part)
 {
     TRC_TRY(send_bytes(t, part, sizeof *part));
     trc_polygons *polygons = &part->polygons;
     size_t faces = polygons->face_count;
     TRC_TRY(send_tuples(t, &polygons->positions, polygons->point_count));
-    TRC_TRY(send_array(t, &polygons->offsets.values,
-                       (faces + (faces > 0)) * 4 << polygons->offsets.wide));
+    size_t offsets = faces ? faces + 1 : 0;
+    TRC_TRY(send_array(t, &polygons->offsets.values, offsets * index_size(polygons->offsets)));
     size_t corners = faces && polygons->offsets.values ? trc_index_at(polygons->offsets, faces) : 0;
-    TRC_TRY(send_array(t, &polygons->corners.values, corners * 4 << polygons->corners.wide));
+    TRC_TRY(send_array(t, &polygons->corners.values, corners * index_size(polygons->corners)));
     trc_shapes *shapes = &part->shapes;
     TRC_TRY(send_array(t, &shapes->spheres, shapes->sphere_count * sizeof(trc_sphere)));
     TRC_TRY(send_array(t, &shapes->cones, shapes->cone_count * sizeof(trc_cone)));

@@ -1,4 +1,4 @@
-/* Gives every rank the surfaces of all, since a ray may go anywhere. */
+/* Copies the surfaces of all MPI ranks to every rank, since a ray may hit any of them. */
 #ifndef TRC_RAYTRACE_GATHER_H
 #define TRC_RAYTRACE_GATHER_H
 
@@ -9,18 +9,19 @@
 extern "C" {
 #endif
 
-/* Starts zeroed, and has to be freed after a failure too. */
+/* The result of a gather. Pass it zeroed, and free it afterwards, even on failure. */
 typedef struct trc_gathered {
-    trc_list items;  /* in the order of the ranks; this rank's own are borrowed */
-    trc_list blocks; /* that the others point into */
-    int first_own;
+    trc_list items;  /* parts or materials, in rank order; this rank's own arrays are borrowed */
+    trc_list blocks; /* the allocations that hold the other ranks' arrays */
+    int first_own;   /* the index of this rank's first item */
 } trc_gathered;
 
-/* Both are collective. `ranks` may be NULL. */
+/* Gathers every rank's parts. It is collective. `ranks` is NULL for a single process. */
 trc_status trc_gather_parts(trc_ranks *ranks, const trc_part *parts, int count, trc_gathered *all,
                             trc_error *error);
 
-/* `polygons` are those that the coats are for, and only their counts are read. */
+/* Gathers every rank's materials in the same way. `polygons` has the mesh of each material, of
+ * which only the counts of points and faces are read. */
 trc_status trc_gather_coats(trc_ranks *ranks, const trc_coat *coats, const trc_polygons *polygons,
                             int count, trc_gathered *all, trc_error *error);
 

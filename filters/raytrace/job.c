@@ -29,7 +29,8 @@ static trc_status check(const trc_world *world, const trc_raytrace_view *view,
     return TRC_OK;
 }
 
-/* The least of `row` over the world's box; minus infinity if a plane reaches past that. */
+/* Returns the least depth of the world's bounding box, where `row` maps a position to its depth.
+ * That is minus infinity if the world is empty or has an unbounded plane. */
 static double nearest_depth(const trc_world *world, const double row[4])
 {
     double depth = row[3];
@@ -39,7 +40,8 @@ static double nearest_depth(const trc_world *world, const double row[4])
                                                                                        : depth;
 }
 
-/* Rays start just before the world, since from a distant eye a float could not aim them. */
+/* Derives the job's primary rays from the view's matrix. They start just in front of the world,
+ * because floats could not aim them accurately from a distant eye. */
 static trc_status set_up_camera(const trc_world *world, const trc_raytrace_view *view, trc_job *job,
                                 trc_error *error)
 {
@@ -51,6 +53,8 @@ static trc_status set_up_camera(const trc_world *world, const trc_raytrace_view 
     trc_matrix clip = trc_matrix_multiply(&view->world_to_clip, &to_world);
     bool parallel = trc_dot(clip.m[3], clip.m[3]) == 0;
     double unit = parallel ? 1 : world->scale; /* keeps the rows near 1 for a world of any size */
+    /* `projection` maps a position to clip x, clip y and a linear depth, which is clip z in a
+     * parallel view and clip w in perspective. */
     for (int column = 0; column < 4; column++)
         for (int row = 0; row < 3; row++) {
             projection.m[row][column] = unit * clip.m[row < 2 || parallel ? row : 3][column];
@@ -83,7 +87,8 @@ void trc_transform_light(const trc_world *world, const trc_light *light,
     double offset[3], scale = world->scale;
     for (int axis = 0; axis < 3; axis++)
         offset[axis] = (light->position[axis] - world->centre[axis]) * scale;
-    /* The square of a distance has to be a float. */
+    /* A very distant light is moved closer, so that its squared distance fits a float. Its
+     * attenuation is scaled to match. */
     double shrink = fmin(1, 1e17 / sqrt(trc_dot(offset, offset)));
     for (int axis = 0; axis < 3; axis++)
         prepared->position[axis] = (float)(offset[axis] * shrink);
@@ -142,9 +147,11 @@ trc_band trc_own_band(const trc_job *job, bool of_pixels, int tile_row)
     int first = tile_row * TRC_TURN_ROWS, left = (of_pixels ? job->height : job->rows) - first;
     trc_band band = {of_pixels, of_pixels ? job->width : job->columns, first,
                      left < TRC_TURN_ROWS ? left : TRC_TURN_ROWS, false};
-    if (tile_row % job->turns != job->turn)
-        band.rows = band.borrowed = !of_pixels && job->sampling != TRC_SAMPLE_CENTER &&
-                                    tile_row > 0 && (tile_row - 1) % job->turns == job->turn;
+    if (tile_row % job->turns != job->turn) {
+        bool of_corners = !of_pixels && job->sampling != TRC_SAMPLE_CENTER;
+        band.borrowed = of_corners && tile_row > 0 && (tile_row - 1) % job->turns == job->turn;
+        band.rows = band.borrowed ? 1 : 0;
+    }
     return band;
 }
 

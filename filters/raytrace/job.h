@@ -1,4 +1,5 @@
-/* One picture's work, in a form that can be copied to a GPU. */
+/* A job is everything that the kernels need to trace one picture, in a form that can be copied to a
+ * GPU. Its positions are in table coordinates; see world/tables.h. */
 #ifndef TRC_RAYTRACE_JOB_H
 #define TRC_RAYTRACE_JOB_H
 
@@ -10,55 +11,59 @@
 extern "C" {
 #endif
 
-enum { TRC_TURN_ROWS = 32 }; /* a row of tiles */
+/* the height of the bands that turns take in rotation, and of a tile */
+enum { TRC_TURN_ROWS = 32 };
 
 typedef struct trc_job {
     trc_world_tables tables;
-    /* The ray through a point of the picture has row 0, plus rows 1 and 2 times its x and y in
-     * pixels from the middle. */
+    /* The camera. The origin and direction of the ray at (x, y) pixels from the picture's centre
+     * are each row 0 + x * row 1 + y * row 2. */
     float origins[3][3], directions[3][3];
-    float depth_rows[2][4]; /* z and w of a position's clip coordinates */
+    float depth_rows[2][4]; /* the matrix rows that give a position's clip z and w */
     const trc_prepared_light *lights;
     int light_count;
     float ambient[3], background[4];
-    float min_weight; /* of a ray that is worth tracing */
+    float min_weight; /* paths of no more weight than this are not traced */
     int max_depth;
     trc_rays_per_pixel sampling;
     bool shadows, fresnel, straight_alpha;
     trc_surfaces surfaces;
     const float *depth_limits; /* may be NULL */
     int depth_limit_size[2];
-    float region[2][3]; /* its low and high corner, in the tables' coordinates */
+    float region[2][3]; /* the low and the high corner */
     int turn, turns;
     int width, height;
     uint32_t *pixels;
     float *depths; /* may be NULL */
-    /* The grid of first rays: the pixels' corners, or the pixels themselves. Its colours are
-     * premultiplied until they are pixels. */
+    /* The grid of primary samples. With TRC_SAMPLE_CENTER it is the image itself. Otherwise it has
+     * premultiplied colours at the pixels' corners, so it is one wider and taller. */
     int columns, rows;
     uint32_t *grid;
     float *grid_depths;
 } trc_job;
 
-/* Clears the pixels and depths that are other turns'. */
+/* Clears the pixels, and resets the depths, in the rows that other turns trace. */
 void trc_clear_other_turns(const trc_raytrace_view *view, const trc_image *image);
 
-/* Rows of the grid of first rays, or of the pixels that are made from those. */
+/* Consecutive rows of the grid of primary samples or, if `of_pixels`, of the image. */
 typedef struct trc_band {
     bool of_pixels;
     int width, first_row, rows;
-    bool borrowed; /* the next turn's first corners, whose rays that one counts */
+    /* The band is the first row of corners of another turn. This turn needs it for its own top
+     * pixels, but leaves the counting of its rays to the other. */
+    bool borrowed;
 } trc_band;
 
-/* What this turn traces in one row of tiles: all of it, its first row, or none. */
+/* Returns what this turn traces of row `tile_row` of tiles: all of it, its first row, or
+ * nothing. */
 trc_band trc_own_band(const trc_job *job, bool of_pixels, int tile_row);
 
-/* Checks the view, builds a hierarchy of `width`, and fills in all but the grid. `lighting` starts
- * zeroed, and holds the job's lights. */
+/* Checks the view, builds the BVH if necessary, and fills in all of `job` but the grid's memory.
+ * `lighting` holds the job's lights: pass it zeroed, and free it afterwards, even on failure. */
 trc_status trc_job_prepare(trc_world *world, const trc_raytrace_view *view, const trc_image *image,
                            int bvh_width, trc_lighting *lighting, trc_job *job, trc_error *error);
 
-/* Moves a prepared light into the coordinates of the world's tables. */
+/* Converts the position and attenuation of a prepared light to table coordinates. */
 void trc_transform_light(const trc_world *world, const trc_light *light,
                          trc_prepared_light *prepared);
 

@@ -1,3 +1,15 @@
+/* The ray tracer's entry point on the CPU. A picture takes these stages:
+ *
+ * 1. world/ turns the caller's surfaces and materials into flat tables, once for all pictures.
+ * 2. bvh/ builds a bounding volume hierarchy (BVH) over the primitives, at the first picture.
+ * 3. job.c checks the view, and converts its camera and lights to the tables' coordinates.
+ * 4. sampling/ generates primary rays a tile at a time, and drives the next two stages.
+ * 5. traversal/ finds each ray's closest hit, or a shadow ray's transmittance.
+ * 6. shading/ lights each hit and spawns reflection and refraction rays, which return to 5.
+ * 7. sampling/ averages the samples into pixels, with extra rays where they differ.
+ *
+ * cuda/gpu_world.c runs the same stages on a GPU. Beside them, shadows.c uses stages 1, 2 and 5 to
+ * shadow a mesh's vertices, and gather.c and region.c serve MPI runs. */
 #include "raytrace/raytrace.h"
 
 #include "raytrace/sampling/tiles.h"
@@ -17,13 +29,15 @@ static int count_tiles(int columns, int rows)
            ((rows + TRC_RAY_TILE_HEIGHT - 1) / TRC_RAY_TILE_HEIGHT);
 }
 
+/* Points the job at the memory for its primary samples. With one ray a pixel that is the image
+ * itself; corner samples need a grid of their own. */
 static trc_status allocate_grid(trc_world *world, trc_job *job, trc_error *error)
 {
     job->grid = job->pixels;
     job->grid_depths = job->depths;
     if (job->sampling == TRC_SAMPLE_CENTER)
         return TRC_OK;
-    size_t count = (size_t)job->columns * job->rows + 16; /* a vector may run past the last */
+    size_t count = (size_t)job->columns * job->rows + 16; /* a vector load may overrun the end */
     TRC_TRY(trc_buffer_reserve(&world->corner_samples, count, job->depths ? 8 : 4, "the picture",
                                error));
     job->grid = world->corner_samples.data;
@@ -31,6 +45,7 @@ static trc_status allocate_grid(trc_world *world, trc_job *job, trc_error *error
     return TRC_OK;
 }
 
+/* Traces the grid of primary rays, resolves it into pixels, and sums the threads' ray counts. */
 static trc_status trace(trc_world *world, trc_ray_workers *workers, trc_simd simd,
                         trc_progress progress, trc_ray_counts *counts, trc_error *error)
 {

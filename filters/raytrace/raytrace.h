@@ -1,4 +1,9 @@
-/* Draws a world by recursive ray tracing (Whitted, 1980). */
+/* Renders a world by recursive ray tracing (Whitted, 1980), with shadows, reflection and
+ * refraction.
+ *
+ * Create the world and set its materials as world.h describes. Then take
+ * trc_raytrace_view_default(), give it a camera matrix and lights, and call trc_raytrace() for each
+ * picture. */
 #ifndef TRC_RAYTRACE_RAYTRACE_H
 #define TRC_RAYTRACE_RAYTRACE_H
 
@@ -10,55 +15,70 @@
 extern "C" {
 #endif
 
+/* The most surfaces that one path may hit. */
 enum { TRC_MAX_DEPTH = 16 };
 
+/* The sampling pattern, which decides the antialiasing. */
 typedef enum trc_rays_per_pixel {
-    TRC_SAMPLE_ADAPTIVE, /* the corners, and eight more where they differ */
-    TRC_SAMPLE_CENTER,
-    TRC_SAMPLE_SPD /* the corners, and no ray is too faint to trace, as Haines prescribes */
+    TRC_SAMPLE_ADAPTIVE, /* a ray at each pixel corner, and 8 more where the corners differ */
+    TRC_SAMPLE_CENTER,   /* one ray through each pixel's centre */
+    TRC_SAMPLE_SPD       /* the corners only, with no cut-off for faint rays, as in Haines's SPD */
 } trc_rays_per_pixel;
 
-/* Which of the surfaces that the eye sees, straight or through others, are drawn. Blending the last
- * picture over the second gives the first, and lets other things be drawn in between. */
+/* Selects the surfaces to draw among those that the eye sees, directly or through glass. The
+ * translucent picture blended over the opaque one gives the whole picture, so a caller can draw
+ * other things between the two. Reflections always show every surface. */
 typedef enum trc_surfaces {
     TRC_SURFACES_ALL,
     TRC_SURFACES_OPAQUE,
     TRC_SURFACES_TRANSLUCENT
 } trc_surfaces;
 
+/* The camera, lights and options of one picture. */
 typedef struct trc_raytrace_view {
-    /* As OpenGL's. Nothing is cut off at the far plane, nor in perspective at the near one. */
+    /* The camera's view and projection, with OpenGL's conventions. The far plane clips nothing, and
+     * in perspective neither does the near plane. */
     trc_matrix world_to_clip;
-    double hither; /* in perspective, the depth at which rays start */
+    double hither; /* in perspective, the distance along the line of sight at which rays start */
     trc_rays_per_pixel sampling;
-    int max_depth; /* from 1 to TRC_MAX_DEPTH; a ray from the eye has depth 1 */
+    int max_depth; /* the recursion limit, from 1 to TRC_MAX_DEPTH; a primary ray has depth 1 */
     bool shadows;
-    bool fresnel; /* what refracts reflects more at a slant */
+    bool fresnel; /* makes refracting surfaces reflect more at grazing angles */
     const trc_light *lights;
     int light_count;
-    double background[4]; /* RGBA, not premultiplied; mirrors show it whatever its alpha */
-    float *depths;        /* NULL, or gets each pixel's nearest depth from 0 to 1, as in OpenGL */
-    /* With several turns, they take the rows of tiles in rotation, and the rows of the others are
-     * left clear. Together they give the very pixels and counts of one. */
+    /* RGBA from 0 to 1, not premultiplied. Reflections show the colour whatever its alpha. */
+    double background[4];
+    /* An optional depth buffer, which receives each pixel's nearest depth from 0 to 1, as in
+     * OpenGL. */
+    float *depths;
+    /* Splits a picture among `turns` callers, such as MPI ranks. Bands of 32 rows are dealt out in
+     * rotation; this call traces those of `turn`, from 0, and clears the rest. Together the turns
+     * give exactly the pixels and ray counts of a single call. */
     int turn, turns;
     trc_progress progress;
     trc_surfaces surfaces;
-    /* NULL, or for translucent surfaces a depth for each pixel past which none is drawn. It has a
-     * size of its own, and is stretched over the image. */
+    /* An optional depth buffer for TRC_SURFACES_TRANSLUCENT: surfaces behind it are not drawn. Its
+     * width and height are `depth_limit_size`, and it is scaled to cover the image. */
     const float *depth_limits;
     int depth_limit_size[2];
-    const trc_cuboid *region; /* NULL, or a box in the world outside which they are seen through */
+    /* An optional box in world coordinates, for TRC_SURFACES_TRANSLUCENT. Surfaces outside it
+     * refract rays but are not drawn. */
+    const trc_cuboid *region;
 } trc_raytrace_view;
 
+/* The statistics of Haines's benchmark: primary rays that hit something, and the reflection,
+ * refraction and shadow rays that were traced. */
 typedef struct trc_ray_counts {
     uint64_t eye_hits, reflections, refractions, shadows;
 } trc_ray_counts;
 
-/* The caller still has to set `world_to_clip`. */
+/* Returns a view with adaptive sampling, shadows, a depth of 5 and no lights. The caller has to set
+ * `world_to_clip`. */
 trc_raytrace_view trc_raytrace_view_default(void);
 
-/* Fills `image`, which is undefined after a failure. The first call builds the world's hierarchy.
- * The result does not depend on the number of threads. */
+/* Renders `world` into `image` and sets `counts`. The first call builds the world's BVH, and later
+ * calls reuse it. The result is the same for any number of threads. After a failure the image is
+ * undefined. */
 trc_status trc_raytrace(trc_world *world, const trc_raytrace_view *view, const trc_image *image,
                         trc_ray_counts *counts, trc_error *error);
 

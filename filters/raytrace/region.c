@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+/* Returns whether the point with normalised device coordinates `clip` lies in `region`. */
 static bool holds(const trc_cuboid *region, const trc_matrix *to_world, const double clip[3])
 {
     double point[3], weight = trc_dot(to_world->m[3], clip) + to_world->m[3][3];

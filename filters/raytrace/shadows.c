@@ -34,6 +34,8 @@ static void find_shadow_origins(const trc_world *world, const trc_vertices *vert
     }
 }
 
+/* The callback that trc_light_vertices() calls, on any thread, for a block of vertices and a
+ * light. */
 static void cast(const void *context, const trc_shadow_request *request)
 {
     const trc_world *world = context;

@@ -26,7 +26,8 @@ static bool skip_sign(const char **at, const char *end)
     return negative;
 }
 
-/* Digits past the eighteenth are dropped, and counted in the result. */
+/* Appends decimal digits to `*digits`, up to 18 in all. Returns how many further digits it
+ * dropped. */
 static inline int64_t read_digits(const char **at, const char *end, int64_t *digits)
 {
     int64_t dropped = 0;
@@ -38,8 +39,8 @@ static inline int64_t read_digits(const char **at, const char *end, int64_t *dig
     return dropped;
 }
 
-/* Correctly rounded for up to 15 digits and powers up to 22 (Clinger, 1990), and otherwise within
- * two units in the last place. */
+/* Returns digits * 10^power. It is correctly rounded for up to 15 digits and powers from -22 to 0
+ * (Clinger, 1990), and otherwise within two units in the last place. */
 static double scale(int64_t digits, int64_t power)
 {
     static const double exact[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
@@ -50,7 +51,8 @@ static double scale(int64_t digits, int64_t power)
     return digits ? (double)digits * pow(10, (double)power) : 0;
 }
 
-/* strtod() obeys the locale, and is four times as slow. */
+/* Reads a decimal number, and returns whether that is the whole token. strtod() is no use here: it
+ * obeys the locale, and is four times as slow. */
 static bool read_number(const char **at, const char *end, double *number)
 {
     bool negative = skip_sign(at, end);

@@ -1,3 +1,10 @@
+/* The NFF reader's entry point. A scene takes these stages:
+ *
+ * 1. This file loads the text.
+ * 2. lexer.c splits it into tokens, and converts the numbers.
+ * 3. parse.c reads the entities into the lists of contents.h.
+ * 4. tessellate.c chooses how finely to tessellate each shape, and writes the triangles on
+ *    request. */
 #include "base/buffer.h"
 #include "nff/contents.h"
 

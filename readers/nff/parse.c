@@ -1,4 +1,5 @@
-/* The grammar of NFF. */
+/* Parses NFF. A file is a list of entities, each of which is a keyword and its numbers; the table
+ * ENTITIES gives the function that reads each. */
 #include "base/image.h"
 #include "base/triangulate.h"
 #include "nff/contents.h"
@@ -13,12 +14,13 @@ typedef struct parser {
     trc_nff_lexer lexer;
     trc_nff *scene;
     trc_error *error;
-    const char *entity; /* the one being read, and its line */
-    size_t line;
+    const char *entity; /* the name of the entity being read, for messages */
+    size_t line;        /* where that entity starts */
     size_t view_line, shape_count;
     bool has_from, has_at, has_up;
 } parser;
 
+/* Fails with a message that starts with the line's number. */
 __attribute__((format(printf, 3, 4))) static trc_status refuse(const parser *p, size_t line,
                                                                const char *format, ...)
 {
@@ -68,6 +70,7 @@ static trc_status read_numbers(parser *p, int count, double *numbers)
     return TRC_OK;
 }
 
+/* Reads colours or coefficients, which must be from 0 to 1e10. */
 static trc_status read_amounts(parser *p, int count, double *amounts)
 {
     TRC_TRY(read_numbers(p, count, amounts));
@@ -176,7 +179,8 @@ static trc_status read_plane(parser *p)
     return add_shape(p, &p->scene->planes, &p->scene->plane_materials, &plane, sizeof plane);
 }
 
-/* The colour only ever multiplies the diffuse amount, which takes what a byte cannot hold. */
+/* Adds a material from the numbers red, green, blue, Kd, Ks, shine, T and index. A colour above 1
+ * does not fit a byte, so the excess is moved into Kd, which is all that the colour multiplies. */
 static trc_status add_material(parser *p, const double n[8])
 {
     double excess = fmax(fmax(n[0], 1), fmax(n[1], n[2]));
@@ -199,6 +203,7 @@ static trc_status read_material(parser *p)
 
 static trc_status read_light(parser *p)
 {
+    /* A negative red marks a light with no colour, for finish_lights(). */
     trc_nff_light light = {.color = {-1}};
     TRC_TRY(read_numbers(p, 3, light.position));
     if (p->lexer.is_number)
@@ -268,7 +273,7 @@ static trc_status read_resolution(parser *p)
     return TRC_OK;
 }
 
-/* How finely another program should tessellate. */
+/* Skips "tess", which tells other programs how finely to tessellate. */
 static trc_status skip_tessellation(parser *p)
 {
     return read_numbers(p, 1, &(double){0});
@@ -277,7 +282,7 @@ static trc_status skip_tessellation(parser *p)
 static const struct entity {
     const char *keyword, *name;
     trc_status (*read)(parser *p);
-    bool textured; /* may end its line with the name of a picture, which is passed over */
+    bool textured; /* its line may end with a texture's file name, which is skipped */
 } ENTITIES[] = {{"p", "polygon", read_polygon, false},
                 {"s", "sphere", read_sphere, true},
                 {"pp", "patch", read_patch, false},
@@ -295,6 +300,7 @@ static const struct entity {
                 {"resolution", "resolution", read_resolution, false},
                 {"tess", "\"tess\"", skip_tessellation, false}};
 
+/* Fails on a token that is no keyword, with the likeliest cause. */
 static trc_status refuse_token(const parser *p)
 {
     const trc_nff_lexer *lexer = &p->lexer;
@@ -317,7 +323,8 @@ static trc_status refuse_token(const parser *p)
                   quote);
 }
 
-/* It has an extension, which no number and no shape has. */
+/* Returns whether the token looks like a file name on the entity's line. It must end in an
+ * extension, which no number or keyword does. */
 static bool at_file_name(const trc_nff_lexer *lexer)
 {
     if (lexer->is_number || lexer->line != lexer->previous_line || lexer->rest - lexer->token < 4)
@@ -346,8 +353,8 @@ static trc_status read_entity(parser *p)
 static trc_status finish_view(const parser *p)
 {
     trc_nff_stage *stage = &p->scene->stage;
-    /* NFF's angle runs between the middles of the outer rows, and ParaView's between their edges.
-     */
+    /* NFF measures the view angle between the centres of the top and bottom rows of pixels, and
+     * ParaView between their outer edges. */
     double rows = stage->resolution[1], half = stage->camera.view_angle / 2;
     stage->camera.view_angle = 2 / TRC_RADIANS_PER_DEGREE *
                                atan(tan(half * TRC_RADIANS_PER_DEGREE) * rows / fmax(rows - 1, 1));
@@ -365,7 +372,8 @@ static trc_status finish_view(const parser *p)
     return TRC_OK;
 }
 
-/* The intensity is that of Haines's own pictures. */
+/* Gives the ambient light, and each light with no colour, the intensity that Haines's own pictures
+ * use. */
 static void finish_lights(trc_nff *scene)
 {
     trc_nff_light *lights = scene->lights.items;

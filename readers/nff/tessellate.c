@@ -1,11 +1,13 @@
-/* A scene as triangles: its polygons, and then stand-ins for its exact shapes. */
+/* Converts a scene to triangles: first its polygons, then a tessellation of each exact shape. */
 #include "base/triangulate.h"
 #include "nff/contents.h"
 
 #include <math.h>
 #include <string.h>
 
-/* A stand-in of level n has 4n sides, and as a sphere 2n - 1 rings of points. */
+/* A tessellation of level n has 4n sides and, for a sphere, 2n - 1 rings of points. FINEST is the
+ * highest level. The levels are lowered until the shapes' triangles fit FACE_BUDGET, if they
+ * can. */
 enum { FINEST = 12, FACE_BUDGET = 1 << 19 };
 
 static int level_of(const trc_nff *scene, double radius)
@@ -24,6 +26,7 @@ static double cone_radius(const trc_cone *cone)
     return fmax(fabs(cone->base_radius), fabs(cone->apex_radius));
 }
 
+/* Sets each shape's first face, and counts the points and faces, at the current fineness. */
 static void lay_out(trc_nff *scene)
 {
     size_t points = scene->corners.count, faces = scene->triangle_count;
@@ -66,11 +69,13 @@ void trc_nff_plan_tessellation(trc_nff *scene)
 typedef struct writer {
     const trc_nff *scene;
     const trc_nff_mesh *mesh;
-    int32_t points, faces;
-    int32_t first; /* these three are of the shape being written */
+    int32_t points, faces; /* how many have been written */
+    /* The shape being written: its first point, its material, and whether it faces inwards. */
+    int32_t first;
     const trc_nff_material *material;
     bool inside_out;
-    double circles[FINEST + 1][4 * FINEST][2];
+
+    double circles[FINEST + 1][4 * FINEST][2]; /* cosine and sine for each level and side */
 } writer;
 
 static void begin_shape(writer *w, int32_t material, bool inside_out)
@@ -102,7 +107,7 @@ static void add_face(writer *w, int a, int b, int c)
     w->mesh->offsets[w->faces] = 3 * w->faces;
 }
 
-/* Between the ring of points from `lower` on and the next. */
+/* Adds the triangles between the ring of points that starts at `lower` and the next ring. */
 static void add_band(writer *w, int lower, int sides)
 {
     for (int side = 0, last = sides - 1; side < sides; last = side++) {
@@ -161,7 +166,7 @@ static void add_sphere(writer *w, const trc_sphere *sphere, int32_t material)
     }
 }
 
-/* Two unit vectors that make a right-handed frame with the unit vector `axis`. */
+/* Finds two unit vectors that make a right-handed frame with the unit vector `axis`. */
 static void find_tangents(const double axis[3], double tangents[2][3])
 {
     bool along_x = fabs(axis[0]) > 0.7;
@@ -193,7 +198,8 @@ static void add_cone(writer *w, const trc_cone *cone, int32_t material)
     add_band(w, 0, sides);
 }
 
-/* A square under the ball that holds the rest of the scene. */
+/* Tessellates an unbounded plane as a square, centred under the rest of the scene and twice as
+ * wide. `bounding_sphere` is that scene's centre and radius. */
 static void add_plane(writer *w, const trc_plane *plane, int32_t material,
                       const double bounding_sphere[4])
 {

@@ -1,3 +1,4 @@
+/* The lighting case for the promises and the fuzzer: a small mesh under a rig, with shadows. */
 #include "cases/cases.h"
 #include "lighting/rigs.h"
 #include "raytrace/shadows.h"

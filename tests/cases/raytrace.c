@@ -1,3 +1,5 @@
+/* The ray tracer's case for the promises and the fuzzer: it parses, tessellates and traces a small
+ * NFF scene. */
 #include "raytrace/raytrace.h"
 #include "cases/cases.h"
 #include "nff/nff.h"

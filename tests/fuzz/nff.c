@@ -1,5 +1,6 @@
-/* Feeds any bytes to the NFF parser, and traces whatever it accepts. It is a libFuzzer target, and
- * with TRC_SEEDED a program that mutates scenes of its own, the same way in every run. */
+/* Feeds arbitrary bytes to the NFF parser, and traces whatever it accepts. This is a libFuzzer
+ * target. With TRC_SEEDED it is instead a program that mutates random scenes, the same way in every
+ * run. */
 #include "fixtures/random.h"
 #include "fixtures/random_scenes.h"
 #include "fixtures/raytrace.h"

@@ -1,5 +1,6 @@
-/* Compares the GPU's pictures with the CPU's, and times each shape of block.
- *   gpu_check [--quick] [SCENE.nff ...] */
+/* Compares the GPU's pictures with the CPU's, and times each shape of thread block.
+ *
+ * Usage: gpu_check [--quick] [SCENE.nff ...] */
 #include "base/statistics.h"
 #include "cuda/gpu.h"
 #include "cuda/gpu_world.h"
@@ -19,7 +20,7 @@ enum { NO_GPU = 77, ROUNDS = 15 };
 static const int BLOCKS[][2] = {{2, 2},  {4, 4},  {8, 4},   {8, 8},   {16, 4},
                                 {16, 8}, {32, 4}, {16, 16}, {32, 16}, {32, 32}};
 
-/* One scene twice, as each keeps a hierarchy of its own width. */
+/* Two copies of one scene, because the CPU and the GPU need BVHs of different widths. */
 typedef struct pair {
     raytrace_fixture cpu, gpu;
     trc_gpu_world *copy;
@@ -67,7 +68,8 @@ static bool compare(pair *pair, const char *label, const int block[2])
     return same;
 }
 
-/* New coats, which the GPU has to fetch, and all that the benchmark's scenes leave unused. */
+/* Changes the materials, which the GPU then has to upload, and turns on the features that NFF
+ * scenes leave unused: a colour ramp, opacity, spot and directional lights, Fresnel and depths. */
 static void make_translucent(raytrace_fixture *fixture)
 {
     static const uint8_t ramp[4][4] = {{255, 90, 0, 255}, {0, 255, 90, 140}, {90, 0, 255, 255}};
@@ -122,9 +124,9 @@ static bool check(pair *pair, const char *name, bool timed)
     pair->cpu.view.turns = pair->gpu.view.turns = 1;
     make_translucent(&pair->cpu);
     make_translucent(&pair->gpu);
-    same &= compare(pair, "sheer, Adaptive", NULL);
+    same &= compare(pair, "translucent, Adaptive", NULL);
     pair->cpu.view.sampling = pair->gpu.view.sampling = TRC_SAMPLE_CENTER;
-    same &= compare(pair, "sheer, Center, 3x5", (int[]){3, 5});
+    same &= compare(pair, "translucent, Center, 3x5", (int[]){3, 5});
     pair->cpu.view.surfaces = pair->gpu.view.surfaces = TRC_SURFACES_OPAQUE;
     same &= compare(pair, "opaque surfaces", NULL);
     static const float limits[] = {0.2F, 0.6F, 0.9F, 1};
@@ -157,7 +159,8 @@ static bool check_own(const char *name, random_scene wanted, int width, bool tim
     return check(&pair, name, timed);
 }
 
-/* Only a pretended GPU can be told to go wrong. */
+/* Runs the self-tests. The host's imitation of a GPU can also be told to corrupt its results, which
+ * they must detect. */
 static bool check_self_tests(bool pretended)
 {
     trc_error error = {"passed"};

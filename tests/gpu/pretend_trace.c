@@ -1,4 +1,5 @@
-/* Runs the ray tracer's own kernel body, thread by thread. */
+/* Replaces cuda/trace.cu in the host's imitation of a GPU: it runs the same kernel body, one thread
+ * after another. */
 #define TRC_ONE_LANE
 #include "cuda/gpu_trace.h"
 #include "raytrace/sampling/gpu_thread.h"

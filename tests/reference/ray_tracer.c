@@ -165,13 +165,15 @@ static vector direct_light(const raytrace_fixture *fixture, const surface_point 
     return plus(diffuse, at->material.specular, specular);
 }
 
+/* Returns the Fresnel reflectance for unpolarised light, from the angles rather than their
+ * cosines. */
 static double reflectance(double eta, double cosine)
 {
     double in = acos(fmin(fabs(cosine), 1 - 1e-12)), out = asin(eta * sin(in));
     return (pow(sin(in - out) / sin(in + out), 2) + pow(tan(in - out) / tan(in + out), 2)) / 2;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as in the textbook
+// NOLINTNEXTLINE(misc-no-recursion): the reference is recursive on purpose
 static vector trace(const raytrace_fixture *fixture, ray ray, int depth, double offset,
                     trc_ray_counts *counts)
 {

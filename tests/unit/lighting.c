@@ -1,4 +1,4 @@
-/* Lit vertices against the formula in doubles. */
+/* Compares lit vertices with the reference equation in double precision. */
 #include "reference/lighting.h"
 #include "base/simd/functions.h"
 #include "fixtures/random_lights.h"
@@ -32,7 +32,8 @@ static void read_tuple(trc_tuples tuples, size_t i, double tuple[3])
     trc_volume_read_span(&row, (int[]){(int)i * tuples.components, 0, 0}, 3, tuple);
 }
 
-/* A vertex on the edge of a cone may fall either way. Returns how many are well lit. */
+/* Compares each vertex with the reference, except those so near a discontinuity that they may fall
+ * on either side. Returns how many are lit but not saturated. */
 static int check(lighting_fixture *fixture)
 {
     const trc_vertices *vertices = &fixture->vertices;

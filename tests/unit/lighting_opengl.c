@@ -1,4 +1,4 @@
-/* Lit vertices against Mesa's fixed-function pipeline. */
+/* Compares lit vertices with Mesa's fixed-function pipeline. */
 #include "fixtures/random_lights.h"
 #include "reference/lighting.h"
 #include "reference/mesa.h"
@@ -22,7 +22,8 @@ TEST(up_to_eight_lights_match_opengl)
     double worst = 0;
     for (int round = 0; round < 40; round++) {
         lighting_fixture *fixture = random_lighting_fixture(&seed, COUNT, 1 + round % 8);
-        /* At exactly 0, Mesa scales the highlight by N.L, against the specification. */
+        /* With a shininess of exactly 0, Mesa scales the highlight by N.L, against the
+         * specification. */
         fixture->illumination.material.shininess =
             fmax(fixture->illumination.material.shininess, 0.5);
         assert_int_equal(lighting_fixture_run(fixture), TRC_OK);

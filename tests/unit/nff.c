@@ -1,4 +1,5 @@
-/* The forms that NFF files take, what is refused, and the triangles that come out. */
+/* Checks the NFF reader: the spellings that it accepts, the errors that it reports, and its
+ * triangles. */
 #include "base/triangulate.h"
 #include "unit/tracing.h"
 

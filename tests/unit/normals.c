@@ -1,4 +1,4 @@
-/* Normals and volumes of faces against those of an ellipsoid. */
+/* Compares computed normals and volumes with those of an exact ellipsoid. */
 #include "lighting/normals.h"
 #include "unit/unit.h"
 
@@ -8,7 +8,7 @@ static double positions[POINTS][3];
 static int32_t offsets[FACES + 1], corners[FACES][4];
 static float normals[POINTS][3];
 
-/* Of quads, which at the poles have two corners in one place. */
+/* Returns an ellipsoid made of quads. Those at the poles have two corners in one place. */
 static trc_polygons ellipsoid(const double centre[3], const double radii[3], bool inwards)
 {
     for (int i = 0; i < POINTS; i++) {

@@ -1,4 +1,5 @@
-/* Colours, sheer surfaces and shadows on vertices, against formulas; and what is refused. */
+/* Checks colours, translucent surfaces and vertex shadows against formulas, and that bad input is
+ * refused. */
 #include "raytrace/shadows.h"
 #include "unit/tracing.h"
 
@@ -6,8 +7,8 @@
 
 enum { SIDE = 40 };
 
-/* From above, with a unit to ten pixels: a floor, and a roof over its left half that is faces 2 and
- * 3. The light comes down at 45 degrees from the left. */
+/* Opens a floor with a roof, faces 2 and 3, over its left half. The view is from above, at ten
+ * pixels to a unit. The light comes down at 45 degrees from the left. */
 static void open_porch(raytrace_fixture *fixture)
 {
     open_text(fixture, "v from 0 0 9 at 0 0 0 up 0 1 0\n"

@@ -1,9 +1,10 @@
-/* Random scenes against the slow tracer, and against each other. */
+/* Compares pictures of random scenes with the reference ray tracer's, and with each other. */
 #include "unit/tracing.h"
 
 #include <omp.h>
 
-/* Only a ray that grazes something may go another way in single precision. */
+/* A few pixels may differ, because a ray that grazes a shape can go either way in single
+ * precision. */
 static void check_against_reference(raytrace_fixture *fixture)
 {
     trace(fixture);
@@ -59,8 +60,8 @@ TEST(glass_blended_over_the_opaque_surfaces_gives_the_whole_picture)
             wrong += fabs(fmin(blended, 255) - pictures[TRC_SURFACES_ALL][i]) > 3;
             through_glass += glass[i] > 0;
         }
-        /* Eight bits clip an opaque surface that is brighter than white before the glass dims it.
-         */
+        /* A few bytes differ where an opaque surface is brighter than white: its own picture clips
+         * it before the glass dims it. */
         assert_near(wrong, 0, 0.005 * sizeof *pictures);
         raytrace_fixture_close(&fixture);
     }

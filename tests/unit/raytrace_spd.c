@@ -1,4 +1,5 @@
-/* Haines's seven scenes: his counts of rays, and a sample of pixels against the slow tracer. */
+/* Traces Haines's seven scenes. It compares the ray counts with his, and a sample of pixels with
+ * the reference ray tracer's. */
 #include "unit/tracing.h"
 
 #include <unistd.h>

@@ -1,4 +1,5 @@
-/* No cracks, acne or leaks of light, and worlds that strain the hierarchy. */
+/* Checks that pictures have no cracks, shadow acne or light leaks, and that degenerate scenes give
+ * a sound BVH. */
 #include "unit/tracing.h"
 
 #include <stdio.h>
@@ -19,7 +20,7 @@ static void emit_point(const double point[3])
     EMIT("%.17g %.17g %.17g\n", point[0], point[1], point[2]);
 }
 
-/* A cube of `tiles` squared squares a side, turned by `axes`. */
+/* Writes a cube, rotated by `axes`, with `tiles` by `tiles` squares on each wall. */
 static void emit_room(double axes[3][3], int tiles)
 {
     for (int square = 0; square < 6 * tiles * tiles; square++) {
@@ -75,7 +76,7 @@ TEST(a_closed_room_lets_no_ray_out_and_no_light_in)
     }
 }
 
-/* With the light at the eye, all that is seen is lit. */
+/* With the light at the eye, every visible point is lit, so shadows must change nothing. */
 static void check_no_shadow_is_seen(void)
 {
     raytrace_fixture fixtures[2];

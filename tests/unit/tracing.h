@@ -1,4 +1,4 @@
-/* What the ray tracer's tests share. */
+/* Helpers for the tests of the ray tracer and the NFF reader. */
 #ifndef TRC_TESTS_TRACING_H
 #define TRC_TESTS_TRACING_H
 
@@ -40,7 +40,7 @@ static inline const uint8_t *pixel_at(const raytrace_fixture *fixture, int x, in
     return fixture->image.rgba + 4 * ((size_t)y * fixture->image.width + x);
 }
 
-/* The largest difference of a channel from the slow tracer's, in steps of eight bits. */
+/* Returns how far a pixel's worst channel is from the reference ray tracer's, in 8-bit steps. */
 static inline double reference_difference(const raytrace_fixture *fixture, int x, int y,
                                           trc_ray_counts *counts)
 {

@@ -1,5 +1,7 @@
-/* Builds a wide bounding volume hierarchy whose leaves are single primitives. The nodes of one
- * level are divided in parallel, so the result is the same for any number of threads. */
+/* Builds a wide BVH whose leaves are single primitives, in two passes. The first goes down a level
+ * at a time, and divides each node's primitives among its children. The second goes up, and writes
+ * the nodes with their boxes. The nodes of a level are independent and are handled in parallel, so
+ * the result is the same for any number of threads. */
 #include "raytrace/bvh/build.h"
 
 #include "base/list.h"
@@ -10,24 +12,26 @@
 #include <math.h>
 #include <string.h>
 
-/* From FREE_LEVELS on, nodes are divided evenly, so no world makes a deep hierarchy. */
+/* The first SAH_LEVELS levels are split by the surface area heuristic. Deeper ones are split by
+ * count, which bounds the depth on any input. */
 enum { MAX_WIDTH = 16, SAH_LEVELS = 20, MAX_LEVELS = SAH_LEVELS + 16 };
 _Static_assert((TRC_GPU_BVH_WIDTH - 1) * MAX_LEVELS + 2 < TRC_GPU_STACK_SIZE, "a thread's stack");
 
+/* A node under construction. */
 typedef struct plan {
-    int32_t first, count;
-    int32_t children, ends[MAX_WIDTH]; /* a child with one box is a primitive */
-    int32_t first_node;                /* of the other children */
+    int32_t first, count;              /* its range of the builder's boxes */
+    int32_t children, ends[MAX_WIDTH]; /* where each child's range ends; a range of 1 is a leaf */
+    int32_t first_node;                /* the index of its first child that is not a leaf */
     int32_t max_stack_depth;
     trc_aabb box;
 } plan;
 
 typedef struct builder {
-    trc_aabb *boxes;
+    trc_aabb *boxes; /* one for each primitive, reordered as ranges are split */
     trc_list plans;
     float *nodes;
     int width, level;
-    size_t starts[MAX_LEVELS + 2]; /* of each level's plans */
+    size_t starts[MAX_LEVELS + 2]; /* the index of each level's first plan */
 } builder;
 
 static trc_aabb box_of_cone(const trc_primitive *primitive)
@@ -53,7 +57,8 @@ static trc_aabb_corner corner_of(const float position[3])
     return (trc_aabb_corner){position[0], position[1], position[2], 0};
 }
 
-/* Padded by what rounding can cost a ray's test of it. Empty unless it is finite. */
+/* Returns a primitive's box, padded by the rounding error of a ray's test against it. The box is
+ * empty if the primitive is not finite. */
 static trc_aabb box_of(const trc_world_tables *tables, int32_t number)
 {
     const trc_primitive *primitive = &tables->primitives[number];
@@ -79,11 +84,13 @@ static trc_aabb box_of(const trc_world_tables *tables, int32_t number)
         box.low[axis] -= 0x1p-22F * size + 1e-9F;
         box.high[axis] += 0x1p-22F * size + 1e-9F;
     }
+    /* trc_aabb_primitive() reads the index back from these. */
     box.low[3] = (float)(number & UINT16_MAX);
     box.high[3] = (float)(number >> 16);
     return box;
 }
 
+/* Writes the boxes of all primitives but planes and those that are not finite. Returns how many. */
 static int32_t fill_boxes(const trc_world_tables *tables, trc_aabb *boxes)
 {
     int32_t count = tables->first_plane, kept = 0;
@@ -98,8 +105,9 @@ static int32_t fill_boxes(const trc_world_tables *tables, trc_aabb *boxes)
     return kept;
 }
 
-/* A range that is too large for a node takes one more place if it is split, and a smaller one
- * takes a place for each of its boxes. Gives the range with the most area for those, or -1. */
+/* Chooses which of a node's `count` ranges to split next, or returns -1 if no split fits. A range
+ * of more than `width` boxes is split in two, which takes one more child slot. A smaller range is
+ * split into single boxes. The best range has the most area per slot taken. */
 static int choose_range(const trc_aabb_range *ranges, int count, int width)
 {
     int best = -1;
@@ -114,6 +122,7 @@ static int choose_range(const trc_aabb_range *ranges, int count, int width)
     return best;
 }
 
+/* Splits a node's range until its child slots are used up. */
 static void choose_children(const builder *builder, plan *plan)
 {
     trc_aabb_range ranges[MAX_WIDTH] = {{plan->first, plan->count, 0}};
@@ -133,6 +142,8 @@ static void choose_children(const builder *builder, plan *plan)
         plan->ends[i] = ranges[i].first + ranges[i].count;
 }
 
+/* Writes the far-to-near order of a node's children for each octant, by an insertion sort on the
+ * boxes' centres. Opposite octants have opposite orders. */
 static void order_children(const trc_aabb *boxes, const int32_t *children, int width,
                            uint8_t *orders)
 {
@@ -156,7 +167,8 @@ static void order_children(const trc_aabb *boxes, const int32_t *children, int w
     }
 }
 
-/* The levels below must have been written. */
+/* Writes a node in its final layout. Its children must have been written, as it needs their
+ * boxes. */
 static void write_node(const builder *builder, plan *plan)
 {
     const struct plan *plans = builder->plans.items;
@@ -191,6 +203,7 @@ static void write_node(const builder *builder, plan *plan)
         memset(node + TRC_BVH_ORDERS_ROW * width, 0, (size_t)8 * width);
 }
 
+/* A parallel loop over one level's plans, in which each item is `run` plans. */
 typedef struct level_job {
     const builder *builder;
     void (*work)(const builder *builder, plan *plan);
@@ -215,6 +228,8 @@ static trc_status for_each_plan(const builder *builder,
     return trc_for_each((int)((count + job.run - 1) / job.run), work_on_run, &job, progress, error);
 }
 
+/* Appends a plan for each child of the current level that is not a leaf. Returns false if memory
+ * runs out. */
 static bool plan_next_level(builder *builder)
 {
     for (size_t i = builder->starts[builder->level]; i < builder->starts[builder->level + 1]; i++) {
@@ -232,7 +247,7 @@ static bool plan_next_level(builder *builder)
     return true;
 }
 
-/* Asks whether to stop, and leaves the progress bar to the picture. */
+/* Lets the user abort the build, but reports no progress: the progress bar is for the picture. */
 static bool poll_abort(void *context, double fraction)
 {
     const trc_progress *progress = context;

@@ -6,7 +6,7 @@ enum { BINS = 16 };
 
 typedef int32_t bin_numbers __attribute__((vector_size(16)));
 
-/* Of twice a box's centre. */
+/* Maps a box to its bin on each axis: (low + high - start) * scale. */
 typedef struct binning {
     trc_aabb_corner start, scale;
 } binning;
@@ -18,7 +18,7 @@ typedef struct bins {
 
 typedef struct split {
     float cost, areas[2];
-    int axis, bin; /* the first of the upper half */
+    int axis, bin; /* the first bin above the split */
 } split;
 
 static float half_area_of(trc_aabb box)
@@ -65,12 +65,14 @@ static void fill_bins(const trc_aabb *boxes, int32_t count, const binning *binni
     }
 }
 
-/* In nodes, but that a lone primitive needs none. */
+/* Returns the SAH's cost for `count` primitives: the count rounded up to whole nodes, as a node's
+ * children are all tested at once. A single primitive needs no node. */
 static float cost_of_count(int32_t count, int width)
 {
     return count > 1 ? (float)((count + width - 1) & -width) : 1;
 }
 
+/* Returns the cheapest split between bins. Its cost is infinite if all boxes share one bin. */
 static split choose_split(const bins *bins, int32_t count, int width)
 {
     split best = {.cost = INFINITY};
@@ -94,7 +96,8 @@ static split choose_split(const bins *bins, int32_t count, int width)
     return best;
 }
 
-/* With no branch that depends on the boxes. */
+/* Moves the boxes below the split to the front, and returns their count. The loop has no branch on
+ * the data, which would be unpredictable. */
 static int32_t partition(trc_aabb *boxes, int32_t count, const binning *binning, split split)
 {
     int32_t lower = 0, axis = split.axis;

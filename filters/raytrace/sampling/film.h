@@ -1,11 +1,14 @@
-/* From points of the picture to rays, and from what they gain to pixels; one to a lane. */
+/* The two ends of the pipeline, one sample to a lane: generating primary rays from positions in the
+ * picture, and turning their radiance into pixels. */
 #ifndef TRC_RAYTRACE_SAMPLING_FILM_H
 #define TRC_RAYTRACE_SAMPLING_FILM_H
 
 #include "raytrace/shading/whitted.h"
 
+/* How many rays adaptive sampling adds to a pixel whose corners differ. */
 enum { TRC_EXTRA_RAYS = 8 };
 
+/* Evaluates the job's `origins` or `directions` at (x, y) pixels from the picture's centre. */
 TRC_INLINE trc_vectors trc_camera_vector(const float rows[3][3], trc_floats x, trc_floats y)
 {
     return trc_vectors_add_scaled(
@@ -13,7 +16,7 @@ TRC_INLINE trc_vectors trc_camera_vector(const float rows[3][3], trc_floats x, t
         trc_vectors_splat(rows[2]), y);
 }
 
-/* In pixels from the picture's lower left corner. */
+/* Returns the primary rays through (x, y), in pixels from the picture's lower left corner. */
 TRC_INLINE trc_paths trc_eye_paths(const trc_job *job, trc_floats x, trc_floats y)
 {
     x -= (float)job->width / 2;
@@ -24,19 +27,23 @@ TRC_INLINE trc_paths trc_eye_paths(const trc_job *job, trc_floats x, trc_floats 
                        trc_splat(1)};
 }
 
-/* Where a row or column of the grid lies. */
+/* Returns the position, in pixels, of a row or column of the grid of primary rays. */
 TRC_INLINE trc_floats trc_grid_coordinate(const trc_job *job, trc_ints index)
 {
     return trc_to_floats(index) + (job->sampling == TRC_SAMPLE_CENTER ? 0.5F : 0);
 }
 
-/* Where extra ray `number` of a pixel lies in it along x (0) or y (1). As queens on a chess board,
- * no two share a row, a column or a diagonal. */
+/* Returns the offset, from 0 to 1, of extra ray `number` in its pixel, along x (axis 0) or y (axis
+ * 1). The pattern solves the eight queens puzzle: no two rays share a row, column or diagonal. */
 TRC_INLINE trc_floats trc_extra_ray_offset(trc_ints number, int axis)
 {
-    return (trc_to_floats(axis ? 0x31625740 >> 4 * number & 7 : number) + 0.5F) / TRC_EXTRA_RAYS;
+    const int32_t rows = 0x31625740; /* a hexadecimal digit for each ray, from the right */
+    trc_ints cell = axis ? rows >> 4 * number & 7 : number;
+    return (trc_to_floats(cell) + 0.5F) / TRC_EXTRA_RAYS;
 }
 
+/* Returns OpenGL's window depth at `distance` along the rays: below 1 for a hit, and 1 for a
+ * miss. */
 TRC_INLINE trc_floats trc_depth_of(const trc_job *job, const trc_rays *rays, trc_mask hit,
                                    trc_floats distance)
 {
@@ -47,7 +54,7 @@ TRC_INLINE trc_floats trc_depth_of(const trc_job *job, const trc_rays *rays, trc
     return trc_select(hit, trc_clamp(depth / 2 + 0.5F, 0, 0.99999F), trc_splat(1));
 }
 
-/* The depth limit at a point of the picture. */
+/* Returns the job's depth limit at (x, y) in pixels, or 1 if it has none. */
 TRC_INLINE float trc_depth_limit_at(const trc_job *job, float x, float y)
 {
     if (!job->depth_limits)
@@ -67,15 +74,16 @@ TRC_INLINE trc_mask trc_is_in_region(const trc_job *job, trc_vectors at)
            trc_less(at.z, trc_splat(high[2])) & ~trc_less(at.z, trc_splat(low[2]));
 }
 
+/* Returns the hits whose paths have not been reflected. */
 TRC_INLINE trc_mask trc_is_direct(const trc_surface_hits *hits, trc_floats weight)
 {
     return hits->hit & trc_less(trc_splat(0), weight);
 }
 
-/* Leaves out the hits that the job's choice of surfaces does not draw; reflected paths see all.
- * Gives the depth of the hits that are drawn on direct paths, and elsewhere 1. A refracted path
- * counts as if it had gone its `length` straight along the `eye` ray, so that its hits stay in
- * order. */
+/* Hides the hits that a picture of only opaque or only translucent surfaces does not draw. This
+ * applies to direct paths; reflected paths see everything. Returns the window depth of each drawn
+ * direct hit, and 1 elsewhere. That depth is taken at the path's `length` along the straight `eye`
+ * ray, so that the hits of a refracted path stay in order. */
 TRC_INLINE trc_floats trc_choose_surfaces(const trc_job *job, const trc_rays *eye,
                                           trc_floats length, trc_floats weight, trc_floats limit,
                                           bool last, trc_surface_hits *hits)
@@ -84,7 +92,8 @@ TRC_INLINE trc_floats trc_choose_surfaces(const trc_job *job, const trc_rays *ey
     trc_mask direct = trc_is_direct(hits, weight);
     trc_floats depth = trc_depth_of(job, eye, direct, length);
     trc_mask translucent = direct & trc_less(zero, hits->transmission);
-    /* A path that can go no further ends in black, which counts as an opaque surface. */
+    /* A path that stops at the depth limit or by total internal reflection ends in black, so its
+     * last surface counts as opaque. */
     trc_floats sine_squared = hits->eta * hits->eta * (1 - hits->point.facing * hits->point.facing);
     trc_mask ends = last ? translucent : translucent & ~trc_less(sine_squared, one);
     trc_mask drawn = (direct & ~translucent) | ends, passed = translucent;
@@ -113,13 +122,14 @@ TRC_INLINE trc_ints trc_pack_color(trc_vectors color, trc_floats alpha)
            trc_byte_of(alpha, 3);
 }
 
-/* From the sum of what its paths gained. */
+/* Converts the summed radiance of a sample's paths to premultiplied RGBA bytes. */
 TRC_INLINE trc_ints trc_pack_sample(trc_record sum)
 {
     return trc_pack_color(sum.xyz, 1 - sum.w);
 }
 
-/* A sum of packed colours, with sixteen bits for each channel. */
+/* A sum of packed colours with 16 bits to a channel: red and blue in `even`, and green and alpha in
+ * `odd`. */
 typedef struct trc_color_sum {
     trc_words even, odd;
 } trc_color_sum;
@@ -130,7 +140,7 @@ TRC_INLINE void trc_add_color(trc_ints color, trc_color_sum *sum)
     sum->odd += (trc_words)color >> 8 & 0xff00ff;
 }
 
-/* The mean of 2 to the power `doublings` colours. */
+/* Returns the rounded mean of a sum of 2^doublings colours. */
 TRC_INLINE trc_ints trc_mean_color(trc_color_sum sum, int doublings)
 {
     uint32_t half = 0x10001U << doublings >> 1;
@@ -138,7 +148,7 @@ TRC_INLINE trc_ints trc_mean_color(trc_color_sum sum, int doublings)
                       ((sum.odd + half) >> doublings & 0xff00ff) << 8);
 }
 
-/* Whether any channel differs by more than a sixteenth among a pixel's corners. */
+/* Returns whether any channel differs by more than 16 of 255 among a pixel's corners. */
 TRC_INLINE trc_mask trc_corners_differ(const trc_ints corners[4])
 {
     trc_floats contrast = trc_splat(0);
@@ -154,8 +164,9 @@ TRC_INLINE trc_mask trc_corners_differ(const trc_ints corners[4])
     return trc_less(trc_splat(16), contrast);
 }
 
-/* A highlight on glass can be brighter than the glass is opaque, which straight alpha cannot say
- * unless the opacity rises to match. */
+/* Converts a premultiplied colour to straight alpha, if the image wants that. A highlight on glass
+ * can exceed the glass's alpha, which straight alpha cannot represent, so alpha is raised to
+ * match. */
 TRC_INLINE trc_ints trc_to_pixel(const trc_job *job, trc_ints color)
 {
     if (!job->straight_alpha || job->background[3] == 1)

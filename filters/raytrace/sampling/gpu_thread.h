@@ -1,4 +1,5 @@
-/* What one thread of a GPU does. It needs TRC_ONE_LANE, and runs on a CPU just as well. */
+/* The body of the GPU kernel, in which one thread traces one sample or resolves one pixel. It needs
+ * TRC_ONE_LANE. It is plain C, so the tests also run it on a CPU. */
 #ifndef TRC_RAYTRACE_SAMPLING_GPU_THREAD_H
 #define TRC_RAYTRACE_SAMPLING_GPU_THREAD_H
 
@@ -9,6 +10,7 @@ typedef struct trc_thread_ray_counts {
     uint32_t eye_hits, reflections, refractions, shadows;
 } trc_thread_ray_counts;
 
+/* Sums all lights at one hit, with a shadow ray to each. */
 TRC_INLINE trc_lit trc_light_single_hit(const trc_job *job, const trc_surface_hits *hit,
                                         trc_thread_ray_counts *counts)
 {
@@ -28,14 +30,15 @@ TRC_INLINE trc_lit trc_light_single_hit(const trc_job *job, const trc_surface_hi
     return lit;
 }
 
-/* Gives the sample's packed colour. */
+/* Traces the tree of rays of the sample at (x, y), depth first, and returns its packed colour. It
+ * follows a refraction ray at once, and defers the reflection ray from the same hit. */
 TRC_INLINE int32_t trc_trace_single_sample(const trc_job *job, float x, float y,
                                            float *window_depth, trc_thread_ray_counts *counts)
 {
     trc_paths deferred[TRC_MAX_DEPTH], path = trc_eye_paths(job, x, y);
     const trc_rays eye = path.rays;
-    float length = 0;             /* of the direct path */
-    uint32_t deferred_depths = 0; /* there is at most one of each depth */
+    float length = 0;             /* how far the direct path has gone */
+    uint32_t deferred_depths = 0; /* a bit for each depth with a deferred path; one at most */
     trc_record sum = {{0, 0, 0}, 0};
     for (int depth = 0;;) {
         trc_traversal_result found =
@@ -116,7 +119,7 @@ TRC_INLINE void trc_pixel_thread(const trc_job *job, int x, int y, trc_thread_ra
         job->depths[pixel] = depth;
 }
 
-/* The whole of a kernel, for the thread at (x, y) of its launch. */
+/* Does all the work of the thread at (x, y) of a launch over `band`, and returns its ray counts. */
 TRC_INLINE trc_thread_ray_counts trc_run_ray_thread(const trc_job *job, trc_band band, int x, int y)
 {
     trc_thread_ray_counts counts = {0, 0, 0, 0};

@@ -1,4 +1,5 @@
-/* Traces a tile of the picture, a batch of rays of one depth at a time. */
+/* Traces a tile of the picture as a wavefront: each batch holds rays of one depth, and the
+ * secondary rays that it spawns wait in a queue for the next depth. */
 #include "raytrace/sampling/tiles.h"
 
 #include "raytrace/sampling/film.h"
@@ -13,13 +14,15 @@ enum {
 
 typedef float radiance_sum __attribute__((vector_size(16)));
 
-/* Paths that wait their turn, word by word, and then the samples that they belong to. */
+/* Paths that wait to be traced, as a structure of arrays. There is a row for each word of
+ * trc_paths, and a last row for the index of each path's sample. */
 typedef struct queue {
     int32_t words[PATH_WORDS + 1][3 * TRC_RAY_BATCH + 16];
     int count;
 } queue;
 
 typedef struct tile {
+    /* The batch that is being traced. */
     trc_ray_batch batch;
     trc_floats weights[TRC_BATCH_PACKETS];
     trc_ints samples[TRC_BATCH_PACKETS];
@@ -27,9 +30,9 @@ typedef struct tile {
     trc_surface_hits hits[TRC_BATCH_PACKETS];
     trc_lit lit[TRC_BATCH_PACKETS];
     trc_light_sample light_samples[TRC_BATCH_PACKETS];
-    /* The samples: where they are, which of them count, and what they come to. */
+    /* The tile's samples: their positions in pixels, which of them to trace, and their results. */
     trc_floats x[SAMPLES / TRC_LANES], y[SAMPLES / TRC_LANES], depths[SAMPLES / TRC_LANES];
-    float lengths[SAMPLES]; /* of their direct paths so far */
+    float lengths[SAMPLES]; /* how far each sample's direct path has gone */
     uint32_t wanted[SAMPLES / TRC_LANES];
     trc_record primary_radiance[SAMPLES / TRC_LANES];
     radiance_sum secondary_radiance[SAMPLES];
@@ -42,6 +45,7 @@ typedef struct tile {
 
 _Static_assert(sizeof(tile) + 64 <= TRC_RAY_TILE_BYTES, "a tile's memory");
 
+/* Returns the calling thread's tile, with empty queues. */
 static tile *open_tile(const trc_ray_workers *workers)
 {
     char *workspace = workers->workspaces + workers->workspace_size * omp_get_thread_num();
@@ -55,6 +59,7 @@ static tile *open_tile(const trc_ray_workers *workers)
     return t;
 }
 
+/* Adds one light to all hits of the batch. The shadow rays overwrite the batch's rays. */
 static void add_light(tile *t, const trc_prepared_light *light)
 {
     trc_ray_batch *batch = &t->batch;
@@ -77,6 +82,7 @@ static void add_light(tile *t, const trc_prepared_light *light)
                              t->job->shadows ? batch->transmittance[i] : trc_splat(1), &t->lit[i]);
 }
 
+/* Appends the paths in `mask` to a queue, and returns how many they are. */
 TRC_INLINE int enqueue(queue *queue, trc_mask mask, const trc_paths *paths, trc_ints samples)
 {
     uint32_t bits = trc_bits(mask);
@@ -90,7 +96,7 @@ TRC_INLINE int enqueue(queue *queue, trc_mask mask, const trc_paths *paths, trc_
     return __builtin_popcount(bits);
 }
 
-/* Reflected rays are queued apart from refracted ones, so that neighbours stay alike. */
+/* Queues the batch's reflection rays and then its refraction rays, which keeps packets coherent. */
 static void enqueue_secondary(tile *t, queue *queue)
 {
     trc_paths refracted[TRC_BATCH_PACKETS];
@@ -120,7 +126,7 @@ TRC_INLINE trc_record radiance_of(const tile *t, int packet)
                : trc_miss_radiance(t->job, t->weights[packet]);
 }
 
-/* Applies the job's choice of surfaces to a packet, and keeps the depths of those drawn. */
+/* Calls trc_choose_surfaces() for a packet, and keeps each sample's nearest drawn depth. */
 static void choose_surfaces(tile *t, int packet, bool last)
 {
     trc_surface_hits *hits = &t->hits[packet];
@@ -143,7 +149,8 @@ static void choose_surfaces(tile *t, int packet, bool last)
             depths[samples[lane]] = depth[lane];
 }
 
-/* `depth` counts from 0. Takes the batch, its weights and its samples. */
+/* Traces and lights the tile's batch, whose weights and samples are set, and queues its secondary
+ * rays. `depth` is 0 for primary rays. `depths` is NULL, or receives the window depths. */
 static void shade(tile *t, int depth, trc_floats *depths)
 {
     const trc_job *job = t->job;
@@ -177,6 +184,7 @@ static void shade(tile *t, int depth, trc_floats *depths)
         enqueue_secondary(t, &t->queues[depth + 1]);
 }
 
+/* Traces up to one batch from the end of a queue, and adds its radiance to the samples. */
 static void trace_queued(tile *t, int depth)
 {
     queue *queue = &t->queues[depth];
@@ -208,7 +216,8 @@ static void trace_queued(tile *t, int depth)
     }
 }
 
-/* Always the deepest queue that has `enough`, so that none holds more than three batches. */
+/* Traces the queue of `depth` while it has at least `enough` paths. Deeper queues go first whenever
+ * they have a full batch, so no queue ever holds more than three batches. */
 static void trace_queues(tile *t, int depth, int enough)
 {
     for (int next = depth; next >= depth && depth < t->job->max_depth;) {
@@ -221,7 +230,8 @@ static void trace_queues(tile *t, int depth, int enough)
     }
 }
 
-/* From the places and `wanted` bits of so many packets of samples, to their colours. */
+/* Traces the first `packets` packets of samples, from their `x`, `y` and `wanted` to their
+ * `colors`. */
 static void trace_samples(tile *t, int packets, bool with_depths)
 {
     const trc_job *job = t->job;
@@ -258,6 +268,7 @@ typedef struct rectangle {
     bool borrowed;
 } rectangle;
 
+/* Returns the part of tile `number` that this turn traces, in pixels or in grid samples. */
 static rectangle rectangle_of(const trc_job *job, bool of_pixels, int number)
 {
     int columns = of_pixels ? job->width : job->columns;
@@ -269,7 +280,9 @@ static rectangle rectangle_of(const trc_job *job, bool of_pixels, int number)
                        band.rows, band.borrowed};
 }
 
-/* Samples run through squares of 4 by 4 in a tile, and those in Morton's order. */
+/* Returns a sample's column in its tile. Samples are numbered row by row within 4 x 4 squares, and
+ * the squares are in Morton order, so that a packet's rays are close together. From the lowest up,
+ * the bits of a sample's index are x0 x1 y0 y1 x2 y2 x3 y3 x4 y4 x5. */
 static int sample_x(int sample)
 {
     return (sample & 3) | (sample >> 2 & 4) | (sample >> 3 & 8) | (sample >> 4 & 16) |
@@ -281,6 +294,7 @@ static int sample_y(int sample)
     return (sample >> 2 & 3) | (sample >> 3 & 4) | (sample >> 4 & 8) | (sample >> 5 & 16);
 }
 
+/* Copies a tile's 32-bit samples from that order into the rows of `grid`. */
 static void copy_out(const void *samples, rectangle rectangle, int columns, void *grid)
 {
     for (int sample = 0; sample < SAMPLES; sample += 4) {
@@ -322,7 +336,8 @@ void TRC_KERNEL(trc_trace_grid)(const void *workers, int number)
         copy_out(t->depths, rectangle, job->columns, job->grid_depths);
 }
 
-/* Traces the extra rays of pixels, each of which is its column and, from bit 16 up, its row. */
+/* Replaces the colour of each of `pixels` with the mean of its extra rays. An element of `pixels`
+ * has the column in its low 16 bits and the row above them. */
 static void refine(tile *t, const int32_t *pixels, int count)
 {
     const trc_job *job = t->job;

@@ -1,16 +1,18 @@
-/* The surface where a ray has hit, one to a lane. */
+/* The surface at a hit, one hit to a lane: its position, normal and interpolated vertex
+ * attributes. */
 #ifndef TRC_RAYTRACE_SHADING_SURFACE_H
 #define TRC_RAYTRACE_SHADING_SURFACE_H
 
 #include "raytrace/traversal/intersect.h"
 
-/* Times the size of the numbers in it, this bounds the error of a point on a surface. */
+/* The relative error of a hit's position. Multiplied by the size of the coordinates involved, it
+ * bounds how far the position can be from the true surface. */
 #define TRC_ROUNDING 0x1p-20F
 
 typedef struct trc_hit_geometry {
-    trc_vectors position, normal; /* the normal is of unit length, and points outwards */
-    trc_floats error_bound;       /* a point this far off the surface is surely on that side */
-    trc_floats second, third;     /* the weights of a triangle's corners */
+    trc_vectors position, normal; /* the normal is the geometric one: outward, unit length */
+    trc_floats error_bound;       /* a point this far along the normal is surely off the surface */
+    trc_floats second, third; /* the barycentric weights of a triangle's second and third corners */
 } trc_hit_geometry;
 
 TRC_INLINE trc_vectors trc_ray_point(const trc_rays *rays, trc_floats distance)
@@ -18,7 +20,8 @@ TRC_INLINE trc_vectors trc_ray_point(const trc_rays *rays, trc_floats distance)
     return trc_vectors_add_scaled(rays->origin, rays->direction, distance);
 }
 
-/* Moves the contact onto the plane through `anchor`, whose numbers are within `size`. */
+/* Projects the hit along its normal onto the plane through `plane_point`, and sets its error bound.
+ * `size` bounds the coordinates involved. */
 TRC_INLINE void trc_project_hit(trc_hit_geometry *geometry, trc_vectors plane_point,
                                 trc_vectors size)
 {
@@ -29,7 +32,8 @@ TRC_INLINE void trc_project_hit(trc_hit_geometry *geometry, trc_vectors plane_po
         TRC_ROUNDING * trc_vectors_dot(trc_vectors_abs(geometry->normal), size) + 1e-9F;
 }
 
-/* Kept a little way in from the edges, so that it is never beyond a wall that stands on one. */
+/* Finds the geometry of hits on triangles. A hit very near an edge is moved inwards a little, so
+ * that it never lies behind a wall that stands on that edge. */
 TRC_INLINE trc_hit_geometry trc_triangle_geometry(const trc_primitives *triangles,
                                                   trc_vectors position)
 {
@@ -73,6 +77,8 @@ TRC_INLINE trc_floats trc_l1_norm(trc_vectors a)
     return trc_abs(a.x) + trc_abs(a.y) + trc_abs(a.z);
 }
 
+/* Moves a hit onto its sphere, and sets its normal and error bound. The next two do the same for
+ * cones and planes. */
 TRC_INLINE void trc_sphere_geometry(const trc_primitives *spheres, trc_hit_geometry *geometry)
 {
     trc_vectors unit = trc_vectors_unit(trc_vectors_multiply(
@@ -114,7 +120,8 @@ TRC_INLINE void trc_select_geometry(trc_mask mask, const trc_hit_geometry *chose
     geometry->error_bound = trc_select(mask, chosen->error_bound, geometry->error_bound);
 }
 
-/* `flat` has the lanes that hit a triangle, and `rest` those that hit anything else. */
+/* Finds the geometry of hits on any primitives. `on_triangle` has the lanes that hit a triangle,
+ * and `on_shape` those that hit a sphere, cone or plane. */
 TRC_INLINE trc_hit_geometry trc_find_hit_geometry(const trc_world_tables *tables,
                                                   const trc_primitives *primitives,
                                                   trc_vectors position, trc_mask on_triangle,
@@ -142,6 +149,7 @@ TRC_INLINE trc_hit_geometry trc_find_hit_geometry(const trc_world_tables *tables
     return geometry;
 }
 
+/* Converts the four RGBA bytes in the bits of `word` to floats from 0 to 1. */
 TRC_INLINE trc_record trc_unpack_color(trc_floats word)
 {
     trc_ints rgba = trc_to_bits(word);
@@ -179,7 +187,8 @@ TRC_INLINE trc_record trc_read_vertex_attributes(const trc_world_tables *tables,
                            trc_to_bits(trc_keep(on_triangle, corner.w)), 0);
 }
 
-/* Tints `color` with what the triangles' points have, and gives their normal, which may be zero. */
+/* Multiplies `color` by the triangles' interpolated vertex colour or ramp colour. Returns the
+ * interpolated normal, which is not normalised and may be zero. */
 TRC_INLINE trc_vectors trc_apply_vertex_attributes(const trc_world_tables *tables,
                                                    const trc_primitives *triangles,
                                                    trc_mask on_triangle,
@@ -193,12 +202,15 @@ TRC_INLINE trc_vectors trc_apply_vertex_attributes(const trc_world_tables *table
     if (tables->has_ramps) {
         trc_vectors ramp =
             trc_read_record(tables->materials, sizeof(trc_packed_material), material, 3).xyz;
-        trc_mask mapped = on_triangle & trc_less(trc_splat(0), ramp.y);
-        trc_floats coordinate = trc_barycentric_mix(geometry, a.w, b.w, c.w) * ramp.y;
+        trc_floats ramp_start = ramp.x, ramp_size = ramp.y;
+        trc_mask mapped = on_triangle & trc_less(trc_splat(0), ramp_size);
+        trc_floats coordinate = trc_barycentric_mix(geometry, a.w, b.w, c.w) * ramp_size;
+        /* NaN, for a point with no value, takes the entry after the ramp's last. */
         trc_floats entry =
             trc_select(trc_equal(coordinate, coordinate),
-                       trc_min(trc_max(coordinate, trc_splat(0)), ramp.y - 1), ramp.y);
-        trc_ints row = trc_to_ints(trc_keep(mapped, entry)) + trc_to_ints(trc_keep(mapped, ramp.x));
+                       trc_min(trc_max(coordinate, trc_splat(0)), ramp_size - 1), ramp_size);
+        trc_ints row =
+            trc_to_ints(trc_keep(mapped, entry)) + trc_to_ints(trc_keep(mapped, ramp_start));
         trc_tint(mapped, trc_read_record(tables->ramps, sizeof *tables->ramps, row, 0), color);
         plain = on_triangle & ~mapped;
     }

@@ -1,4 +1,3 @@
-/* Traces from a block of vertices to a light. */
 #include "raytrace/shading/vertex_shadows.h"
 
 #include "raytrace/shading/whitted.h"
@@ -11,7 +10,7 @@ void TRC_KERNEL(trc_cast_shadows)(const void *shadow_job, __attribute__((unused)
     const trc_shadow_job *job = shadow_job;
     const trc_shadow_request *request = job->request;
     trc_ray_batch batch;
-    batch.beam_backoff = 1; /* a row of vertices is too long for a beam */
+    batch.beam_backoff = 1; /* a block's vertices are too far apart for beams */
     batch.count = (request->count + TRC_LANES - 1) / TRC_LANES;
     for (ptrdiff_t i = 0; i < batch.count; i++) {
         trc_ints vertex = trc_lane_numbers() + (int32_t)i * TRC_LANES;
@@ -23,7 +22,8 @@ void TRC_KERNEL(trc_cast_shadows)(const void *shadow_job, __attribute__((unused)
         trc_vectors normal = {trc_load(request->normals[0] + i * TRC_LANES),
                               trc_load(request->normals[1] + i * TRC_LANES),
                               trc_load(request->normals[2] + i * TRC_LANES)};
-        /* More than a hit's margin, as the normal is a mean of those of the vertex's faces. */
+        /* The offset is larger than at a hit, because a vertex's normal is only the mean of its
+         * faces' normals. */
         batch.rays[i].origin =
             trc_vectors_add_scaled(origin.xyz, normal, 8 * TRC_ROUNDING * origin.w + 1e-6F);
         batch.rays[i].start = trc_splat_int(-1);

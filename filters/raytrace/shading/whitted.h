@@ -1,5 +1,6 @@
-/* The steps of Whitted's shading, one ray to a lane. The CPU runs each over a batch of rays, and a
- * GPU's thread runs them in turn for one. */
+/* The steps of Whitted's shading, one ray to a lane: evaluate the hit, light it, add its radiance
+ * to the sample, and spawn secondary rays. The CPU runs each step over a batch of rays; a GPU
+ * thread runs them in turn for one ray. */
 #ifndef TRC_RAYTRACE_SHADING_WHITTED_H
 #define TRC_RAYTRACE_SHADING_WHITTED_H
 
@@ -9,21 +10,25 @@
 
 typedef struct trc_paths {
     trc_rays rays;
-    /* The share of the pixel's colour; its sign bit is set once the path has been reflected. */
+    /* The path's throughput: the fraction of its radiance that reaches the sample. The sign bit is
+     * set once the path has been reflected; until then the path is called direct. */
     trc_floats weight;
 } trc_paths;
 
+/* The geometry and material at each ray's hit. */
 typedef struct trc_surface_hits {
-    trc_point point;              /* its normal is the smooth one, on the side of the ray */
-    trc_vectors geometric_normal; /* the true normal, on that side */
+    trc_point point; /* with the shading normal, flipped to the side that the ray came from */
+    trc_vectors geometric_normal; /* flipped to the same side */
     trc_floats error_bound;
-    trc_ints start;    /* for a ray that goes back to that side */
-    trc_vectors color; /* times the opacity */
+    trc_ints start;    /* the trc_rays.start of a ray that leaves on that side */
+    trc_vectors color; /* premultiplied by the opacity */
     trc_floats ambient, diffuse, specular, shininess;
     trc_floats reflection, transmission;
-    trc_floats eta; /* of the refractive index on the ray's side to the other */
+    trc_floats eta; /* the refractive index on the ray's side, divided by that on the other */
     trc_mask hit, keeps_total_reflection;
-    trc_mask unseen; /* only bends the path; set only if the job has a choice of surfaces */
+    /* Hits that refract the path but are not drawn. It is set only if the job draws just the opaque
+     * or just the translucent surfaces. */
+    trc_mask unseen;
 } trc_surface_hits;
 
 TRC_INLINE trc_vectors trc_reversed_where(trc_mask mask, trc_vectors a)
@@ -31,7 +36,8 @@ TRC_INLINE trc_vectors trc_reversed_where(trc_mask mask, trc_vectors a)
     return trc_vectors_select(mask, (trc_vectors){-a.x, -a.y, -a.z}, a);
 }
 
-/* Sets the normals, and gives the lanes in which the ray comes from the inside. */
+/* Sets the hits' position, and their normals on the side of the ray. `smooth` is the interpolated
+ * normal, or zero. Returns the lanes whose ray comes from inside the surface. */
 TRC_INLINE trc_mask trc_orient_hit_normals(const trc_rays *rays, const trc_hit_geometry *geometry,
                                            trc_vectors smooth, trc_surface_hits *hits)
 {
@@ -54,7 +60,8 @@ TRC_INLINE trc_mask trc_orient_hit_normals(const trc_rays *rays, const trc_hit_g
     return inside;
 }
 
-/* `hits->hit` is set already. At the `last` depth the opacity is full, rather than black. */
+/* Fills in `hits` for the lanes in `hits->hit`, which the caller sets. At the `last` depth a
+ * translucent surface is made opaque, because no ray goes on and it would look black. */
 TRC_INLINE void trc_evaluate_hits(const trc_world_tables *tables, const trc_rays *rays,
                                   trc_floats distance, trc_ints primitive, bool last,
                                   trc_surface_hits *hits)
@@ -80,6 +87,7 @@ TRC_INLINE void trc_evaluate_hits(const trc_world_tables *tables, const trc_rays
                                              &color);
     hits->start = number + number;
     trc_mask inside = trc_orient_hit_normals(rays, &geometry, smooth, hits);
+    /* A shape with negative radii is inside out. */
     inside = inside ^ (trc_less(primitives.a.w, zero) & ~on_triangle);
 
     trc_record amounts =
@@ -99,8 +107,9 @@ TRC_INLINE void trc_evaluate_hits(const trc_world_tables *tables, const trc_rays
     hits->eta = trc_select(inside, optics.xyz.z, 1 / optics.xyz.z);
 }
 
-/* `side` is 1 for the side that the last ray came from, and -1 for the other. A smooth normal can
- * send a ray back into its own triangle, which it must then be able to hit. */
+/* Returns rays that leave the hits, offset from the surface by its error bound. `side` is 1 for the
+ * side that the incoming ray was on, and -1 for the other. A shading normal can aim a ray back into
+ * its own triangle; that ray gets no `start`, so that it can hit the triangle. */
 TRC_INLINE trc_rays trc_spawn_rays(const trc_surface_hits *hits, float side, trc_vectors direction)
 {
     trc_mask leaves_surface =
@@ -116,7 +125,7 @@ TRC_INLINE trc_shading trc_shading_of(const trc_prepared_light *light)
     return (trc_shading){light->positional, true, TRC_PHONG, false};
 }
 
-/* The rays towards a light, and how far they go. */
+/* Points `rays` from their origins at the light. Returns their t_max. */
 TRC_INLINE trc_floats trc_aim_shadow_rays(const trc_prepared_light *light, trc_rays *rays)
 {
     trc_vectors to_light = trc_vectors_subtract(trc_vectors_splat(light->position), rays->origin);
@@ -127,11 +136,11 @@ TRC_INLINE trc_floats trc_aim_shadow_rays(const trc_prepared_light *light, trc_r
     trc_floats squared = trc_vectors_dot(to_light, to_light),
                inverse_distance = trc_fine_inverse_length(squared);
     rays->direction = trc_vectors_scale(to_light, inverse_distance);
-    return squared * inverse_distance * 0.99999F; /* a lamp may sit on a surface */
+    return squared * inverse_distance * 0.99999F; /* stops short, as a lamp may sit on a surface */
 }
 
-/* Adds the light's ambient term, and gives the lanes that it may reach otherwise. For those it sets
- * `rays` and their `reach`. */
+/* Does the part of a light's work that comes before the shadow test. It adds the light's ambient
+ * term, and sets the shadow `rays` and their `t_max`. Returns the lanes that need a shadow ray. */
 TRC_INLINE trc_mask trc_begin_light(const trc_prepared_light *light, const trc_surface_hits *hits,
                                     trc_light_sample *sample, trc_lit *lit, trc_rays *rays,
                                     trc_floats *t_max)
@@ -149,7 +158,7 @@ TRC_INLINE trc_mask trc_begin_light(const trc_prepared_light *light, const trc_s
     return hits->hit & trc_less(trc_splat(0), trc_min(sample->falloff, sample->n_dot_l));
 }
 
-/* `clarity` is the share of the light that gets there. */
+/* Adds a light's diffuse and specular terms, dimmed by the shadow rays' `transmittance`. */
 TRC_INLINE void trc_finish_light(const trc_prepared_light *light, const trc_surface_hits *hits,
                                  trc_light_sample sample, trc_floats transmittance, trc_lit *lit)
 {
@@ -163,8 +172,8 @@ TRC_INLINE void trc_finish_light(const trc_prepared_light *light, const trc_surf
                          trc_keep(shines, trc_powers(sample.cosine, hits->shininess)), lit);
 }
 
-/* What a path that ends on nothing adds to its sample: a premultiplied colour, and how much of the
- * picture's background shows. */
+/* Returns what a path that hits nothing adds to its sample: a premultiplied colour in xyz, and
+ * transparency in w. Only direct paths add transparency, so mirrors stay opaque. */
 TRC_INLINE trc_record trc_miss_radiance(const trc_job *job, trc_floats weight)
 {
     trc_floats direct = trc_max(weight, trc_splat(0));
@@ -174,7 +183,7 @@ TRC_INLINE trc_record trc_miss_radiance(const trc_job *job, trc_floats weight)
         transparency};
 }
 
-/* The same for any path. */
+/* Returns what a path adds to its sample, in the same form, whether it hits or misses. */
 TRC_INLINE trc_record trc_path_radiance(const trc_job *job, trc_floats weight,
                                         const trc_surface_hits *hits, const trc_lit *lit)
 {
@@ -190,7 +199,7 @@ TRC_INLINE trc_record trc_path_radiance(const trc_job *job, trc_floats weight,
         trc_select(hits->hit, trc_splat(0), missed.w)};
 }
 
-/* The share of unpolarised light that is reflected. */
+/* Returns the Fresnel reflectance for unpolarised light. */
 TRC_INLINE trc_floats trc_fresnel(trc_floats eta, trc_floats cos_incident, trc_floats cos_refracted)
 {
     trc_floats s_polarised =
@@ -205,8 +214,9 @@ typedef struct trc_secondary_paths {
     trc_mask reflects, refracts;
 } trc_secondary_paths;
 
-/* As in Haines's benchmark, whatever refracts also has a reflected ray, even one with no weight;
- * and his materials lose what is totally reflected, unless Fresnel's weights are asked for. */
+/* Spawns the reflection and refraction rays of each hit. Two rules follow Haines's benchmark. A
+ * surface that refracts also has a reflection ray, even one of zero weight. NFF materials lose
+ * total internal reflection, unless the job asks for Fresnel weights. */
 TRC_INLINE trc_secondary_paths trc_spawn_secondary(const trc_job *job, trc_floats weight,
                                                    const trc_surface_hits *hits)
 {

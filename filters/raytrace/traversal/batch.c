@@ -1,30 +1,42 @@
-/* A walk tests a ray against all of a node's children at once, one to a lane (Fuetterling et al.,
- * 2017). The rays of a batch take one step each in turn, and the primitives that they come near are
- * tested together after each round. So no branch depends on a ray, and no step waits for the last.
+/* Traverses a wide BVH with a batch of rays.
  *
- * A packet whose rays run side by side first walks as one beam, by interval arithmetic (Boulos,
- * Wald and Shirley, 2006). If the beam meets too much, its rays start again singly. */
+ * One step tests a ray against all of a node's children at once, one child to a lane (Fuetterling
+ * et al., 2017). In a round, every active ray takes one step, and the leaves that the rays reach
+ * are collected as candidates and intersected together. No branch then depends on a single ray, and
+ * the CPU can overlap the steps.
+ *
+ * A packet of nearly parallel rays is first traversed as one beam, by interval arithmetic (Boulos,
+ * Wald and Shirley, 2006). If the beam visits too many boxes, its rays start again one by one. The
+ * code for both passes is shared: an `id` is a packet's index for beams, and otherwise a ray's. */
 #include "raytrace/traversal/batch.h"
 
 #include <math.h>
 
-enum { MAX_PAIRS = 1024, BEAM_BUDGET = 48 + 3 * TRC_LANES, UNTRIED = 1 << 20, BEAM_BACKOFF = 8 };
+enum {
+    MAX_PAIRS = 1024,                 /* candidates that may collect before they are intersected */
+    BEAM_BUDGET = 48 + 3 * TRC_LANES, /* boxes that a beam may hit before it is abandoned */
+    UNTRIED = 1 << 20,                /* the cost of a packet that was not traced as a beam */
+    BEAM_BACKOFF = 8                  /* traversals that skip beams after most beams have failed */
+};
 
-/* With more, it pays to ask for all of a round's before any is tested. */
+/* A world with more primitives than this overflows the cache, so candidates are prefetched. */
 enum { CACHED_PRIMITIVES = 1 << 18 };
 
+/* A beam's rays are all within this cosine, about 3.6 degrees, of its first ray. */
 static const float BEAM_COSINE = 0.998F;
 
-/* A ray or a beam crosses a plane at its coordinate x pace - delay. */
+/* The terms of the slab test. A ray or beam crosses the plane at coordinate x of an axis at the
+ * distance x * inverse_direction - offset. */
 typedef struct slab_terms {
     float inverse_directions[3][TRC_RAY_BATCH], offsets[3][TRC_RAY_BATCH];
 } slab_terms;
 
+/* Pairs of a ray or beam and a primitive, with room for vector stores past the last. */
 typedef struct pairs {
     int32_t ids[MAX_PAIRS + 2 * TRC_LANES], primitives[MAX_PAIRS + 2 * TRC_LANES];
 } pairs;
 
-/* A ray, in the form in which it is gathered. */
+/* One ray as two 16-byte records, which can be gathered into any lane. */
 typedef struct ray_record {
     float origin[3];
     int32_t start;
@@ -32,13 +44,14 @@ typedef struct ray_record {
 } ray_record;
 
 typedef struct traversal {
-    slab_terms entries, exits; /* they differ only for beams */
+    slab_terms entries, exits; /* single rays use `entries` for both */
     int32_t octants[TRC_RAY_BATCH];
     float beam_t_max[TRC_BATCH_PACKETS];
     int32_t beam_cost[TRC_BATCH_PACKETS];
     trc_ray_frame frames[TRC_BATCH_PACKETS];
     ray_record records[TRC_RAY_BATCH];
-    /* Of each that is still walking, its number and, from bit 16 up, its count of waiting nodes. */
+    /* The rays or beams still in traversal: the id in the low 16 bits, and the stack's height above
+     * them. */
     int32_t active[TRC_RAY_BATCH + TRC_LANES];
     pairs candidates, sorted;
     const trc_world_tables *tables;
@@ -50,18 +63,21 @@ typedef struct traversal_mode {
     bool beams, shadows;
 } traversal_mode;
 
+/* Stores the lanes of `items` that `bits` selects after the first `count` elements of `list`. */
 TRC_INLINE void append(int32_t *list, int count, uint32_t bits, trc_ints items)
 {
     trc_store(list + count, trc_compress(bits, items));
 }
 
-/* The children that the walker meets; zero for the rest. */
+/* Tests a ray or beam against a node's boxes. Returns the children that it hits, and 0 in the other
+ * lanes. */
 TRC_INLINE trc_ints intersect_children(const traversal *t, traversal_mode mode, int id,
                                        const float *node)
 {
     const slab_terms *entries = &t->entries, *exits = mode.beams ? &t->exits : entries;
     trc_floats near[3], far[3];
     for (size_t axis = 0; axis < 3; axis++) {
+        /* A negative direction swaps the low and high rows; see octants_of(). */
         size_t flip = (size_t)(t->octants[id] >> (8 + 8 * axis) & 255);
         near[axis] =
             trc_load(node + axis * TRC_LANES + flip) * entries->inverse_directions[axis][id] -
@@ -82,7 +98,8 @@ TRC_INLINE trc_record splat_record(const float *numbers)
     return (trc_record){trc_vectors_splat(numbers), trc_splat(numbers[3])};
 }
 
-/* A ray that lets no light through has no reach left. */
+/* Intersects a whole packet with one primitive, and returns whether any ray hit it before its
+ * t_max. A shadow ray that is fully blocked gets a t_max of 0, which ends its traversal. */
 TRC_INLINE bool test_packet(traversal *t, traversal_mode mode, int packet, int32_t number,
                             trc_primitive_type type)
 {
@@ -94,7 +111,7 @@ TRC_INLINE bool test_packet(traversal *t, traversal_mode mode, int packet, int32
         trc_intersect_primitives(type, &batch->rays[packet], &t->frames[packet], &primitive);
     trc_floats *t_max = &batch->t_max[packet];
     trc_mask nearer = trc_less(distance, *t_max);
-    /* A test that many of the rays needed is no waste. */
+    /* A primitive that many of the rays hit was worth testing, so refund some of the cost. */
     uint32_t met = trc_bits(trc_less(distance, trc_splat(TRC_MISS))) & batch->wanted[packet];
     t->beam_cost[packet] -= __builtin_popcount(met) * 4 / TRC_LANES;
     if (mode.shadows) {
@@ -107,6 +124,7 @@ TRC_INLINE bool test_packet(traversal *t, traversal_mode mode, int packet, int32
     return trc_any(nearer);
 }
 
+/* Intersects the beams' candidates, and shortens the beams that hit any. */
 static void test_packets(traversal *t, traversal_mode mode, int count)
 {
     uint64_t shortened = 0;
@@ -131,6 +149,7 @@ TRC_INLINE trc_rays gather_rays(const traversal *t, trc_ints ray, trc_floats *t_
     return (trc_rays){origin.xyz, direction.xyz, trc_to_bits(origin.w)};
 }
 
+/* Applies hits to their rays one at a time, since a ray may be in several pairs. */
 static void record_hits(traversal *t, traversal_mode mode, const pairs *hits,
                         const float *distances, int count)
 {
@@ -143,7 +162,8 @@ static void record_hits(traversal *t, traversal_mode mode, const pairs *hits,
         transmittance[ray] *= between ? passed : 1;
         t_max[ray] *= (float)(transmittance[ray] > 0);
     }
-    /* Positive floats are in the order of their bits, and a tie goes to the lower number. */
+    /* Positive floats sort as their bits do, so one 64-bit comparison finds the closer hit and
+     * gives a tie to the lower primitive. */
     for (int i = 0; !mode.shadows && i < count; i++) {
         int32_t ray = hits->ids[i];
         uint32_t bits[2];
@@ -159,6 +179,7 @@ static void record_hits(traversal *t, traversal_mode mode, const pairs *hits,
     }
 }
 
+/* Intersects pairs whose primitives are all of `type`, one pair to a lane. */
 TRC_INLINE void test_pairs(traversal *t, traversal_mode mode, trc_primitive_type type, pairs *pairs,
                            int count)
 {
@@ -185,6 +206,7 @@ TRC_INLINE void test_pairs(traversal *t, traversal_mode mode, trc_primitive_type
     record_hits(t, mode, pairs, distances, hits);
 }
 
+/* Sorts the single rays' candidates by type, unless the world has only one, and intersects them. */
 static void test_pairs_by_type(traversal *t, traversal_mode mode, int count)
 {
     const trc_world_tables *tables = t->tables;
@@ -221,7 +243,7 @@ TRC_INLINE void test_candidates(traversal *t, traversal_mode mode, int count)
         test_pairs_by_type(t, mode, count);
 }
 
-/* Takes one step with each that is walking, and gives how many still are. */
+/* Visits one node with each of `count` active rays or beams. Returns how many are still active. */
 TRC_INLINE int run_round(traversal *t, traversal_mode mode, int count)
 {
     const float *nodes = t->tables->nodes;
@@ -255,6 +277,8 @@ TRC_INLINE int run_round(traversal *t, traversal_mode mode, int count)
     return kept;
 }
 
+/* Runs rounds from the root until no ray or beam is active. It drops those that are fully blocked,
+ * and beams that exceed their budget. */
 TRC_INLINE void traverse_active(traversal *t, traversal_mode mode, int count)
 {
     int stride = trc_traversal_stack_stride(t->tables);
@@ -276,14 +300,17 @@ TRC_INLINE void traverse_active(traversal *t, traversal_mode mode, int count)
     }
 }
 
-/* The low byte is where the octant's order starts, and each further byte is how many floats an
- * axis's near side lies past its low side. */
+/* Returns each ray's octant as four ready-made offsets into a node. Byte 0 is where that octant's
+ * order of children starts. Bytes 1 to 3 are, for x, y and z, how many floats the near planes lie
+ * past the low planes. */
 TRC_INLINE trc_ints octants_of(const trc_floats inverse_directions[3])
 {
     trc_ints octants = {0};
-    for (int axis = 0; axis < 3; axis++)
-        octants |= trc_to_bits(inverse_directions[axis]) >> 31 &
-                   (TRC_LANES << axis | 3 * TRC_LANES << (8 + 8 * axis));
+    for (int axis = 0; axis < 3; axis++) {
+        trc_ints negative = trc_to_bits(inverse_directions[axis]) >> 31;
+        int32_t order_offset = TRC_LANES << axis, plane_offset = 3 * TRC_LANES << (8 + 8 * axis);
+        octants |= negative & (order_offset | plane_offset);
+    }
     return octants;
 }
 
@@ -292,7 +319,8 @@ TRC_INLINE trc_floats permute(trc_floats x, trc_ints lanes)
     return trc_from_bits(trc_permute(trc_to_bits(x), lanes));
 }
 
-/* False unless the packet's rays are nearly parallel, and all in one octant. */
+/* Sets up a beam that bounds a packet's rays. Returns false, and does nothing, unless they are
+ * nearly parallel and all in one octant. */
 TRC_INLINE bool start_beam(traversal *t, int packet)
 {
     const trc_rays *rays = &t->batch->rays[packet];
@@ -327,6 +355,7 @@ TRC_INLINE bool start_beam(traversal *t, int packet)
     return true;
 }
 
+/* Sets up a packet's rays to be traversed one by one. */
 TRC_INLINE void start_rays(traversal *t, int packet)
 {
     const trc_rays *rays = &t->batch->rays[packet];
@@ -354,6 +383,8 @@ TRC_INLINE void start_rays(traversal *t, int packet)
     }
 }
 
+/* Traces beams first, then single rays for the packets that remain, and last the unbounded
+ * planes. */
 TRC_INLINE void traverse(const trc_world_tables *tables, trc_ray_batch *batch, int32_t *stacks,
                          bool shadows)
 {
@@ -382,7 +413,8 @@ TRC_INLINE void traverse(const trc_world_tables *tables, trc_ray_batch *batch, i
             continue;
         uint32_t open = trc_bits(trc_less(trc_splat(0), batch->t_max[packet]));
         failed += t.beam_cost[packet] != UNTRIED;
-        if (shadows) /* they will meet the same again */
+        /* The rays will hit the same translucent surfaces again, so their products restart. */
+        if (shadows)
             batch->transmittance[packet] =
                 trc_select(trc_mask_of(open), trc_splat(1), batch->transmittance[packet]);
         start_rays(&t, packet);
@@ -390,7 +422,7 @@ TRC_INLINE void traverse(const trc_world_tables *tables, trc_ray_batch *batch, i
         count += __builtin_popcount(open);
     }
     traverse_active(&t, (traversal_mode){false, shadows}, count);
-    /* Where triangles are smaller than pixels, trying is what costs. */
+    /* Beams keep failing where triangles are smaller than pixels, so stop trying for a while. */
     batch->beam_backoff =
         2 * failed > beams ? BEAM_BACKOFF : batch->beam_backoff - (batch->beam_backoff > 0);
     for (int32_t plane = tables->first_plane; plane < tables->count; plane++)

@@ -1,4 +1,4 @@
-/* Finds what a batch of rays meets, on the CPU. */
+/* BVH traversal on the CPU, for a batch of rays at a time. */
 #ifndef TRC_RAYTRACE_TRAVERSAL_BATCH_H
 #define TRC_RAYTRACE_TRAVERSAL_BATCH_H
 
@@ -8,23 +8,24 @@
 
 enum { TRC_BATCH_PACKETS = TRC_RAY_BATCH / TRC_LANES };
 
-/* A packet is a vector of rays. */
+/* The rays to trace and their results. A packet is one vector of TRC_LANES rays. */
 typedef struct trc_ray_batch {
     trc_rays rays[TRC_BATCH_PACKETS];
-    trc_floats t_max[TRC_BATCH_PACKETS]; /* only what is nearer counts */
+    trc_floats t_max[TRC_BATCH_PACKETS]; /* hits at or beyond this distance are ignored */
     trc_ints primitives[TRC_BATCH_PACKETS];
     trc_floats transmittance[TRC_BATCH_PACKETS];
-    uint32_t wanted[TRC_BATCH_PACKETS]; /* bits of lanes */
-    int count;
-    int beam_backoff; /* how many more walks try no beams; starts at 0 */
+    uint32_t wanted[TRC_BATCH_PACKETS]; /* a bit for each lane that holds a ray */
+    int count;                          /* of packets */
+    int beam_backoff; /* how many more traversals skip the beam pass; start it at 0 */
 } trc_ray_batch;
 
-/* Sets each wanted ray's primitive, or -1, and cuts its reach down to that. `stacks` has room for
- * trc_traversal_stacks_size(). */
+/* Finds each wanted ray's closest hit. It sets `primitives` to the hit's index, or -1 for a miss,
+ * and shortens `t_max` to the hit's distance. `stacks` needs trc_traversal_stacks_size() bytes. */
 void TRC_KERNEL(trc_find_closest_hits)(const trc_world_tables *tables, trc_ray_batch *batch,
                                        int32_t *stacks);
 
-/* Sets each ray's clarity: the share of light that gets through, or 0 if it is not wanted. */
+/* Traces shadow rays. It sets `transmittance` to the fraction of light that gets through up to
+ * `t_max`, or to 0 for a lane that is not wanted. */
 void TRC_KERNEL(trc_find_transmittance)(const trc_world_tables *tables, trc_ray_batch *batch,
                                         int32_t *stacks);
 

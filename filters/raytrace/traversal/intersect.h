@@ -1,30 +1,31 @@
-/* Where rays meet primitives, one pair to a lane. */
+/* Ray-primitive intersection, with one ray and one primitive to a lane. Each test returns the
+ * distance to the first hit ahead of the ray, or TRC_MISS. */
 #ifndef TRC_RAYTRACE_TRAVERSAL_INTERSECT_H
 #define TRC_RAYTRACE_TRAVERSAL_INTERSECT_H
 
 #include "base/simd/functions.h"
 #include "raytrace/world/tables.h"
 
-/* Further than anything. */
+/* A distance beyond everything in a world. */
 #define TRC_MISS 1e30F
 
-/* Times the distance at which a ray leaves a box, for what rounding can cost it. */
+/* The factor on the distance at which a ray leaves a box, so that rounding cannot make it miss. */
 #define TRC_BOX_SLACK 1.000001F
 
 typedef struct trc_rays {
     trc_vectors origin, direction; /* the direction is of unit length */
-    /* Twice the number of the primitive that it starts from, plus one if it goes into that; or
-     * negative. */
+    /* The surface that the ray leaves, to avoid self-intersection: twice the primitive's index,
+     * plus 1 if the ray heads into the primitive. It is negative if there is none. */
     trc_ints start;
 } trc_rays;
 
-/* A record of a table. */
+/* Four floats in each lane: one 16-byte record of a table, or an RGBA colour. */
 typedef struct trc_record {
     trc_vectors xyz;
     trc_floats w;
 } trc_record;
 
-/* Record `part` of each lane's row. */
+/* Gathers record number `part` of each lane's `row` of a table. */
 TRC_INLINE trc_record trc_read_record(const void *table, size_t row_size, trc_ints row, size_t part)
 {
     trc_ints words[4];
@@ -33,6 +34,8 @@ TRC_INLINE trc_record trc_read_record(const void *table, size_t row_size, trc_in
                         trc_from_bits(words[3])};
 }
 
+/* The three records of a trc_primitive, and its index. A triangle has a corner in each record;
+ * world/tables.h gives the fields of the other types. */
 typedef struct trc_primitives {
     trc_record a, b, c;
     trc_ints number;
@@ -46,7 +49,7 @@ TRC_INLINE trc_primitives trc_read_primitives(const trc_world_tables *tables, tr
                             number};
 }
 
-/* One over a direction, and finite. */
+/* Returns 1 / direction, clamped so that the slab test never multiplies zero by infinity. */
 TRC_INLINE trc_floats trc_inverse_direction(trc_floats direction)
 {
     return trc_clamp(1 / direction, -1e20F, 1e20F);
@@ -62,9 +65,9 @@ TRC_INLINE trc_mask trc_starts_on(const trc_rays *rays, trc_ints number)
     return trc_same(rays->start >> 1, number);
 }
 
-/* The frame in which a ray is the z axis. */
+/* The transform, a swap of axes and a shear, that turns a ray into the z axis. */
 typedef struct trc_ray_frame {
-    trc_mask along_x, along_y;
+    trc_mask along_x, along_y; /* the direction's largest component; z if neither is set */
     trc_floats shear_x, shear_y, inverse_z;
 } trc_ray_frame;
 
@@ -94,8 +97,9 @@ TRC_INLINE trc_vectors trc_into_ray_frame(const trc_ray_frame *frame, trc_vector
                          v.z * frame->inverse_z};
 }
 
-/* Watertight, after Woop, Benthin and Wald (2013). Comparing the products of an edge, rather than
- * subtracting them, gives both of its triangles the same answer however the compiler fuses. */
+/* The watertight test of Woop, Benthin and Wald (2013). It compares an edge function's two products
+ * instead of subtracting them, so that both triangles on an edge get the same answer even if the
+ * compiler fuses multiplies and adds. */
 TRC_INLINE trc_floats trc_intersect_triangles(const trc_rays *rays, const trc_ray_frame *frame,
                                               const trc_primitives *triangles)
 {
@@ -107,7 +111,8 @@ TRC_INLINE trc_floats trc_intersect_triangles(const trc_rays *rays, const trc_ra
                ac = a.x * c.y;
     trc_mask left = trc_less(ab, ba) | trc_less(bc, cb) | trc_less(ca, ac);
     trc_mask right = trc_less(ba, ab) | trc_less(cb, bc) | trc_less(ac, ca);
-    /* The plane's distance is exact for a floor of any size, and the corners bound a sliver's. */
+    /* The distance to the triangle's plane is accurate even on a huge floor. A sliver's plane is
+     * not, so the distance is clamped to the range of the corners. */
     trc_vectors normal =
         trc_vectors_cross(trc_vectors_subtract(triangles->b.xyz, triangles->a.xyz),
                           trc_vectors_subtract(triangles->c.xyz, triangles->a.xyz));
@@ -118,18 +123,23 @@ TRC_INLINE trc_floats trc_intersect_triangles(const trc_rays *rays, const trc_ra
     return trc_if_ahead((left ^ right) & ~trc_starts_on(rays, triangles->number), distance);
 }
 
-/* A ray never enters what it starts on, and leaves it only if it went in. */
+/* Chooses between a ray's entry into a sphere or cone and its exit. A ray cannot enter the shape
+ * that it starts on, and can leave that shape only if it is heading inside. A shape whose inside
+ * alone is visible has no entries. */
 TRC_INLINE trc_floats trc_first_quadric_hit(const trc_rays *rays, const trc_primitives *shapes,
                                             trc_mask enters, trc_floats entry, trc_mask leaves,
                                             trc_floats exit)
 {
-    enters = enters & trc_less(trc_splat(0), shapes->a.w) & ~trc_starts_on(rays, shapes->number);
-    leaves = leaves & ~trc_same(rays->start, shapes->number + shapes->number);
+    trc_mask outside_visible = trc_less(trc_splat(0), shapes->a.w);
+    enters = enters & outside_visible & ~trc_starts_on(rays, shapes->number);
+    trc_mask starts_outwards = trc_same(rays->start, shapes->number + shapes->number);
+    leaves = leaves & ~starts_outwards;
     return trc_min(trc_if_ahead(enters, entry), trc_if_ahead(leaves, exit));
 }
 
-/* From the ray's nearest point to the centre, which keeps a small, far sphere round (Haines,
- * Guenther and Akenine-Moeller, 2019). */
+/* Intersects ellipsoids, scaled to unit spheres. It solves from the ray's closest point to the
+ * centre, which keeps a small, distant sphere round (Haines, Guenther and Akenine-Moeller,
+ * 2019). */
 TRC_INLINE trc_floats trc_intersect_spheres(const trc_rays *rays, const trc_primitives *spheres)
 {
     trc_vectors origin =
@@ -145,7 +155,8 @@ TRC_INLINE trc_floats trc_intersect_spheres(const trc_rays *rays, const trc_prim
                                  t_closest + half_chord);
 }
 
-/* Likewise from the ray's nearest point to the axis, if that is anywhere near the cone. */
+/* Intersects open cones. For precision it solves from the ray's closest point to the axis, clamped
+ * to the cone's bounding sphere. */
 TRC_INLINE trc_floats trc_intersect_cones(const trc_rays *rays, const trc_primitives *cones)
 {
     trc_vectors axis = cones->b.xyz, origin = trc_vectors_subtract(rays->origin, cones->a.xyz);
@@ -163,6 +174,7 @@ TRC_INLINE trc_floats trc_intersect_cones(const trc_rays *rays, const trc_primit
     radial_origin = trc_vectors_add_scaled(radial_origin, radial_direction, t_start);
     height += t_start * axial_speed;
     trc_floats radius = cones->c.xyz.x + slope * height, growth = slope * axial_speed;
+    /* The hits solve a t^2 + 2 b t + c = 0, here in the form that avoids cancellation. */
     trc_floats a = radial_speed_squared - growth * growth,
                b = trc_vectors_dot(radial_origin, radial_direction) - radius * growth;
     trc_floats c = trc_vectors_dot(radial_origin, radial_origin) - radius * radius,
@@ -213,7 +225,8 @@ TRC_INLINE float trc_transmittance_of(const trc_world_tables *tables, int32_t nu
     return tables->has_transmittance ? tables->primitive_attributes[number].transmittance : 0;
 }
 
-/* Ties go to the lower number, so that the order of a walk has no effect. */
+/* Keeps the closer of a new hit and the closest so far. A tie goes to the lower primitive, so that
+ * the order of traversal has no effect. */
 TRC_INLINE void trc_keep_closest_hit(trc_floats distance, trc_ints number, trc_floats *nearest,
                                      trc_ints *primitive)
 {

@@ -1,14 +1,16 @@
-/* Single. */
+/* BVH traversal for one ray at a time, as a GPU thread does it. It needs TRC_ONE_LANE. */
 #ifndef TRC_RAYTRACE_TRAVERSAL_SINGLE_RAY_H
 #define TRC_RAYTRACE_TRAVERSAL_SINGLE_RAY_H
 
 #include "raytrace/traversal/intersect.h"
 
 typedef struct trc_traversal_result {
-    float t_max, transmittance;
-    int32_t primitive;
+    float t_max;         /* the distance to the closest hit */
+    float transmittance; /* for a shadow ray */
+    int32_t primitive;   /* the closest hit, or -1 */
 } trc_traversal_result;
 
+/* One compare-and-swap of a sorting network, by the distances at which the ray enters. */
 TRC_INLINE void trc_order_children(float entries[4], int32_t children[4], int a, int b)
 {
     bool swap = entries[b] < entries[a];
@@ -18,7 +20,8 @@ TRC_INLINE void trc_order_children(float entries[4], int32_t children[4], int a,
     children[a] = first, children[b] = second;
 }
 
-/* Pushes the children that the ray meets, the nearest last, and gives the stack's new height. */
+/* Pushes the children of `node` that the ray hits, the nearest last. Returns the stack's new
+ * height. */
 TRC_INLINE int trc_visit_bvh_node(const float *node, const float inverse_directions[3],
                                   const float offsets[3], float t_max, int32_t *stack, int height)
 {
@@ -63,8 +66,9 @@ TRC_INLINE void trc_test_primitive(const trc_world_tables *tables, const trc_ray
         found->transmittance *= trc_transmittance_of(tables, number);
 }
 
-/* Nodes and primitives have a loop each, which keeps a warp's threads in step (Aila and Laine,
- * 2009). */
+/* Finds a ray's closest hit or, with `shadow`, its transmittance. Nodes and primitives have
+ * separate loops, which keeps a warp's threads in step (the "while-while" traversal of Aila and
+ * Laine, 2009). */
 TRC_INLINE trc_traversal_result trc_traverse_single_ray(const trc_world_tables *tables,
                                                         const trc_rays *ray, float t_max,
                                                         bool shadow)
@@ -78,7 +82,7 @@ TRC_INLINE trc_traversal_result trc_traverse_single_ray(const trc_world_tables *
     trc_ray_frame frame = trc_ray_frame_of(ray);
     trc_traversal_result found = {t_max, 1, -1};
     int32_t stack[TRC_GPU_STACK_SIZE], next = 0;
-    stack[0] = 0; /* the root is nobody's child, so this ends the walk */
+    stack[0] = 0; /* a sentinel: no child is 0, so popping this ends the traversal */
     int height = 1;
     do {
         do {

@@ -1,4 +1,4 @@
-/* Fills the tables that say how a world looks. */
+/* Packs the parts' materials, colours and normals into a world's tables. */
 #include "base/list.h"
 #include "base/os/threads.h"
 #include "raytrace/world/state.h"
@@ -59,7 +59,8 @@ static uint32_t pack_color(trc_colors colors, size_t i)
            (colors.components == 4 ? (uint32_t)bytes[3] : 255) << 24;
 }
 
-/* By the transposed inverse of the placement. */
+/* Transforms a normal by the inverse transpose of a part's placement, and normalises it. A
+ * degenerate normal becomes zero. */
 static void transform_normal(const trc_matrix *inverse, const double given[3], float normal[3])
 {
     double transformed[3];
@@ -123,11 +124,13 @@ static trc_packed_material pack_material(const trc_coat *material, size_t ramp_s
         .ramp_size = material->ramp.coordinates ? (float)material->ramp.size : 0};
 }
 
+/* Clamps a coefficient to the valid range. NaN becomes 0. */
 static float clamp_amount(float given)
 {
     return given > 0 ? fminf(given, 1e10F) : 0;
 }
 
+/* Returns a part's material with the terms that an NFF face overrides. */
 static trc_packed_material with_face_material(trc_packed_material packed, trc_face_material face)
 {
     packed.diffuse = clamp_amount(face.diffuse);
@@ -148,7 +151,9 @@ static bool same_material(const trc_face_material *a, const trc_face_material *b
            a->transmission == b->transmission && a->refractive_index == b->refractive_index;
 }
 
-/* Faces in a row with one material share a finish. False if memory runs out. */
+/* Gives each primitive of a part its material, colour and transmittance, and appends the materials
+ * to `packed_materials`. Consecutive faces with the same NFF material share a row. Returns false if
+ * memory runs out. */
 static bool pack_primitive_attributes(trc_world *world, const trc_coat *material,
                                       const trc_part_layout *layout, trc_packed_material base,
                                       trc_list *packed_materials)
@@ -175,6 +180,7 @@ static bool pack_primitive_attributes(trc_world *world, const trc_coat *material
                 }
                 packed->material = (int32_t)packed_materials->count - 1;
             }
+            /* Shadow rays use the mean opacity of a triangle's three vertices. */
             float opacity_sum = vertices_have_alpha && type == TRC_TRIANGLE ? 0 : 3;
             for (int corner = 0; vertices_have_alpha && type == TRC_TRIANGLE && corner < 3;
                  corner++)
@@ -182,7 +188,7 @@ static bool pack_primitive_attributes(trc_world *world, const trc_coat *material
                     material,
                     &tables->vertex_attributes[tables->primitives[i].corners[corner].point]);
             packed->transmittance =
-                1 - base.opacity * (float)(packed->rgba >> 24) * opacity_sum / 765;
+                1 - base.opacity * (float)(packed->rgba >> 24) * opacity_sum / (3 * 255);
             tables->has_transmittance |= packed->transmittance > 0;
         }
     return true;

@@ -1,4 +1,5 @@
-/* Turns parts into primitives. */
+/* Creates a world: triangulates the parts' polygons, and packs the triangles and exact shapes into
+ * the table of primitives. */
 #include "base/os/threads.h"
 #include "base/triangulate.h"
 #include "raytrace/world/state.h"
@@ -7,15 +8,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Points are converted CHUNK at a time, and up to SAMPLES of them decide the centre and scale. */
 enum { CHUNK = 256, SAMPLES = 255 };
 
-/* Large enough that the fourth power of a tiny triangle's size is still a float. */
+/* About half the world's size in table coordinates. It is large so that the fourth power of a tiny
+ * triangle's size does not underflow a float. */
 static const double HALF_SIZE = 32768;
 
 trc_status trc_world_table_reserve(trc_world_table *table, size_t count, size_t size,
                                    trc_error *error)
 {
-    /* Lanes with no hit read the first record, whether or not there is one. */
+    /* Lanes with no hit read row 0, so even an empty table has one. */
     TRC_TRY(trc_buffer_reserve(&table->buffer, count + 1, size, "the surfaces", error));
     memset(table->buffer.data, 0, size);
     table->bytes = (count + 1) * size;
@@ -23,7 +26,8 @@ trc_status trc_world_table_reserve(trc_world_table *table, size_t count, size_t 
     return TRC_OK;
 }
 
-/* Either the shapes or their stand-ins. */
+/* Returns the part with either its exact shapes or their tessellations, but not both. Exact shapes
+ * cannot be transformed. */
 static trc_part choose_shapes(const trc_part *given)
 {
     trc_part part = *given;
@@ -58,6 +62,8 @@ static trc_status count_triangles(const trc_polygons *polygons, size_t *count, t
     return TRC_OK;
 }
 
+/* Assigns each part its ranges in the tables, where primitives are sorted by type and then by
+ * part. */
 static trc_status lay_out_parts(trc_world *world, const trc_part *parts, trc_error *error)
 {
     trc_part_layout *layouts = world->layouts.data;
@@ -84,11 +90,15 @@ static trc_status lay_out_parts(trc_world *world, const trc_part *parts, trc_err
     }
     trc_world_tables *tables = &world->tables;
     int32_t *ends[] = {&tables->first_sphere, &tables->first_cone, &tables->first_plane,
-                       &tables->count},
-            next = 0;
-    for (int type = 0; type < TRC_PRIMITIVE_TYPES; *ends[type++] = next)
-        for (int i = 0; i < world->part_count; next += layouts[i++].count[type])
+                       &tables->count};
+    int32_t next = 0;
+    for (int type = 0; type < TRC_PRIMITIVE_TYPES; type++) {
+        for (int i = 0; i < world->part_count; i++) {
             layouts[i].first[type] = next;
+            next += layouts[i].count[type];
+        }
+        *ends[type] = next;
+    }
     world->point_count = (int32_t)points;
     return TRC_OK;
 }
@@ -102,7 +112,8 @@ static void read_points(const trc_part *part, size_t first, int count, double (*
                          points[i]);
 }
 
-/* Any of a part's points, spheres, cones and planes, in that order; gives its radius. */
+/* Reads the position of element `i`, and returns a radius that bounds it. A part's elements are its
+ * points, spheres, cones and planes, in that order. */
 static double read_element(const trc_part *part, size_t i, double position[3])
 {
     const trc_shapes *shapes = &part->shapes;
@@ -141,8 +152,9 @@ static int ascending(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* The centre is a median, which stays with the detail however large the floor is. The scale only
- * has to be right to within a million, so a sample does for it too. */
+/* Chooses the table coordinates from a sample of the elements. The centre is their median, which
+ * stays near the detail even above a huge floor. The scale only has to be right to within a factor
+ * of a million. */
 static void choose_centre_and_scale(trc_world *world, const trc_part *parts)
 {
     size_t step = ((size_t)world->point_count + world->tables.count) / SAMPLES + 1, next = 0;
@@ -202,7 +214,8 @@ static trc_status add_triangles(trc_world *world, const trc_polygons *polygons,
         (trc_primitive *)world->tables.primitives + layout->first[TRC_TRIANGLE];
     double across[3];
     trc_cross(layout->placement.m[0], layout->placement.m[1], across);
-    bool mirrored = trc_dot(across, layout->placement.m[2]) < 0; /* which turns the winding */
+    /* A placement that mirrors reverses the winding, so the corners are then stored backwards. */
+    bool mirrored = trc_dot(across, layout->placement.m[2]) < 0;
     int32_t *faces = (int32_t *)world->faces.data + layout->first[TRC_TRIANGLE];
     for (size_t face = 0; face < polygons->face_count; face++) {
         int64_t start = trc_index_at(polygons->offsets, face);
@@ -230,6 +243,7 @@ static trc_status add_triangles(trc_world *world, const trc_polygons *polygons,
     return TRC_OK;
 }
 
+/* Converts a sphere to table coordinates. Like the next two, it returns the shape's face. */
 static double pack_sphere(const trc_world *world, const trc_sphere *sphere, trc_primitive *packed)
 {
     *packed = (trc_primitive){.sphere.facing = sphere->radii[0] < 0 ? -1 : 1};
@@ -260,7 +274,7 @@ static double pack_cone(const trc_world *world, const trc_cone *cone, trc_primit
     return cone->face;
 }
 
-/* The point is the one nearest the centre. */
+/* Stores the plane's point nearest to the world's centre, which keeps the coordinates small. */
 static double pack_plane(const trc_world *world, const trc_plane *plane, trc_primitive *packed)
 {
     double normal[3], offset[3];

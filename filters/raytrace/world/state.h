@@ -1,4 +1,4 @@
-/* The inside of a world. */
+/* The private state of a trc_world. */
 #ifndef TRC_RAYTRACE_WORLD_STATE_H
 #define TRC_RAYTRACE_WORLD_STATE_H
 
@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 
-/* The arrays of trc_world_tables. */
+/* Indices into a world's `stored`, one for each array of trc_world_tables. */
 enum {
     TRC_BVH_NODES,
     TRC_PRIMITIVES,
@@ -22,12 +22,14 @@ enum {
     TRC_WORLD_TABLE_COUNT
 };
 
+/* The memory behind one of those arrays. */
 typedef struct trc_world_table {
     trc_buffer buffer;
     size_t bytes;
-    uint64_t version; /* rises whenever it is filled */
+    uint64_t version; /* rises at each refill, which tells a GPU that its copy is stale */
 } trc_world_table;
 
+/* Where one part's primitives, of each type, and its points lie in the world's tables. */
 typedef struct trc_part_layout {
     int32_t first[TRC_PRIMITIVE_TYPES], count[TRC_PRIMITIVE_TYPES];
     int32_t first_point, point_count;
@@ -38,24 +40,27 @@ typedef struct trc_part_layout {
 struct trc_world {
     trc_world_table stored[TRC_WORLD_TABLE_COUNT];
     trc_world_tables tables;
-    double centre[3], scale; /* a position in the tables is (world - centre) x scale */
-    float bounds[2][3];      /* in the tables, of all but the planes */
-    trc_buffer layouts;      /* of trc_part_layout */
-    trc_buffer faces;        /* for each primitive, the int32_t number of its face in its part */
+    double centre[3], scale; /* table coordinates = (world coordinates - centre) * scale */
+    float bounds[2][3];      /* the BVH's low and high corner, in table coordinates */
+    trc_buffer layouts;      /* a trc_part_layout for each part */
+    trc_buffer faces;        /* for each primitive, the int32_t index of its face in its part */
     int part_count;
     int32_t point_count;
-    int bvh_width; /* of the hierarchy, or 0 */
+    int bvh_width; /* children to a node, or 0 while there is no BVH */
     bool has_materials;
-    trc_buffer workspaces, corner_samples; /* kept from one picture to the next */
-    trc_buffer shadow_origins;             /* for shadows on the points */
-    int32_t first_shaded_point;            /* the first of the part that those are wanted for */
+    trc_buffer workspaces, corner_samples; /* scratch memory, reused between pictures */
+    /* For shadows.c: a trc_shadow_origin for each point, the first point of the part that is being
+     * lit, and the instruction set to trace with. */
+    trc_buffer shadow_origins;
+    int32_t first_shaded_point;
     trc_simd shadow_simd;
 };
 
+/* Makes room in `table` for `count` rows of `size` bytes, and raises its version. */
 trc_status trc_world_table_reserve(trc_world_table *table, size_t count, size_t size,
                                    trc_error *error);
 
-/* Writes each point's position in the tables, `stride` floats apart. */
+/* Converts the points of `part` to table coordinates, and writes them `stride` floats apart. */
 void trc_world_convert_points(const trc_world *world, const trc_part *part, size_t stride,
                               float *converted);
 
