@@ -49,8 +49,8 @@ typedef struct trc_colors {
 
 /* A colour map that is looked up after interpolation, like a 1D texture in OpenGL. */
 typedef struct trc_ramp {
-    /* For each point, its texture coordinate from 0 to 1, then 0, or 1 if the point has no
-     * value. */
+    /* Two floats for each point: its position on the map from 0 to 1, and a flag that is 1 if the
+     * point has no value. */
     const float (*coordinates)[2];
     const uint8_t (*colors)[4]; /* `size` RGBA entries, and one more for points with no value */
     int size;

@@ -39,7 +39,7 @@ static inline int64_t read_digits(const char **at, const char *end, int64_t *dig
     return dropped;
 }
 
-/* Returns digits * 10^power. It is correctly rounded for up to 15 digits and powers from -22 to 0
+/* Returns digits * 10^power. It is correctly rounded for up to 15 digits and powers from -22 to 22
  * (Clinger, 1990), and otherwise within two units in the last place. */
 static double scale(int64_t digits, int64_t power)
 {

@@ -137,12 +137,13 @@ TEST(nothing_degenerate_gives_nan_or_disturbs_its_neighbours)
         fixture->normals[10][1] = fixture->positions[0][0] = NAN;
         fixture->normals[11][2] = fixture->positions[12][2] = INFINITY;
         light(fixture);
+        /* Vertex 7 has a light exactly on it, so its irradiance only has to be finite. */
         for (int i = 0; i < 1200; i++)
             if (i == 0 || (i >= 9 && i <= 12))
                 assert_near(fixture->irradiance[i], 0, 0);
             else
                 assert_near(fixture->irradiance[i], sound[i],
-                            i == 7 ? 1e30 : 1e-2 * sound[i] + 1e-4);
+                            i == 7 ? 1e30 : 1e-4 * sound[i] + 1e-5);
     }
 }
 
@@ -157,7 +158,7 @@ TEST(every_rig_lights_the_near_side_at_any_scale)
                          TRC_OK);
         assert_near(reference_light(&all, (double[]){0, -size, 0}, (double[]){0, -1, 0}, all.eye)
                         .irradiance,
-                    0.95, 0.15);
+                    0.95, 0.06);
     }
 }
 

@@ -36,7 +36,8 @@ TEST(up_to_eight_lights_match_opengl)
                                          255.0 * records[i][MESA_RED + channel]));
     }
     print_message("at worst %.2f / 255\n", worst);
-    assert_near(worst, 0, 2);
+    /* Rounding to a byte accounts for half a step. */
+    assert_near(worst, 0, 1);
 }
 
 int main(void)

@@ -160,10 +160,13 @@ TEST(tessellations_look_like_their_shapes)
     raytrace_fixture_close(&fixtures[1]);
 }
 
+static bool lacks_public_forms;
+
 TEST(the_public_forms_do_what_their_names_say)
 {
     glob_t files;
-    if (glob(public_file("nff-forms", "*-*", ""), 0, NULL, &files) != 0)
+    lacks_public_forms = glob(public_file("nff-forms", "*-*", ""), 0, NULL, &files) != 0;
+    if (lacks_public_forms)
         skip();
     raytrace_fixture clean, other;
     must(&clean, raytrace_fixture_read(&clean, public_file("nff-forms", "clean", ".nff")));
@@ -195,5 +198,6 @@ int main(void)
         cmocka_unit_test(tessellations_look_like_their_shapes),
         cmocka_unit_test(the_public_forms_do_what_their_names_say),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    return failures == 0 && lacks_public_forms ? EXIT_SKIPPED : failures;
 }

@@ -49,7 +49,7 @@ TEST(random_ellipsoids_have_the_normals_and_volume_of_the_formula)
                 expected[axis] = (positions[i][axis] - centre[axis]) / (radii[axis] * radii[axis]);
             trc_normalize(expected);
             for (int axis = 0; axis < 3; axis++)
-                assert_near(normals[i][axis], expected[axis], 0.01);
+                assert_near(normals[i][axis], expected[axis], 0.002);
         }
     }
 }

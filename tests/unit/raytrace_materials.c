@@ -106,7 +106,8 @@ TEST(a_placement_moves_tessellations_and_their_normals_even_in_a_mirror)
     trace(&fixtures[1]);
     double psnr =
         picture_psnr(fixtures[0].image.rgba, fixtures[1].image.rgba, pixel_count(fixtures));
-    assert_near(psnr, 45, 10);
+    /* The pictures differ only by the facets of the tessellation, which cost about this much. */
+    assert_near(psnr, 42, 2);
     raytrace_fixture_close(&fixtures[0]);
     raytrace_fixture_close(&fixtures[1]);
 }
@@ -136,7 +137,10 @@ TEST(a_ball_shadows_the_vertices_that_the_formula_says)
         must(&fixture, trc_world_shadows(fixture.world, 0, &vertices, all.progress, &all.shadows,
                                          &fixture.error));
     }
+    int shadowed = 0, lit = 0;
     for (size_t i = 0; i < vertices.count; i++) {
+        shadowed += irradiance[0][i] > 0 && irradiance[1][i] == 0;
+        lit += irradiance[1][i] > 0;
         const double *point = fixture.mesh.positions[i];
         double past_edge = hypot(point[0], point[1]) - 5 / sqrt(8);
         if (point[2] == 0 && fabs(past_edge) > 0.02)
@@ -144,6 +148,9 @@ TEST(a_ball_shadows_the_vertices_that_the_formula_says)
         else if (point[2] > 0 && irradiance[0][i] > 0.1)
             assert_true(irradiance[1][i] == irradiance[0][i]);
     }
+    /* The shadow covers 27% of the floor's 2,700 vertices. */
+    assert_at_least(shadowed, 700);
+    assert_at_least(lit, 1900);
     raytrace_fixture_close(&fixture);
 }
 

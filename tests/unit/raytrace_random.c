@@ -3,7 +3,7 @@
 
 #include <omp.h>
 
-/* A few pixels may differ, because a ray that grazes a shape can go either way in single
+/* Two pixels may differ, because a ray that grazes a shape can go either way in single
  * precision. */
 static void check_against_reference(raytrace_fixture *fixture)
 {
@@ -13,7 +13,7 @@ static void check_against_reference(raytrace_fixture *fixture)
     for (int y = 0; y < fixture->image.height; y++)
         for (int x = 0; x < fixture->image.width; x++)
             wrong += reference_difference(fixture, x, y, &counts) > 1.5;
-    assert_near(wrong, 0, 0.003 * pixel_count(fixture));
+    assert_near(wrong, 0, 2);
     assert_at_least(counts.eye_hits, 20);
     if (fixture->view.sampling == TRC_SAMPLE_CENTER)
         assert_near(fixture->counts.eye_hits, counts.eye_hits, 1.5);
@@ -81,6 +81,19 @@ TEST(coherent_rays_traversed_as_beams_find_the_same)
     }
 }
 
+/* Counts the pixels that differ by more than rounding. */
+static int count_differing_pixels(const raytrace_fixture *a, const raytrace_fixture *b)
+{
+    int count = 0;
+    for (size_t pixel = 0; pixel < pixel_count(a); pixel++) {
+        bool differs = false;
+        for (size_t byte = 4 * pixel; byte < 4 * pixel + 4; byte++)
+            differs |= abs(a->image.rgba[byte] - b->image.rgba[byte]) > 1;
+        count += differs;
+    }
+    return count;
+}
+
 TEST(scale_and_distance_from_the_origin_change_nothing)
 {
     const double transforms[][2] = {{1e-15, 0}, {1e-4, 0}, {3e5, 0},
@@ -93,6 +106,8 @@ TEST(scale_and_distance_from_the_origin_change_nothing)
                                                  transforms[i][1]});
         trace(&moved);
         assert_at_least(picture_psnr(plain.image.rgba, moved.image.rgba, pixel_count(&plain)), 50);
+        /* Two grazing rays may go the other way, and each is a corner of four pixels. */
+        assert_near(count_differing_pixels(&plain, &moved), 0, 8);
         raytrace_fixture_close(&moved);
     }
     raytrace_fixture_close(&plain);
@@ -135,7 +150,7 @@ TEST(adaptive_sampling_comes_near_sixty_four_rays_a_pixel)
     fixture.view.sampling = TRC_SAMPLE_ADAPTIVE;
     trace(&fixture);
     assert_at_least(picture_psnr(fixture.image.rgba, expected[0][0], pixel_count(&fixture)),
-                    plain + 10);
+                    fmax(plain + 10, 42));
     raytrace_fixture_close(&fixture);
 }
 

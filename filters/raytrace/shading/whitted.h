@@ -90,6 +90,7 @@ TRC_INLINE void trc_evaluate_hits(const trc_world_tables *tables, const trc_rays
     /* A shape with negative radii is inside out. */
     inside = inside ^ (trc_less(primitives.a.w, zero) & ~on_triangle);
 
+    /* These are the second and third rows of four floats in trc_packed_material. */
     trc_record amounts =
         trc_read_record(tables->materials, sizeof(trc_packed_material), material, 1);
     trc_record optics =
@@ -239,11 +240,9 @@ TRC_INLINE trc_secondary_paths trc_spawn_secondary(const trc_job *job, trc_float
     secondary.reflects = hits->hit & (transmits | trc_less(zero, hits->reflection)) &
                          trc_less(min_weight, reflected);
     secondary.refracts = hits->hit & transmits & passes & trc_less(min_weight, trc_abs(refracted));
-    secondary.reflected =
-        (trc_paths){trc_spawn_rays(hits, 1,
-                                   trc_vectors_unit(trc_vectors_subtract(
-                                       trc_vectors_scale(normal, 2 * cos_incident), to_eye))),
-                    -reflected};
+    trc_vectors mirror_direction =
+        trc_vectors_unit(trc_vectors_subtract(trc_vectors_scale(normal, 2 * cos_incident), to_eye));
+    secondary.reflected = (trc_paths){trc_spawn_rays(hits, 1, mirror_direction), -reflected};
     trc_vectors refracted_direction = trc_vectors_add_scaled(
         trc_vectors_scale(to_eye, -eta), normal, eta * cos_incident - cos_refracted);
     trc_mask straight = trc_equal(eta, trc_splat(1));

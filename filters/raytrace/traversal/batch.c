@@ -293,7 +293,8 @@ TRC_INLINE void traverse_active(traversal *t, traversal_mode mode, int count)
             continue;
         int kept = 0;
         for (int i = 0; i < count; i++) {
-            int id = (t->active[kept] = t->active[i]) & UINT16_MAX;
+            t->active[kept] = t->active[i];
+            int id = t->active[kept] & UINT16_MAX;
             kept += (t_max[id] > 0) & (!mode.beams || t->beam_cost[id] <= BEAM_BUDGET);
         }
         count = kept;

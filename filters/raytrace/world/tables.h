@@ -31,10 +31,8 @@ typedef union trc_primitive {
     struct {
         float middle[3], facing;
         float axis[3], half_length;
-        float radius, slope,
-            /* `radius` is that at `middle`, and grows by `slope` per unit along the axis. A sphere
-             * of `bounding_radius` around `middle` holds the cone. */
-            bounding_radius;
+        float radius, slope;   /* the radius at `middle`, and its growth along the axis */
+        float bounding_radius; /* of a sphere around `middle` that holds the cone */
     } cone;
     struct {
         float point[4], normal[4];
