@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 
-/* the height of the bands that turns take in rotation, and of a tile */
+/* The height of the bands that turns take in rotation, and of a tile. */
 enum { TRC_TURN_ROWS = 32 };
 
 typedef struct trc_job {

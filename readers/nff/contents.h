@@ -21,7 +21,7 @@ struct trc_nff {
     trc_list lights, materials, polygons;
     trc_list corners, normals; /* three doubles each; only patches have normals */
     trc_list spheres, cones, planes;
-    /* each shape's int32_t index in `materials` */
+    /* Each shape's int32_t index in `materials`. */
     trc_list sphere_materials, cone_materials, plane_materials;
     size_t triangle_count; /* in the polygons, without the shapes' tessellations */
 

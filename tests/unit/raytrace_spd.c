@@ -13,18 +13,18 @@ static void check_scene(void **state)
     must(&fixture, raytrace_fixture_read(&fixture, public_file("nff", scene->name, ".nff")));
     trace(&fixture);
     const trc_ray_counts *ours = &fixture.counts, *his = &scene->counts;
-    double leeway = strcmp(scene->name, "gears") == 0 ? 0.05 : 0.01;
-    assert_near(ours->eye_hits, his->eye_hits, 0.01 * his->eye_hits);
-    assert_near(ours->reflections, his->reflections, 0.01 * his->reflections);
+    double leeway = strcmp(scene->name, "gears") == 0 ? 0.05 : 0.005;
+    assert_near(ours->eye_hits, his->eye_hits, 0.001 * his->eye_hits);
+    assert_near(ours->reflections, his->reflections, 0.005 * his->reflections);
     assert_near(ours->refractions, his->refractions, leeway * his->refractions);
-    assert_near(ours->shadows, his->shadows, 0.01 * his->shadows);
+    assert_near(ours->shadows, his->shadows, 0.005 * his->shadows);
     double squares = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : squares)
     for (int i = 0; i < SAMPLES; i++)
         squares += pow(
             reference_difference(&fixture, i * 317 % 512, i * 512 / SAMPLES, &(trc_ray_counts){0}),
             2);
-    assert_at_least(10 * log10(255.0 * 255 * SAMPLES / squares), 40);
+    assert_at_least(10 * log10(255.0 * 255 * SAMPLES / squares), 45);
     raytrace_fixture_close(&fixture);
 }
 

@@ -50,7 +50,7 @@ typedef struct trc_vertex_attributes {
     float normal[3]; /* of unit length, or zero */
     union {
         uint32_t rgba;
-        /* from 0 to 1 along the material's colour ramp, or NaN for no value */
+        /* From 0 to 1 along the material's colour ramp, or NaN for no value. */
         float ramp_coordinate;
     };
 } trc_vertex_attributes;
