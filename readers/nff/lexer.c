@@ -1,4 +1,4 @@
-#include "nff/words.h"
+#include "nff/lexer.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -26,7 +26,8 @@ static bool skip_sign(const char **at, const char *end)
     return negative;
 }
 
-/* Digits past the eighteenth are dropped, and counted in the result. */
+/* Appends decimal digits to `*digits`, up to 18 in all. Returns how many further digits it
+ * dropped. */
 static inline int64_t read_digits(const char **at, const char *end, int64_t *digits)
 {
     int64_t dropped = 0;
@@ -38,8 +39,8 @@ static inline int64_t read_digits(const char **at, const char *end, int64_t *dig
     return dropped;
 }
 
-/* Correctly rounded for up to 15 digits and powers up to 22 (Clinger, 1990), and otherwise within
- * two units in the last place. */
+/* Returns digits * 10^power. It is correctly rounded for up to 15 digits and powers from -22 to 22
+ * (Clinger, 1990), and otherwise within two units in the last place. */
 static double scale(int64_t digits, int64_t power)
 {
     static const double exact[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
@@ -50,7 +51,8 @@ static double scale(int64_t digits, int64_t power)
     return digits ? (double)digits * pow(10, (double)power) : 0;
 }
 
-/* strtod() obeys the locale, and is four times as slow. */
+/* Reads a decimal number, and returns whether that is the whole token. strtod() is no use here: it
+ * obeys the locale, and is four times as slow. */
 static bool read_number(const char **at, const char *end, double *number)
 {
     bool negative = skip_sign(at, end);
@@ -75,43 +77,43 @@ static bool read_number(const char **at, const char *end, double *number)
     return any && at_break(*at, end);
 }
 
-void trc_text_advance(trc_text *text)
+void trc_nff_next_token(trc_nff_lexer *lexer)
 {
-    const char *at = text->rest, *end = text->end;
-    size_t line = text->last_line = text->line;
+    const char *at = lexer->rest, *end = lexer->end;
+    size_t line = lexer->previous_line = lexer->line;
     for (bool comment = false; at < end && (comment || at_break(at, end)); at++) {
         bool ends_line = *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
         line += ends_line;
         comment = *at == '#' || (comment && !ends_line);
     }
-    text->line = line;
-    text->word = at;
-    text->is_number = read_number(&at, end, &text->number);
+    lexer->line = line;
+    lexer->token = at;
+    lexer->is_number = read_number(&at, end, &lexer->number);
     while (!at_break(at, end))
         at++;
-    text->rest = at;
+    lexer->rest = at;
 }
 
-trc_text trc_text_open(const char *text, size_t size)
+trc_nff_lexer trc_nff_lexer_open(const char *text, size_t size)
 {
     bool marked = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0;
-    trc_text opened = {.rest = text + (marked ? 3 : 0), .end = text + size, .line = 1};
-    trc_text_advance(&opened);
+    trc_nff_lexer opened = {.rest = text + (marked ? 3 : 0), .end = text + size, .line = 1};
+    trc_nff_next_token(&opened);
     return opened;
 }
 
-bool trc_text_is(const trc_text *text, const char *keyword)
+bool trc_nff_token_is(const trc_nff_lexer *lexer, const char *keyword)
 {
-    const char *at = text->word;
-    for (; at < text->rest && *keyword && (*at | 0x20) == *keyword; at++)
+    const char *at = lexer->token;
+    for (; at < lexer->rest && *keyword && (*at | 0x20) == *keyword; at++)
         keyword++;
-    return at == text->rest && !*keyword;
+    return at == lexer->rest && !*keyword;
 }
 
-const char *trc_text_quote(const trc_text *text, char quote[TRC_QUOTE_SIZE])
+const char *trc_nff_quote_token(const trc_nff_lexer *lexer, char quote[TRC_NFF_QUOTE_SIZE])
 {
     int length = 0;
-    for (const char *at = text->word; at < text->rest && length < TRC_QUOTE_SIZE - 1; at++)
+    for (const char *at = lexer->token; at < lexer->rest && length < TRC_NFF_QUOTE_SIZE - 1; at++)
         quote[length++] = *at > ' ' && *at <= '~' ? *at : '?';
     quote[length] = 0;
     return quote;
