@@ -13,6 +13,7 @@ import wound
 
 
 def mean_ms(step, count=60):
+    """Returns the mean time of `step`, after five calls that warm it up."""
     times = []
     for number in range(count):
         start = time.perf_counter()
@@ -40,11 +41,11 @@ def main():
     def report(case):
         print(case, ", ".join(f"{n} {mean_ms(s) / quiet[n]:.1f}x" for n, s in steps.items()))
 
-    with subprocess.Popen(["sh", "-c", "while :; do :; done"]) as rival:
+    with subprocess.Popen(["sh", "-c", "while :; do :; done"]) as busy_program:
         try:
             report("beside a busy program:")
         finally:
-            rival.kill()
+            busy_program.kill()
     core = min(os.sched_getaffinity(0))
     for thread in os.listdir("/proc/self/task"):
         os.sched_setaffinity(int(thread), {core})

@@ -1,4 +1,10 @@
-"""Times MarchingSquares beside VTK and contourpy; docs/performance.md gives the method."""
+"""Times MarchingSquares beside VTK and contourpy; docs/performance.md gives the method.
+
+usage: contour.py [one-thread]. contourpy has one thread, so with OMP_NUM_THREADS=1 and that
+argument, the three main cases are compared with every side on one thread.
+"""
+
+import sys
 
 import contourpy
 import numpy as np
@@ -16,7 +22,11 @@ def time_algorithm(algorithm):
 
 
 def time_filter(source, **properties):
-    """As the peers are timed, and as a script that changes a property sees it; and its cells."""
+    """Returns two times in ms, and the number of cells in the output.
+
+    The first time is that of VTK's Update(), as for the peers. The second is what a script sees
+    when it changes a property and calls UpdatePipeline().
+    """
     contours = simple.MarchingSquares(Input=source, **properties)
     cells = support.latest(contours).GetNumberOfCells()
     direct = time_algorithm(contours.GetClientSideObject())
@@ -50,13 +60,15 @@ def time_peers(image, values, level):
     ]
 
 
-def race(name, values, level):
+def compare(name, values, level):
+    """Prints a row for one image, and returns each peer's time over Trocar's."""
     image = scans.make_image(np.ascontiguousarray(values)[None])
     source, peers = scans.as_source(image), time_peers(image, values, level)
     settings = [{"JoinLines": 0}, {}, {"Mode": "Filled"}]
     ours = np.array([time_filter(source, Values=[level], Measure=0, **s) for s in settings])
     measured = [time_filter(source, Values=[level], **s)[0] for s in settings]
     unmerged = time_filter(source, Values=[level], Mode="Filled", MergeCells=0, Measure=0)[2]
+    # Both of the last two peers fill, and so are compared with the mesh.
     ratios = peers / ours[[0, 1, 2, 2], 0]
     with np.printoptions(formatter={"float": "{:6.2f}".format}):
         print(
@@ -80,21 +92,26 @@ def time_volume(head):
 
 
 def main():
-    vtkSMPTools.SetBackend("TBB")
-    print(simple.GetParaViewSourceVersion())
-    print("Times: segments, polylines, mesh. Peers: FlyingEdges2D, contourpy's two, the clip.")
+    one_thread = sys.argv[1:] == ["one-thread"]
+    vtkSMPTools.SetBackend("Sequential" if one_thread else "TBB")
+    threads = "every side on one thread" if one_thread else "contourpy alone on one thread"
+    print(f"{simple.GetParaViewSourceVersion()}, {threads}")
+    print("Times: segments, polylines and mesh.")
+    print("Ratios: vtkFlyingEdges2D, contourpy's lines and fill, and vtkTableBasedClipDataSet.")
     head, random = scans.read_head_ct(), np.random.default_rng(1)
     ct, (y, x) = support.voxels(head), np.mgrid[0:2048, 0:2048]
     balls = random.random((40, 3)) * (2048, 2048, 70)
     field = sum(r * r / ((x - a) ** 2 + (y - b) ** 2 + 1) for a, b, r in balls)
     ratios = [
-        race("CT stacked", ct.reshape(-1, 256), 300.5),
-        race("metaballs", field.astype("f4"), 1),
-        race("noise", random.random((1000, 1000), "f4"), 0.5),
+        compare("CT stacked", ct.reshape(-1, 256), 300.5),
+        compare("metaballs", field.astype("f4"), 1),
+        compare("noise", random.random((1000, 1000), "f4"), 0.5),
     ]
     print("Geometric means:", np.exp(np.log(ratios).mean(axis=0)).round(1))
-    race("one CT slice", ct[40], 300)
-    race("CT at 0 HU", ct.reshape(-1, 256), 0)
+    if one_thread:
+        return
+    compare("one CT slice", ct[40], 300)
+    compare("CT at 0 HU", ct.reshape(-1, 256), 0)
     time_volume(head)
 
 

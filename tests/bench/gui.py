@@ -1,4 +1,4 @@
-"""Frames a second while a scalp flap is dragged in the real window."""
+"""Measures the frame rate while the mouse drags tissue in a real ParaView window."""
 
 import tempfile
 import time
@@ -17,13 +17,17 @@ def count(*_):
 GetRenderViews()[0].GetRenderWindow().AddObserver('EndEvent', count)"""
 
 
-def frame_rate(window, start, way, seconds=4):
-    """The mouse moves every 4 ms, and only frames that show a new move count."""
+def frame_rate(window, start, offset, seconds=4):
+    """Returns the frames a second, and the 95th percentile of the time between frames in ms.
+
+    The mouse circles around the end of `offset`, in pixels from `start`, and moves every 4 ms. Only
+    frames that show a new pull count.
+    """
     start = window.pixel_of(start)
-    window.press([start, start + np.array(way) / 2])
+    window.press([start, start + np.array(offset) / 2])
     window.ask("frames.clear()")
     angles = np.arange(0, seconds, 0.004) * 2 * np.pi
-    around = np.outer(0.7 + 0.3 * np.sin(angles), way) + np.outer(np.cos(angles), [20, 0])
+    around = np.outer(0.7 + 0.3 * np.sin(angles), offset) + np.outer(np.cos(angles), [20, 0])
     places = window.on_screen(start + around)
     remote.xdotool(*(word for place in places for word in ("mousemove", *place, "sleep", 0.004)))
     times = np.array(window.ask("[when for when, _ in frames]"))
@@ -39,9 +43,9 @@ with tempfile.TemporaryDirectory() as folder, operation.head_in_window(folder) a
     window.ask(COUNT_FRAMES)
     print(f"Dragging in the window, view of {window.ask('list(GetRenderViews()[0].ViewSize)')}")
     window.choose("Pull")
-    for name, start, way in (
+    for name, start, offset in (
         ("flap", operation.GRAB, [0, -60]),
         ("cheek", (178, 60, 30), [-40, 0]),
     ):
-        rate, slow = frame_rate(window, start, way)
+        rate, slow = frame_rate(window, start, offset)
         print(f"{name:8}{rate:5.1f} frames a second; 95% within {slow:.0f} ms")

@@ -1,4 +1,7 @@
-"""Times a moved lamp through ParaView.  usage: lighting_view.py LOOP_IN_MS"""
+"""Times a moved lamp through ParaView.
+
+usage: lighting_view.py LLVMPIPE_MS, the time that `bench_lighting mesa-ms` prints.
+"""
 
 import statistics
 import sys
@@ -13,6 +16,7 @@ import support
 
 
 def move(lamp, update, rounds):
+    """Returns the time of the first update and the median of the later ones, in ms."""
     times = []
     for _ in range(rounds):
         start = time.perf_counter()
@@ -22,7 +26,7 @@ def move(lamp, update, rounds):
     return times[0], statistics.median(times[1:])
 
 
-def time_surface(name, surface, loop):
+def time_surface(name, surface, llvmpipe_ms=None):
     bounds = np.reshape(support.latest(surface).GetBounds(), (3, 2))
     centre, radius = bounds.mean(axis=1), np.ptp(bounds, axis=1).max() / 2
     lamps = [
@@ -40,9 +44,10 @@ def time_surface(name, surface, loop):
     simple.Show(lit, view)
     simple.ResetCamera(view)
     frame = move(lamps[0], lambda: simple.Render(view), 4)[1]
+    ratio = f"{llvmpipe_ms / later:4.1f}x llvmpipe  " if llvmpipe_ms else ""
     print(
         f"pvpython {name:14} {count:8} vertices  first {first:4.0f} ms  later {later:4.1f} ms "
-        f"(core {core:.1f})  {loop * count / 2**20 / later:4.1f}x the loop  view {frame:.0f} ms",
+        f"(core {core:.1f})  {ratio}view {frame:.0f} ms",
         flush=True,
     )
     simple.Delete(view)
@@ -51,10 +56,10 @@ def time_surface(name, surface, loop):
 def main():
     vtkSMPTools.SetBackend("TBB")
     print(simple.GetParaViewSourceVersion())
-    loop, head = float(sys.argv[1]), scans.as_source(scans.read_head_ct())
-    time_surface("sphere", simple.Sphere(ThetaResolution=1024, PhiResolution=1024), loop)
+    llvmpipe_ms, head = float(sys.argv[1]), scans.as_source(scans.read_head_ct())
+    time_surface("sphere", simple.Sphere(ThetaResolution=1024, PhiResolution=1024), llvmpipe_ms)
     skull = simple.Contour(Input=head, ContourBy="Values", Isosurfaces=[300], ComputeNormals=0)
-    time_surface("skull, bare", skull, loop)
+    time_surface("skull, bare", skull)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Hands a surface to the benchmarks in C."""
+"""Writes a triangle mesh for the benchmarks in C, which read it in cores/inputs.c."""
 
 import numpy as np
 from vtkmodules.util.numpy_support import vtk_to_numpy

@@ -1,4 +1,7 @@
-"""Shear-warp across MPI ranks: ranks.py [speedup | traffic | footprint | link]."""
+"""Times shear-warp across MPI ranks.
+
+usage: ranks.py [speedup | traffic | footprint | link]
+"""
 
 import json
 import subprocess
@@ -23,7 +26,7 @@ def run(ranks, task, scan):
 
 
 def write_head(folder, shape=None):
-    """Enlarged to `shape` by repeating voxels."""
+    """Writes the head CT, enlarged to `shape` by repeating voxels, and returns its path."""
     head = scans.read_head_ct()
     if shape:
         voxels = support.voxels(head)
@@ -37,12 +40,13 @@ def write_head(folder, shape=None):
 
 
 def speedup(folder):
-    print("One rank of one thread, and the speed of two: filter with LZO, without, and view")
+    print("A rank has one thread. The filter on one rank, and its speedup on two with LZO and")
+    print("without; then the view on one rank, and its speedup on two.")
     for name, shape in (("head CT", None), ("512^3", (512, 512, 512))):
         scan = write_head(folder, shape)
         one, two = run(1, "all", scan), run(2, "all", scan)
         for case, alone in one.items():
-            ratios = [alone["LZO"][0] / two[case][way][0] for way in ("LZO", "None")]
+            ratios = [alone["LZO"][0] / two[case][codec][0] for codec in ("LZO", "None")]
             print(
                 f"{name:8} {case:13} {alone['LZO'][0]:6.1f} ms  {ratios[0]:.2f}x  {ratios[1]:.2f}x"
                 f"   {alone['view']:6.1f} ms  {alone['view'] / two[case]['view']:.2f}x"
@@ -50,7 +54,7 @@ def speedup(folder):
 
 
 def traffic(folder):
-    print("Head CT: RawBytes, and the share of it that is sent without LZO and with it")
+    print("Head CT: RawBytes, and the fraction of it that is sent without LZO and with it")
     scan = write_head(folder)
     for ranks in (2, 4):
         for case, found in run(ranks, "filter", scan).items():
@@ -64,8 +68,10 @@ def traffic(folder):
 def footprint(folder):
     scan = write_head(folder, (512, 512, 1000))
     (one,), four = run(1, "memory", scan), run(4, "memory", scan)
-    shares = ", ".join(f"{peak / one:.0%}" for peak in four)
-    print(f"512x512x1000, peak memory beyond ParaView's: one rank {one:.0f} MB; of four {shares}")
+    fractions = ", ".join(f"{peak / one:.0%}" for peak in four)
+    print(
+        f"512x512x1000, peak memory beyond ParaView's: one rank {one:.0f} MB; of four {fractions}"
+    )
 
 
 def link(folder):

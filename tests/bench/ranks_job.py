@@ -1,4 +1,7 @@
-"""What ranks.py runs under pvbatch: ranks_job.py TASK SCAN RESULTS."""
+"""The job that ranks.py runs under pvbatch. It writes its measurements to RESULTS as JSON.
+
+usage: ranks_job.py all | filter | memory SCAN RESULTS
+"""
 
 import json
 import sys
@@ -11,13 +14,13 @@ from paraview import simple
 import support
 
 VIEWS, ROUNDS = 8, 3
-# No ray ends early in the last, so no rank draws what another hides.
+# Haze is so faint that no ray ends early, so no rank draws what another hides.
 support.OPACITY["haze"] = [(-1024, 0.004), (3071, 0.012)]
 CASES = (("bone", 512), ("bone", 1024), ("tissue", 512), ("haze", 512))
 
 
 def orbit(target, scan, draw):
-    """The mean over the cameras of each one's median, in milliseconds."""
+    """Returns the mean over the cameras of each one's median time, in ms."""
     times = np.zeros((ROUNDS + 1, VIEWS))
     for at in np.ndindex(times.shape):
         support.aim(target, scan, 10 + 360 / VIEWS * at[1])
@@ -65,8 +68,8 @@ def frames(path, with_view):
     return found
 
 
-def peaks(folder):
-    """Of each rank so far, in megabytes."""
+def peak_memory(folder):
+    """Returns the peak resident memory of each rank so far, in megabytes."""
     probe = simple.ProgrammableFilter(Input=simple.Wavelet())
     probe.Script = (
         "import os, shutil\n"
@@ -78,12 +81,13 @@ def peaks(folder):
 
 
 def memory(path, folder):
+    """Returns the megabytes that each rank needs for the scan, beyond ParaView's own."""
     for old in folder.glob("*.status"):
         old.unlink()
     simple.ShearWarpImage(Input=simple.Wavelet(), ImageSize=[8, 8]).UpdatePipeline()
-    before = peaks(folder)
+    before = peak_memory(folder)
     simple.ShearWarpImage(Input=simple.OpenDataFile(path)).UpdatePipeline()
-    return list(peaks(folder) - before)
+    return list(peak_memory(folder) - before)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""Times the ray tracer through ParaView, or writes the CT surface for bench_raytrace."""
+"""Times the ray tracer through ParaView.
+
+usage: raytrace_view.py [MESH]. With MESH, it only writes the head CT's surface for bench_raytrace.
+"""
 
 import resource
 import sys
@@ -30,7 +33,7 @@ def time_filter(name, source):
     first = milliseconds(picture.UpdatePipeline)
     later = {}
     for sampling in ["SPD", "Adaptive"] * 5:
-        picture.Sampling = "Center"
+        picture.Sampling = "Center"  # so that the next line is always a change
         picture.Sampling = sampling
         later.setdefault(sampling, []).append(milliseconds(picture.UpdatePipeline))
     spd, adaptive = (np.median(times) for times in later.values())

@@ -1,4 +1,7 @@
-"""Times the opening, the study, the cleaning and one measurement of the clinical scans."""
+"""Times reading, analysing and cleaning each clinical scan, and outlining one organ.
+
+usage: real_scans.py FOLDER_OF_PROGRAMS
+"""
 
 import subprocess
 import sys
@@ -25,7 +28,8 @@ def time_peer(path):
     return time_again(peer)
 
 
-def time_study(image):
+def time_analysis(image):
+    """Returns the ms that the core takes to find the body, table, lung and bone."""
     with tempfile.NamedTemporaryFile() as raw:
         support.voxels(image).astype(np.int16).tofile(raw.name)
         grid = map(str, (*image.GetDimensions(), *image.GetSpacing()))
@@ -33,7 +37,7 @@ def time_study(image):
 
 
 def main():
-    print("| scan | voxels | reading, ms | \u00d7 VTK's reader | study, ms | CleanScan, ms |")
+    print("| scan | voxels | reading, ms | \u00d7 VTK's reader | anatomy, ms | CleanScan, ms |")
     for name in SCANS:
         reader = open_scan(name)
         image, clean = support.latest(reader), simple.CleanScan(Input=reader)
@@ -43,8 +47,8 @@ def main():
         # VTK's reader has no JPEG 2000.
         ratio = "" if name == "abdomen" else f"{time_peer(reader.FileName) / reading:.1f}"
         size = "\u00d7".join(map(str, image.GetDimensions()))
-        study = time_study(image)
-        print(f"| {name} | {size} | {reading:.0f} | {ratio} | {study:.0f} | {cleaning:.0f} |")
+        anatomy = time_analysis(image)
+        print(f"| {name} | {size} | {reading:.0f} | {ratio} | {anatomy:.0f} | {cleaning:.0f} |")
         support.clear_session()
     liver = simple.MarchingSquares(Input=open_scan("abdomen"), Mode="Region")
     liver.SeedPoint = list(np.array(support.latest(liver.Input).GetCenter()) - [80, 0, 0])

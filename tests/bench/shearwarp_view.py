@@ -1,4 +1,4 @@
-"""Times whole calls through ParaView, beside its own volume mappers."""
+"""Times Shear-Warp through ParaView, beside ParaView's own volume mappers."""
 
 import statistics
 import time
@@ -14,6 +14,7 @@ FRAMES = 8
 
 
 def orbit(view, source, render, rounds):
+    """Returns the median of the orbits' mean frame times, in ms. Frame -1 only warms up."""
     times = []
     for _ in range(rounds):
         for frame in range(-1, FRAMES):
@@ -24,9 +25,9 @@ def orbit(view, source, render, rounds):
     return 1000 * statistics.median(np.reshape(times, (rounds, -1))[:, 1:].mean(axis=1))
 
 
-def time_view(name, source, kind, stretch):
+def time_view(name, source, kind, value_range):
     view = support.new_view(512, 512)
-    display = support.show(source, view, kind, stretch=stretch)
+    display = support.show(source, view, kind, stretch=value_range)
     display.Shade = 1
 
     def render():

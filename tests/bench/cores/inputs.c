@@ -1,20 +1,40 @@
-#include "bench/cases.h"
+#include "bench/cores/inputs.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-void must(trc_status status)
+void require_ok(trc_status status)
 {
     if (status != TRC_OK)
         abort();
 }
 
-void *read_rows(FILE *file, size_t count, size_t size)
+void *allocate_array(size_t count, size_t size)
 {
-    void *rows = malloc(count * size);
-    if (!rows || (file && fread(rows, size, count, file) != count))
+    void *items = malloc(count * size);
+    if (!items)
         abort();
-    return rows;
+    return items;
+}
+
+void *read_array(FILE *file, size_t count, size_t size)
+{
+    void *items = allocate_array(count, size);
+    if (fread(items, size, count, file) != count)
+        abort();
+    return items;
+}
+
+trc_camera camera_at_azimuth(const scan *scan, double degrees, bool parallel)
+{
+    double angle = degrees * TRC_RADIANS_PER_DEGREE;
+    return camera_towards(&scan->volume, (double[]){sin(angle), -cos(angle), 0.2}, parallel);
+}
+
+trc_camera orbit_camera(const scan *scan, int frame, bool parallel)
+{
+    return camera_at_azimuth(scan, 80 + 40 * frame, parallel);
 }
 
 paper_case set_up_pull(const scan *scan, chainmail_fixture *fixture)
@@ -25,6 +45,7 @@ paper_case set_up_pull(const scan *scan, chainmail_fixture *fixture)
     bool hounsfield = scan->lowest < 0;
     paper_case pull = paper_case_for(&scan->volume, layout.node_stride, hounsfield ? -500 : 25,
                                      hounsfield ? 250 : 130);
+    /* The paper's slack is in mm a link, and Trocar's limits are fractions of a link's length. */
     double link = layout.node_stride[0] * trc_volume_spacing(&scan->volume, 0), voxel[3];
     double soft = PAPER_SOFT_SLACK / link, bone = PAPER_BONE_SLACK / link;
     fixture->tissues[0] = (trc_tissue){pull.soft_from, soft, soft, soft};
@@ -39,8 +60,15 @@ paper_case set_up_pull(const scan *scan, chainmail_fixture *fixture)
     return pull;
 }
 
+void grab_again(chainmail_fixture *fixture)
+{
+    fixture->pulls[0].grab[1] += 1e-6;
+}
+
 void set_up_surface(raytrace_fixture *fixture, const char *path, double specular)
 {
+    /* This NFF scene gives the camera, the lights and the material. The mesh replaces its triangle.
+     */
     char text[300];
     int size = snprintf(text, sizeof text,
                         "v from 290 -230 140 at 122 122 80 up 0 0 1 angle 36 l 0 -400 500 "
@@ -50,14 +78,14 @@ void set_up_surface(raytrace_fixture *fixture, const char *path, double specular
     FILE *file = fopen(path, "rb");
     if (!file || fread(counts, sizeof counts, 1, file) != 1)
         abort();
-    must(raytrace_fixture_parse(fixture, text, size));
+    require_ok(raytrace_fixture_parse(fixture, text, size));
     trc_nff_mesh mesh = {.point_count = counts[0], .face_count = counts[1]};
-    mesh.positions = read_rows(file, counts[0], sizeof *mesh.positions);
-    mesh.normals = read_rows(file, counts[0], sizeof *mesh.normals);
-    mesh.offsets = read_rows(file, counts[1] + 1, sizeof *mesh.offsets);
-    mesh.corners = read_rows(file, counts[1], sizeof *mesh.corners);
-    mesh.colors = read_rows(NULL, counts[1], sizeof *mesh.colors);
-    mesh.materials = read_rows(NULL, counts[1], sizeof *mesh.materials);
+    mesh.positions = read_array(file, mesh.point_count, sizeof *mesh.positions);
+    mesh.normals = read_array(file, mesh.point_count, sizeof *mesh.normals);
+    mesh.offsets = read_array(file, mesh.face_count + 1, sizeof *mesh.offsets);
+    mesh.corners = read_array(file, mesh.face_count, sizeof *mesh.corners);
+    mesh.colors = allocate_array(mesh.face_count, sizeof *mesh.colors);
+    mesh.materials = allocate_array(mesh.face_count, sizeof *mesh.materials);
     for (size_t i = 0; i < mesh.face_count; i++) {
         memcpy(mesh.colors[i], fixture->mesh.colors, sizeof *mesh.colors);
         mesh.materials[i] = fixture->mesh.materials[0];

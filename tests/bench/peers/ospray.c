@@ -1,6 +1,8 @@
-#include "bench/peers.h"
+#include "bench/peers/ospray.h"
 
 #ifdef TRC_HAVE_OSPRAY
+#include "bench/peers/lookup_table.h"
+
 #include <math.h>
 #include <ospray/ospray.h>
 #include <ospray/ospray_util.h>
@@ -11,10 +13,11 @@ struct ospray {
     OSPRenderer renderer;
     OSPFrameBuffer frame;
     OSPCamera camera;
-    float extinction[256];
+    const uint8_t *rgba; /* the mapped frame buffer, or NULL */
+    float extinction[LOOKUP_TABLE_SIZE], colors[3 * LOOKUP_TABLE_SIZE];
 };
 
-/* Gives `child` away to `parent`, and commits that. */
+/* Makes `child` a parameter of `parent`, which becomes its owner. Commits and returns `parent`. */
 static OSPObject adopt(OSPObject parent, const char *name, OSPObject child)
 {
     ospSetObject(parent, name, child);
@@ -23,6 +26,7 @@ static OSPObject adopt(OSPObject parent, const char *name, OSPObject child)
     return parent;
 }
 
+/* Does the same for a parameter that is a list, with `child` as its only member. */
 static OSPObject adopt_as_list(OSPObject parent, const char *name, OSPDataType type,
                                OSPObject child)
 {
@@ -43,23 +47,37 @@ static OSPVolume make_volume(const trc_volume *source)
                                     source->size[2]));
 }
 
+static OSPTransferFunction make_transfer_function(ospray *peer, const scan *scan,
+                                                  const workload *work)
+{
+    /* What OSPRay calls opacity is an extinction coefficient, per unit of length. */
+    fill_lookup_table(scan, work->view.opacity, 1, peer->extinction);
+    for (int i = 0; i < LOOKUP_TABLE_SIZE; i++)
+        peer->extinction[i] =
+            -logf(1 - peer->extinction[i]) / (float)work->view.opacity_unit_distance;
+    fill_lookup_table(scan, work->view.color, 3, peer->colors);
+    OSPTransferFunction function = ospNewTransferFunction("piecewiseLinear");
+    ospSetParam(function, "value", OSP_BOX1F, (float[]){(float)scan->lowest, (float)scan->highest});
+    OSPData colors = ospNewSharedData1D(peer->colors, OSP_VEC3F, LOOKUP_TABLE_SIZE);
+    ospSetObject(function, "color", colors);
+    ospRelease(colors);
+    return adopt(function, "opacity",
+                 ospNewSharedData1D(peer->extinction, OSP_FLOAT, LOOKUP_TABLE_SIZE));
+}
+
+bool ospray_load(void)
+{
+    if (ospInit(NULL, NULL) != OSP_NO_ERROR || atexit(ospShutdown) != 0)
+        abort();
+    return true;
+}
+
 ospray *ospray_open(const scan *scan, const workload *work, int side)
 {
-    static const float colors[6] = {0.8F, 0.5F, 0.35F, 1, 1, 1};
-    if (ospInit(NULL, NULL) != OSP_NO_ERROR)
-        abort();
     ospray *peer = calloc(1, sizeof *peer);
-    tabulate_opacity(scan, work, peer->extinction);
-    for (int i = 0; i < 256; i++)
-        peer->extinction[i] = -logf(1 - peer->extinction[i]);
-    OSPTransferFunction map = ospNewTransferFunction("piecewiseLinear");
-    ospSetParam(map, "value", OSP_BOX1F, (float[]){(float)scan->lowest, (float)scan->highest});
-    OSPData color = ospNewSharedData1D(colors, OSP_VEC3F, 2);
-    ospSetObject(map, "color", color);
-    ospRelease(color);
-    adopt(map, "opacity", ospNewSharedData1D(peer->extinction, OSP_FLOAT, 256));
     OSPVolume volume = make_volume(&scan->volume);
-    OSPObject model = adopt(ospNewVolumetricModel(volume), "transferFunction", map);
+    OSPObject model = adopt(ospNewVolumetricModel(volume), "transferFunction",
+                            make_transfer_function(peer, scan, work));
     ospRelease(volume);
     OSPObject group = adopt_as_list(ospNewGroup(), "volume", OSP_VOLUMETRIC_MODEL, model);
     OSPObject instance = adopt(ospNewInstance(NULL), "group", group);
@@ -71,8 +89,15 @@ ospray *ospray_open(const scan *scan, const workload *work, int side)
     return peer;
 }
 
-void ospray_render(ospray *peer, const trc_camera *camera)
+static void unmap_frame(ospray *peer)
 {
+    if (peer->rgba)
+        ospUnmapFrameBuffer(peer->rgba, peer->frame);
+}
+
+const uint8_t *ospray_render(ospray *peer, const trc_camera *camera)
+{
+    unmap_frame(peer);
     float position[3], direction[3];
     for (int axis = 0; axis < 3; axis++) {
         position[axis] = (float)camera->position[axis];
@@ -84,26 +109,35 @@ void ospray_render(ospray *peer, const trc_camera *camera)
     ospSetFloat(peer->camera, "fovy", (float)camera->view_angle);
     ospCommit(peer->camera);
     ospRenderFrameBlocking(peer->frame, peer->renderer, peer->camera, peer->world);
+    return peer->rgba = ospMapFrameBuffer(peer->frame, OSP_FB_COLOR);
 }
 
 void ospray_close(ospray *peer)
 {
+    unmap_frame(peer);
     ospRelease(peer->world);
     ospRelease(peer->renderer);
     ospRelease(peer->frame);
     ospRelease(peer->camera);
-    ospShutdown();
     free(peer);
 }
 #else
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters)
+bool ospray_load(void)
+{
+    return false;
+}
+
 ospray *ospray_open(const scan *scan, const workload *work, int side)
 {
     return NULL;
 }
 
-void ospray_render(ospray *peer, const trc_camera *camera) {}
+const uint8_t *ospray_render(ospray *peer, const trc_camera *camera)
+{
+    return NULL;
+}
 
 void ospray_close(ospray *peer) {}
 // NOLINTEND(misc-unused-parameters)

@@ -1,11 +1,12 @@
-/* What this machine can do at most: bench_limits BYTES
- * Prints the ms to read half of so many bytes and write the rest, and the operations in a ms at the
- * instruction set that TROCAR_SIMD allows. */
+/* Measures this machine's peak memory bandwidth and arithmetic, for roofline.py.
+ *   bench_machine_peak BYTES
+ * It prints two numbers: the time in ms to read half of BYTES and write the other half, and the
+ * floating-point operations per ms with the instruction set that TROCAR_SIMD allows. */
 #include "base/buffer.h"
 #include "base/simd/dispatch.h"
+#include "bench/timing.h"
 
 #include <math.h>
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,15 +26,16 @@ static double copy_ms(size_t bytes)
 #pragma omp parallel for
         for (size_t i = 0; i < blocks; i++)
             memcpy(all[blocks + i], all[i], BLOCK);
-        best = fmin(best, 1000 * (omp_get_wtime() - start));
+        best = fmin(best, ms_since(start));
     }
     trc_buffer_free(&memory);
     return best;
 }
 
-/* Enough independent multiply-adds to fill every unit. */
-#define SPIN(lanes)                                                                                \
-    static float spin_##lanes(float seed)                                                          \
+/* Defines a loop with enough independent chains of multiply-adds to keep all of a core's
+ * floating-point units busy. */
+#define DEFINE_MULTIPLY_ADDS(lanes)                                                                \
+    static float multiply_adds_##lanes(float seed)                                                 \
     {                                                                                              \
         typedef float vector __attribute__((vector_size(4 * (lanes))));                            \
         vector sums[CHAINS], total = {0};                                                          \
@@ -46,19 +48,21 @@ static double copy_ms(size_t bytes)
             total += sums[i];                                                                      \
         return total[0] + total[(lanes)-1];                                                        \
     }
-SPIN(4)
-SPIN(8)
-SPIN(16)
+DEFINE_MULTIPLY_ADDS(4)
+DEFINE_MULTIPLY_ADDS(8)
+DEFINE_MULTIPLY_ADDS(16)
 
-static double operations_a_ms(int lanes)
+static double operations_per_ms(int lanes)
 {
-    float (*volatile spin)(float) = lanes == 4 ? spin_4 : lanes == 8 ? spin_8 : spin_16;
+    float (*volatile multiply_adds)(float) = lanes == 4   ? multiply_adds_4
+                                             : lanes == 8 ? multiply_adds_8
+                                                          : multiply_adds_16;
     double best = INFINITY;
     for (int round = 0; round < ROUNDS; round++) {
         double start = omp_get_wtime();
 #pragma omp parallel
-        spin(0.5F);
-        best = fmin(best, 1000 * (omp_get_wtime() - start));
+        multiply_adds(0.5F);
+        best = fmin(best, ms_since(start));
     }
     return 2.0 * lanes * CHAINS * STEPS * omp_get_max_threads() / best;
 }
@@ -68,6 +72,6 @@ int main(int argc, char **argv)
     trc_simd simd = TRC_SIMD_BASELINE;
     if (argc != 2 || trc_simd_choose(&simd, NULL) != TRC_OK)
         return 2;
-    printf("%g %g\n", copy_ms(strtoull(argv[1], NULL, 10)), operations_a_ms(4 << simd));
+    printf("%g %g\n", copy_ms(strtoull(argv[1], NULL, 10)), operations_per_ms(4 << simd));
     return 0;
 }

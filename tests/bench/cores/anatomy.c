@@ -1,14 +1,14 @@
-/* Times the study of a CT of int16 voxels: bench_anatomy FILE SIZE_X Y Z SPACING_X Y Z
- * Prints the median, in milliseconds. */
+/* Times the analysis of a CT's anatomy, and prints the median in ms. FILE holds raw int16 voxels.
+ *   bench_anatomy FILE SIZE_X SIZE_Y SIZE_Z SPACING_X SPACING_Y SPACING_Z */
 #include "anatomy/anatomy.h"
+#include "bench/timing.h"
 
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { ROUNDS = 9 };
 
-static double time_study(const trc_volume *scan)
+static double time_analysis(const trc_volume *scan)
 {
     double start = omp_get_wtime();
     trc_scan_profile profile = trc_profile_scan(scan, TRC_MODALITY_AUTO);
@@ -16,7 +16,7 @@ static double time_study(const trc_volume *scan)
     if (trc_anatomy_create(scan, &profile, (trc_progress){0}, &anatomy, NULL) != TRC_OK)
         abort();
     trc_anatomy_destroy(anatomy);
-    return 1000 * (omp_get_wtime() - start);
+    return ms_since(start);
 }
 
 int main(int argc, char **argv)
@@ -37,9 +37,8 @@ int main(int argc, char **argv)
     scan.voxels = voxels;
     double times[ROUNDS];
     for (int round = 0; round < ROUNDS; round++)
-        times[round] = time_study(&scan);
-    trc_sort_values(times, ROUNDS);
-    printf("%.1f\n", times[ROUNDS / 2]);
+        times[round] = time_analysis(&scan);
+    printf("%.1f\n", median_of(times, ROUNDS));
     free(voxels);
     return 0;
 }

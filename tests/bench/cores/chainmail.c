@@ -1,10 +1,10 @@
-/* Times the ChainMail core beside the paper's sweep; docs/performance.md gives the method.
- *   bench_chainmail [pulls | paper | scaling | sweep-ms] */
-#include "base/statistics.h"
-#include "bench/cases.h"
+/* Times the ChainMail core beside our own implementation of the sweep in Lee and Kye's paper;
+ * docs/performance.md gives the method.
+ *   bench_chainmail [pulls | paper | scaling | sweep-ms]
+ * sweep-ms prints only the sweep's time on the head CT, for chainmail_view.py. */
+#include "bench/cores/inputs.h"
+#include "bench/timing.h"
 
-#include <math.h>
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,43 +19,42 @@ static void run_or_exit(trc_status (*work)(chainmail_fixture *), chainmail_fixtu
     exit(1);
 }
 
-static double median(double times[], size_t count)
-{
-    trc_sort_values(times, count);
-    return 1000 * times[count / 2];
-}
-
-/* Each round pulls a little less far; with `regrab`, from a new point too. */
+/* Returns the median time of `work`, in ms. Each round pulls a little less far, as in a drag, which
+ * reuses the timestamps. With `new_grab`, each round has to compute them again. */
 static double time_rounds(chainmail_fixture *fixture,
                           trc_status (*work)(struct chainmail_fixture *), int relaxation,
-                          bool regrab)
+                          bool new_grab)
 {
     double times[ROUNDS];
     fixture->setup.relaxation = relaxation;
     for (int round = 0; round < ROUNDS; round++) {
         fixture->setup.fraction = 1 - 0.001 * round;
-        fixture->pulls[0].grab[1] += regrab ? 1e-6 : 0;
+        if (new_grab)
+            grab_again(fixture);
         double start = omp_get_wtime();
         run_or_exit(work, fixture);
-        times[round] = omp_get_wtime() - start;
+        times[round] = ms_since(start);
     }
-    return median(times, ROUNDS);
+    return median_of(times, ROUNDS);
 }
 
+/* Returns the median time of the passes of the sweep, or of HP-ChainMail unless `ordered`, in ms.
+ * It leaves out building the lattice. */
 static double time_paper(const paper_case *pull, bool ordered, int *passes)
 {
     double times[3];
     for (int round = 0; round < 3; round++) {
         paper_result result = paper_solve(pull, ordered);
-        times[round] = result.seconds;
+        times[round] = 1000 * result.seconds;
         *passes = result.passes;
         free(result.nodes);
     }
-    return median(times, 3);
+    return median_of(times, 3);
 }
 
-/* The oblique pull needs three sets of timestamps, which the paper's model cannot express. */
-static void race_pull(const scan *scan, bool oblique)
+/* The oblique pull is on tissue whose stretch, compression and shear differ. That takes three sets
+ * of timestamps, where the paper's model has one. */
+static void compare_pull(const scan *scan, bool oblique)
 {
     chainmail_fixture fixture;
     paper_case pull = set_up_pull(scan, &fixture);
@@ -67,20 +66,20 @@ static void race_pull(const scan *scan, bool oblique)
     }
     run_or_exit(chainmail_fixture_update, &fixture);
     int passes = 0, relaxation = fixture.setup.relaxation;
-    double paper = time_paper(&pull, true, &passes),
-           grab = time_rounds(&fixture, chainmail_fixture_solve, 0, true);
+    double sweep = time_paper(&pull, true, &passes);
+    double grab = time_rounds(&fixture, chainmail_fixture_solve, 0, true);
     double drag = time_rounds(&fixture, chainmail_fixture_solve, 0, false);
-    double relaxed = time_rounds(&fixture, chainmail_fixture_solve, relaxation, false);
-    double whole = time_rounds(&fixture, chainmail_fixture_update, relaxation, false);
-    printf(
-        "%-8s %-7s paper %4.0f ms  grab %5.1f ms %5.1fx  drag %5.2f ms %4.0fx  relaxed %5.1f ms  "
-        "with volume %5.1f ms %5.1fx\n",
-        scan->name, oblique ? "oblique" : "along x", paper, grab, paper / grab, drag, paper / drag,
-        relaxed, whole, paper / whole);
+    double whole_grab = time_rounds(&fixture, chainmail_fixture_update, relaxation, true);
+    double whole_drag = time_rounds(&fixture, chainmail_fixture_update, relaxation, false);
+    printf("%-8s %-7s sweep %4.0f ms  solve: new grab %5.1f ms %5.1fx, cached drag %5.2f ms %4.0fx"
+           "  whole update: new grab %5.1f ms %5.1fx, cached drag %5.1f ms %5.1fx\n",
+           scan->name, oblique ? "oblique" : "along x", sweep, grab, sweep / grab, drag,
+           sweep / drag, whole_grab, sweep / whole_grab, whole_drag, sweep / whole_drag);
     (void)fflush(stdout);
     chainmail_fixture_close(&fixture);
 }
 
+/* Repeats the paper's comparison of HP-ChainMail with the sweep, and adds Trocar's own sweep. */
 static void compare_as_the_paper_does(const scan *scan)
 {
     chainmail_fixture fixture;
@@ -89,18 +88,19 @@ static void compare_as_the_paper_does(const scan *scan)
     double sweep = time_paper(&pull, true, &passes[0]), hp = time_paper(&pull, false, &passes[1]);
     fixture.setup.solver = TRC_SOLVER_SWEEP;
     run_or_exit(chainmail_fixture_update, &fixture);
-    fixture.pulls[0].grab[1] += 1e-6;
+    grab_again(&fixture);
     double start = omp_get_wtime();
     run_or_exit(chainmail_fixture_solve, &fixture);
     printf("%-8s HP-ChainMail %3d passes %5.0f ms  sweep %3d passes %4.0f ms  %4.1fx and %4.1fx  "
            "Solver=Sweep %3d passes %4.0f ms\n",
            scan->name, passes[1], hp, passes[0], sweep, (double)passes[1] / passes[0], hp / sweep,
-           fixture.solution.passes, 1000 * (omp_get_wtime() - start));
+           fixture.solution.passes, ms_since(start));
     chainmail_fixture_close(&fixture);
 }
 
-/* A 4 mm pull on the scalp, with the default tissues, in scans of `size` that repeat the head. */
-static void pull_a_little(const scan *head, const int size[3])
+/* Times a 4 mm pull on the scalp, with the default tissues, in a scan of `size` that is tiled with
+ * the head. The cost of a small pull should not grow with the scan. */
+static void time_small_pull(const scan *head, const int size[3])
 {
     chainmail_fixture fixture;
     set_up_pull(head, &fixture);
@@ -119,7 +119,7 @@ static void pull_a_little(const scan *head, const int size[3])
     fixture.pulls[0].grab[0] -= 4;
     double start = omp_get_wtime();
     run_or_exit(chainmail_fixture_update, &fixture);
-    double first = 1000 * (omp_get_wtime() - start);
+    double first = ms_since(start);
     printf("%dx%dx%d: first update %.0f ms, new grab %.2f ms, drag %.2f ms, with the volume\n",
            size[0], size[1], size[2], first,
            time_rounds(&fixture, chainmail_fixture_update, fixture.setup.relaxation, true),
@@ -130,13 +130,17 @@ static void pull_a_little(const scan *head, const int size[3])
 
 static void run(const scan *scan, bool is_head, const char *wanted)
 {
+    if (is_head && (!wanted || !strcmp(wanted, "pulls")))
+        puts("The sweep is our own version of the paper's, and always solves from the start; only "
+             "a\n"
+             "new grab's solve does the same job. A whole update also relaxes and resamples.");
     for (int oblique = 0; oblique < 2 && (!wanted || !strcmp(wanted, "pulls")); oblique++)
-        race_pull(scan, oblique);
+        compare_pull(scan, oblique);
     if (!wanted || !strcmp(wanted, "paper"))
         compare_as_the_paper_does(scan);
     if (is_head && (!wanted || !strcmp(wanted, "scaling"))) {
-        pull_a_little(scan, scan->volume.size);
-        pull_a_little(scan, (int[]){512, 512, 500});
+        time_small_pull(scan, scan->volume.size);
+        time_small_pull(scan, (int[]){512, 512, 500});
     }
     if (is_head && wanted && !strcmp(wanted, "sweep-ms")) {
         chainmail_fixture fixture;
