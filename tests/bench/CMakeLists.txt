@@ -4,7 +4,7 @@ find_library(VOLPACK volpack REQUIRED)
 add_library(peers STATIC cores/inputs.c cores/pictures.c peers/embree.c peers/embree_tuning.c
   peers/lighting_loop.c peers/ospray.c peers/volpack.c ../reference/paper_chainmail.c)
 target_link_libraries(peers PUBLIC mesa PRIVATE "${VOLPACK}")
-# The peers that are compiled here, and the test of the machine's peak, may use all that this CPU has.
+# The peers that are compiled here, and the test of the peak, may use all that this CPU has.
 set_source_files_properties(cores/machine_peak.c peers/lighting_loop.c ../reference/paper_chainmail.c
   PROPERTIES COMPILE_OPTIONS "-march=native;-ffp-contract=fast")
 

@@ -276,7 +276,7 @@ INLINE void add_light(const embree *peer, int count, int light, const hit_point 
     cast_rays(peer, count, rays, NULL, coherent);
     for (int i = 0; i < count; i++) {
         const hit_point *at = &points[i];
-        if (!rays[i].valid || rays[i].t_max < 0)
+        if (!at->material || !rays[i].valid || rays[i].t_max < 0)
             continue;
         float alignment = dot(at->reflected, rays[i].direction), specular = at->material->specular;
         float highlight =
