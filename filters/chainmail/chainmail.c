@@ -1,6 +1,6 @@
-#include "chainmail/canvas.h"
-#include "chainmail/places.h"
-#include "chainmail/presets.h"
+#include "chainmail/resample/resample.h"
+#include "chainmail/displacement/picking.h"
+#include "chainmail/lattice/presets.h"
 
 #include <stdlib.h>
 

@@ -1,0 +1,143 @@
+/* Draws the cuts, releases, pulls and pins as small solids, on the tissue where it now is. */
+#include "chainmail/displacement/picking.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { ROD_SIDES = 5, BALL_SIDES = 12, BALL_RINGS = 6, HOOP_RODS = 48 };
+
+typedef struct pen {
+    trc_marks *marks;
+    const trc_motion *motion;
+    double width; /* the radius of a rod */
+    uint8_t color[3];
+    bool fits;
+} pen;
+
+static void two_normals(const double axis[3], double first[3], double second[3])
+{
+    trc_cross(axis, fabs(axis[0]) < 0.6 ? (double[]){1, 0, 0} : (double[]){0, 1, 0}, first);
+    trc_normalize(first);
+    trc_cross(axis, first, second);
+}
+
+/* Turns a profile about the unit `axis`. Each of its rows is a height, a radius, and the sine of
+ * the normal's rise. */
+static void turn(pen *p, const double base[3], const double axis[3], double (*profile)[3], int rows,
+                 int sides)
+{
+    double u[3], v[3];
+    two_normals(axis, u, v);
+    int32_t first = (int32_t)p->marks->points.count;
+    for (int side = 0; side < sides; side++) {
+        double angle = 2 * M_PI * side / sides, along_u = cos(angle), along_v = sin(angle);
+        for (int row = 0; row < rows; row++) {
+            const double *at = profile[row];
+            float point[3], normal[3];
+            for (int i = 0; i < 3; i++) {
+                double outwards = along_u * u[i] + along_v * v[i];
+                point[i] = (float)(base[i] + at[0] * axis[i] + at[1] * outwards);
+                normal[i] = (float)(at[2] * axis[i] + sqrt(1 - at[2] * at[2]) * outwards);
+            }
+            int32_t here = first + side * rows + row,
+                    next = first + (side + 1) % sides * rows + row;
+            p->fits &= trc_list_append(&p->marks->points, point, sizeof point) &&
+                       trc_list_append(&p->marks->normals, normal, sizeof normal) &&
+                       trc_list_append(&p->marks->colors, p->color, sizeof p->color) &&
+                       (row == 0 || trc_list_append(&p->marks->quads,
+                                                    (int32_t[]){here - 1, next - 1, next, here},
+                                                    sizeof(int32_t[4])));
+        }
+    }
+}
+
+static void draw_rod(pen *p, const double from[3], const double to[3])
+{
+    double axis[3] = {to[0] - from[0], to[1] - from[1], to[2] - from[2]},
+           length = trc_normalize(axis);
+    if (length > 0)
+        turn(p, from, axis, (double[][3]){{0, p->width, 0}, {length, p->width, 0}}, 2, ROD_SIDES);
+}
+
+static void draw_ball(pen *p, const double centre[3])
+{
+    double profile[BALL_RINGS + 1][3], radius = 5 * p->width;
+    for (int ring = 0; ring <= BALL_RINGS; ring++) {
+        double angle = M_PI * ring / BALL_RINGS;
+        memcpy(profile[ring], (double[]){-radius * cos(angle), radius * sin(angle), -cos(angle)},
+               sizeof *profile);
+    }
+    turn(p, centre, (double[]){0, 0, 1}, profile, BALL_RINGS + 1, BALL_SIDES);
+}
+
+/* A line along each lip. */
+static void draw_incision(pen *p, const trc_incision *cut)
+{
+    double way[3], side[3], ends[2][3];
+    for (int i = 0; i < 3; i++)
+        way[i] = cut->end[i] - cut->start[i];
+    for (int lip = 0; lip < (p->motion->retractor_count ? 2 : 1); lip++) {
+        trc_cross(lip ? way : cut->depth, lip ? cut->depth : way, side);
+        trc_motion_follow(p->motion, cut->start, side, ends[0]);
+        trc_motion_follow(p->motion, cut->end, side, ends[1]);
+        double stretch[3];
+        for (int i = 0; i < 3; i++)
+            stretch[i] = ends[1][i] - ends[0][i] - way[i];
+        /* Ends that have parted this far are on different pieces. */
+        if (sqrt(trc_dot(stretch, stretch)) <= sqrt(trc_dot(way, way)) + 4 * p->width)
+            draw_rod(p, ends[0], ends[1]);
+    }
+}
+
+/* A hoop of the ball's size, which faces the middle of the scan. */
+static void draw_release(pen *p, const trc_ball *ball)
+{
+    double bounds[6], axis[3], u[3], v[3], ends[2][3];
+    trc_volume_bounds(&p->motion->lattice->scan, bounds);
+    for (size_t i = 0; i < 3; i++)
+        axis[i] = ball->centre[i] - (bounds[2 * i] + bounds[2 * i + 1]) / 2;
+    if (trc_normalize(axis) == 0)
+        axis[2] = 1;
+    two_normals(axis, u, v);
+    for (int rod = 0; rod < HOOP_RODS; rod += 2) {
+        for (int end = 0; end < 2; end++)
+            for (int i = 0; i < 3; i++) {
+                double angle = 2 * M_PI * (rod + end) / HOOP_RODS;
+                ends[end][i] =
+                    ball->centre[i] + ball->radius * (cos(angle) * u[i] + sin(angle) * v[i]);
+            }
+        draw_rod(p, ends[0], ends[1]);
+    }
+}
+
+trc_status trc_motion_mark(const trc_motion *motion, const trc_chainmail_setup *setup,
+                           trc_marks *marks, trc_error *error)
+{
+    double extent[3], moved[3];
+    for (int axis = 0; axis < 3; axis++)
+        extent[axis] = motion->lattice->spacing[axis] * motion->lattice->scan.size[axis];
+    pen p = {marks, motion, sqrt(trc_dot(extent, extent)) / 600, {220, 20, 40}, true};
+    marks->points.count = marks->normals.count = marks->colors.count = marks->quads.count = 0;
+    for (int i = 0; i < setup->incision_count; i++)
+        draw_incision(&p, setup->incisions + i);
+    memcpy(p.color, (uint8_t[]){255, 200, 40}, sizeof p.color);
+    for (int i = 0; i < setup->release_count; i++)
+        draw_release(&p, setup->releases + i);
+    memcpy(p.color, (uint8_t[]){40, 200, 90}, sizeof p.color);
+    for (int i = 0; i < setup->pull_count; i++) {
+        trc_motion_follow(motion, setup->pulls[i].grab, NULL, moved);
+        draw_ball(&p, moved);
+    }
+    memcpy(p.color, (uint8_t[]){50, 120, 255}, sizeof p.color);
+    for (int i = 0; i < setup->pin_count; i++)
+        draw_ball(&p, setup->pins[i].centre);
+    return p.fits ? TRC_OK : trc_fail(error, TRC_NO_MEMORY, "Not enough memory for the marks.");
+}
+
+void trc_marks_free(trc_marks *marks)
+{
+    trc_list_free(&marks->points);
+    trc_list_free(&marks->normals);
+    trc_list_free(&marks->colors);
+    trc_list_free(&marks->quads);
+}

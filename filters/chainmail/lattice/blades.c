@@ -1,0 +1,133 @@
+#include "chainmail/lattice/blades.h"
+
+#include "base/geometry.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* In voxels. A line that grazes a blade's edge is cut, so neighbouring blades leave no thread. */
+static const double GRAZE = 1e-9;
+/* The same at an outer edge, which in single precision may fall just short of the scan's. */
+static const double OUTER_GRAZE = 2e-3;
+/* Moves blades off the nodes, the same way for links along every axis. */
+static const double NUDGE[3] = {2.3e-7, 1.1e-7, 0.47e-7};
+
+bool trc_blade_make(const double corners[3][3], trc_blade *blade)
+{
+    *blade = (trc_blade){0};
+    double edges[3][3];
+    for (int i = 0; i < 3; i++)
+        for (int axis = 0; axis < 3; axis++) {
+            blade->corners[i][axis] = corners[i][axis] + NUDGE[axis];
+            edges[i][axis] = corners[i][axis] - corners[0][axis];
+        }
+    trc_cross(edges[1], edges[2], blade->normal);
+    return trc_normalize(blade->normal) > 0 && trc_all_finite(blade->normal, 3);
+}
+
+/* The same from either end, and odd. */
+static uint64_t name_edge(const trc_blade *blade, int edge)
+{
+    uint64_t sum = 0;
+    for (int end = 0; end < 2; end++) {
+        uint64_t bits[3], hash = 0;
+        memcpy(bits, blade->corners[(edge + end) % 3], sizeof bits);
+        for (int axis = 0; axis < 3; axis++) {
+            hash = (hash ^ bits[axis]) * 0x9e3779b97f4a7c15U;
+            hash ^= hash >> 32;
+        }
+        sum += hash;
+    }
+    return sum | 1;
+}
+
+bool trc_blades_overhang(trc_blade *blades, size_t count, double overhang)
+{
+    size_t size = 5 * count + 1;
+    uint64_t *names = calloc(size, sizeof *names); /* made even when seen again */
+    for (size_t i = 0; names && i < 6 * count; i++) {
+        trc_blade *blade = &blades[i / 3 % count];
+        uint64_t name = name_edge(blade, (int)(i % 3));
+        size_t slot = name % size;
+        while (names[slot] && (names[slot] | 1) != name)
+            slot = (slot + 1) % size;
+        if (i < 3 * count)
+            names[slot] = name - (names[slot] != 0);
+        else
+            blade->overhangs[i % 3] = names[slot] == name ? overhang : 0;
+    }
+    bool fits = names != NULL;
+    free(names);
+    return fits;
+}
+
+double trc_blade_height(const trc_blade *blade, const double voxel[3])
+{
+    return trc_dot(blade->normal, voxel) - trc_dot(blade->normal, blade->corners[0]);
+}
+
+trc_box trc_blade_places(const trc_blade *blade, const int stride[3], trc_box bounds)
+{
+    const double(*corner)[3] = blade->corners, *over = blade->overhangs;
+    double margin = GRAZE + fmax(over[0], fmax(over[1], over[2]));
+    trc_box box;
+    for (int axis = 0; axis < 3; axis++) {
+        double low = fmin(corner[0][axis], fmin(corner[1][axis], corner[2][axis])) - margin;
+        double high = fmax(corner[0][axis], fmax(corner[1][axis], corner[2][axis])) + margin;
+        low = fmax(floor(low / stride[axis]) + 1, bounds.low[axis]);
+        high = fmax(ceil(high / stride[axis]) + 2, bounds.low[axis]);
+        box.low[axis] = (int)fmin(low, bounds.high[axis]);
+        box.high[axis] = (int)fmin(high, bounds.high[axis]);
+    }
+    return box;
+}
+
+/* Whether the line along the crossing's axis through `point` meets the blade or its overhang. */
+static bool meets(const trc_blade *blade, const double point[3], trc_crossing *crossing)
+{
+    int axis = crossing->axis, u = (axis + 1) % 3, v = (axis + 2) % 3;
+    crossing->overhanging = false;
+    for (int i = 0; i < 3; i++) {
+        const double *from = blade->corners[i], *to = blade->corners[(i + 1) % 3];
+        const double along[3] = {to[0] - from[0], to[1] - from[1], to[2] - from[2]};
+        double outside = along[v] * (point[u] - from[u]) - along[u] * (point[v] - from[v]);
+        outside = blade->normal[axis] > 0 ? outside : -outside;
+        if (outside <= GRAZE * (fabs(along[u]) + fabs(along[v])))
+            continue;
+        double distance = outside / (sqrt(trc_dot(along, along)) * fabs(blade->normal[axis]));
+        if (distance > blade->overhangs[i])
+            return false;
+        crossing->overhanging |= distance > OUTER_GRAZE;
+    }
+    return true;
+}
+
+void trc_blade_cross(const trc_blade *blade, const int stride[3], trc_box places,
+                     void (*sever)(void *context, const trc_crossing *crossing), void *context)
+{
+    trc_box box = trc_blade_places(blade, stride, places);
+    const double *normal = blade->normal, *corner = blade->corners[0];
+    for (trc_crossing at = {0}; at.axis < 3; at.axis++) {
+        int axis = at.axis, u = (axis + 1) % 3, v = (axis + 2) % 3;
+        if (fabs(normal[axis]) < 1e-11)
+            continue;
+        for (at.place[v] = box.low[v]; at.place[v] < box.high[v]; at.place[v]++)
+            for (at.place[u] = box.low[u]; at.place[u] < box.high[u]; at.place[u]++) {
+                double point[3];
+                point[u] = at.voxel[u] = (at.place[u] - 1) * stride[u];
+                point[v] = at.voxel[v] = (at.place[v] - 1) * stride[v];
+                point[axis] = corner[axis] + (normal[u] * (corner[u] - point[u]) +
+                                              normal[v] * (corner[v] - point[v])) /
+                                                 normal[axis];
+                double below = floor(point[axis] / stride[axis]) + 1;
+                if (!(below >= box.low[axis] && below + 1 < box.high[axis]) ||
+                    !meets(blade, point, &at))
+                    continue;
+                at.place[axis] = (int)below;
+                at.voxel[axis] = (int)lround(point[axis]);
+                sever(context, &at);
+            }
+    }
+}

@@ -1,0 +1,10 @@
+/* Finds where a voxel's tissue ends at a blade or at released bone, to a fraction of a voxel. */
+#ifndef TRC_CHAINMAIL_RESAMPLE_CUT_PLANES_H
+#define TRC_CHAINMAIL_RESAMPLE_CUT_PLANES_H
+
+#include "chainmail/resample/owners.h"
+
+/* Sets the sheet and the faces of `patch`, whose voxel is set. */
+void trc_find_faces(const trc_owners *owners, const trc_cuts *cuts, trc_patch *patch);
+
+#endif

@@ -1,0 +1,159 @@
+#include "chainmail/resample/owners.h"
+
+#include "chainmail/lattice/materials.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* On the grid of voxels too, a place is an index plus one. */
+static const int ONE[3] = {1, 1, 1};
+
+static void read_voxels(const trc_owners *owners, trc_box linked)
+{
+    const trc_lattice *lattice = owners->lattice;
+    trc_owned_voxel *voxel = owners->voxels;
+    TRC_FOR_BOX (at, owners->box) {
+        int links = 0;
+        for (int axis = 0; axis < 3; axis++)
+            links |= ((at[axis] > linked.low[axis]) + 2 * (at[axis] + 1 < linked.high[axis]))
+                     << 2 * axis;
+        *voxel++ = (trc_owned_voxel){
+            .value = NAN, .owner = -1, .blade = -1, .links = trc_box_holds(linked, at) ? links : 0};
+    }
+    trc_box rows = trc_box_intersect(linked, trc_box_of_size(lattice->scan.size));
+    int width = rows.high[0] - rows.low[0];
+    rows.high[0] = rows.low[0] + (width > 0);
+    TRC_FOR_BOX (at, rows) {
+        enum { WIDEST = (TRC_BRICK_WIDTH + 3) * TRC_MAX_NODE_STRIDE };
+        double values[WIDEST];
+        uint8_t kinds[WIDEST];
+        trc_read_kinds(lattice, at, width, values, kinds);
+        voxel = trc_owned(owners, at);
+        for (int x = 0; x < width; x++) {
+            voxel[x].value = (float)values[x];
+            voxel[x].kind = kinds[x];
+        }
+    }
+}
+
+typedef struct severing {
+    const trc_owners *owners;
+    int32_t blade;
+} severing;
+
+static void sever(void *context, const trc_crossing *crossing)
+{
+    const severing *cut = context;
+    const int axis = crossing->axis, *place = crossing->place;
+    trc_owned_voxel *low =
+        trc_owned(cut->owners, (int[]){place[0] - 1, place[1] - 1, place[2] - 1});
+    trc_owned_voxel *high = low + cut->owners->steps[axis];
+    if (crossing->overhanging && low->kind && high->kind)
+        return;
+    low->links &= ~(2 << 2 * axis);
+    high->links &= ~(1 << 2 * axis);
+    low->blade = high->blade = cut->blade;
+}
+
+/* Returns whether any voxel is in a release. */
+static bool mark_releases(const trc_owners *owners, const trc_list *releases, trc_box linked)
+{
+    bool any = false;
+    for (size_t i = 0; i < releases->count; i++) {
+        trc_ball ball = ((const trc_ball *)releases->items)[i];
+        trc_box box = trc_ball_places(owners->lattice, ONE, ball, trc_box_shift(linked, ONE, 1));
+        TRC_FOR_BOX (place, box)
+            if (trc_distance_to(owners->lattice, ONE, (double[]){place[0], place[1], place[2]},
+                                ball.centre) <= ball.radius)
+                any =
+                    trc_owned(owners, (int[]){place[0] - 1, place[1] - 1, place[2] - 1})->released =
+                        true;
+    }
+    return any;
+}
+
+/* A breadth-first search from the nodes. The first one leaves out released bone and its nodes. The
+ * second starts from rigid nodes alone, and takes only what the first has left. */
+typedef struct search {
+    const trc_owners *owners;
+    bool from_rigid;
+    struct visit {
+        int32_t voxel, owner;
+    } * queue;
+    size_t count;
+} search;
+
+static void visit(search *search, ptrdiff_t index, int32_t owner)
+{
+    trc_owned_voxel *voxel = search->owners->voxels + index;
+    if (voxel->visited || (!search->from_rigid && voxel->released &&
+                           trc_kind_is_rigid(search->owners->lattice, voxel->kind)))
+        return;
+    voxel->visited = true;
+    voxel->owner = voxel->owner < 0 ? owner : voxel->owner;
+    search->queue[search->count++] = (struct visit){(int32_t)index, owner};
+}
+
+static void run(search *search, trc_box nodes)
+{
+    const trc_owners *owners = search->owners;
+    const trc_lattice *lattice = owners->lattice;
+    const int *stride = lattice->stride;
+    TRC_FOR_BOX (place, nodes) {
+        ptrdiff_t node = trc_node_at(lattice, place);
+        const trc_owned_voxel *voxel = trc_owned(
+            owners, trc_cell_voxels(lattice, (trc_box){{place[0], place[1], place[2]}, {0}}).low);
+        bool rigid = lattice->links[node] & TRC_IS_RIGID;
+        if (search->from_rigid ? rigid : lattice->kinds[node] && !(rigid && voxel->released))
+            visit(search, voxel - owners->voxels, (int32_t)node);
+    }
+    /* Far enough to pass under a rigid node, and not to run along a crack in the bone. */
+    int steps = 3 * (stride[0] + stride[1] + stride[2]) / 2;
+    for (size_t next = 0; steps > 0; steps--)
+        for (size_t end = search->count; next < end; next++) {
+            struct visit from = search->queue[next];
+            for (int direction = 0; direction < TRC_DIRECTIONS; direction++)
+                if (owners->voxels[from.voxel].links >> direction & 1)
+                    visit(search,
+                          from.voxel + (direction % 2 ? 1 : -1) * owners->steps[direction / 2],
+                          from.owner);
+        }
+    for (; search->count > 0; search->count--)
+        owners->voxels[search->queue[search->count - 1].voxel].visited = false;
+}
+
+bool trc_find_owners(const trc_mesh *mesh, const trc_mesh_brick *brick, trc_owners *owners)
+{
+    const trc_lattice *lattice = mesh->lattice;
+    trc_box nodes = trc_box_grow(brick->seams, 1);
+    for (int axis = 0; axis < 3; axis++)
+        nodes.high[axis]++;
+    nodes = trc_box_intersect(nodes, trc_real_places(lattice));
+    trc_box linked = trc_cell_voxels(lattice, nodes);
+    for (int axis = 0; axis < 3; axis++)
+        linked.high[axis] -= lattice->stride[axis] - 1;
+    trc_box box = trc_box_grow(linked, 1);
+    ptrdiff_t row = box.high[0] - box.low[0];
+    size_t count = trc_box_count(box) + 1;
+    *owners = (trc_owners){lattice,
+                           box,
+                           {1, row, row * (box.high[1] - box.low[1])},
+                           malloc(count * sizeof *owners->voxels)};
+    search search = {.owners = owners, .queue = malloc(count * sizeof *search.queue)};
+    bool fits = owners->voxels && search.queue;
+    if (fits) {
+        read_voxels(owners, linked);
+        for (size_t i = 0; i < brick->blades.count; i++) {
+            severing cut = {owners, ((const int32_t *)brick->blades.items)[i]};
+            trc_blade_cross((const trc_blade *)mesh->cuts->blades.items + cut.blade, ONE,
+                            trc_box_shift(linked, ONE, 1), sever, &cut);
+        }
+        bool released = mark_releases(owners, &mesh->cuts->releases, linked);
+        run(&search, nodes);
+        search.from_rigid = true;
+        if (released)
+            run(&search, nodes);
+    }
+    free(search.queue);
+    return fits;
+}
