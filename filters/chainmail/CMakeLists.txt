@@ -1,6 +1,12 @@
 trocar_add_core(chainmail
-  SOURCES resample/air.c lattice/blades.c resample/resample.c chainmail.c lattice/cuts.c lattice/deep_tissue.c resample/cut_planes.c lattice/constraints.c lattice/nodes.c displacement/marks.c
-    resample/embed.c propagate/propagate.c resample/owners.c resample/subcells.c displacement/picking.c lattice/presets.c propagate/pulls.c setup.c propagate/sweep.c propagate/timestamps.c
-  KERNELS propagate/drag.c resample/draw_cells.c resample/draw_splats.c lattice/downsample.c propagate/relax.c displacement/report.c resample/fragments.c resample/sampling.c resample/swept_bounds.c
-    resample/draw_tile.c
+  SOURCES chainmail.c setup.c
+    lattice/blades.c lattice/constraints.c lattice/cuts.c lattice/deep_tissue.c lattice/nodes.c
+    lattice/presets.c
+    propagate/propagate.c propagate/pulls.c propagate/sweep.c propagate/timestamps.c
+    displacement/field.c displacement/marks.c displacement/picking.c
+    resample/air.c resample/cut_planes.c resample/embed.c resample/ghosts.c resample/output.c
+    resample/owners.c resample/resample.c resample/stencil.c resample/subcells.c
+  KERNELS lattice/downsample.c propagate/drag.c propagate/relax.c displacement/report.c
+    resample/draw_cells.c resample/draw_splats.c resample/draw_tile.c resample/fragments.c
+    resample/sampling.c resample/swept_bounds.c
   DEPENDS anatomy base)

@@ -1,24 +1,39 @@
-#include "chainmail/resample/resample.h"
+/* Runs ChainMail's stages in order, and redoes only those that a new setup changes.
+ *
+ *   1. setup.c        checks the setup, and sizes the lattice and the output
+ *   2. lattice/       gives each node a material, cuts links, and constrains nodes
+ *   3. propagate/     is the solver: it drags the nodes after the pulls, and relaxes them
+ *   4. displacement/  holds the result as a field, and reports, picks and marks from it
+ *   5. resample/      draws the scan through that field into the deformed volume
+ *
+ * Only this file knows which solver made the field. */
+#include "chainmail/chainmail.h"
+
+#include "chainmail/displacement/marks.h"
 #include "chainmail/displacement/picking.h"
-#include "chainmail/lattice/presets.h"
+#include "chainmail/displacement/report.h"
+#include "chainmail/lattice/lattice.h"
+#include "chainmail/propagate/propagate.h"
+#include "chainmail/resample/resample.h"
 
 #include <stdlib.h>
 
-/* Each rests on those before it. The mesh rests on the cuts alone. */
-typedef enum stage { NOTHING, REDUCED, CUT, PINNED, SOLVED } stage;
+/* The last result that is up to date. Each depends on those before it. */
+typedef enum model_state { NOTHING, DOWNSAMPLED, CUT, PINNED, SOLVED } model_state;
 
 struct trc_chainmail {
     trc_volume scan;
-    bool meshed;
-    stage stage;
-    int lattices;
-    trc_list tissues; /* the user's */
+    model_state state;
+    trc_simd simd;
+    int lattice_version;
+    trc_list tissues; /* the user's own rows, or none for a preset */
     trc_preset_tissues preset;
     trc_lattice lattice;
     trc_cuts cuts;
-    trc_motion motion;
-    trc_mesh mesh;
-    trc_painter painter;
+    trc_constraints constraints;
+    trc_propagator propagator;
+    trc_displacement_field field;
+    trc_resampler resampler;
 };
 
 trc_status trc_chainmail_create(const trc_volume *scan, trc_chainmail **model, trc_error *error)
@@ -39,9 +54,10 @@ void trc_chainmail_destroy(trc_chainmail *model)
 {
     if (!model)
         return;
-    trc_painter_free(&model->painter);
-    trc_mesh_free(&model->mesh);
-    trc_motion_free(&model->motion);
+    trc_resampler_free(&model->resampler);
+    trc_displacement_field_free(&model->field);
+    trc_propagator_free(&model->propagator);
+    trc_constraints_free(&model->constraints);
     trc_cuts_free(&model->cuts);
     trc_lattice_free(&model->lattice);
     trc_list_free(&model->tissues);
@@ -49,70 +65,96 @@ void trc_chainmail_destroy(trc_chainmail *model)
     free(model);
 }
 
-static trc_status reduce(trc_chainmail *model, const trc_chainmail_setup *setup,
-                         const trc_chainmail_layout *layout, trc_error *error)
+static trc_status update_materials(trc_chainmail *model, const trc_chainmail_setup *setup,
+                                   const trc_chainmail_layout *layout, trc_error *error)
 {
     const trc_tissue *tissues = setup->tissues;
     int count = setup->tissue_count;
     bool new_preset = !count && !trc_preset_tissues_match(&model->preset, setup);
-    if (model->stage >= REDUCED && !new_preset &&
+    if (model->state >= DOWNSAMPLED && !new_preset &&
         trc_list_equals(&model->tissues, tissues, count, sizeof *tissues) &&
         memcmp(layout->node_stride, model->lattice.stride, sizeof layout->node_stride) == 0)
         return TRC_OK;
-    model->stage = NOTHING;
-    model->lattices++;
-    model->painter.air_voxels.count = 0;
-    trc_motion_let_go(&model->motion);
+    model->state = NOTHING;
+    model->lattice_version++;
+    trc_resampler_forget_air(&model->resampler);
+    trc_propagator_forget(&model->propagator, 0);
     if (!trc_list_assign(&model->tissues, tissues, count, sizeof *tissues))
         return trc_fail(error, TRC_NO_MEMORY, "Not enough memory for the tissues.");
     if (new_preset)
         TRC_TRY(trc_preset_tissues_make(&model->preset, &model->scan, setup, error));
     trc_tissue_table own = {tissues, count, .sorted_count = count};
-    TRC_TRY(trc_lattice_reduce(&model->lattice, &model->scan, layout,
-                               count ? &own : &model->preset.table, setup->progress, error));
-    TRC_TRY(trc_motion_reset(&model->motion, &model->lattice, error));
-    model->stage = REDUCED;
+    TRC_TRY(trc_lattice_downsample(&model->lattice, &model->scan, layout,
+                                   count ? &own : &model->preset.table, setup->progress, error));
+    TRC_TRY(trc_constraints_reset(&model->constraints, &model->lattice, error));
+    TRC_TRY(trc_displacement_field_reset(&model->field, &model->lattice, error));
+    model->state = DOWNSAMPLED;
     return TRC_OK;
+}
+
+static trc_status update_cuts(trc_chainmail *model, const trc_chainmail_setup *setup,
+                              trc_error *error)
+{
+    if (model->state >= CUT && trc_cuts_match(&model->cuts, setup))
+        return TRC_OK;
+    model->state = DOWNSAMPLED;
+    trc_resampler_forget_cuts(&model->resampler);
+    TRC_TRY(trc_cuts_apply(&model->cuts, setup, &model->lattice, error));
+    model->state = CUT;
+    return TRC_OK;
+}
+
+static trc_status update_constraints(trc_chainmail *model, const trc_chainmail_setup *setup,
+                                     trc_error *error)
+{
+    trc_constraints *constraints = &model->constraints;
+    if (model->state < PINNED || !trc_constraints_pins_match(constraints, setup)) {
+        model->state = CUT;
+        trc_propagator_forget(&model->propagator, 0);
+        TRC_TRY(trc_constraints_pin(constraints, setup, error));
+        model->state = PINNED;
+    }
+    trc_propagator_forget(&model->propagator, trc_count_unchanged_grabs(constraints, setup));
+    return trc_constraints_grab(constraints, setup, error);
 }
 
 trc_status trc_chainmail_solve(trc_chainmail *model, const trc_chainmail_setup *setup,
                                trc_chainmail_solution *solution, trc_error *error)
 {
-    model->stage = model->stage == SOLVED ? PINNED : model->stage;
+    model->state = model->state == SOLVED ? PINNED : model->state;
     trc_chainmail_layout layout;
     TRC_TRY(trc_chainmail_lay_out(&model->scan, setup, &layout, error));
-    TRC_TRY(reduce(model, setup, &layout, error));
-    if (model->stage < CUT || !trc_cuts_match(&model->cuts, setup)) {
-        model->stage = REDUCED;
-        model->meshed = false;
-        TRC_TRY(trc_cuts_apply(&model->cuts, setup, &model->lattice, error));
-        model->stage = CUT;
-    }
-    if (model->stage < PINNED || !trc_motion_has_pins(&model->motion, setup)) {
-        model->stage = CUT;
-        TRC_TRY(trc_motion_pin(&model->motion, setup, error));
-        model->stage = PINNED;
-    }
-    *solution = (trc_chainmail_solution){.layout = layout, .lattice = model->lattices};
-    TRC_TRY(trc_motion_solve(&model->motion, setup, solution, error));
-    model->stage = SOLVED;
+    TRC_TRY(update_materials(model, setup, &layout, error));
+    TRC_TRY(update_cuts(model, setup, error));
+    *solution = (trc_chainmail_solution){.layout = layout, .lattice = model->lattice_version};
+    TRC_TRY(trc_simd_choose(&model->simd, error));
+    TRC_TRY(update_constraints(model, setup, error));
+    trc_displacement_field_clear(&model->field);
+    TRC_TRY(trc_propagate(&model->propagator, &model->constraints, setup, model->simd,
+                          &model->field, solution, error));
+    trc_displacement_field_finish(&model->field, &model->constraints);
+    model->state = SOLVED;
     return TRC_OK;
 }
 
 void trc_chainmail_report(const trc_chainmail *model, const trc_chainmail_nodes *nodes,
                           trc_box *changed)
 {
+    /* The caller counts nodes from 0, but node indices include the ring of air around them. */
     static const int ring[3] = {1, 1, 1};
-    if (model->stage != SOLVED)
+    if (model->state != SOLVED)
         return;
-    trc_box real = trc_real_places(&model->lattice);
-    trc_box moved = trc_box_intersect(trc_motion_places(&model->motion), real);
+    trc_box real = trc_real_indices(&model->lattice);
+    trc_box moved = trc_box_intersect(trc_moved_indices(&model->field), real);
     trc_box stale = trc_box_intersect(trc_box_shift(*changed, ring, 1), real);
-    trc_report job = {&model->motion, nodes, trc_box_unite(stale, moved),
-                      trc_box_count(stale) == trc_box_count(real)};
-    if (!trc_box_is_empty(job.places))
-        trc_for_each(job.places.high[2] - job.places.low[2],
-                     TRC_DISPATCH(trc_report_slice, model->motion.simd), &job, (trc_progress){0},
+    trc_node_report job = {.field = &model->field,
+                           .constraint_ids = model->constraints.ids,
+                           .nodes = nodes,
+                           .indices = trc_box_unite(stale, moved),
+                           .first_time = trc_box_count(stale) == trc_box_count(real)};
+    if (!trc_box_is_empty(job.indices))
+        trc_for_each(job.indices.high[2] - job.indices.low[2],
+                     TRC_DISPATCH(trc_report_node_slice, model->simd), &job, (trc_progress){0},
                      NULL);
     *changed = trc_box_shift(moved, ring, -1);
 }
@@ -121,25 +163,23 @@ trc_status trc_chainmail_deform(trc_chainmail *model, const trc_channel *channel
                                 const int before[3], trc_box *changed, trc_progress progress,
                                 trc_error *error)
 {
-    if (model->stage != SOLVED)
+    if (model->state != SOLVED)
         return trc_fail(error, TRC_INVALID, "There is no solution to deform by. Solve first.");
-    if (!model->meshed)
-        TRC_TRY(trc_mesh_build(&model->mesh, &model->lattice, &model->cuts, progress, error));
-    model->meshed = true;
-    return trc_paint(&model->painter, &(trc_survey){&model->mesh, &model->motion}, before, channels,
-                     count, changed, progress, error);
+    TRC_TRY(trc_resampler_embed(&model->resampler, &model->lattice, &model->cuts, progress, error));
+    return trc_resample_deformed(&model->resampler, &model->field, model->simd, before, channels,
+                                 count, changed, progress, error);
 }
 
 trc_origin trc_chainmail_trace_back(const trc_chainmail *model, const double moved[3])
 {
-    return model->stage == SOLVED ? trc_motion_trace_back(&model->motion, moved)
+    return model->state == SOLVED ? trc_trace_backward(&model->field, &model->constraints, moved)
                                   : (trc_origin){{moved[0], moved[1], moved[2]}, false};
 }
 
 trc_status trc_chainmail_mark(const trc_chainmail *model, const trc_chainmail_setup *setup,
                               trc_marks *marks, trc_error *error)
 {
-    if (model->stage != SOLVED)
+    if (model->state != SOLVED)
         return trc_fail(error, TRC_INVALID, "There is no solution to mark. Solve first.");
-    return trc_motion_mark(&model->motion, setup, marks, error);
+    return trc_draw_marks(&model->field, setup, marks, error);
 }

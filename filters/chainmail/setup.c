@@ -1,5 +1,5 @@
 /* Checks a setup, and lays out the lattice and the padded grid for it. */
-#include "chainmail/lattice/nodes.h"
+#include "chainmail/lattice/lattice.h"
 
 #include <math.h>
 

@@ -1,18 +1,20 @@
-/* The lattice's arrays, a vector of neighbouring nodes at a time. */
+/* Loads timestamps and constraint ids for TRC_LANES consecutive nodes at once. */
 #ifndef TRC_CHAINMAIL_DISPLACEMENT_LANES_H
 #define TRC_CHAINMAIL_DISPLACEMENT_LANES_H
 
 #include "base/simd/simd.h"
-#include "chainmail/propagate/propagate.h"
+#include "chainmail/displacement/timestamp_map.h"
 
-TRC_INLINE trc_floats trc_load_times(const trc_timestamps *stamps, ptrdiff_t node)
+#include <stddef.h>
+
+TRC_INLINE trc_floats trc_load_timestamps(const int32_t *keys, ptrdiff_t node)
 {
-    return (trc_floats)(TRC_INFINITY_BITS - (trc_ints)trc_load(stamps->keys + node));
+    return (trc_floats)(TRC_INFINITY_BITS - (trc_ints)trc_load(keys + node));
 }
 
-TRC_INLINE trc_floats trc_load_holders(const trc_motion *motion, ptrdiff_t node)
+TRC_INLINE trc_floats trc_load_constraint_ids(const uint8_t *ids, ptrdiff_t node)
 {
-    return trc_to_floats(trc_load_bytes(motion->holders + node));
+    return trc_to_floats(trc_load_bytes(ids + node));
 }
 
 #endif

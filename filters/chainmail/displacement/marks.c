@@ -1,4 +1,5 @@
-/* Draws the cuts, releases, pulls and pins as small solids, on the tissue where it now is. */
+#include "chainmail/displacement/marks.h"
+
 #include "chainmail/displacement/picking.h"
 
 #include <math.h>
@@ -8,13 +9,13 @@ enum { ROD_SIDES = 5, BALL_SIDES = 12, BALL_RINGS = 6, HOOP_RODS = 48 };
 
 typedef struct pen {
     trc_marks *marks;
-    const trc_motion *motion;
+    const trc_displacement_field *field;
     double width; /* the radius of a rod */
     uint8_t color[3];
     bool fits;
 } pen;
 
-static void two_normals(const double axis[3], double first[3], double second[3])
+static void two_perpendiculars(const double axis[3], double first[3], double second[3])
 {
     trc_cross(axis, fabs(axis[0]) < 0.6 ? (double[]){1, 0, 0} : (double[]){0, 1, 0}, first);
     trc_normalize(first);
@@ -23,11 +24,11 @@ static void two_normals(const double axis[3], double first[3], double second[3])
 
 /* Turns a profile about the unit `axis`. Each of its rows is a height, a radius, and the sine of
  * the normal's rise. */
-static void turn(pen *p, const double base[3], const double axis[3], double (*profile)[3], int rows,
-                 int sides)
+static void revolve(pen *p, const double base[3], const double axis[3], double (*profile)[3],
+                    int rows, int sides)
 {
     double u[3], v[3];
-    two_normals(axis, u, v);
+    two_perpendiculars(axis, u, v);
     int32_t first = (int32_t)p->marks->points.count;
     for (int side = 0; side < sides; side++) {
         double angle = 2 * M_PI * side / sides, along_u = cos(angle), along_v = sin(angle);
@@ -56,7 +57,8 @@ static void draw_rod(pen *p, const double from[3], const double to[3])
     double axis[3] = {to[0] - from[0], to[1] - from[1], to[2] - from[2]},
            length = trc_normalize(axis);
     if (length > 0)
-        turn(p, from, axis, (double[][3]){{0, p->width, 0}, {length, p->width, 0}}, 2, ROD_SIDES);
+        revolve(p, from, axis, (double[][3]){{0, p->width, 0}, {length, p->width, 0}}, 2,
+                ROD_SIDES);
 }
 
 static void draw_ball(pen *p, const double centre[3])
@@ -67,7 +69,7 @@ static void draw_ball(pen *p, const double centre[3])
         memcpy(profile[ring], (double[]){-radius * cos(angle), radius * sin(angle), -cos(angle)},
                sizeof *profile);
     }
-    turn(p, centre, (double[]){0, 0, 1}, profile, BALL_RINGS + 1, BALL_SIDES);
+    revolve(p, centre, (double[]){0, 0, 1}, profile, BALL_RINGS + 1, BALL_SIDES);
 }
 
 /* A line along each lip. */
@@ -76,15 +78,15 @@ static void draw_incision(pen *p, const trc_incision *cut)
     double way[3], side[3], ends[2][3];
     for (int i = 0; i < 3; i++)
         way[i] = cut->end[i] - cut->start[i];
-    for (int lip = 0; lip < (p->motion->retractor_count ? 2 : 1); lip++) {
+    for (int lip = 0; lip < (p->field->has_pulls ? 2 : 1); lip++) {
         trc_cross(lip ? way : cut->depth, lip ? cut->depth : way, side);
-        trc_motion_follow(p->motion, cut->start, side, ends[0]);
-        trc_motion_follow(p->motion, cut->end, side, ends[1]);
-        double stretch[3];
+        trc_trace_forward(p->field, cut->start, side, ends[0]);
+        trc_trace_forward(p->field, cut->end, side, ends[1]);
+        double elongation[3];
         for (int i = 0; i < 3; i++)
-            stretch[i] = ends[1][i] - ends[0][i] - way[i];
+            elongation[i] = ends[1][i] - ends[0][i] - way[i];
         /* Ends that have parted this far are on different pieces. */
-        if (sqrt(trc_dot(stretch, stretch)) <= sqrt(trc_dot(way, way)) + 4 * p->width)
+        if (sqrt(trc_dot(elongation, elongation)) <= sqrt(trc_dot(way, way)) + 4 * p->width)
             draw_rod(p, ends[0], ends[1]);
     }
 }
@@ -93,12 +95,12 @@ static void draw_incision(pen *p, const trc_incision *cut)
 static void draw_release(pen *p, const trc_ball *ball)
 {
     double bounds[6], axis[3], u[3], v[3], ends[2][3];
-    trc_volume_bounds(&p->motion->lattice->scan, bounds);
+    trc_volume_bounds(&p->field->lattice->scan, bounds);
     for (size_t i = 0; i < 3; i++)
         axis[i] = ball->centre[i] - (bounds[2 * i] + bounds[2 * i + 1]) / 2;
     if (trc_normalize(axis) == 0)
         axis[2] = 1;
-    two_normals(axis, u, v);
+    two_perpendiculars(axis, u, v);
     for (int rod = 0; rod < HOOP_RODS; rod += 2) {
         for (int end = 0; end < 2; end++)
             for (int i = 0; i < 3; i++) {
@@ -110,13 +112,13 @@ static void draw_release(pen *p, const trc_ball *ball)
     }
 }
 
-trc_status trc_motion_mark(const trc_motion *motion, const trc_chainmail_setup *setup,
-                           trc_marks *marks, trc_error *error)
+trc_status trc_draw_marks(const trc_displacement_field *field, const trc_chainmail_setup *setup,
+                          trc_marks *marks, trc_error *error)
 {
     double extent[3], moved[3];
     for (int axis = 0; axis < 3; axis++)
-        extent[axis] = motion->lattice->spacing[axis] * motion->lattice->scan.size[axis];
-    pen p = {marks, motion, sqrt(trc_dot(extent, extent)) / 600, {220, 20, 40}, true};
+        extent[axis] = field->lattice->spacing[axis] * field->lattice->scan.size[axis];
+    pen p = {marks, field, sqrt(trc_dot(extent, extent)) / 600, {220, 20, 40}, true};
     marks->points.count = marks->normals.count = marks->colors.count = marks->quads.count = 0;
     for (int i = 0; i < setup->incision_count; i++)
         draw_incision(&p, setup->incisions + i);
@@ -125,7 +127,7 @@ trc_status trc_motion_mark(const trc_motion *motion, const trc_chainmail_setup *
         draw_release(&p, setup->releases + i);
     memcpy(p.color, (uint8_t[]){40, 200, 90}, sizeof p.color);
     for (int i = 0; i < setup->pull_count; i++) {
-        trc_motion_follow(motion, setup->pulls[i].grab, NULL, moved);
+        trc_trace_forward(field, setup->pulls[i].grab, NULL, moved);
         draw_ball(&p, moved);
     }
     memcpy(p.color, (uint8_t[]){50, 120, 255}, sizeof p.color);

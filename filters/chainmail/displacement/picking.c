@@ -9,93 +9,96 @@ static double longest_link(const trc_lattice *lattice)
 }
 
 /* From `point` to a node, at rest or where it has gone. */
-static void offset_to(const trc_motion *motion, const int place[3], bool moved,
+static void offset_to(const trc_displacement_field *field, const int index[3], bool moved,
                       const double point[3], double offset[3])
 {
-    const trc_lattice *lattice = motion->lattice;
+    const trc_lattice *lattice = field->lattice;
     double voxel[3];
     for (int axis = 0; axis < 3; axis++)
         voxel[axis] =
-            (place[axis] - 1) * lattice->stride[axis] +
-            (moved ? motion->along[axis][trc_node_at(lattice, place)] / lattice->spacing[axis] : 0);
+            (index[axis] - 1) * lattice->stride[axis] +
+            (moved ? field->displacement[axis][trc_node_at(lattice, index)] / lattice->spacing[axis]
+                   : 0);
     trc_matrix_apply(&lattice->scan.index_to_world, voxel, offset);
     for (int axis = 0; axis < 3; axis++)
         offset[axis] -= point[axis];
 }
 
 /* The nearest node of tissue that rests in `ball`. Negative if there is none. */
-static ptrdiff_t nearest(const trc_motion *motion, trc_ball ball, bool moved, const double side[3])
+static ptrdiff_t nearest(const trc_displacement_field *field, trc_ball ball, bool moved,
+                         const double side[3])
 {
-    const trc_lattice *lattice = motion->lattice;
-    trc_box box = trc_ball_places(lattice, lattice->stride, ball, trc_real_places(lattice));
+    const trc_lattice *lattice = field->lattice;
+    trc_box box = trc_ball_indices(lattice, lattice->stride, ball, trc_real_indices(lattice));
     ptrdiff_t found = -1;
     double least = INFINITY, offset[3];
-    TRC_FOR_BOX (place, box) {
-        if (!lattice->kinds[trc_node_at(lattice, place)])
+    TRC_FOR_BOX (index, box) {
+        if (!lattice->materials[trc_node_at(lattice, index)])
             continue;
-        offset_to(motion, place, moved, ball.centre, offset);
+        offset_to(field, index, moved, ball.centre, offset);
         if (trc_dot(offset, offset) < least && (!side || trc_dot(offset, side) > 0)) {
             least = trc_dot(offset, offset);
-            found = trc_node_at(lattice, place);
+            found = trc_node_at(lattice, index);
         }
     }
     return found;
 }
 
 /* The displacement at `rest`, from that of `node` and of the nodes that are linked to it. */
-static void extend(const trc_motion *motion, ptrdiff_t node, const double rest[3], double shift[3])
+static void interpolate(const trc_displacement_field *field, ptrdiff_t node, const double rest[3],
+                        double shift[3])
 {
-    const trc_lattice *lattice = motion->lattice;
-    int place[3];
-    double voxel[3], along[3];
-    trc_place_of(lattice, node, place);
+    const trc_lattice *lattice = field->lattice;
+    int index[3];
+    double voxel[3], displacement[3];
+    trc_node_index_of(lattice, node, index);
     trc_matrix_apply(&lattice->world_to_index, rest, voxel);
     for (int i = 0; i < 3; i++)
-        along[i] = motion->along[i][node];
+        displacement[i] = field->displacement[i][node];
     for (int axis = 0; axis < 3; axis++) {
-        double links = fmin(fmax(voxel[axis] / lattice->stride[axis] + 1 - place[axis], -1), 1);
+        double links = fmin(fmax(voxel[axis] / lattice->stride[axis] + 1 - index[axis], -1), 1);
         int direction = 2 * axis + (links > 0);
         direction ^= !(lattice->links[node] >> direction & 1);
         for (int i = 0; lattice->links[node] >> direction & 1 && i < 3; i++)
-            along[i] +=
+            displacement[i] +=
                 (direction % 2 ? links : -links) *
-                (motion->along[i][node + trc_step(lattice, direction)] - motion->along[i][node]);
+                (field->displacement[i][node + trc_neighbour_step(lattice, direction)] -
+                 field->displacement[i][node]);
     }
     for (int axis = 0; axis < 3; axis++)
-        along[axis] /= lattice->spacing[axis];
+        displacement[axis] /= lattice->spacing[axis];
     for (int row = 0; row < 3; row++)
-        shift[row] = trc_dot(lattice->scan.index_to_world.m[row], along);
+        shift[row] = trc_dot(lattice->scan.index_to_world.m[row], displacement);
 }
 
-void trc_motion_follow(const trc_motion *motion, const double rest[3], const double side[3],
-                       double moved[3])
+void trc_trace_forward(const trc_displacement_field *field, const double rest[3],
+                       const double side[3], double moved[3])
 {
-    trc_ball ball = {{rest[0], rest[1], rest[2]}, 1.5 * longest_link(motion->lattice)};
-    ptrdiff_t node = motion->retractor_count ? nearest(motion, ball, false, side) : -1;
+    trc_ball ball = {{rest[0], rest[1], rest[2]}, 1.5 * longest_link(field->lattice)};
+    ptrdiff_t node = field->has_pulls ? nearest(field, ball, false, side) : -1;
     double shift[3] = {0};
     if (node >= 0)
-        extend(motion, node, rest, shift);
+        interpolate(field, node, rest, shift);
     for (int axis = 0; axis < 3; axis++)
         moved[axis] = rest[axis] + shift[axis];
 }
 
-trc_origin trc_motion_trace_back(const trc_motion *motion, const double moved[3])
+trc_origin trc_trace_backward(const trc_displacement_field *field,
+                              const trc_constraints *constraints, const double moved[3])
 {
     trc_origin origin = {{moved[0], moved[1], moved[2]}, false};
-    double furthest[3] = {0};
-    for (int pull = 0; pull < motion->retractor_count; pull++)
-        for (int axis = 0; axis < 3; axis++)
-            furthest[axis] = fmax(furthest[axis], fabsf(motion->retractors[pull].achieved[axis]));
+    const double furthest[3] = {field->longest_move[0], field->longest_move[1],
+                                field->longest_move[2]};
     trc_ball ball = {{moved[0], moved[1], moved[2]},
-                     furthest[0] + furthest[1] + furthest[2] + 2 * longest_link(motion->lattice)};
-    ptrdiff_t node = nearest(motion, ball, true, NULL);
+                     furthest[0] + furthest[1] + furthest[2] + 2 * longest_link(field->lattice)};
+    ptrdiff_t node = nearest(field, ball, true, NULL);
     if (node < 0)
         return origin;
-    origin.pinned = motion->holders[node] == TRC_PINNED;
+    origin.pinned = constraints->ids[node] == TRC_PINNED;
     /* Half steps, which settle wherever tissue is stretched less than fourfold. */
     for (int step = 0; step < 24; step++) {
         double shift[3];
-        extend(motion, node, origin.rest, shift);
+        interpolate(field, node, origin.rest, shift);
         for (int axis = 0; axis < 3; axis++)
             origin.rest[axis] += (step ? 0.5 : 1) * (moved[axis] - shift[axis] - origin.rest[axis]);
     }

@@ -28,7 +28,7 @@ bool trc_blade_make(const double corners[3][3], trc_blade *blade)
 }
 
 /* The same from either end, and odd. */
-static uint64_t name_edge(const trc_blade *blade, int edge)
+static uint64_t edge_key(const trc_blade *blade, int edge)
 {
     uint64_t sum = 0;
     for (int end = 0; end < 2; end++) {
@@ -43,24 +43,35 @@ static uint64_t name_edge(const trc_blade *blade, int edge)
     return sum | 1;
 }
 
+/* Finds `key` in a hash table with open addressing, or else the empty slot where it belongs. */
+static uint64_t *find_edge(uint64_t *table, size_t size, uint64_t key)
+{
+    size_t slot = key % size;
+    while (table[slot] && (table[slot] | 1) != key)
+        slot = (slot + 1) % size;
+    return &table[slot];
+}
+
 bool trc_blades_overhang(trc_blade *blades, size_t count, double overhang)
 {
     size_t size = 5 * count + 1;
-    uint64_t *names = calloc(size, sizeof *names); /* made even when seen again */
-    for (size_t i = 0; names && i < 6 * count; i++) {
-        trc_blade *blade = &blades[i / 3 % count];
-        uint64_t name = name_edge(blade, (int)(i % 3));
-        size_t slot = name % size;
-        while (names[slot] && (names[slot] | 1) != name)
-            slot = (slot + 1) % size;
-        if (i < 3 * count)
-            names[slot] = name - (names[slot] != 0);
-        else
-            blade->overhangs[i % 3] = names[slot] == name ? overhang : 0;
-    }
-    bool fits = names != NULL;
-    free(names);
-    return fits;
+    uint64_t *table = calloc(size, sizeof *table);
+    if (!table)
+        return false;
+    /* The second blade to bring an edge clears the lowest bit of its key, to mark it as shared. */
+    for (size_t i = 0; i < count; i++)
+        for (int edge = 0; edge < 3; edge++) {
+            uint64_t key = edge_key(&blades[i], edge), *entry = find_edge(table, size, key);
+            *entry = *entry ? key - 1 : key;
+        }
+    for (size_t i = 0; i < count; i++)
+        for (int edge = 0; edge < 3; edge++) {
+            uint64_t key = edge_key(&blades[i], edge);
+            bool is_shared = *find_edge(table, size, key) != key;
+            blades[i].overhangs[edge] = is_shared ? 0 : overhang;
+        }
+    free(table);
+    return true;
 }
 
 double trc_blade_height(const trc_blade *blade, const double voxel[3])
@@ -68,7 +79,7 @@ double trc_blade_height(const trc_blade *blade, const double voxel[3])
     return trc_dot(blade->normal, voxel) - trc_dot(blade->normal, blade->corners[0]);
 }
 
-trc_box trc_blade_places(const trc_blade *blade, const int stride[3], trc_box bounds)
+trc_box trc_blade_indices(const trc_blade *blade, const int stride[3], trc_box bounds)
 {
     const double(*corner)[3] = blade->corners, *over = blade->overhangs;
     double margin = GRAZE + fmax(over[0], fmax(over[1], over[2]));
@@ -85,7 +96,7 @@ trc_box trc_blade_places(const trc_blade *blade, const int stride[3], trc_box bo
 }
 
 /* Whether the line along the crossing's axis through `point` meets the blade or its overhang. */
-static bool meets(const trc_blade *blade, const double point[3], trc_crossing *crossing)
+static bool meets(const trc_blade *blade, const double point[3], trc_link_crossing *crossing)
 {
     int axis = crossing->axis, u = (axis + 1) % 3, v = (axis + 2) % 3;
     crossing->overhanging = false;
@@ -104,20 +115,20 @@ static bool meets(const trc_blade *blade, const double point[3], trc_crossing *c
     return true;
 }
 
-void trc_blade_cross(const trc_blade *blade, const int stride[3], trc_box places,
-                     void (*sever)(void *context, const trc_crossing *crossing), void *context)
+void trc_blade_cross(const trc_blade *blade, const int stride[3], trc_box indices,
+                     void (*sever)(void *context, const trc_link_crossing *crossing), void *context)
 {
-    trc_box box = trc_blade_places(blade, stride, places);
+    trc_box box = trc_blade_indices(blade, stride, indices);
     const double *normal = blade->normal, *corner = blade->corners[0];
-    for (trc_crossing at = {0}; at.axis < 3; at.axis++) {
+    for (trc_link_crossing at = {0}; at.axis < 3; at.axis++) {
         int axis = at.axis, u = (axis + 1) % 3, v = (axis + 2) % 3;
         if (fabs(normal[axis]) < 1e-11)
             continue;
-        for (at.place[v] = box.low[v]; at.place[v] < box.high[v]; at.place[v]++)
-            for (at.place[u] = box.low[u]; at.place[u] < box.high[u]; at.place[u]++) {
+        for (at.index[v] = box.low[v]; at.index[v] < box.high[v]; at.index[v]++)
+            for (at.index[u] = box.low[u]; at.index[u] < box.high[u]; at.index[u]++) {
                 double point[3];
-                point[u] = at.voxel[u] = (at.place[u] - 1) * stride[u];
-                point[v] = at.voxel[v] = (at.place[v] - 1) * stride[v];
+                point[u] = at.voxel[u] = (at.index[u] - 1) * stride[u];
+                point[v] = at.voxel[v] = (at.index[v] - 1) * stride[v];
                 point[axis] = corner[axis] + (normal[u] * (corner[u] - point[u]) +
                                               normal[v] * (corner[v] - point[v])) /
                                                  normal[axis];
@@ -125,7 +136,7 @@ void trc_blade_cross(const trc_blade *blade, const int stride[3], trc_box places
                 if (!(below >= box.low[axis] && below + 1 < box.high[axis]) ||
                     !meets(blade, point, &at))
                     continue;
-                at.place[axis] = (int)below;
+                at.index[axis] = (int)below;
                 at.voxel[axis] = (int)lround(point[axis]);
                 sever(context, &at);
             }

@@ -22,16 +22,17 @@ bool trc_blades_overhang(trc_blade *blades, size_t count, double overhang);
 double trc_blade_height(const trc_blade *blade, const double voxel[3]);
 
 /* The places of a grid with `stride` that surround `blade`, within `bounds`. */
-trc_box trc_blade_places(const trc_blade *blade, const int stride[3], trc_box bounds);
+trc_box trc_blade_indices(const trc_blade *blade, const int stride[3], trc_box bounds);
 
-typedef struct trc_crossing {
-    int axis, place[3]; /* of the link's lower end */
+typedef struct trc_link_crossing {
+    int axis, index[3]; /* of the link's lower end */
     int voxel[3];       /* the nearest to the crossing */
     bool overhanging;
-} trc_crossing;
+} trc_link_crossing;
 
 /* Calls `sever` for each link that `blade` crosses, among `places` of a grid with `stride`. */
-void trc_blade_cross(const trc_blade *blade, const int stride[3], trc_box places,
-                     void (*sever)(void *context, const trc_crossing *crossing), void *context);
+void trc_blade_cross(const trc_blade *blade, const int stride[3], trc_box indices,
+                     void (*sever)(void *context, const trc_link_crossing *crossing),
+                     void *context);
 
 #endif

@@ -10,64 +10,65 @@ static trc_status no_memory(trc_error *error)
     return trc_fail(error, TRC_NO_MEMORY, "Not enough memory for held tissue. Raise NodeStride.");
 }
 
-static bool hold(trc_list *nodes, ptrdiff_t node, uint8_t *holders, int holder)
+static bool constrain(trc_list *nodes, ptrdiff_t node, uint8_t *constraint_ids, int constraint_id)
 {
     if (!trc_list_append(nodes, &(int32_t){(int32_t)node}, sizeof(int32_t)))
         return false;
-    holders[node] = (uint8_t)holder;
+    constraint_ids[node] = (uint8_t)constraint_id;
     return true;
 }
 
-static void set_holder(const trc_list *nodes, size_t first, size_t end, uint8_t *holders,
-                       int holder)
+static void set_constraint_id(const trc_list *nodes, size_t first, size_t end,
+                              uint8_t *constraint_ids, int constraint_id)
 {
     for (size_t i = first; i < end; i++)
-        holders[((const int32_t *)nodes->items)[i]] = (uint8_t)holder;
+        constraint_ids[((const int32_t *)nodes->items)[i]] = (uint8_t)constraint_id;
 }
 
 /* Pins the rigid piece around `start`, and appends it to `nodes`. */
-static bool pin_piece(const trc_lattice *lattice, ptrdiff_t start, uint8_t *holders,
-                      trc_list *nodes)
+static bool pin_component(const trc_lattice *lattice, ptrdiff_t start, uint8_t *constraint_ids,
+                          trc_list *nodes)
 {
     size_t next = nodes->count;
-    bool fits = hold(nodes, start, holders, TRC_PINNED);
+    bool fits = constrain(nodes, start, constraint_ids, TRC_PINNED);
     for (; fits && next < nodes->count; next++) {
         ptrdiff_t node = ((const int32_t *)nodes->items)[next];
         for (int direction = 0; direction < TRC_DIRECTIONS; direction++) {
-            ptrdiff_t other = node + trc_step(lattice, direction);
-            if (lattice->links[node] >> direction & lattice->links[other] / TRC_IS_RIGID &
-                !holders[other])
-                fits &= hold(nodes, other, holders, TRC_PINNED);
+            ptrdiff_t other = node + trc_neighbour_step(lattice, direction);
+            bool is_linked = lattice->links[node] >> direction & 1;
+            bool is_rigid = lattice->links[other] & TRC_IS_RIGID;
+            if (is_linked & is_rigid & !constraint_ids[other])
+                fits &= constrain(nodes, other, constraint_ids, TRC_PINNED);
         }
     }
     return fits;
 }
 
-static bool pin_largest_piece(const trc_lattice *lattice, uint8_t *holders, bool *found)
+static bool pin_largest_component(const trc_lattice *lattice, uint8_t *constraint_ids, bool *found)
 {
     trc_list nodes = {0};
     size_t first = 0, end = 0;
     bool fits = true;
     for (ptrdiff_t node = 0; fits && node < lattice->count; node++)
-        if (lattice->links[node] & TRC_IS_RIGID && !holders[node]) {
+        if (lattice->links[node] & TRC_IS_RIGID && !constraint_ids[node]) {
             size_t before = nodes.count;
-            fits = pin_piece(lattice, node, holders, &nodes);
+            fits = pin_component(lattice, node, constraint_ids, &nodes);
             if (nodes.count - before > end - first) {
                 first = before;
                 end = nodes.count;
             }
         }
     *found = end > first;
-    set_holder(&nodes, 0, first, holders, TRC_FREE);
-    set_holder(&nodes, end, nodes.count, holders, TRC_FREE);
+    set_constraint_id(&nodes, 0, first, constraint_ids, TRC_FREE);
+    set_constraint_id(&nodes, end, nodes.count, constraint_ids, TRC_FREE);
     trc_list_free(&nodes);
     return fits;
 }
 
-static double distance_to_node(const trc_lattice *lattice, const int place[3], trc_ball ball)
+static double distance_to_node(const trc_lattice *lattice, const int index[3], trc_ball ball)
 {
-    return trc_distance_to(lattice, lattice->stride, (double[]){place[0], place[1], place[2]},
-                           ball.centre);
+    return trc_distance_to_index(lattice, lattice->stride, (double[]){index[0], index[1], index[2]},
+                                 ball.centre);
 }
 
 /* How far from `ball`'s centre tissue still counts as being there. */
@@ -83,11 +84,12 @@ static double search_radius(const trc_lattice *lattice, trc_ball ball)
 static ptrdiff_t nearest_tissue(const trc_lattice *lattice, trc_ball ball)
 {
     ball.radius = search_radius(lattice, ball);
-    trc_box box = trc_ball_places(lattice, lattice->stride, ball, trc_real_places(lattice));
+    trc_box box = trc_ball_indices(lattice, lattice->stride, ball, trc_real_indices(lattice));
     ptrdiff_t nearest = -1;
-    TRC_FOR_BOX (place, box) {
-        ptrdiff_t node = trc_node_at(lattice, place);
-        double distance = lattice->kinds[node] ? distance_to_node(lattice, place, ball) : INFINITY;
+    TRC_FOR_BOX (index, box) {
+        ptrdiff_t node = trc_node_at(lattice, index);
+        double distance =
+            lattice->materials[node] ? distance_to_node(lattice, index, ball) : INFINITY;
         if (distance < ball.radius) {
             ball.radius = distance;
             nearest = node;
@@ -96,41 +98,49 @@ static ptrdiff_t nearest_tissue(const trc_lattice *lattice, trc_ball ball)
     return nearest;
 }
 
-static bool hold_ball(const trc_lattice *lattice, trc_ball ball, ptrdiff_t nearest,
-                      uint8_t *holders, int holder, trc_list *nodes)
+static bool constrain_ball(const trc_lattice *lattice, trc_ball ball, ptrdiff_t nearest,
+                           uint8_t *constraint_ids, int constraint_id, trc_list *nodes)
 {
-    bool fits = holders[nearest] || hold(nodes, nearest, holders, holder);
-    trc_box box = trc_ball_places(lattice, lattice->stride, ball, trc_real_places(lattice));
-    TRC_FOR_BOX (place, box) {
-        ptrdiff_t node = trc_node_at(lattice, place);
-        if (fits && lattice->kinds[node] && !holders[node] &&
-            distance_to_node(lattice, place, ball) <= ball.radius * (1 + 1e-12))
-            fits = hold(nodes, node, holders, holder);
+    bool fits = constraint_ids[nearest] || constrain(nodes, nearest, constraint_ids, constraint_id);
+    trc_box box = trc_ball_indices(lattice, lattice->stride, ball, trc_real_indices(lattice));
+    TRC_FOR_BOX (index, box) {
+        ptrdiff_t node = trc_node_at(lattice, index);
+        if (fits && lattice->materials[node] && !constraint_ids[node] &&
+            distance_to_node(lattice, index, ball) <= ball.radius * (1 + 1e-12))
+            fits = constrain(nodes, node, constraint_ids, constraint_id);
     }
     return fits;
 }
 
-trc_status trc_hold_pins(const trc_lattice *lattice, const trc_chainmail_setup *setup,
-                         uint8_t *holders, bool *by_depth, trc_error *error)
+static trc_status pin_nodes(const trc_lattice *lattice, const trc_chainmail_setup *setup,
+                            uint8_t *constraint_ids, bool *by_depth, trc_error *error)
 {
-    memset(holders, TRC_FREE, lattice->count);
+    memset(constraint_ids, TRC_FREE, lattice->count);
     bool anchored = setup->anchor == TRC_ANCHOR_NONE;
-    bool fits = anchored || pin_largest_piece(lattice, holders, &anchored);
+    bool fits = anchored || pin_largest_component(lattice, constraint_ids, &anchored);
     *by_depth = fits && !anchored && lattice->table.is_preset;
     if (*by_depth)
-        fits = trc_mark_deepest(lattice, setup->pulls, setup->pull_count, holders, TRC_PINNED);
+        fits =
+            trc_mark_deepest(lattice, setup->pulls, setup->pull_count, constraint_ids, TRC_PINNED);
     trc_list nodes = {0};
     for (int pin = 0; fits && pin < setup->pin_count; pin++) {
         ptrdiff_t nearest = nearest_tissue(lattice, setup->pins[pin]);
         if (nearest >= 0)
-            fits = hold_ball(lattice, setup->pins[pin], nearest, holders, TRC_PINNED, &nodes);
+            fits = constrain_ball(lattice, setup->pins[pin], nearest, constraint_ids, TRC_PINNED,
+                                  &nodes);
     }
     trc_list_free(&nodes);
     return fits ? TRC_OK : no_memory(error);
 }
 
-trc_status trc_grab_take(trc_grab *grab, int pull, const trc_lattice *lattice, uint8_t *holders,
-                         trc_error *error)
+static void let_go(trc_grab *grab, uint8_t *constraint_ids)
+{
+    set_constraint_id(&grab->nodes, 0, grab->nodes.count, constraint_ids, TRC_FREE);
+    trc_list_free(&grab->nodes);
+}
+
+static trc_status take_grab(trc_grab *grab, int pull, const trc_lattice *lattice,
+                            uint8_t *constraint_ids, trc_error *error)
 {
     const double *at = grab->ball.centre;
     grab->nearest = nearest_tissue(lattice, grab->ball);
@@ -140,16 +150,88 @@ trc_status trc_grab_take(trc_grab *grab, int pull, const trc_lattice *lattice, u
                         "Grab on the tissue; values below %g are air%s.",
                         pull + 1, at[0], at[1], at[2], search_radius(lattice, grab->ball),
                         lattice->lowest[1],
-                        lattice->table.kind_beside_bone ? ", and so is the table" : "");
-    if (holders[grab->nearest] ||
-        hold_ball(lattice, grab->ball, grab->nearest, holders, TRC_FIRST_PULL + pull, &grab->nodes))
+                        lattice->table.material_beside_bone ? ", and so is the table" : "");
+    if (constraint_ids[grab->nearest] ||
+        constrain_ball(lattice, grab->ball, grab->nearest, constraint_ids, TRC_FIRST_PULL + pull,
+                       &grab->nodes))
         return TRC_OK;
-    trc_grab_let_go(grab, holders);
+    let_go(grab, constraint_ids);
     return no_memory(error);
 }
 
-void trc_grab_let_go(trc_grab *grab, uint8_t *holders)
+static void let_go_from(trc_constraints *constraints, int first)
 {
-    set_holder(&grab->nodes, 0, grab->nodes.count, holders, TRC_FREE);
-    trc_list_free(&grab->nodes);
+    while (constraints->grab_count > first)
+        let_go(&constraints->grabs[--constraints->grab_count], constraints->ids);
+}
+
+static bool same_ball(trc_ball a, trc_ball b)
+{
+    return a.centre[0] == b.centre[0] && a.centre[1] == b.centre[1] && a.centre[2] == b.centre[2] &&
+           a.radius == b.radius;
+}
+
+trc_status trc_constraints_reset(trc_constraints *constraints, const trc_lattice *lattice,
+                                 trc_error *error)
+{
+    let_go_from(constraints, 0);
+    void *ids = NULL;
+    TRC_TRY(trc_node_arrays(lattice, &constraints->memory, 1, 1, &ids, error));
+    constraints->lattice = lattice;
+    constraints->ids = ids;
+    return TRC_OK;
+}
+
+bool trc_constraints_pins_match(const trc_constraints *constraints,
+                                const trc_chainmail_setup *setup)
+{
+    bool same_grabs = constraints->anchor_grab_count == setup->pull_count;
+    for (int pull = 0; same_grabs && pull < setup->pull_count; pull++)
+        same_grabs = same_ball(constraints->anchor_grabs[pull], trc_grab_ball(&setup->pulls[pull]));
+    return constraints->anchor == setup->anchor &&
+           (same_grabs || !constraints->anchored_by_depth) &&
+           trc_list_equals(&constraints->pins, setup->pins, setup->pin_count, sizeof(trc_ball));
+}
+
+trc_status trc_constraints_pin(trc_constraints *constraints, const trc_chainmail_setup *setup,
+                               trc_error *error)
+{
+    let_go_from(constraints, 0);
+    constraints->anchor = setup->anchor;
+    if (!trc_list_assign(&constraints->pins, setup->pins, setup->pin_count, sizeof(trc_ball)))
+        return trc_fail(error, TRC_NO_MEMORY, "Not enough memory for the pins.");
+    constraints->anchor_grab_count = setup->pull_count;
+    for (int pull = 0; pull < setup->pull_count; pull++)
+        constraints->anchor_grabs[pull] = trc_grab_ball(&setup->pulls[pull]);
+    return pin_nodes(constraints->lattice, setup, constraints->ids, &constraints->anchored_by_depth,
+                     error);
+}
+
+int trc_count_unchanged_grabs(const trc_constraints *constraints, const trc_chainmail_setup *setup)
+{
+    int pull = 0;
+    while (pull < constraints->grab_count && pull < setup->pull_count &&
+           same_ball(constraints->grabs[pull].ball, trc_grab_ball(&setup->pulls[pull])))
+        pull++;
+    return pull;
+}
+
+trc_status trc_constraints_grab(trc_constraints *constraints, const trc_chainmail_setup *setup,
+                                trc_error *error)
+{
+    let_go_from(constraints, trc_count_unchanged_grabs(constraints, setup));
+    for (int pull = constraints->grab_count; pull < setup->pull_count; pull++) {
+        trc_grab *grab = &constraints->grabs[pull];
+        grab->ball = trc_grab_ball(&setup->pulls[pull]);
+        TRC_TRY(take_grab(grab, pull, constraints->lattice, constraints->ids, error));
+        constraints->grab_count++;
+    }
+    return TRC_OK;
+}
+
+void trc_constraints_free(trc_constraints *constraints)
+{
+    let_go_from(constraints, 0);
+    trc_list_free(&constraints->pins);
+    trc_buffer_free(&constraints->memory);
 }

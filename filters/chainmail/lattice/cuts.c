@@ -4,20 +4,20 @@
 
 enum { POINT = 3 * sizeof(double), TRIANGLE = 3 * sizeof(int64_t) };
 
-void trc_mark_seams(const trc_lattice *lattice, ptrdiff_t node, int axis)
+void trc_mark_cut_cells(const trc_lattice *lattice, ptrdiff_t node, int axis)
 {
     for (int corner = 0; corner < 8; corner++) {
         uint8_t *cell = &lattice->cells[node - trc_corner_step(lattice, corner)];
         if (!(corner >> axis & 1) && *cell != TRC_CELL_AIR)
-            *cell = TRC_CELL_SEAM;
+            *cell = TRC_CELL_CUT;
     }
 }
 
 static void sever_link(const trc_lattice *lattice, ptrdiff_t node, int axis)
 {
-    lattice->links[node] &= ~(2 << 2 * axis);
-    lattice->links[node + lattice->steps[axis]] &= ~(1 << 2 * axis);
-    trc_mark_seams(lattice, node, axis);
+    lattice->links[node] &= ~trc_link_up(axis);
+    lattice->links[node + lattice->steps[axis]] &= ~trc_link_down(axis);
+    trc_mark_cut_cells(lattice, node, axis);
 }
 
 typedef struct cutting {
@@ -30,46 +30,47 @@ static bool is_air(const trc_lattice *lattice, const int voxel[3])
     if (!trc_box_holds(trc_volume_held(&lattice->scan), voxel)) /* another rank may have it */
         return !trc_box_holds(trc_box_of_size(lattice->scan.size), voxel);
     double value = NAN;
-    return trc_kind_at(lattice, voxel, &value) == 0;
+    return trc_voxel_material(lattice, voxel, &value) == 0;
 }
 
-static void cut_link(void *context, const trc_crossing *crossing)
+static void cut_link(void *context, const trc_link_crossing *crossing)
 {
-    const int axis = crossing->axis, *place = crossing->place;
+    const int axis = crossing->axis, *index = crossing->index;
     const cutting *cut = context;
     const trc_lattice *lattice = cut->lattice;
-    ptrdiff_t node = trc_node_at(lattice, place);
-    if (!lattice->kinds[node] || !lattice->kinds[node + lattice->steps[axis]] ||
+    ptrdiff_t node = trc_node_at(lattice, index);
+    if (!lattice->materials[node] || !lattice->materials[node + lattice->steps[axis]] ||
         (crossing->overhanging && !is_air(lattice, crossing->voxel)))
         return;
     sever_link(lattice, node, axis);
     for (int end = 0; end < 2; end++) {
         double voxel[3];
         for (int i = 0; i < 3; i++)
-            voxel[i] = (place[i] - 1 + (i == axis ? end : 0)) * lattice->stride[i];
+            voxel[i] = (index[i] - 1 + (i == axis ? end : 0)) * lattice->stride[i];
         /* The face fades over half a voxel of tissue, which may lie in the next cells. */
         if (fabs(trc_blade_height(cut->blade, voxel)) < 0.5)
-            trc_mark_seams(lattice, node + end * lattice->steps[axis], TRC_ALL_AROUND);
+            trc_mark_cut_cells(lattice, node + end * lattice->steps[axis], TRC_ALL_AROUND);
     }
 }
 
 static void release(trc_lattice *lattice, trc_ball ball)
 {
-    trc_box box = trc_ball_places(lattice, lattice->stride, ball, trc_real_places(lattice));
-    TRC_FOR_BOX (place, box) {
-        ptrdiff_t node = trc_node_at(lattice, place);
+    trc_box box = trc_ball_indices(lattice, lattice->stride, ball, trc_real_indices(lattice));
+    TRC_FOR_BOX (index, box) {
+        ptrdiff_t node = trc_node_at(lattice, index);
         for (int axis = 0; axis < 3; axis++) {
             ptrdiff_t next = node + lattice->steps[axis];
             int links = lattice->links[node];
-            if (!(links & 2 << 2 * axis) || !((links ^ lattice->links[next]) & TRC_IS_RIGID))
+            bool joins_soft_to_rigid = (links ^ lattice->links[next]) & TRC_IS_RIGID;
+            if (!(links & trc_link_up(axis)) || !joins_soft_to_rigid)
                 continue;
-            double middle[3] = {place[0], place[1], place[2]};
+            double middle[3] = {index[0], index[1], index[2]};
             middle[axis] += 0.5;
-            if (trc_distance_to(lattice, lattice->stride, middle, ball.centre) > ball.radius)
+            if (trc_distance_to_index(lattice, lattice->stride, middle, ball.centre) > ball.radius)
                 continue;
             sever_link(lattice, node, axis);
             /* Rigid nodes stand a little proud of the bone, and the tissue under them is soft. */
-            trc_mark_seams(lattice, links & TRC_IS_RIGID ? node : next, TRC_ALL_AROUND);
+            trc_mark_cut_cells(lattice, links & TRC_IS_RIGID ? node : next, TRC_ALL_AROUND);
         }
     }
 }
@@ -149,8 +150,8 @@ trc_status trc_cuts_apply(trc_cuts *cuts, const trc_chainmail_setup *s, trc_latt
     TRC_TRY(add_surface(cuts, lattice, surface, error));
 
     const int *stride = lattice->stride;
-    if (!trc_blades_overhang(cuts->blades.items, cuts->blades.count,
-                             1 + hypot(hypot(stride[0], stride[1]), stride[2])))
+    double cell_diagonal = hypot(hypot(stride[0], stride[1]), stride[2]);
+    if (!trc_blades_overhang(cuts->blades.items, cuts->blades.count, 1 + cell_diagonal))
         return no_memory(error);
 
     trc_lattice_link(lattice);
@@ -158,7 +159,7 @@ trc_status trc_cuts_apply(trc_cuts *cuts, const trc_chainmail_setup *s, trc_latt
         release(lattice, s->releases[i]);
     for (size_t i = 0; i < cuts->blades.count; i++) {
         cutting cut = {lattice, (const trc_blade *)cuts->blades.items + i};
-        trc_blade_cross(cut.blade, lattice->stride, trc_real_places(lattice), cut_link, &cut);
+        trc_blade_cross(cut.blade, lattice->stride, trc_real_indices(lattice), cut_link, &cut);
     }
     return cuts->blades.count ? trc_lattice_merge_cuts(lattice, error) : TRC_OK;
 }

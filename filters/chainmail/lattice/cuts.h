@@ -22,7 +22,7 @@ void trc_cuts_free(trc_cuts *cuts);
 
 /* Makes seams of the cells around `node` that hold tissue; with an `axis` from 0 to 2, only of
  * those along its upward link. */
-void trc_mark_seams(const trc_lattice *lattice, ptrdiff_t node, int axis);
+void trc_mark_cut_cells(const trc_lattice *lattice, ptrdiff_t node, int axis);
 enum { TRC_ALL_AROUND = 3 };
 
 #endif

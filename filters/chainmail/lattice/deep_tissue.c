@@ -19,11 +19,11 @@ static void visit(search *search, ptrdiff_t node)
 
 static void visit_grab(search *search, const trc_lattice *lattice, const trc_pull *pull)
 {
-    trc_ball ball = {{pull->grab[0], pull->grab[1], pull->grab[2]}, pull->radius};
-    trc_box box = trc_ball_places(lattice, lattice->stride, ball, trc_real_places(lattice));
-    TRC_FOR_BOX (place, box)
-        if (lattice->kinds[trc_node_at(lattice, place)])
-            visit(search, trc_node_at(lattice, place));
+    trc_ball ball = trc_grab_ball(pull);
+    trc_box box = trc_ball_indices(lattice, lattice->stride, ball, trc_real_indices(lattice));
+    TRC_FOR_BOX (index, box)
+        if (lattice->materials[trc_node_at(lattice, index)])
+            visit(search, trc_node_at(lattice, index));
 }
 
 bool trc_mark_deepest(const trc_lattice *lattice, const trc_pull *pulls, int pull_count,
@@ -34,7 +34,7 @@ bool trc_mark_deepest(const trc_lattice *lattice, const trc_pull *pulls, int pul
     if (!search.queue)
         return false;
     for (ptrdiff_t node = 0; node < lattice->count; node++)
-        if (lattice->kinds[node] && (lattice->links[node] & TRC_ALL_LINKS) != TRC_ALL_LINKS)
+        if (lattice->materials[node] && (lattice->links[node] & TRC_ALL_LINKS) != TRC_ALL_LINKS)
             visit(&search, node);
     for (int pull = 0; pull < pull_count; pull++)
         visit_grab(&search, lattice, &pulls[pull]);
@@ -46,11 +46,11 @@ bool trc_mark_deepest(const trc_lattice *lattice, const trc_pull *pulls, int pul
         for (size_t end = search.count; next < end; next++)
             for (int direction = 0; direction < TRC_DIRECTIONS; direction++)
                 if (lattice->links[search.queue[next]] >> direction & 1)
-                    visit(&search, search.queue[next] + trc_step(lattice, direction));
+                    visit(&search, search.queue[next] + trc_neighbour_step(lattice, direction));
     }
     memset(marks, 0, count);
-    for (size_t i = depths > 1 ? (size_t)starts[(7 * (depths - 1) + 9) / 10] : search.count;
-         i < search.count; i++)
+    int least_depth = (7 * (depths - 1) + 9) / 10; /* 70% of the greatest, rounded up */
+    for (size_t i = depths > 1 ? (size_t)starts[least_depth] : search.count; i < search.count; i++)
         marks[search.queue[i]] = mark;
     free(search.queue);
     return true;

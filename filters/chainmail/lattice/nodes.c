@@ -42,7 +42,7 @@ static void describe(trc_lattice *lattice, const trc_volume *scan,
     }
     lattice->table = *table;
     lattice->table.tissues = NULL;
-    lattice->kind_count = table->count + 1;
+    lattice->material_count = table->count + 1;
     for (int row = 0; row < table->count; row++) {
         lattice->lowest[row + 1] = tissues[row].lowest;
         lattice->half_limits[TRC_STRETCH][row + 1] = (float)(tissues[row].stretch / 2);
@@ -51,21 +51,21 @@ static void describe(trc_lattice *lattice, const trc_volume *scan,
     }
 }
 
-trc_status trc_lattice_reduce(trc_lattice *lattice, const trc_volume *scan,
-                              const trc_chainmail_layout *layout, const trc_tissue_table *table,
-                              trc_progress progress, trc_error *error)
+trc_status trc_lattice_downsample(trc_lattice *lattice, const trc_volume *scan,
+                                  const trc_chainmail_layout *layout, const trc_tissue_table *table,
+                                  trc_progress progress, trc_error *error)
 {
     trc_simd simd = TRC_SIMD_BASELINE;
     TRC_TRY(trc_simd_choose(&simd, error));
     describe(lattice, scan, layout, table);
     void *bytes[3];
     TRC_TRY(trc_node_arrays(lattice, &lattice->memory, 1, 3, bytes, error));
-    lattice->kinds = bytes[0];
+    lattice->materials = bytes[0];
     lattice->links = bytes[1];
     lattice->cells = bytes[2];
-    TRC_TRY(trc_for_each(lattice->nodes[2], TRC_DISPATCH(trc_reduce_slice, simd), lattice, progress,
-                         error));
-    return trc_ranks_reduce(scan->ranks, TRC_BITWISE_OR, lattice->kinds, lattice->count, error);
+    TRC_TRY(trc_for_each(lattice->nodes[2], TRC_DISPATCH(trc_downsample_slice, simd), lattice,
+                         progress, error));
+    return trc_ranks_reduce(scan->ranks, TRC_BITWISE_OR, lattice->materials, lattice->count, error);
 }
 
 trc_status trc_lattice_merge_cuts(const trc_lattice *lattice, trc_error *error)
@@ -80,36 +80,53 @@ trc_status trc_lattice_merge_cuts(const trc_lattice *lattice, trc_error *error)
     for (ptrdiff_t node = 0; node < lattice->count; node++) {
         lattice->links[node] ^= TRC_ALL_LINKS;
         lattice->cells[node] =
-            lattice->cells[node] & TRC_CELL_SEAM ? TRC_CELL_SEAM : lattice->cells[node];
+            lattice->cells[node] & TRC_CELL_CUT ? TRC_CELL_CUT : lattice->cells[node];
     }
     return TRC_OK;
 }
 
 static void link_slice(const trc_lattice *lattice, ptrdiff_t first, const uint8_t *flags)
 {
-    const uint8_t *restrict kind = lattice->kinds + first;
+    const uint8_t *restrict material = lattice->materials + first;
     uint8_t *restrict links = lattice->links + first, *restrict cells = lattice->cells + first;
     ptrdiff_t y = lattice->steps[1], z = lattice->steps[2];
     for (ptrdiff_t i = 0; i < z; i++) {
-        uint8_t around = (kind[i - 1] ? 1 : 0) | (kind[i + 1] ? 2 : 0) | (kind[i - y] ? 4 : 0) |
-                         (kind[i + y] ? 8 : 0) | (kind[i - z] ? 16 : 0) | (kind[i + z] ? 32 : 0);
-        links[i] = kind[i] ? around : 0;
-        uint8_t corners = kind[i] | kind[i + 1] | kind[i + y] | kind[i + y + 1] | kind[i + z] |
-                          kind[i + z + 1] | kind[i + z + y] | kind[i + z + y + 1];
-        cells[i] = corners ? TRC_CELL_PLAIN : TRC_CELL_AIR;
+        uint8_t around = (material[i - 1] ? 1 : 0) | (material[i + 1] ? 2 : 0) |
+                         (material[i - y] ? 4 : 0) | (material[i + y] ? 8 : 0) |
+                         (material[i - z] ? 16 : 0) | (material[i + z] ? 32 : 0);
+        links[i] = material[i] ? around : 0;
+        uint8_t corners = material[i] | material[i + 1] | material[i + y] | material[i + y + 1] |
+                          material[i + z] | material[i + z + 1] | material[i + z + y] |
+                          material[i + z + y + 1];
+        cells[i] = corners ? TRC_CELL_INTACT : TRC_CELL_AIR;
     }
     for (ptrdiff_t i = 0; i < z; i++)
-        links[i] |= flags[kind[i]];
+        links[i] |= flags[material[i]];
 }
 
 void trc_lattice_link(trc_lattice *lattice)
 {
-    uint8_t flags[TRC_KINDS] = {0};
-    for (int kind = 1; kind < lattice->kind_count; kind++)
-        flags[kind] = TRC_IS_TISSUE | (trc_kind_is_rigid(lattice, kind) ? TRC_IS_RIGID : 0);
+    uint8_t flags[TRC_TISSUE_MATERIALS] = {0};
+    for (int material = 1; material < lattice->material_count; material++)
+        flags[material] =
+            TRC_IS_TISSUE | (trc_material_is_rigid(lattice, material) ? TRC_IS_RIGID : 0);
 #pragma omp parallel for num_threads(trc_thread_count())
     for (int z = 0; z <= lattice->nodes[2]; z++)
         link_slice(lattice, z * lattice->steps[2], flags);
+}
+
+void trc_dilate_bricks(const trc_lattice *lattice, uint8_t *bits)
+{
+    ptrdiff_t step = 1;
+    for (int axis = 0; axis < 3; step *= lattice->bricks[axis++]) {
+        ptrdiff_t span = step * lattice->bricks[axis];
+        for (uint8_t *block = bits; block < bits + lattice->brick_count; block += span) {
+            for (ptrdiff_t i = 0; i < span - step; i++)
+                block[i] |= block[i + step];
+            for (ptrdiff_t i = span - 1; i >= step; i--)
+                block[i] |= block[i - step];
+        }
+    }
 }
 
 void trc_lattice_free(trc_lattice *lattice)
@@ -117,15 +134,15 @@ void trc_lattice_free(trc_lattice *lattice)
     trc_buffer_free(&lattice->memory);
 }
 
-int trc_kind_at(const trc_lattice *lattice, const int voxel[3], double *value)
+int trc_voxel_material(const trc_lattice *lattice, const int voxel[3], double *value)
 {
-    uint8_t kind = 0;
-    trc_read_kinds(lattice, voxel, 1, value, &kind);
-    return kind;
+    uint8_t material = 0;
+    trc_read_voxel_materials(lattice, voxel, 1, value, &material);
+    return material;
 }
 
-trc_box trc_ball_places(const trc_lattice *lattice, const int stride[3], trc_ball ball,
-                        trc_box bounds)
+trc_box trc_ball_indices(const trc_lattice *lattice, const int stride[3], trc_ball ball,
+                         trc_box bounds)
 {
     double centre[3];
     trc_matrix_apply(&lattice->world_to_index, ball.centre, centre);
@@ -141,12 +158,12 @@ trc_box trc_ball_places(const trc_lattice *lattice, const int stride[3], trc_bal
     return box;
 }
 
-double trc_distance_to(const trc_lattice *lattice, const int stride[3], const double place[3],
-                       const double point[3])
+double trc_distance_to_index(const trc_lattice *lattice, const int stride[3], const double index[3],
+                             const double point[3])
 {
     double voxel[3], offset[3];
     for (int axis = 0; axis < 3; axis++)
-        voxel[axis] = (place[axis] - 1) * stride[axis];
+        voxel[axis] = (index[axis] - 1) * stride[axis];
     for (int axis = 0; axis < 3; axis++) {
         const double *row = lattice->scan.index_to_world.m[axis];
         offset[axis] =

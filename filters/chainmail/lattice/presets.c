@@ -34,16 +34,16 @@ trc_status trc_preset_tissues_make(trc_preset_tissues *preset, const trc_volume 
         memcpy(preset->tissues, CT_TISSUES, sizeof CT_TISSUES);
         table->count = LUNG;
         table->sorted_count = BONE;
-        table->kind_of_part[TRC_PART_LUNG] = LUNG;
-        table->kind_of_part[TRC_PART_CONTRAST] = MUSCLE;
-        table->kind_of_part[TRC_PART_BONE] = BONE;
-        table->kind_beside_bone = profile.bone_only ? BONE : MUSCLE;
+        table->material_of_part[TRC_PART_LUNG] = LUNG;
+        table->material_of_part[TRC_PART_CONTRAST] = MUSCLE;
+        table->material_of_part[TRC_PART_BONE] = BONE;
+        table->material_beside_bone = profile.bone_only ? BONE : MUSCLE;
     } else {
         preset->tissues[0] = CT_TISSUES[MUSCLE - 1];
         preset->tissues[0].lowest = profile.lowest_tissue;
         table->count = table->sorted_count = 1;
         /* Bone is dark in an MR, and without it the scalp would not hang on the head. */
-        table->kind_of_part[TRC_PART_CAVITY] = 1;
+        table->material_of_part[TRC_PART_CAVITY] = 1;
     }
     preset->preset = setup->preset;
     preset->stated = setup->modality;

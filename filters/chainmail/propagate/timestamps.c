@@ -14,102 +14,108 @@ enum { BATCH = 64 };
 int trc_equivalent_direction(const trc_lattice *lattice, int direction)
 {
     bool reversible = true, isotropic = true;
-    for (int kind = 1; kind < lattice->kind_count; kind++) {
-        const float(*half)[TRC_KINDS] = lattice->half_limits;
-        reversible &= half[TRC_STRETCH][kind] == half[TRC_COMPRESSION][kind];
-        isotropic &= half[TRC_STRETCH][kind] == half[TRC_SHEAR][kind];
+    for (int material = 1; material < lattice->material_count; material++) {
+        const float(*half)[TRC_TISSUE_MATERIALS] = lattice->half_limits;
+        reversible &= half[TRC_STRETCH][material] == half[TRC_COMPRESSION][material];
+        isotropic &= half[TRC_STRETCH][material] == half[TRC_SHEAR][material];
     }
     return !reversible ? direction : isotropic ? 0 : direction & ~1;
 }
 
-static void tabulate_costs(trc_timestamps *stamps, int direction)
+static void tabulate_costs(trc_timestamps *timestamps, int direction)
 {
-    const trc_lattice *lattice = stamps->lattice;
+    const trc_lattice *lattice = timestamps->lattice;
     float least = INFINITY, most = 0;
     for (int step = 0; step < TRC_DIRECTIONS; step++) {
         /* A move pushes the tissue ahead of it, draws that behind, and shears that beside. */
         int limit = step == direction         ? TRC_COMPRESSION
                     : step == (direction ^ 1) ? TRC_STRETCH
                                               : TRC_SHEAR;
-        for (int kind = 1; kind < lattice->kind_count; kind++) {
-            float half = lattice->half_limits[limit][kind] * trc_link_length(lattice, step / 2);
-            stamps->half_costs[step][kind] = half;
+        for (int material = 1; material < lattice->material_count; material++) {
+            float half = lattice->half_limits[limit][material] * trc_link_length(lattice, step / 2);
+            timestamps->half_costs[step][material] = half;
             least = half > 0 ? fminf(least, 2 * half) : least;
             most = fmaxf(most, 2 * half);
         }
     }
     /* No wider than the cheapest link, so that a node seldom waits twice; but the ring has to hold
      * the dearest. */
-    stamps->buckets_per_length = most > 0 ? fmin(1.0 / least, (TRC_BUCKETS - 2.0) / most) : 1;
+    timestamps->buckets_per_length =
+        most > 0 ? fmin(1.0 / least, (TRC_WAVEFRONT_BUCKETS - 2.0) / most) : 1;
 }
 
-static bool enqueue(trc_timestamps *stamps, const arrival *arrivals, int count)
+static bool enqueue(trc_timestamps *timestamps, const arrival *arrivals, int count)
 {
     for (int i = 0; i < count; i++) {
-        uint64_t number = (int64_t)(trc_time_of(arrivals[i].key) * stamps->buckets_per_length);
-        trc_list *bucket = &stamps->buckets[number % TRC_BUCKETS];
+        uint64_t number =
+            (int64_t)(trc_timestamp_of(arrivals[i].key) * timestamps->buckets_per_length);
+        trc_list *bucket = &timestamps->buckets[number % TRC_WAVEFRONT_BUCKETS];
         if (bucket->count == bucket->capacity &&
             !trc_list_reserve(bucket, bucket->count + BATCH, sizeof(arrival)))
             return false;
         ((arrival *)bucket->items)[bucket->count++] = arrivals[i];
-        stamps->reached[(uint32_t)arrivals[i].node / TRC_BRICK_WIDTH] = true;
+        timestamps->reached[(uint32_t)arrivals[i].node / TRC_BRICK_WIDTH] = true;
     }
-    stamps->waiting += count;
+    timestamps->waiting += count;
     return true;
 }
 
-trc_timestamps *trc_timestamps_create(const trc_lattice *lattice, const uint8_t *holders,
-                                      const trc_grab *grab, int direction)
+trc_timestamps *trc_timestamps_create(const trc_constraints *constraints, const trc_grab *grab,
+                                      int direction)
 {
-    trc_timestamps *stamps = calloc(1, sizeof *stamps);
-    if (!stamps)
+    const trc_lattice *lattice = constraints->lattice;
+    trc_timestamps *timestamps = calloc(1, sizeof *timestamps);
+    if (!timestamps)
         return NULL;
-    stamps->lattice = lattice;
-    stamps->holders = holders;
-    stamps->nearest_pin = INFINITY;
-    stamps->passes = 1;
-    tabulate_costs(stamps, direction);
+    timestamps->lattice = lattice;
+    timestamps->constraint_ids = constraints->ids;
+    timestamps->nearest_pin = INFINITY;
+    timestamps->passes = 1;
+    tabulate_costs(timestamps, direction);
     size_t margin = trc_node_margin(lattice);
     int32_t *keys = calloc(lattice->count + 2 * margin, sizeof *keys);
-    stamps->keys = keys ? keys + margin : NULL;
-    stamps->reached = calloc(lattice->count / TRC_BRICK_WIDTH, 1);
-    bool fits = stamps->keys && stamps->reached;
+    timestamps->keys = keys ? keys + margin : NULL;
+    timestamps->reached = calloc(lattice->count / TRC_BRICK_WIDTH, 1);
+    bool fits = timestamps->keys && timestamps->reached;
     for (size_t i = 0; fits && i < grab->nodes.count; i++) {
-        arrival start = {((const int32_t *)grab->nodes.items)[i], trc_key_of(0)};
-        stamps->keys[start.node] = start.key;
-        fits = enqueue(stamps, &start, 1);
+        arrival start = {((const int32_t *)grab->nodes.items)[i], trc_timestamp_key(0)};
+        timestamps->keys[start.node] = start.key;
+        fits = enqueue(timestamps, &start, 1);
     }
     if (fits)
-        return stamps;
-    trc_timestamps_destroy(stamps);
+        return timestamps;
+    trc_timestamps_destroy(timestamps);
     return NULL;
 }
 
 /* Returns how many neighbours got an earlier time. Whether one does is as good as random, so this
  * has no branch on it. */
-static int pass_on(trc_timestamps *stamps, const arrival *arrivals, size_t count,
+static int pass_on(trc_timestamps *timestamps, const arrival *arrivals, size_t count,
                    arrival *restrict improved)
 {
-    const trc_lattice *lattice = stamps->lattice;
-    const uint8_t *kinds = lattice->kinds, *all_links = lattice->links, *holders = stamps->holders;
-    int32_t *restrict keys = stamps->keys;
+    const trc_lattice *lattice = timestamps->lattice;
+    const uint8_t *materials = lattice->materials, *all_links = lattice->links,
+                  *constraint_ids = timestamps->constraint_ids;
+    int32_t *restrict keys = timestamps->keys;
     ptrdiff_t row = lattice->steps[1], slice = lattice->steps[2];
     const ptrdiff_t steps[TRC_DIRECTIONS] = {-1, 1, -row, row, -slice, slice};
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
         ptrdiff_t node = arrivals[i].node;
-        float time = trc_time_of(keys[node]);
-        if (holders[node] == TRC_PINNED) {
-            stamps->nearest_pin = time < stamps->nearest_pin ? time : stamps->nearest_pin;
+        float time = trc_timestamp_of(keys[node]);
+        if (constraint_ids[node] == TRC_PINNED) {
+            timestamps->nearest_pin =
+                time < timestamps->nearest_pin ? time : timestamps->nearest_pin;
             continue;
         }
-        int links = all_links[node], kind = kinds[node];
+        int links = all_links[node], material = materials[node];
 #pragma GCC unroll 6
         for (int step = 0; step < TRC_DIRECTIONS; step++) {
             ptrdiff_t other = node + steps[step];
-            const float *half = stamps->half_costs[step];
+            const float *half = timestamps->half_costs[step];
+            int32_t link_mask = -(links >> step & 1); /* all ones if the link is intact */
             int32_t key =
-                trc_key_of(time + (half[kind] + half[kinds[other]])) & -(links >> step & 1);
+                trc_timestamp_key(time + (half[material] + half[materials[other]])) & link_mask;
             int32_t known = keys[other];
             keys[other] = key > known ? key : known;
             improved[found] = (arrival){(int32_t)other, key};
@@ -119,7 +125,7 @@ static int pass_on(trc_timestamps *stamps, const arrival *arrivals, size_t count
     return (int)found;
 }
 
-static bool empty_bucket(trc_timestamps *stamps, trc_list *bucket)
+static bool empty_bucket(trc_timestamps *timestamps, trc_list *bucket)
 {
     arrival current[BATCH] = {0}, improved[TRC_DIRECTIONS * BATCH];
     /* Links that cost little put nodes back into this bucket. */
@@ -127,37 +133,38 @@ static bool empty_bucket(trc_timestamps *stamps, trc_list *bucket)
         size_t count = 0;
         for (; count < BATCH && next < bucket->count; next++) {
             current[count] = ((const arrival *)bucket->items)[next];
-            count += stamps->keys[current[count].node] == current[count].key;
+            count += timestamps->keys[current[count].node] == current[count].key;
         }
-        if (!enqueue(stamps, improved, pass_on(stamps, current, count, improved)))
+        if (!enqueue(timestamps, improved, pass_on(timestamps, current, count, improved)))
             return false;
     }
-    stamps->waiting -= bucket->count;
+    timestamps->waiting -= bucket->count;
     bucket->count = 0;
     return true;
 }
 
-bool trc_timestamps_spread(trc_timestamps *stamps, float move, float margin)
+bool trc_timestamps_spread(trc_timestamps *timestamps, float move, float margin)
 {
-    for (; stamps->waiting; stamps->next_bucket++) {
+    for (; timestamps->waiting; timestamps->next_bucket++) {
         /* A little further, so that rounding cannot let an unfinished time count. */
-        double reach = 1.001 * ((double)fminf(move, stamps->nearest_pin) + margin);
-        if ((double)stamps->next_bucket > reach * stamps->buckets_per_length)
+        double reach = 1.001 * ((double)fminf(move, timestamps->nearest_pin) + margin);
+        if ((double)timestamps->next_bucket > reach * timestamps->buckets_per_length)
             break;
-        if (!empty_bucket(stamps, &stamps->buckets[stamps->next_bucket % TRC_BUCKETS]))
+        if (!empty_bucket(timestamps,
+                          &timestamps->buckets[timestamps->next_bucket % TRC_WAVEFRONT_BUCKETS]))
             return false;
     }
     return true;
 }
 
-void trc_timestamps_destroy(trc_timestamps *stamps)
+void trc_timestamps_destroy(trc_timestamps *timestamps)
 {
-    if (!stamps)
+    if (!timestamps)
         return;
-    for (int i = 0; i < TRC_BUCKETS; i++)
-        trc_list_free(&stamps->buckets[i]);
-    if (stamps->keys)
-        free(stamps->keys - trc_node_margin(stamps->lattice));
-    free(stamps->reached);
-    free(stamps);
+    for (int i = 0; i < TRC_WAVEFRONT_BUCKETS; i++)
+        trc_list_free(&timestamps->buckets[i]);
+    if (timestamps->keys)
+        free(timestamps->keys - trc_node_margin(timestamps->lattice));
+    free(timestamps->reached);
+    free(timestamps);
 }

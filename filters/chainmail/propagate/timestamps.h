@@ -6,16 +6,15 @@
 #ifndef TRC_CHAINMAIL_PROPAGATE_TIMESTAMPS_H
 #define TRC_CHAINMAIL_PROPAGATE_TIMESTAMPS_H
 
-#include "chainmail/lattice/constraints.h"
+#include "chainmail/displacement/timestamp_map.h"
+#include "chainmail/lattice/lattice.h"
 
-#include <string.h>
-
-enum { TRC_BUCKETS = 256, TRC_INFINITY_BITS = 0x7f800000 };
+enum { TRC_WAVEFRONT_BUCKETS = 256 };
 
 typedef struct trc_timestamps {
     const trc_lattice *lattice;
-    const uint8_t *holders;
-    float half_costs[TRC_DIRECTIONS][TRC_KINDS]; /* of stepping that way, for each end */
+    const uint8_t *constraint_ids;
+    float half_costs[TRC_DIRECTIONS][TRC_TISSUE_MATERIALS]; /* of stepping that way, for each end */
 
     /* A greater key is an earlier time and zero is never, so untouched memory costs nothing. */
     int32_t *keys;
@@ -23,43 +22,29 @@ typedef struct trc_timestamps {
     int passes;
 
     /* The wavefront: nodes that have yet to pass on their time, in a ring of buckets. */
-    trc_list buckets[TRC_BUCKETS];
+    trc_list buckets[TRC_WAVEFRONT_BUCKETS];
     double buckets_per_length;
     int64_t next_bucket;
     size_t waiting;
     float nearest_pin;
 } trc_timestamps;
 
-static inline int32_t trc_key_of(float time)
-{
-    int32_t bits = 0;
-    memcpy(&bits, &time, sizeof bits);
-    return TRC_INFINITY_BITS - bits;
-}
-
-static inline float trc_time_of(int32_t key)
-{
-    float time = 0;
-    memcpy(&time, &(int32_t){TRC_INFINITY_BITS - key}, sizeof time);
-    return time;
-}
-
 /* Directions that the tissues give the same costs have the same timestamps; this names one. */
 int trc_equivalent_direction(const trc_lattice *lattice, int direction);
 
 /* For moving `grab` in `direction`. Only the grab has its time yet. NULL if memory runs out. */
-trc_timestamps *trc_timestamps_create(const trc_lattice *lattice, const uint8_t *holders,
-                                      const trc_grab *grab, int direction);
+trc_timestamps *trc_timestamps_create(const trc_constraints *constraints, const trc_grab *grab,
+                                      int direction);
 
 /* Spreads the wavefront until every time below `move` + `margin` is final, or below the nearest
  * pin's + `margin`. Later times are never too early. False if memory runs out. */
-bool trc_timestamps_spread(trc_timestamps *stamps, float move, float margin);
+bool trc_timestamps_spread(trc_timestamps *timestamps, float move, float margin);
 
 /* Makes every time final by the method of Lee and Kye (2019), outwards from node `centre`. */
-trc_status trc_timestamps_sweep(trc_timestamps *stamps, ptrdiff_t centre, trc_progress progress,
+trc_status trc_timestamps_sweep(trc_timestamps *timestamps, ptrdiff_t centre, trc_progress progress,
                                 trc_error *error);
 
 /* Accepts NULL. */
-void trc_timestamps_destroy(trc_timestamps *stamps);
+void trc_timestamps_destroy(trc_timestamps *timestamps);
 
 #endif

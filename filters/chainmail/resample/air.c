@@ -1,6 +1,6 @@
-/* What fills the room that tissue leaves. */
+#include "chainmail/resample/air.h"
+
 #include "base/statistics.h"
-#include "chainmail/resample/resample.h"
 
 #include <math.h>
 
@@ -22,25 +22,26 @@ static void keep_outside(const trc_lattice *lattice, size_t visits, trc_list *vo
         if (part == TRC_PART_OUTSIDE)
             memmove(sample[kept++], sample[i], sizeof *sample);
     }
-    voxels->count = 50 * kept < visits ? 0 : kept;
+    bool is_under_two_percent = 50 * kept < visits;
+    voxels->count = is_under_two_percent ? 0 : kept;
 }
 
 static bool sample_air(const trc_lattice *lattice, trc_list *voxels)
 {
-    trc_box nodes = trc_real_places(lattice), scan = trc_box_of_size(lattice->scan.size);
+    trc_box nodes = trc_real_indices(lattice), scan = trc_box_of_size(lattice->scan.size);
     size_t count = trc_box_count(nodes), visits = 100 * (size_t)SAMPLE;
     if (!trc_list_reserve(voxels, SAMPLE, sizeof(int[3])))
         return false;
     size_t visit = 0;
     for (; visit < visits && visit < count && voxels->count < SAMPLE; visit++) {
         /* A prime step goes through all the nodes, in no order. */
-        size_t index = visit * 2654435761U % count;
-        int place[3], at[3];
-        for (int axis = 0; axis < 3; index /= lattice->nodes[axis++]) {
-            place[axis] = (int)(index % lattice->nodes[axis]) + 1;
-            at[axis] = (place[axis] - 1) * lattice->stride[axis];
+        size_t shuffled = visit * 2654435761U % count;
+        int index[3], at[3];
+        for (int axis = 0; axis < 3; shuffled /= lattice->nodes[axis++]) {
+            index[axis] = (int)(shuffled % lattice->nodes[axis]) + 1;
+            at[axis] = (index[axis] - 1) * lattice->stride[axis];
         }
-        if (!lattice->kinds[trc_node_at(lattice, place)] && trc_box_holds(scan, at))
+        if (!lattice->materials[trc_node_at(lattice, index)] && trc_box_holds(scan, at))
             trc_list_append(voxels, at, sizeof at);
     }
     if (lattice->table.anatomy)
@@ -52,7 +53,7 @@ static bool sample_air(const trc_lattice *lattice, trc_list *voxels)
 static double below_tissue(const trc_lattice *lattice)
 {
     double lowest = lattice->lowest[1];
-    if (lattice->table.anatomy && lattice->table.kind_beside_bone)
+    if (lattice->table.anatomy && lattice->table.material_beside_bone)
         return lattice->table.background;
     return lowest > 0 ? 0 : lowest > -1000 ? -1000 : floor(lowest * 1.001);
 }

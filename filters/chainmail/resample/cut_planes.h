@@ -5,6 +5,6 @@
 #include "chainmail/resample/owners.h"
 
 /* Sets the sheet and the faces of `patch`, whose voxel is set. */
-void trc_find_faces(const trc_owners *owners, const trc_cuts *cuts, trc_patch *patch);
+void trc_find_cut_planes(const trc_owners *owners, const trc_cuts *cuts, trc_voxel_splat *splat);
 
 #endif

@@ -1,7 +1,7 @@
-/* Draws plain cells, one to a lane. A cell is six tetrahedra around its diagonal (Kuhn, 1960),
- * which meet those of the next cell exactly, and each of which has a linear inverse. */
+#include "chainmail/resample/draw_cells.h"
+
 #include "base/simd/functions.h"
-#include "chainmail/resample/tile.h"
+#include "chainmail/resample/fragments.h"
 
 enum { TETRAHEDRA = 6 };
 
@@ -21,28 +21,29 @@ typedef struct cells {
 } cells;
 
 /* Returns the lanes that reach the tile. */
-TRC_INLINE trc_mask load(const trc_tile *tile, const int place[3], cells *loaded)
+TRC_INLINE trc_mask load(const trc_voxel_tile *tile, const int index[3], cells *loaded)
 {
-    const trc_motion *motion = tile->canvas->motion;
-    const trc_lattice *lattice = motion->lattice;
+    const trc_displacement_field *field = tile->output->field;
+    const trc_lattice *lattice = field->lattice;
     trc_mask inside = trc_mask_of(UINT16_MAX);
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
-        const float *along = motion->along[axis] + trc_node_at(lattice, place);
+        const float *displacement = field->displacement[axis] + trc_node_at(lattice, index);
         float scale = 1 / (float)lattice->spacing[axis], stride = (float)lattice->stride[axis];
         /* For the same row of the next brick. */
-        __builtin_prefetch(along + trc_corner_step(lattice, 6) + 2 * TRC_BRICK_WIDTH);
-        __builtin_prefetch(along + 2 * TRC_BRICK_WIDTH);
-        trc_floats first = trc_load(along), least = {0}, most = {0};
+        __builtin_prefetch(displacement + trc_corner_step(lattice, 6) + 2 * TRC_BRICK_WIDTH);
+        __builtin_prefetch(displacement + 2 * TRC_BRICK_WIDTH);
+        trc_floats first = trc_load(displacement), least = {0}, most = {0};
 #pragma GCC unroll 7
         for (int corner = 1; corner < 8; corner++) {
-            trc_floats at = (trc_load(along + trc_corner_step(lattice, corner)) - first) * scale +
-                            (corner >> axis & 1 ? stride : 0);
+            trc_floats at =
+                (trc_load(displacement + trc_corner_step(lattice, corner)) - first) * scale +
+                (corner >> axis & 1 ? stride : 0);
             loaded->corners[corner][axis] = at;
             least = trc_min(least, at);
             most = trc_max(most, at);
         }
-        trc_floats origin = (trc_to_floats(trc_lane_numbers() * !axis + place[axis]) - 1) * stride -
+        trc_floats origin = (trc_to_floats(trc_lane_numbers() * !axis + index[axis]) - 1) * stride -
                             (float)tile->box.low[axis];
         trc_floats shift = first * scale - OFF_CENTRE[axis];
         float last = (float)(tile->box.high[axis] - tile->box.low[axis] - 1);
@@ -101,17 +102,17 @@ TRC_INLINE trc_mask locate(trc_vectors inverses[TETRAHEDRA][3], trc_vectors poin
     return found;
 }
 
-TRC_INLINE void draw(trc_tile *tile, const cells *loaded, trc_mask lanes)
+TRC_INLINE void draw(trc_voxel_tile *tile, const cells *loaded, trc_mask lanes)
 {
-    const int *stride = tile->canvas->mesh->lattice->stride;
+    const int *stride = tile->output->embedding->lattice->stride;
     const float sides[3] = {(float)stride[0], (float)stride[1], (float)stride[2]};
     trc_vectors inverses[TETRAHEDRA][3];
 #pragma GCC unroll 6
     for (int tetrahedron = 0; tetrahedron < TETRAHEDRA; tetrahedron++)
         invert(loaded, ORDERS[tetrahedron], inverses[tetrahedron]);
     const trc_floats *low = loaded->low, *high = loaded->high, *shift = loaded->shift;
-    trc_floats origin =
-        loaded->origin[0] + loaded->origin[1] * TRC_TILE_WIDTH + loaded->origin[2] * TRC_TILE_SLICE;
+    trc_floats origin = loaded->origin[0] + loaded->origin[1] * TRC_VOXEL_TILE_WIDTH +
+                        loaded->origin[2] * TRC_VOXEL_TILE_SLICE;
     trc_mask in_z, in_y, in_x;
     for (trc_floats z = low[2]; trc_any(in_z = lanes & trc_less(z, high[2])); z += 1)
         for (trc_floats y = low[1]; trc_any(in_y = in_z & trc_less(y, high[1])); y += 1)
@@ -121,20 +122,21 @@ TRC_INLINE void draw(trc_tile *tile, const cells *loaded, trc_mask lanes)
                 uint32_t bits = trc_bits(in_x & locate(inverses, point, within));
                 const trc_floats offsets[3] = {within[0] * sides[0] - x, within[1] * sides[1] - y,
                                                within[2] * sides[2] - z};
-                trc_floats slots = origin + x + y * TRC_TILE_WIDTH + z * TRC_TILE_SLICE;
-                trc_add_hits(&tile->hits, bits, trc_to_ints(trc_keep(in_x, slots)), offsets);
-                trc_make_room(tile);
+                trc_floats slots = origin + x + y * TRC_VOXEL_TILE_WIDTH + z * TRC_VOXEL_TILE_SLICE;
+                trc_add_fragments(&tile->fragments, bits, trc_to_ints(trc_keep(in_x, slots)),
+                                  offsets);
+                trc_flush_if_full(tile);
             }
 }
 
-void TRC_KERNEL(trc_draw_cells)(trc_tile *tile, const int place[3], uint32_t chosen)
+void TRC_KERNEL(trc_draw_cells)(trc_voxel_tile *tile, const int index[3], uint32_t chosen)
 {
     for (int x = 0; x < TRC_BRICK_WIDTH; x += TRC_LANES) {
         trc_mask lanes = trc_mask_of(chosen >> x);
         if (!trc_any(lanes))
             continue;
         cells loaded;
-        lanes &= load(tile, (int[]){place[0] + x, place[1], place[2]}, &loaded);
+        lanes &= load(tile, (int[]){index[0] + x, index[1], index[2]}, &loaded);
         if (trc_any(lanes))
             draw(tile, &loaded, lanes);
     }

@@ -1,35 +1,35 @@
-/* Draws the voxels of a seam, each by the linear part of its piece's motion. Neighbours overlap, as
- * they need not quite agree. At a face a patch fades to air over one voxel. */
-#include "chainmail/resample/tile.h"
+#include "chainmail/resample/draw_splats.h"
+
+#include "chainmail/resample/fragments.h"
 
 #include <math.h>
 
 /* Half the side of a patch, and of the part that may replace tissue; in voxels. */
 static const float RADIUS = 1.25F, CORE = 0.51F;
 
-typedef struct placed {
-    const trc_patch *patch;
+typedef struct mapped_splat {
+    const trc_voxel_splat *splat;
     float shift[3], inverse[3][3];
-    float inwards[TRC_MOST_FACES][3], depths[TRC_MOST_FACES], fades[TRC_MOST_FACES];
+    float inwards[TRC_MAX_CUT_PLANES][3], depths[TRC_MAX_CUT_PLANES], fades[TRC_MAX_CUT_PLANES];
     bool moves;
     trc_box box;
-} placed;
+} mapped_splat;
 
 /* Sets the displacement of `patch`, and the derivatives of its position. */
-TRC_INLINE bool interpolate(const trc_lattice *lattice, const trc_piece *piece,
-                            const trc_patch *patch, float shift[3], float slopes[3][3])
+TRC_INLINE bool interpolate(const trc_lattice *lattice, const trc_subcell *subcell,
+                            const trc_voxel_splat *splat, float shift[3], float slopes[3][3])
 {
     float t[3], per_voxel[3];
     for (int axis = 0; axis < 3; axis++) {
         int stride = lattice->stride[axis];
-        t[axis] = (float)(patch->voxel[axis] - (piece->place[axis] - 1) * stride) / (float)stride;
+        t[axis] = (float)(splat->voxel[axis] - (subcell->index[axis] - 1) * stride) / (float)stride;
         per_voxel[axis] = 1 / (float)stride;
     }
     for (int axis = 0; axis < 3; axis++) {
         float edges[4], along_x[4], sides[2], along_y[2], side_x[2];
         for (size_t i = 0; i < 4; i++) {
-            along_x[i] = piece->corners[2 * i + 1][axis] - piece->corners[2 * i][axis];
-            edges[i] = piece->corners[2 * i][axis] + along_x[i] * t[0];
+            along_x[i] = subcell->corners[2 * i + 1][axis] - subcell->corners[2 * i][axis];
+            edges[i] = subcell->corners[2 * i][axis] + along_x[i] * t[0];
         }
         for (size_t i = 0; i < 2; i++) {
             along_y[i] = edges[2 * i + 1] - edges[2 * i];
@@ -45,15 +45,16 @@ TRC_INLINE bool interpolate(const trc_lattice *lattice, const trc_piece *piece,
     return shift[0] != 0 || shift[1] != 0 || shift[2] != 0;
 }
 
-void TRC_KERNEL(trc_vacate_piece)(trc_tile *tile, const trc_piece *piece, const trc_patch *patches)
+void TRC_KERNEL(trc_vacate_subcell)(trc_voxel_tile *tile, const trc_subcell *subcell,
+                                    const trc_voxel_splat *splats)
 {
-    for (const trc_patch *patch = patches; piece->moves && patch < patches + piece->patch_count;
-         patch++) {
-        const int at[3] = {patch->voxel[0], patch->voxel[1], patch->voxel[2]};
+    for (const trc_voxel_splat *splat = splats;
+         subcell->moves && splat < splats + subcell->splat_count; splat++) {
+        const int voxel[3] = {splat->voxel[0], splat->voxel[1], splat->voxel[2]};
         float shift[3], slopes[3][3];
-        if (patch->vacates && trc_box_holds(tile->box, at) &&
-            interpolate(tile->canvas->mesh->lattice, piece, patch, shift, slopes))
-            tile->values[trc_slot_at(tile, at[0], at[1], at[2])] = -INFINITY;
+        if (splat->vacates && trc_box_holds(tile->box, voxel) &&
+            interpolate(tile->output->embedding->lattice, subcell, splat, shift, slopes))
+            tile->values[trc_slot_at(tile, voxel[0], voxel[1], voxel[2])] = -INFINITY;
     }
 }
 
@@ -73,42 +74,45 @@ TRC_INLINE bool invert(float m[3][3], float inverse[3][3])
 
 /* A face that has drawn back fades evenly about the blade. Any other fades only beyond it, so that
  * a closed cut shows no gap, and tissue at rest keeps its values. */
-TRC_INLINE void place_face(placed *at, int i, float slopes[3][3], float low[3], float high[3])
+TRC_INLINE void map_plane(mapped_splat *mapped, int i, float slopes[3][3], float low[3],
+                          float high[3])
 {
-    const trc_cut_face *face = &at->patch->faces[i];
+    const trc_cut_plane *plane = &mapped->splat->planes[i];
     float retreat = 0;
     for (int axis = 0; axis < 3; axis++) {
-        at->inwards[i][axis] = (float)face->inwards[axis] / TRC_FACE_UNIT;
-        retreat += at->inwards[i][axis] * at->shift[axis];
+        mapped->inwards[i][axis] = (float)plane->inwards[axis] / TRC_CUT_PLANE_UNIT;
+        retreat += mapped->inwards[i][axis] * mapped->shift[axis];
     }
-    at->depths[i] = (float)face->depth / TRC_FACE_UNIT;
-    at->fades[i] = retreat < 0 ? 1 : retreat < 1 ? 1 - retreat / 2 : 0.5F;
-    for (int axis = 0; axis < 3 && at->depths[i] <= 1; axis++) {
-        const float *slope = slopes[axis], *inwards = at->inwards[i];
-        float out = -(at->depths[i] + at->fades[i]) *
+    mapped->depths[i] = (float)plane->depth / TRC_CUT_PLANE_UNIT;
+    mapped->fades[i] = retreat < 0 ? 1 : retreat < 1 ? 1 - retreat / 2 : 0.5F;
+    for (int axis = 0; axis < 3 && mapped->depths[i] <= 1; axis++) {
+        const float *slope = slopes[axis], *inwards = mapped->inwards[i];
+        float out = -(mapped->depths[i] + mapped->fades[i]) *
                     (slope[0] * inwards[0] + slope[1] * inwards[1] + slope[2] * inwards[2]);
         *(out < 0 ? &low[axis] : &high[axis]) += out;
     }
 }
 
-TRC_INLINE bool place(const trc_tile *tile, const trc_piece *piece, placed *at)
+TRC_INLINE bool map_splat(const trc_voxel_tile *tile, const trc_subcell *subcell,
+                          mapped_splat *mapped)
 {
     float slopes[3][3], low[3], high[3];
-    at->moves = interpolate(tile->canvas->mesh->lattice, piece, at->patch, at->shift, slopes);
+    mapped->moves = interpolate(tile->output->embedding->lattice, subcell, mapped->splat,
+                                mapped->shift, slopes);
     for (int axis = 0; axis < 3; axis++) {
         float half =
             RADIUS * (fabsf(slopes[axis][0]) + fabsf(slopes[axis][1]) + fabsf(slopes[axis][2]));
-        low[axis] = at->shift[axis] - half;
-        high[axis] = at->shift[axis] + half;
+        low[axis] = mapped->shift[axis] - half;
+        high[axis] = mapped->shift[axis] + half;
     }
-    for (int i = 0; i < at->patch->face_count; i++)
-        place_face(at, i, slopes, low, high);
+    for (int i = 0; i < mapped->splat->plane_count; i++)
+        map_plane(mapped, i, slopes, low, high);
     for (int axis = 0; axis < 3; axis++) {
-        at->box.low[axis] = at->patch->voxel[axis] + (int)ceilf(low[axis]);
-        at->box.high[axis] = at->patch->voxel[axis] + (int)floorf(high[axis]) + 1;
+        mapped->box.low[axis] = mapped->splat->voxel[axis] + (int)ceilf(low[axis]);
+        mapped->box.high[axis] = mapped->splat->voxel[axis] + (int)floorf(high[axis]) + 1;
     }
-    at->box = trc_box_intersect(at->box, tile->box);
-    return !trc_box_is_empty(at->box) && invert(slopes, at->inverse);
+    mapped->box = trc_box_intersect(mapped->box, tile->box);
+    return !trc_box_is_empty(mapped->box) && invert(slopes, mapped->inverse);
 }
 
 TRC_INLINE trc_floats largest(const trc_floats t[3])
@@ -118,31 +122,32 @@ TRC_INLINE trc_floats largest(const trc_floats t[3])
 
 /* The last patch before a face reaches out across it. Returns the covers of the points `t`, which
  * are from its centre; zero for those that it misses. */
-TRC_INLINE trc_floats find_covers(const placed *at, const trc_floats t[3])
+TRC_INLINE trc_floats find_coverages(const mapped_splat *mapped, const trc_floats t[3])
 {
-    trc_floats cover = trc_splat(1), least_depth = trc_splat(1), back[3] = {t[0], t[1], t[2]};
-    for (int i = 0; i < at->patch->face_count; i++) {
-        const float *inwards = at->inwards[i];
+    trc_floats coverage = trc_splat(1), least_depth = trc_splat(1), back[3] = {t[0], t[1], t[2]};
+    for (int i = 0; i < mapped->splat->plane_count; i++) {
+        const float *inwards = mapped->inwards[i];
         trc_floats depth =
-            at->depths[i] + inwards[0] * t[0] + inwards[1] * t[1] + inwards[2] * t[2];
+            mapped->depths[i] + inwards[0] * t[0] + inwards[1] * t[1] + inwards[2] * t[2];
         least_depth = trc_min(least_depth, depth);
-        cover = trc_min(cover, depth + at->fades[i]);
+        coverage = trc_min(coverage, depth + mapped->fades[i]);
         trc_floats out = -(inwards[0] * back[0] + inwards[1] * back[1] + inwards[2] * back[2]);
-        for (int axis = 0; axis < 3 && at->depths[i] <= 1; axis++)
+        for (int axis = 0; axis < 3 && mapped->depths[i] <= 1; axis++)
             back[axis] += inwards[axis] * trc_max(out, trc_splat(0));
     }
-    cover = trc_keep(trc_less(largest(back), trc_splat(RADIUS)), trc_max(cover, trc_splat(0)));
+    coverage =
+        trc_keep(trc_less(largest(back), trc_splat(RADIUS)), trc_max(coverage, trc_splat(0)));
     trc_mask inside = trc_less(trc_splat(0), least_depth);
-    if (at->patch->parted) {
+    if (mapped->splat->across_release) {
         /* A bone's face is only roughly a plane, and must not claim a voxel across it. */
-        trc_floats bit = TRC_CLUSTER_MIDDLE + trc_round(trc_clamp(t[0], -1, 1)) +
+        trc_floats bit = TRC_STENCIL_CENTRE + trc_round(trc_clamp(t[0], -1, 1)) +
                          3 * trc_round(trc_clamp(t[1], -1, 1)) +
                          9 * trc_round(trc_clamp(t[2], -1, 1));
-        trc_mask across = trc_has(1 << trc_to_ints(bit), (int32_t)at->patch->parted);
-        cover = trc_select(across, trc_min(cover, trc_splat(0.9F)), cover);
+        trc_mask across = trc_has(1 << trc_to_ints(bit), (int32_t)mapped->splat->across_release);
+        coverage = trc_select(across, trc_min(coverage, trc_splat(0.9F)), coverage);
         inside &= ~across;
     }
-    return trc_select(inside, cover, -cover);
+    return trc_select(inside, coverage, -coverage);
 }
 
 /* Four voxels of a row to each quad. */
@@ -151,49 +156,52 @@ typedef struct spans {
     const char *values[TRC_QUADS];
 } spans;
 
-TRC_INLINE void draw_spans(trc_tile *tile, const placed *at, const spans *spans, int count)
+TRC_INLINE void draw_spans(trc_voxel_tile *tile, const mapped_splat *mapped, const spans *spans,
+                           int count)
 {
     trc_floats voxel[3], from_centre[3], t[3], offsets[3];
     for (int axis = 0; axis < 3; axis++)
         voxel[axis] = trc_spread_over_quads(spans->first[axis]);
     voxel[0] += trc_to_floats(trc_lane_numbers() & 3);
     trc_floats known = (trc_floats)trc_load_quads(spans->values, 0);
-    trc_mask taken = trc_less(trc_splat((float)tile->canvas->mesh->lattice->lowest[1]), known);
-    trc_mask hit =
-        trc_mask_of((1U << 4 * count) - 1) & trc_less(voxel[0], trc_splat((float)at->box.high[0]));
+    trc_mask taken = trc_less(trc_splat((float)tile->output->embedding->lattice->lowest[1]), known);
+    trc_mask covered = trc_mask_of((1U << 4 * count) - 1) &
+                       trc_less(voxel[0], trc_splat((float)mapped->box.high[0]));
     /* A patch at rest only adds its face to the room that others have left. */
-    if (!at->moves && !trc_any(hit &= trc_equal(known, known) & ~taken))
+    if (!mapped->moves && !trc_any(covered &= trc_equal(known, known) & ~taken))
         return;
     for (int axis = 0; axis < 3; axis++)
-        from_centre[axis] = voxel[axis] - (float)at->patch->voxel[axis] - at->shift[axis];
+        from_centre[axis] = voxel[axis] - (float)mapped->splat->voxel[axis] - mapped->shift[axis];
     for (int axis = 0; axis < 3; axis++) {
-        t[axis] = at->inverse[axis][0] * from_centre[0] + at->inverse[axis][1] * from_centre[1] +
-                  at->inverse[axis][2] * from_centre[2];
-        offsets[axis] = t[axis] - from_centre[axis] - at->shift[axis];
+        t[axis] = mapped->inverse[axis][0] * from_centre[0] +
+                  mapped->inverse[axis][1] * from_centre[1] +
+                  mapped->inverse[axis][2] * from_centre[2];
+        offsets[axis] = t[axis] - from_centre[axis] - mapped->shift[axis];
     }
-    trc_floats covers = find_covers(at, t);
-    trc_mask core = trc_less(largest(t), trc_splat(at->moves ? CORE : 0));
-    uint32_t bits = trc_bits(hit & trc_less(trc_splat(0), trc_abs(covers)) & (~taken | core));
-    trc_hits *hits = &tile->hits;
-    trc_store(hits->fringes + hits->count,
+    trc_floats coverages = find_coverages(mapped, t);
+    trc_mask core = trc_less(largest(t), trc_splat(mapped->moves ? CORE : 0));
+    uint32_t bits =
+        trc_bits(covered & trc_less(trc_splat(0), trc_abs(coverages)) & (~taken | core));
+    trc_voxel_fragments *fragments = &tile->fragments;
+    trc_store(fragments->fringes + fragments->count,
               trc_compress(bits, (trc_ints)trc_keep(~core, trc_splat(1))));
-    hits->from_moving |= at->moves;
-    trc_store(hits->covers + hits->count, trc_compress(bits, (trc_ints)covers));
+    fragments->from_moving |= mapped->moves;
+    trc_store(fragments->coverages + fragments->count, trc_compress(bits, (trc_ints)coverages));
     for (int lane = 0; lane < TRC_LANES; lane++)
-        hits->patches[hits->count + lane] = at->patch;
-    trc_ints slots = trc_to_ints(voxel[0]) + trc_to_ints(voxel[1]) * TRC_TILE_WIDTH +
-                     trc_to_ints(voxel[2]) * TRC_TILE_SLICE + trc_slot_at(tile, 0, 0, 0);
-    trc_add_hits(hits, bits, slots, offsets);
-    trc_make_room(tile);
+        fragments->splats[fragments->count + lane] = mapped->splat;
+    trc_ints slots = trc_to_ints(voxel[0]) + trc_to_ints(voxel[1]) * TRC_VOXEL_TILE_WIDTH +
+                     trc_to_ints(voxel[2]) * TRC_VOXEL_TILE_SLICE + trc_slot_at(tile, 0, 0, 0);
+    trc_add_fragments(fragments, bits, slots, offsets);
+    trc_flush_if_full(tile);
 }
 
-TRC_INLINE void draw_patch(trc_tile *tile, const placed *at)
+TRC_INLINE void draw_splat(trc_voxel_tile *tile, const mapped_splat *mapped)
 {
     enum { BATCH = 16 };
     /* What is drawn must not depend on where a batch ends, or ranks would differ. */
-    if (!at->moves && tile->hits.from_moving)
-        TRC_KERNEL(trc_resolve_hits)(tile);
-    const trc_box *box = &at->box;
+    if (!mapped->moves && tile->fragments.from_moving)
+        TRC_KERNEL(trc_resolve_fragments)(tile);
+    const trc_box *box = &mapped->box;
     int x = box->low[0], y = box->low[1], z = box->low[2];
     while (z < box->high[2]) {
         /* Listing several first gives the stores time to land before they are loaded whole. */
@@ -214,14 +222,16 @@ TRC_INLINE void draw_patch(trc_tile *tile, const placed *at)
             y = y == box->high[1] ? box->low[1] : y;
         }
         for (const spans *next = listed; count > 0; count -= TRC_QUADS)
-            draw_spans(tile, at, next++, count < TRC_QUADS ? count : TRC_QUADS);
+            draw_spans(tile, mapped, next++, count < TRC_QUADS ? count : TRC_QUADS);
     }
 }
 
-void TRC_KERNEL(trc_draw_piece)(trc_tile *tile, const trc_piece *piece, const trc_patch *patches)
+void TRC_KERNEL(trc_draw_subcell)(trc_voxel_tile *tile, const trc_subcell *subcell,
+                                  const trc_voxel_splat *splats)
 {
-    placed at;
-    for (at.patch = patches; at.patch < patches + piece->patch_count; at.patch++)
-        if (at.patch->sheet && (piece->moves || at.patch->face_count) && place(tile, piece, &at))
-            draw_patch(tile, &at);
+    mapped_splat mapped;
+    for (mapped.splat = splats; mapped.splat < splats + subcell->splat_count; mapped.splat++)
+        if (mapped.splat->blend_mask && (subcell->moves || mapped.splat->plane_count) &&
+            map_splat(tile, subcell, &mapped))
+            draw_splat(tile, &mapped);
 }

@@ -1,101 +1,88 @@
-/* How voxels follow the nodes.
+/* The embedding says how the scan's voxels follow the lattice's nodes.
  *
- * In a plain cell they are interpolated between its corners, where a corner of air (a *ghost*)
- * follows the tissue beside it. In a seam each voxel is a *patch* of its own, which follows only
- * the corners on its side. The patches that share those corners make a *piece*. */
+ * In an intact cell, a voxel's displacement is interpolated between the eight corners. A corner in
+ * the air is a *ghost*, and follows the tissue beside it.
+ *
+ * In a cut cell, each voxel is drawn by itself as a *splat*, and follows only the corners on its
+ * side of the cut. The splats that follow the same corners make a *subcell*. */
 #ifndef TRC_CHAINMAIL_RESAMPLE_EMBEDDING_H
 #define TRC_CHAINMAIL_RESAMPLE_EMBEDDING_H
 
-#include "chainmail/lattice/cuts.h"
-#include "chainmail/propagate/propagate.h"
-
-/* A *cluster* is a set among 3 x 3 x 3 nodes or voxels, with a bit for each, x first. */
-enum { TRC_CLUSTER = 27, TRC_CLUSTER_MIDDLE = 13, TRC_WHOLE_CLUSTER = (1 << TRC_CLUSTER) - 1 };
-
-static inline void trc_cluster_offset(int bit, int offset[3])
-{
-    offset[0] = bit % 3 - 1;
-    offset[1] = bit / 3 % 3 - 1;
-    offset[2] = bit / 9 - 1;
-}
-
-/* All that is connected to `start`, where `linked[a]` are those with a link up axis a. */
-uint32_t trc_cluster_connect(uint32_t start, const uint32_t linked[3]);
+#include "chainmail/displacement/field.h"
+#include "chainmail/resample/stencil.h"
 
 typedef struct trc_ghost {
     int32_t node;
-    uint32_t donors; /* a cluster; none if the tissue around it is not one body */
+    /* The stencil of the nodes whose mean displacement the ghost takes. It is empty if the tissue
+     * around the ghost is not one body. */
+    uint32_t donors;
 } trc_ghost;
 
-/* A plane at which a patch ends, in 127ths of a voxel. */
-typedef struct trc_cut_face {
-    int8_t inwards[3];
-    uint8_t depth; /* of the patch's centre */
-} trc_cut_face;
+enum { TRC_MAX_CUT_PLANES = 3, TRC_CUT_PLANE_UNIT = 127 };
 
-enum { TRC_MOST_FACES = 3, TRC_FACE_UNIT = 127 };
+/* A plane at which a splat ends. Both fields are in fixed point, where TRC_CUT_PLANE_UNIT is 1. */
+typedef struct trc_cut_plane {
+    int8_t inwards[3]; /* the unit normal, which points into the tissue */
+    uint8_t depth;     /* the distance to the splat's centre, in voxels */
+} trc_cut_plane;
 
-typedef struct trc_patch {
+typedef struct trc_voxel_splat {
     int16_t voxel[3];
-    uint8_t face_count;
-    bool vacates;    /* false on the upper faces of the cell, which the next cell vacates */
-    uint32_t sheet;  /* the cluster that it may blend with; none for air, which is not drawn */
-    uint32_t parted; /* the cluster on the other side of a release */
-    trc_cut_face faces[TRC_MOST_FACES];
-} trc_patch;
+    uint8_t plane_count;
+    /* Whether the splat leaves air behind when it moves. One on the upper boundary of its cell does
+     * not, because that voxel belongs to the next cell. */
+    bool vacates;
+    /* The stencil of the voxels that the splat may be blended with. It is empty for air, which is
+     * not drawn. */
+    uint32_t blend_mask;
+    uint32_t across_release; /* the stencil of the voxels that a release has parted from it */
+    trc_cut_plane planes[TRC_MAX_CUT_PLANES];
+} trc_voxel_splat;
 
-typedef struct trc_piece {
-    int place[3];
-    int32_t owner;   /* the node that it follows if it has no members */
-    uint8_t members; /* a bit for each corner */
-    uint32_t first_patch, patch_count;
+typedef struct trc_subcell {
+    int index[3];    /* the node index of its cell */
+    int32_t owner;   /* the node that it follows if `members` is empty */
+    uint8_t members; /* a bit for each corner that it follows */
+    uint32_t first_splat, splat_count;
 
-    /* Set by the survey, in voxels. */
-    float corners[8][3]; /* displacements */
-    trc_box reach;
+    /* trc_subcell_displace() sets the rest for each field. */
+    float corners[8][3]; /* the displacement of each corner, in voxels */
+    trc_box bounds;      /* the voxels that its splats can leave or land on */
     bool moves;
-} trc_piece;
+} trc_subcell;
 
-typedef struct trc_mesh_brick {
-    trc_list ghosts, pieces, patches;
-    trc_list blades; /* the numbers of those near its seams, as int32_t */
-    trc_box seams;   /* the places around them */
+/* Indexes `moving` below for the voxels that lie on none of their cell's lower faces. */
+enum { TRC_CELL_INTERIOR = 7 };
 
-    /* Set by the survey. `moving[row][corners]` has a bit for each plain cell whose voxels move, of
-     * those that are off its lower faces along the axes in `corners`. */
+typedef struct trc_embedded_brick {
+    trc_list ghosts, subcells, splats;
+    trc_list blades;   /* the numbers of the blades near its cut cells, as int32_t */
+    trc_box cut_cells; /* the node indices around its cut cells */
+
+    /* trc_find_swept_bounds() sets the rest for each field.
+     *
+     * `moving[row][inner_axes]` has a bit for each intact cell of a row in which certain voxels
+     * move. `inner_axes` has a bit for each axis along which those voxels are past the cell's lower
+     * face. A voxel on a face depends only on the corners of that face. */
     uint16_t moving[TRC_BRICK_ROWS][8];
     uint16_t on_bone[TRC_BRICK_ROWS]; /* the moving cells with a rigid corner that is at rest */
-    trc_box vacated, reach;           /* of the plain cells */
-    trc_box seam_reach, changed;
-} trc_mesh_brick;
+    trc_box vacated, bounds;          /* the voxels that its intact cells leave, and can land on */
+    trc_box subcell_bounds;           /* the bounds of all its subcells, whether they move or not */
+    trc_box changed;                  /* the voxels that anything in it which moves can change */
+} trc_embedded_brick;
 
-/* Starts zeroed. */
-typedef struct trc_mesh {
+/* Zero this before its first use. */
+typedef struct trc_embedding {
     const trc_lattice *lattice;
     const trc_cuts *cuts;
-    trc_mesh_brick *bricks;
+    trc_embedded_brick *bricks;
     int brick_count;
-} trc_mesh;
+} trc_embedding;
 
-/* Marks more seams in `lattice`, where air lies between two bodies. */
-trc_status trc_mesh_build(trc_mesh *mesh, const trc_lattice *lattice, const trc_cuts *cuts,
-                          trc_progress progress, trc_error *error);
-
-/* The part of that for one brick's seams. False if memory runs out. */
-bool trc_mesh_patch(const trc_mesh *mesh, trc_mesh_brick *brick);
-
-void trc_mesh_free(trc_mesh *mesh);
-
-typedef struct trc_survey {
-    const trc_mesh *mesh;
-    const trc_motion *motion;
-} trc_survey;
-
-/* Each takes a survey and a layer of bricks, and all ghosts have to be moved before any survey. */
-void trc_move_ghosts(const void *job, int layer);
-TRC_DECLARE_KERNEL(trc_survey_layer);
-
-/* Sets what the survey sets in a piece. */
-void trc_piece_place(trc_piece *piece, const trc_motion *motion);
+/* An embedding, and the field that moves it. */
+typedef struct trc_embedding_job {
+    const trc_embedding *embedding;
+    const trc_displacement_field *field;
+} trc_embedding_job;
 
 #endif

@@ -1,92 +1,98 @@
 /* Decides which hits show, and writes them. Tissue at rest always stays. Otherwise the greater
  * value of the scan wins: tissue over air and bone over flesh, with their surfaces joined smoothly.
  */
+#include "chainmail/resample/fragments.h"
+
 #include "chainmail/resample/sampling.h"
 
 #include <float.h>
 #include <math.h>
 
 typedef struct winners {
-    int32_t hits[TRC_BATCH];
+    int32_t fragments[TRC_FRAGMENT_BATCH];
     int count;
 } winners;
 
 /* What a hit has to beat at a voxel that has not moved. */
-static float value_at_rest(trc_tile *tile, int slot)
+static float value_at_rest(trc_voxel_tile *tile, int slot)
 {
-    const trc_lattice *lattice = tile->canvas->mesh->lattice;
+    const trc_lattice *lattice = tile->output->embedding->lattice;
     int at[3];
     trc_slot_voxel(tile, slot, at);
     double value = NAN;
     bool inside = trc_box_holds(trc_box_of_size(lattice->scan.size), at);
-    if (inside && trc_kind_at(lattice, at, &value))
+    if (inside && trc_voxel_material(lattice, at, &value))
         return tile->values[slot] = INFINITY;
     /* The table and a masked CT's background are air too, though their values are high. */
     return value > -FLT_MAX && value < lattice->lowest[1] ? (float)value : -FLT_MAX;
 }
 
-static void compete(trc_tile *tile, const trc_samples *samples, winners *restrict won)
+static void test_fragments(trc_voxel_tile *tile, const trc_fragment_samples *samples,
+                           winners *restrict won)
 {
-    int count = tile->hits.count, found = 0;
+    int count = tile->fragments.count, found = 0;
     const float *values = samples->values;
-    float tissue = (float)tile->canvas->mesh->lattice->lowest[1];
+    float tissue = (float)tile->output->embedding->lattice->lowest[1];
     for (int i = 0; i < count; i++) {
-        int slot = tile->hits.slots[i];
+        int slot = tile->fragments.slots[i];
         float known = tile->values[slot];
         if (__builtin_expect(isnan(known), false))
             known = value_at_rest(tile, slot);
-        if (values[i] > known && !(tile->hits.fringes[i] != 0 && known > tissue)) {
+        if (values[i] > known && !(tile->fragments.fringes[i] != 0 && known > tissue)) {
             tile->values[slot] = values[i];
-            won->hits[found++] = i;
+            won->fragments[found++] = i;
         }
     }
     won->count = found;
 }
 
-TRC_INLINE void scatter(const trc_tile *tile, const winners *won, const trc_canvas_channel *channel,
-                        int component, const trc_samples *samples, size_t size)
+TRC_INLINE void scatter(const trc_voxel_tile *tile, const winners *won,
+                        const trc_output_channel *channel, int component,
+                        const trc_fragment_samples *samples, size_t size)
 {
     const trc_box target = channel->target, box = tile->box;
     bool clipped = !trc_box_covers(target, box);
     ptrdiff_t voxel = (ptrdiff_t)channel->voxel_size, row = voxel * channel->channel.target_size[0];
-    ptrdiff_t slice = row * channel->channel.target_size[1], addresses[TRC_BATCH];
+    ptrdiff_t slice = row * channel->channel.target_size[1], addresses[TRC_FRAGMENT_BATCH];
     char *first = trc_target_at(channel, box.low) + component * size;
-    for (int i = 0, count = tile->hits.count; i < count; i++) {
-        uint32_t slot = tile->hits.slots[i];
-        addresses[i] = slot % TRC_TILE_WIDTH * voxel + slot / TRC_TILE_WIDTH % TRC_TILE_SIDE * row +
-                       slot / TRC_TILE_SLICE * slice;
+    for (int i = 0, count = tile->fragments.count; i < count; i++) {
+        uint32_t slot = tile->fragments.slots[i];
+        addresses[i] = slot % TRC_VOXEL_TILE_WIDTH * voxel +
+                       slot / TRC_VOXEL_TILE_WIDTH % TRC_VOXEL_TILE_SIDE * row +
+                       slot / TRC_VOXEL_TILE_SLICE * slice;
     }
     for (int n = 0, count = won->count; n < count; n++) {
-        int i = won->hits[n], at[3];
+        int i = won->fragments[n], at[3];
         if (clipped)
-            trc_slot_voxel(tile, tile->hits.slots[i], at);
+            trc_slot_voxel(tile, tile->fragments.slots[i], at);
         if (!clipped || trc_box_holds(target, at))
             memcpy(first + addresses[i], samples->bytes + size * i, size);
     }
 }
 
-void TRC_KERNEL(trc_resolve_hits)(trc_tile *tile)
+void TRC_KERNEL(trc_resolve_fragments)(trc_voxel_tile *tile)
 {
-    const trc_canvas *canvas = tile->canvas;
-    int deciding = canvas->mesh->lattice->scan.component;
-    trc_sources sources;
-    trc_samples samples;
+    const trc_deformed_output *output = tile->output;
+    int deciding = output->embedding->lattice->scan.component;
+    trc_fragment_sources sources;
+    trc_fragment_samples samples;
     winners won;
-    won.count = tile->hits.count;
-    for (int i = 0; won.count && i < canvas->channel_count; i++) {
-        const trc_canvas_channel *channel = &canvas->channels[i];
+    won.count = tile->fragments.count;
+    for (int i = 0; won.count && i < output->channel_count; i++) {
+        const trc_output_channel *channel = &output->channels[i];
         int components = channel->channel.source.components;
         if (!trc_boxes_meet(tile->box, channel->target) && i > 0)
             continue;
         TRC_KERNEL(trc_locate_sources)(tile, channel, &sources);
         for (int turn = 0; turn < components; turn++) {
             int component = (deciding + turn) % components;
-            TRC_KERNEL(trc_sample)(&tile->hits, &sources, channel, component, &samples);
+            TRC_KERNEL(trc_sample_channel)
+            (&tile->fragments, &sources, channel, component, &samples);
             if (i == 0 && turn == 0)
-                compete(tile, &samples, &won);
+                test_fragments(tile, &samples, &won);
             TRC_BY_SIZE(channel->value_size, scatter, tile, &won, channel, component, &samples);
         }
     }
-    tile->hits.count = 0;
-    tile->hits.from_moving = false;
+    tile->fragments.count = 0;
+    tile->fragments.from_moving = false;
 }

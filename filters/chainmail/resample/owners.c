@@ -1,7 +1,5 @@
 #include "chainmail/resample/owners.h"
 
-#include "chainmail/lattice/materials.h"
-
 #include <math.h>
 #include <stdlib.h>
 
@@ -15,8 +13,8 @@ static void read_voxels(const trc_owners *owners, trc_box linked)
     TRC_FOR_BOX (at, owners->box) {
         int links = 0;
         for (int axis = 0; axis < 3; axis++)
-            links |= ((at[axis] > linked.low[axis]) + 2 * (at[axis] + 1 < linked.high[axis]))
-                     << 2 * axis;
+            links |= (at[axis] > linked.low[axis] ? trc_link_down(axis) : 0) |
+                     (at[axis] + 1 < linked.high[axis] ? trc_link_up(axis) : 0);
         *voxel++ = (trc_owned_voxel){
             .value = NAN, .owner = -1, .blade = -1, .links = trc_box_holds(linked, at) ? links : 0};
     }
@@ -26,12 +24,12 @@ static void read_voxels(const trc_owners *owners, trc_box linked)
     TRC_FOR_BOX (at, rows) {
         enum { WIDEST = (TRC_BRICK_WIDTH + 3) * TRC_MAX_NODE_STRIDE };
         double values[WIDEST];
-        uint8_t kinds[WIDEST];
-        trc_read_kinds(lattice, at, width, values, kinds);
+        uint8_t materials[WIDEST];
+        trc_read_voxel_materials(lattice, at, width, values, materials);
         voxel = trc_owned(owners, at);
         for (int x = 0; x < width; x++) {
             voxel[x].value = (float)values[x];
-            voxel[x].kind = kinds[x];
+            voxel[x].material = materials[x];
         }
     }
 }
@@ -41,17 +39,17 @@ typedef struct severing {
     int32_t blade;
 } severing;
 
-static void sever(void *context, const trc_crossing *crossing)
+static void sever(void *context, const trc_link_crossing *crossing)
 {
     const severing *cut = context;
-    const int axis = crossing->axis, *place = crossing->place;
+    const int axis = crossing->axis, *index = crossing->index;
     trc_owned_voxel *low =
-        trc_owned(cut->owners, (int[]){place[0] - 1, place[1] - 1, place[2] - 1});
+        trc_owned(cut->owners, (int[]){index[0] - 1, index[1] - 1, index[2] - 1});
     trc_owned_voxel *high = low + cut->owners->steps[axis];
-    if (crossing->overhanging && low->kind && high->kind)
+    if (crossing->overhanging && low->material && high->material)
         return;
-    low->links &= ~(2 << 2 * axis);
-    high->links &= ~(1 << 2 * axis);
+    low->links &= ~trc_link_up(axis);
+    high->links &= ~trc_link_down(axis);
     low->blade = high->blade = cut->blade;
 }
 
@@ -61,13 +59,14 @@ static bool mark_releases(const trc_owners *owners, const trc_list *releases, tr
     bool any = false;
     for (size_t i = 0; i < releases->count; i++) {
         trc_ball ball = ((const trc_ball *)releases->items)[i];
-        trc_box box = trc_ball_places(owners->lattice, ONE, ball, trc_box_shift(linked, ONE, 1));
-        TRC_FOR_BOX (place, box)
-            if (trc_distance_to(owners->lattice, ONE, (double[]){place[0], place[1], place[2]},
-                                ball.centre) <= ball.radius)
-                any =
-                    trc_owned(owners, (int[]){place[0] - 1, place[1] - 1, place[2] - 1})->released =
-                        true;
+        trc_box box = trc_ball_indices(owners->lattice, ONE, ball, trc_box_shift(linked, ONE, 1));
+        TRC_FOR_BOX (index, box)
+            if (trc_distance_to_index(owners->lattice, ONE,
+                                      (double[]){index[0], index[1], index[2]},
+                                      ball.centre) <= ball.radius) {
+                const int at[3] = {index[0] - 1, index[1] - 1, index[2] - 1};
+                trc_owned(owners, at)->released = any = true;
+            }
     }
     return any;
 }
@@ -83,15 +82,15 @@ typedef struct search {
     size_t count;
 } search;
 
-static void visit(search *search, ptrdiff_t index, int32_t owner)
+static void visit(search *search, ptrdiff_t offset, int32_t owner)
 {
-    trc_owned_voxel *voxel = search->owners->voxels + index;
+    trc_owned_voxel *voxel = search->owners->voxels + offset;
     if (voxel->visited || (!search->from_rigid && voxel->released &&
-                           trc_kind_is_rigid(search->owners->lattice, voxel->kind)))
+                           trc_material_is_rigid(search->owners->lattice, voxel->material)))
         return;
     voxel->visited = true;
     voxel->owner = voxel->owner < 0 ? owner : voxel->owner;
-    search->queue[search->count++] = (struct visit){(int32_t)index, owner};
+    search->queue[search->count++] = (struct visit){(int32_t)offset, owner};
 }
 
 static void run(search *search, trc_box nodes)
@@ -99,12 +98,12 @@ static void run(search *search, trc_box nodes)
     const trc_owners *owners = search->owners;
     const trc_lattice *lattice = owners->lattice;
     const int *stride = lattice->stride;
-    TRC_FOR_BOX (place, nodes) {
-        ptrdiff_t node = trc_node_at(lattice, place);
+    TRC_FOR_BOX (index, nodes) {
+        ptrdiff_t node = trc_node_at(lattice, index);
         const trc_owned_voxel *voxel = trc_owned(
-            owners, trc_cell_voxels(lattice, (trc_box){{place[0], place[1], place[2]}, {0}}).low);
+            owners, trc_cell_voxels(lattice, (trc_box){{index[0], index[1], index[2]}, {0}}).low);
         bool rigid = lattice->links[node] & TRC_IS_RIGID;
-        if (search->from_rigid ? rigid : lattice->kinds[node] && !(rigid && voxel->released))
+        if (search->from_rigid ? rigid : lattice->materials[node] && !(rigid && voxel->released))
             visit(search, voxel - owners->voxels, (int32_t)node);
     }
     /* Far enough to pass under a rigid node, and not to run along a crack in the bone. */
@@ -122,13 +121,14 @@ static void run(search *search, trc_box nodes)
         owners->voxels[search->queue[search->count - 1].voxel].visited = false;
 }
 
-bool trc_find_owners(const trc_mesh *mesh, const trc_mesh_brick *brick, trc_owners *owners)
+bool trc_find_owners(const trc_embedding *embedding, const trc_embedded_brick *brick,
+                     trc_owners *owners)
 {
-    const trc_lattice *lattice = mesh->lattice;
-    trc_box nodes = trc_box_grow(brick->seams, 1);
+    const trc_lattice *lattice = embedding->lattice;
+    trc_box nodes = trc_box_grow(brick->cut_cells, 1);
     for (int axis = 0; axis < 3; axis++)
         nodes.high[axis]++;
-    nodes = trc_box_intersect(nodes, trc_real_places(lattice));
+    nodes = trc_box_intersect(nodes, trc_real_indices(lattice));
     trc_box linked = trc_cell_voxels(lattice, nodes);
     for (int axis = 0; axis < 3; axis++)
         linked.high[axis] -= lattice->stride[axis] - 1;
@@ -145,10 +145,10 @@ bool trc_find_owners(const trc_mesh *mesh, const trc_mesh_brick *brick, trc_owne
         read_voxels(owners, linked);
         for (size_t i = 0; i < brick->blades.count; i++) {
             severing cut = {owners, ((const int32_t *)brick->blades.items)[i]};
-            trc_blade_cross((const trc_blade *)mesh->cuts->blades.items + cut.blade, ONE,
+            trc_blade_cross((const trc_blade *)embedding->cuts->blades.items + cut.blade, ONE,
                             trc_box_shift(linked, ONE, 1), sever, &cut);
         }
-        bool released = mark_releases(owners, &mesh->cuts->releases, linked);
+        bool released = mark_releases(owners, &embedding->cuts->releases, linked);
         run(&search, nodes);
         search.from_rigid = true;
         if (released)

@@ -9,7 +9,7 @@ typedef struct trc_owned_voxel {
     float value;
     int32_t owner; /* a node, or negative if it reaches none */
     int32_t blade; /* one that severs any of its links */
-    uint8_t kind, links;
+    uint8_t material, links;
     bool released, visited;
 } trc_owned_voxel;
 
@@ -22,7 +22,8 @@ typedef struct trc_owners {
 } trc_owners;
 
 /* False if memory runs out. */
-bool trc_find_owners(const trc_mesh *mesh, const trc_mesh_brick *brick, trc_owners *owners);
+bool trc_find_owners(const trc_embedding *embedding, const trc_embedded_brick *brick,
+                     trc_owners *owners);
 
 static inline trc_owned_voxel *trc_owned(const trc_owners *owners, const int at[3])
 {

@@ -8,32 +8,34 @@ static const float SUBDIVISIONS = 128;
 
 /* For each of the four rows of taps, the two values of each hit. */
 typedef struct taps {
-    _Alignas(64) char rows[4][2 * sizeof(double) * TRC_BATCH];
+    _Alignas(64) char rows[4][2 * sizeof(double) * TRC_FRAGMENT_BATCH];
 } taps;
 
-void TRC_KERNEL(trc_locate_sources)(const trc_tile *tile, const trc_canvas_channel *channel,
-                                    trc_sources *restrict sources)
+void TRC_KERNEL(trc_locate_sources)(const trc_voxel_tile *tile, const trc_output_channel *channel,
+                                    trc_fragment_sources *restrict sources)
 {
-    const trc_hits *hits = &tile->hits;
+    const trc_voxel_fragments *fragments = &tile->fragments;
     const int *size = channel->channel.source.size;
     const trc_box held = trc_volume_held(&channel->channel.source);
-    for (int i = 0; i < hits->count; i += TRC_LANES) {
-        trc_words slots = (trc_words)trc_load(hits->slots + i);
-        const trc_words voxels[3] = {slots % TRC_TILE_WIDTH, slots / TRC_TILE_WIDTH % TRC_TILE_SIDE,
-                                     slots / TRC_TILE_SLICE};
-        trc_floats cover = hits->from_patches ? trc_load(hits->covers + i) : trc_splat(1);
+    for (int i = 0; i < fragments->count; i += TRC_LANES) {
+        trc_words slots = (trc_words)trc_load(fragments->slots + i);
+        const trc_words voxels[3] = {slots % TRC_VOXEL_TILE_WIDTH,
+                                     slots / TRC_VOXEL_TILE_WIDTH % TRC_VOXEL_TILE_SIDE,
+                                     slots / TRC_VOXEL_TILE_SLICE};
+        trc_floats coverage =
+            fragments->from_splats ? trc_load(fragments->coverages + i) : trc_splat(1);
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
-            trc_floats at =
-                trc_to_floats((trc_ints)voxels[axis] + tile->box.low[axis]) +
-                trc_round(trc_load(hits->offsets[axis] + i) * SUBDIVISIONS) * (1 / SUBDIVISIONS);
+            trc_floats at = trc_to_floats((trc_ints)voxels[axis] + tile->box.low[axis]) +
+                            trc_round(trc_load(fragments->offsets[axis] + i) * SUBDIVISIONS) *
+                                (1 / SUBDIVISIONS);
             trc_floats inside = trc_clamp(at, (float)held.low[axis], (float)held.high[axis] - 1);
-            cover *= trc_clamp(1 - trc_abs(at - inside), 0, 1);
+            coverage *= trc_clamp(1 - trc_abs(at - inside), 0, 1);
             trc_ints first = trc_to_ints(trc_min(inside, trc_splat((float)held.high[axis] - 1.5F)));
             trc_store(sources->first_taps[axis] + i, first);
             trc_store(sources->fractions[axis] + i, (trc_ints)(inside - trc_to_floats(first)));
         }
-        trc_store(sources->covers + i, (trc_ints)cover);
+        trc_store(sources->coverages + i, (trc_ints)coverage);
     }
     ptrdiff_t stride = (ptrdiff_t)channel->voxel_size;
     sources->origin = 0;
@@ -45,7 +47,7 @@ void TRC_KERNEL(trc_locate_sources)(const trc_tile *tile, const trc_canvas_chann
     }
     uint32_t width = held.high[0] - held.low[0], slice = width * (held.high[1] - held.low[1]);
     uint64_t voxel_size = channel->voxel_size;
-    for (int i = 0, count = hits->count; i < count; i++)
+    for (int i = 0, count = fragments->count; i < count; i++)
         sources->addresses[i] =
             sources->origin +
             (int64_t)(voxel_size * (sources->first_taps[0][i] + sources->first_taps[1][i] * width +
@@ -53,67 +55,69 @@ void TRC_KERNEL(trc_locate_sources)(const trc_tile *tile, const trc_canvas_chann
 }
 
 /* A patch has no taps beyond its cluster, and one across a cut gives way to its own voxel. */
-TRC_INLINE ptrdiff_t tap_address(const trc_hits *hits, const trc_sources *sources, const int *size,
-                                 int i, int corner)
+TRC_INLINE ptrdiff_t tap_address(const trc_voxel_fragments *fragments,
+                                 const trc_fragment_sources *sources, const int *size, int i,
+                                 int corner)
 {
     ptrdiff_t address = 0, own = sources->origin;
-    if (!hits->from_patches) {
+    if (!fragments->from_splats) {
         for (int axis = 0; axis < 3; axis++)
             address += (corner >> axis & 1) * sources->steps[axis];
         return sources->addresses[i] + address;
     }
-    const trc_patch *patch = hits->patches[i];
-    int bit = TRC_CLUSTER_MIDDLE;
+    const trc_voxel_splat *splat = fragments->splats[i];
+    int bit = TRC_STENCIL_CENTRE;
     for (int axis = 0, weight = 1; axis < 3; axis++, weight *= 3) {
-        int voxel = patch->voxel[axis] - (patch->voxel[axis] == size[axis]);
+        int voxel = splat->voxel[axis] - (splat->voxel[axis] == size[axis]);
         int offset = sources->first_taps[axis][i] + (corner >> axis & 1) - voxel;
         offset = (offset > 0) - (offset < 0);
         bit += weight * offset;
         own += voxel * sources->strides[axis];
         address += offset * sources->steps[axis];
     }
-    return own + (patch->sheet >> bit & 1 ? address : 0);
+    return own + (splat->blend_mask >> bit & 1 ? address : 0);
 }
 
-TRC_INLINE void gather(const trc_hits *hits, const trc_sources *sources, const int *volume_size,
-                       const char *voxels, taps *restrict gathered, size_t size)
+TRC_INLINE void gather(const trc_voxel_fragments *fragments, const trc_fragment_sources *sources,
+                       const int *volume_size, const char *voxels, taps *restrict gathered,
+                       size_t size)
 {
     const ptrdiff_t *steps = sources->steps;
     const char *rows[4] = {voxels, voxels + steps[1], voxels + steps[2],
                            voxels + steps[1] + steps[2]};
     bool paired = steps[0] == (ptrdiff_t)size;
-    int count = hits->count;
+    int count = fragments->count;
     for (int i = 0; paired && i < count; i++)
 #pragma GCC unroll 4
         for (int row = 0; row < 4; row++)
             memcpy(gathered->rows[row] + 2 * size * i, rows[row] + sources->addresses[i], 2 * size);
-    for (int i = 0; (!paired || hits->from_patches) && i < count; i++) {
-        if (paired && hits->patches[i]->sheet == TRC_WHOLE_CLUSTER)
+    for (int i = 0; (!paired || fragments->from_splats) && i < count; i++) {
+        if (paired && fragments->splats[i]->blend_mask == TRC_WHOLE_STENCIL)
             continue;
 #pragma GCC unroll 8
         for (int corner = 0; corner < 8; corner++)
             memcpy(gathered->rows[corner / 2] + size * (2 * i + corner % 2),
-                   voxels + tap_address(hits, sources, volume_size, i, corner), size);
+                   voxels + tap_address(fragments, sources, volume_size, i, corner), size);
     }
 }
 
 /* Whether a source lies exactly on a tap other than its first. */
-TRC_INLINE bool is_on_last_voxel(const trc_sources *sources, int i)
+TRC_INLINE bool is_on_last_voxel(const trc_fragment_sources *sources, int i)
 {
     float x = sources->fractions[0][i], y = sources->fractions[1][i], z = sources->fractions[2][i];
-    return (x == 1 || y == 1 || z == 1) && x * x + y * y + z * z == x + y + z &&
-           sources->covers[i] == 1;
+    bool all_zero_or_one = x * x + y * y + z * z == x + y + z;
+    return (x == 1 || y == 1 || z == 1) && all_zero_or_one && sources->coverages[i] == 1;
 }
 
 /* Takes the nearest tap, or air. With `blended`, only where blending has given no number, or may
  * have rounded what should be a copy. */
-TRC_INLINE void pick(const trc_hits *hits, const trc_sources *sources,
-                     const trc_canvas_channel *channel, size_t offset, bool blended,
-                     trc_samples *restrict samples, size_t size)
+TRC_INLINE void pick(const trc_voxel_fragments *fragments, const trc_fragment_sources *sources,
+                     const trc_output_channel *channel, size_t offset, bool blended,
+                     trc_fragment_samples *restrict samples, size_t size)
 {
     const trc_volume *source = &channel->channel.source;
     bool picked = false;
-    for (int i = 0; i < hits->count; i++) {
+    for (int i = 0; i < fragments->count; i++) {
         char *sample = samples->bytes + size * i;
         if (blended && isfinite(samples->values[i]) && !is_on_last_voxel(sources, i))
             continue;
@@ -121,16 +125,17 @@ TRC_INLINE void pick(const trc_hits *hits, const trc_sources *sources,
         for (int axis = 0; axis < 3; axis++)
             corner |= (sources->fractions[axis][i] > 0.5F) << axis;
         const char *tap =
-            (const char *)source->voxels + tap_address(hits, sources, source->size, i, corner);
-        memcpy(sample, (sources->covers[i] >= 0.5F ? tap : channel->air) + offset, size);
+            (const char *)source->voxels + tap_address(fragments, sources, source->size, i, corner);
+        memcpy(sample, (sources->coverages[i] >= 0.5F ? tap : channel->air) + offset, size);
         picked = true;
     }
     if (!picked)
         return;
-    trc_volume row = trc_volume_default(samples->bytes, source->type, (int[]){hits->count, 1, 1});
-    double values[TRC_BATCH];
+    trc_volume row =
+        trc_volume_default(samples->bytes, source->type, (int[]){fragments->count, 1, 1});
+    double values[TRC_FRAGMENT_BATCH];
     trc_volume_read_row(&row, 0, 0, values);
-    for (int i = 0; i < hits->count; i++)
+    for (int i = 0; i < fragments->count; i++)
         samples->values[i] = (float)values[i] > -FLT_MAX ? (float)values[i] : -FLT_MAX;
 }
 
@@ -141,15 +146,16 @@ TRC_INLINE void pick(const trc_hits *hits, const trc_sources *sources,
 /* `real` holds every value of `type`, or comes as near as any can. */
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define DEFINE_BLEND(type, real, round)                                                            \
-    static void blend_##type(const taps *restrict gathered, const trc_sources *restrict sources,   \
-                             int count, const char *air_bytes, trc_samples *samples)               \
+    static void blend_##type(const taps *restrict gathered,                                        \
+                             const trc_fragment_sources *restrict sources, int count,              \
+                             const char *air_bytes, trc_fragment_samples *samples)                 \
     {                                                                                              \
         type air;                                                                                  \
         memcpy(&air, air_bytes, sizeof air);                                                       \
         type *restrict blended = (type *)samples->bytes;                                           \
         float *restrict values = samples->values;                                                  \
         for (ptrdiff_t i = 0; i < count; i++) {                                                    \
-            real rows[4], cover = fabsf(sources->covers[i]);                                       \
+            real rows[4], coverage = fabsf(sources->coverages[i]);                                 \
             for (int row = 0; row < 4; row++) {                                                    \
                 const type *pairs = (const type *)gathered->rows[row];                             \
                 rows[row] =                                                                        \
@@ -158,7 +164,7 @@ TRC_INLINE void pick(const trc_hits *hits, const trc_sources *sources,
             real near = LERP(rows[0], rows[1], sources->fractions[1][i]);                          \
             real far = LERP(rows[2], rows[3], sources->fractions[1][i]);                           \
             real value = LERP(near, far, sources->fractions[2][i]);                                \
-            value = LERP(value, (real)air, 1 - cover);                                             \
+            value = LERP(value, (real)air, 1 - coverage);                                          \
             blended[i] = (type)round(value);                                                       \
             values[i] = (float)value;                                                              \
         }                                                                                          \
@@ -176,11 +182,13 @@ DEFINE_BLEND(uint64_t, double, ROUND_LONG)
 DEFINE_BLEND(float, float, AS_IS)
 DEFINE_BLEND(double, double, AS_IS)
 
-void TRC_KERNEL(trc_sample)(const trc_hits *hits, const trc_sources *sources,
-                            const trc_canvas_channel *channel, int component, trc_samples *samples)
+void TRC_KERNEL(trc_sample_channel)(const trc_voxel_fragments *fragments,
+                                    const trc_fragment_sources *sources,
+                                    const trc_output_channel *channel, int component,
+                                    trc_fragment_samples *samples)
 {
-    static void (*const blends[])(const taps *, const trc_sources *, int, const char *,
-                                  trc_samples *) = {
+    static void (*const blends[])(const taps *, const trc_fragment_sources *, int, const char *,
+                                  trc_fragment_samples *) = {
         blend_int8_t,   blend_uint8_t, blend_int16_t,  blend_uint16_t, blend_int32_t,
         blend_uint32_t, blend_int64_t, blend_uint64_t, blend_float,    blend_double};
     const trc_volume *source = &channel->channel.source;
@@ -188,10 +196,10 @@ void TRC_KERNEL(trc_sample)(const trc_hits *hits, const trc_sources *sources,
     bool blended = !channel->channel.labels;
     if (blended) {
         taps gathered;
-        TRC_BY_SIZE(size, gather, hits, sources, source->size,
+        TRC_BY_SIZE(size, gather, fragments, sources, source->size,
                     (const char *)source->voxels + offset, &gathered);
-        blends[source->type](&gathered, sources, hits->count, channel->air + offset, samples);
+        blends[source->type](&gathered, sources, fragments->count, channel->air + offset, samples);
     }
     if (!blended || source->type >= TRC_FLOAT32)
-        TRC_BY_SIZE(size, pick, hits, sources, channel, offset, blended, samples);
+        TRC_BY_SIZE(size, pick, fragments, sources, channel, offset, blended, samples);
 }
