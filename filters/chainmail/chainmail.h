@@ -1,5 +1,9 @@
 /* Cuts and pulls the tissue in a scan with a heterogeneous ChainMail (Gibson, 1997; Lee and Kye,
- * 2019). The model is geometric: it has no rotation, forces or collisions.
+ * 2019). Tissue is a lattice of nodes, whose links give way up to a limit and then drag their
+ * neighbours. The model is geometric: it has no rotation, forces or collisions.
+ *
+ * Create a model for a scan. For each change, call trc_chainmail_solve() to move the nodes, and
+ * then trc_chainmail_deform() to write the deformed scan.
  *
  * Positions and lengths are in the world coordinates of the undeformed scan. Every result depends
  * on the arguments alone, and neither on earlier calls nor on the number of threads. */
@@ -15,34 +19,39 @@
 extern "C" {
 #endif
 
-/* One thread at a time may use a model. */
+/* A model of one scan, with the results that it keeps between calls. Only one thread at a time may
+ * use it. */
 typedef struct trc_chainmail trc_chainmail;
 
 enum {
     TRC_MAX_TISSUES = 254,
-    TRC_MAX_LIMIT = 1000, /* of stretch, compression and shear */
+    TRC_MAX_LIMIT = 1000, /* the most stretch, compression or shear */
     TRC_MAX_PULLS = 64,
-    TRC_MAX_ROWS = 4096, /* of incisions, of releases and of pins */
+    TRC_MAX_ROWS = 4096, /* the most incisions, and the most releases or pins */
     TRC_MAX_NODE_STRIDE = 32,
     TRC_MAX_NODES = 1 << 28,
     TRC_MAX_RELAXATION = 1000,
+    /* The deformed volume is padded by a multiple of this many voxels. */
     TRC_PADDING_STEP = 16
 };
 
-/* Values from `lowest` up to the next tissue's. The limits are fractions of a link's length, and
- * are all zero for rigid tissue. A link has the mean of its nodes' limits. */
+/* A tissue has the scan's values from `lowest` up to the next tissue's `lowest`. Its three limits
+ * say how far the ends of a link may part, close and slide sideways, as fractions of the link's
+ * length. About 0.4 is usual for soft tissue, and all three are zero for rigid tissue. A link has
+ * the mean of its two nodes' limits. */
 typedef struct trc_tissue {
     double lowest, stretch, compression, shear;
 } trc_tissue;
 
-/* The parallelogram that the line from `start` to `end` sweeps along `depth`. */
+/* A straight cut: the parallelogram that the line from `start` to `end` sweeps along the vector
+ * `depth`. */
 typedef struct trc_incision {
     double start[3], end[3], depth[3];
 } trc_incision;
 
-/* A blade along the line from `start` to `end`, which points at the middle of `scan`. It reaches
- * `depth` to either side of the line, as a line between two points on a body runs under its skin.
- */
+/* Returns an incision along the line from `start` to `end`, whose blade points at the middle of
+ * `scan`. It reaches `depth` both inwards and outwards, because a straight line between two points
+ * on the skin runs under the skin. */
 trc_incision trc_incision_inwards(const trc_volume *scan, const double start[3],
                                   const double end[3], double depth);
 
@@ -50,135 +59,167 @@ typedef struct trc_ball {
     double centre[3], radius;
 } trc_ball;
 
-/* Moves and holds the nodes within `radius` of `grab`, and always the nearest one. */
+/* A pull grabs the nodes within `radius` of the point `grab`, moves them by the vector `move`, and
+ * holds them there. It always grabs the nearest node, so `radius` may be 0. */
 typedef struct trc_pull {
     double grab[3], move[3], radius;
 } trc_pull;
 
+/* A triangle mesh that cuts as an incision does. */
 typedef struct trc_surface {
-    const double *points;     /* x, y and z of each */
-    const int64_t *triangles; /* three points each */
+    const double *points;     /* x, y and z of each point */
+    const int64_t *triangles; /* the indices of three points for each triangle */
     size_t point_count, triangle_count;
 } trc_surface;
 
-/* CT has fat, muscle, bone and lung, and MR one soft tissue. Auto is CT for a CT, and otherwise MR.
- * Presets go by the scan's anatomy: contrast is soft, and the table is air. */
+/* A preset is a built-in table of tissues. CT has fat, muscle, bone and lung, and MR has one soft
+ * tissue. Auto is CT for a CT scan, and MR for any other. Presets also use the scan's anatomy, so
+ * that contrast agent is soft and the scanner's table is air. */
 typedef enum trc_tissue_preset {
     TRC_TISSUES_AUTO,
     TRC_TISSUES_CT,
     TRC_TISSUES_MR
 } trc_tissue_preset;
-/* If a preset finds no rigid tissue, the first anchors the deepest tissue instead. */
+/* The anchor is the tissue that stays still, so that a pull does not drag the whole body. It is the
+ * largest connected piece of rigid tissue, or the deepest tissue if a preset finds nothing
+ * rigid. */
 typedef enum trc_anchor { TRC_ANCHOR_LARGEST_RIGID_PIECE, TRC_ANCHOR_NONE } trc_anchor;
-/* Both give the same displacements. */
+/* How a pull spreads through the lattice. Both methods give the same displacements. The sweep is
+ * the published one, and the wavefront is faster. */
 typedef enum trc_solver { TRC_SOLVER_WAVEFRONT, TRC_SOLVER_SWEEP } trc_solver;
 
+/* A whole operation. Cuts and releases apply before any pull. Start from
+ * trc_chainmail_setup_default(). */
 typedef struct trc_chainmail_setup {
-    const trc_tissue *tissues; /* by rising `lowest`; values below the first are air */
-    int tissue_count;          /* 0 takes the preset's */
+    /* The tissues are sorted by rising `lowest`. Values below the first are air. */
+    const trc_tissue *tissues;
+    int tissue_count; /* 0 uses `preset` instead */
     trc_tissue_preset preset;
-    int node_stride[3]; /* in voxels; 0 chooses about 128 nodes a side */
+    int node_stride[3]; /* the voxels between nodes along each axis; 0 aims at 128 nodes a side */
 
     const trc_incision *incisions;
     int incision_count;
     trc_surface cut_surface;
-    const trc_ball *releases; /* in which soft tissue comes free of rigid tissue */
+    const trc_ball *releases; /* soft tissue comes free of rigid tissue in these balls */
     int release_count;
 
+    /* The tissue in each pin's ball stays still, and so does the node nearest to its centre. */
     const trc_ball *pins;
     int pin_count;
     trc_anchor anchor;
-    const trc_pull *pulls; /* earlier ones win a conflict */
+    const trc_pull *pulls; /* of two pulls that conflict, the earlier one wins */
     int pull_count;
     double fraction; /* from 0 to 1; scales every move */
 
-    int relaxation; /* steps of elastic smoothing */
+    int relaxation; /* the number of steps of elastic smoothing; 0 is pure ChainMail */
     trc_solver solver;
     trc_progress progress;
     trc_modality modality; /* as the scan's file states it, or Auto */
 } trc_chainmail_setup;
 
+/* Returns a setup with no cuts or pulls, the automatic preset, and 4 steps of relaxation. */
 trc_chainmail_setup trc_chainmail_setup_default(void);
 
+/* The sizes of the outputs, along each axis. */
 typedef struct trc_chainmail_layout {
-    int node_stride[3], nodes[3]; /* node n is at voxel n * stride; the last may be past the end */
-    int before[3], after[3];      /* voxels of air that make room for the pulls */
+    /* Node n lies at voxel n * node_stride. The last one may lie past the end of the scan. */
+    int node_stride[3], nodes[3];
+    /* The voxels of air that pad the scan on either side, to make room for the pulls. */
+    int before[3], after[3];
 } trc_chainmail_layout;
 
-/* Checks `setup` and says how large the outputs will be. Reads only the geometry of `scan`. */
+/* Checks `setup` and says how large the outputs will be. It reads only the geometry of `scan`, and
+ * none of its voxels. */
 trc_status trc_chainmail_lay_out(const trc_volume *scan, const trc_chainmail_setup *setup,
                                  trc_chainmail_layout *layout, trc_error *error);
 
-/* The voxels of the scan that can bear on `piece` of the deformed volume. Both are in the indices
- * of the scan, whose edges the result may pass. */
+/* Returns the voxels of the scan that are needed to write the box `piece` of the deformed volume.
+ * Both boxes are in the scan's voxel indices, and the result may reach past the scan's edges. */
 trc_box trc_chainmail_sources(const trc_chainmail_layout *layout, trc_box piece);
 
-/* Borrows the voxels of `scan`, which must outlive the model and stay as they are. NaN is air.
+/* Creates a model of `scan`. It borrows the voxels, which must outlive the model and must not
+ * change. NaN counts as air.
  *
- * If ranks hold the scan, solving and deforming are collective. Each rank solves the whole lattice,
- * and writes its own piece, for which it has to hold the sources. The pieces must cover the scan.
- */
+ * If the scan is distributed over ranks, all of them must solve and deform together. Each rank
+ * solves the whole lattice, and writes its own piece of the output. It has to hold the voxels that
+ * trc_chainmail_sources() names for that piece, and the pieces must cover the scan. */
 trc_status trc_chainmail_create(const trc_volume *scan, trc_chainmail **model, trc_error *error);
 
-/* Accepts NULL. */
+/* Frees `model`, which may be NULL. */
 void trc_chainmail_destroy(trc_chainmail *model);
 
 typedef struct trc_chainmail_solution {
     trc_chainmail_layout layout;
+    /* How far each pull moved its nearest node. That is less than was asked if the tissue is
+     * taut. */
     double achieved_moves[TRC_MAX_PULLS][3];
-    int passes;  /* over the lattice, for the slowest set of timestamps; a wavefront takes one */
-    int lattice; /* changes with the tissues or the stride; earlier outputs are then no use */
+    /* The most passes over the lattice that any set of timestamps took. A wavefront takes one. */
+    int passes;
+    /* A number that changes with the tissues or the stride. Earlier outputs must then be rewritten
+     * whole. */
+    int lattice;
 } trc_chainmail_solution;
 
-/* Places the nodes. Redoes only what `setup` changes, so a drag spreads no new timestamps unless
- * it goes further than before. The functions below need the last call to have succeeded. */
+/* Moves the nodes as `setup` asks. It redoes only what has changed since the last call, so dragging
+ * a pull is fast: it finds new timestamps only if it goes further than before. The functions below
+ * need the last solve to have succeeded. */
 trc_status trc_chainmail_solve(trc_chainmail *model, const trc_chainmail_setup *setup,
                                trc_chainmail_solution *solution, trc_error *error);
 
-/* An array for each node of the layout. */
+/* The caller's arrays for trc_chainmail_report(). Each has an item for every node of the layout, in
+ * which x varies fastest. */
 typedef struct trc_chainmail_nodes {
-    float *displacement; /* x, y and z */
-    float *strain;       /* how far the ends of its most strained link shifted, over its length */
-    float *timestamp;    /* how far a pull goes before it drags the node; infinite if none does */
-    int16_t *tissue;     /* the row, or -1 for air */
+    float *displacement; /* three floats for each node, in world coordinates */
+    /* How far the ends of the node's most strained link have shifted, over the link's length. */
+    float *strain;
+    /* How far a pull goes before it drags the node, or infinity if none drags it. */
+    float *timestamp;
+    int16_t *tissue; /* the number of the node's tissue, from 0, or -1 for air */
 } trc_chainmail_nodes;
 
-/* `changed` is where the arrays differ from those of a lattice at rest. Pass the whole for new
- * arrays; otherwise pass back what the last call on them gave, and only that much is rewritten. */
+/* Writes the state of each node. On return, `changed` is the box of nodes in which the arrays
+ * differ from those of a lattice at rest. For new arrays, pass in the box of all nodes. To reuse
+ * arrays, pass in the box that the last call on them returned, and only what is needed is
+ * rewritten. */
 void trc_chainmail_report(const trc_chainmail *model, const trc_chainmail_nodes *nodes,
                           trc_box *changed);
 
-/* An array on the scan's grid, which may be a voxel larger or smaller than the scan's own. */
+/* An array to deform along with the scan. It lies on the scan's grid, but may be one voxel larger
+ * or smaller along each axis, as point data is beside cell data. */
 typedef struct trc_channel {
-    trc_volume source; /* every component is carried */
-    bool labels;       /* values are never blended */
-    void *target;      /* of the same type */
+    trc_volume source; /* all of its components are deformed */
+    bool labels;       /* if true, its values are never blended */
+    void *target;      /* the caller's output, with the source's type and components */
     int target_size[3];
 } trc_channel;
 
-/* Writes the deformed volume. The first channel is the scan itself. Voxel 0 of the sources lies at
- * `before` in the targets. `changed` is where the targets differ from their padded sources, and is
- * used as in trc_chainmail_report(). */
+/* Writes the deformed volume into the targets of `count` channels. The first channel must be the
+ * scan itself. Voxel 0 of each source lies at index `before` in its target. `changed` is the box of
+ * target voxels that differ from the padded sources; pass it in and keep it as for
+ * trc_chainmail_report(). */
 trc_status trc_chainmail_deform(trc_chainmail *model, const trc_channel *channels, int count,
                                 const int before[3], trc_box *changed, trc_progress progress,
                                 trc_error *error);
 
 typedef struct trc_origin {
+    /* The point in the undeformed scan. */
     double rest[3];
-    bool pinned; /* by the anchor or a pin */
+    bool pinned; /* whether the anchor or a pin holds the tissue there */
 } trc_origin;
 
-/* Where the tissue at or nearest to `moved` lies in the undeformed scan. */
+/* Returns where the tissue at or nearest to the point `moved` came from. Use it to turn a click on
+ * the deformed volume into a position for a setup. */
 trc_origin trc_chainmail_trace_back(const trc_chainmail *model, const double moved[3]);
 
-/* Starts zeroed. */
+/* A coloured surface that shows an operation. Zero it before its first use. */
 typedef struct trc_marks {
-    trc_list points, normals; /* of three floats */
-    trc_list colors;          /* of three bytes, for each point */
-    trc_list quads;           /* of four int32_t */
+    trc_list points, normals; /* three floats for each point */
+    trc_list colors;          /* red, green and blue bytes for each point */
+    trc_list quads;           /* four int32_t indices of points for each quad */
 } trc_marks;
 
-/* Draws the incisions, releases, pulls and pins of `setup`, which is that of the last solve. */
+/* Replaces `marks` by lines and balls for the incisions, releases, pulls and pins, on the deformed
+ * tissue. `setup` must be that of the last solve. */
 trc_status trc_chainmail_mark(const trc_chainmail *model, const trc_chainmail_setup *setup,
                               trc_marks *marks, trc_error *error);
 

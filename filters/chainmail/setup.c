@@ -1,4 +1,4 @@
-/* Checks a setup, and lays out the lattice and the padded grid for it. */
+/* Checks a setup, and chooses the sizes of the lattice and of the padded output for it. */
 #include "chainmail/lattice/lattice.h"
 
 #include <math.h>
@@ -20,7 +20,7 @@ trc_incision trc_incision_inwards(const trc_volume *scan, const double start[3],
     trc_normalize(along);
     trc_normalize(inwards);
     trc_cross(along, inwards, across);
-    /* A line through the middle cuts along z, or failing that along y. */
+    /* If the line passes through the middle, the blade points along z, or failing that along y. */
     for (int axis = 2; axis > 0 && trc_dot(across, across) < 1e-12; axis--)
         trc_cross(along, (double[]){0, axis == 1, axis == 2}, across);
     trc_cross(across, along, inwards);
@@ -34,6 +34,8 @@ trc_incision trc_incision_inwards(const trc_volume *scan, const double start[3],
     return blade;
 }
 
+/* Checks a table whose rows are `size` bytes of doubles. With `has_radius`, the last column must
+ * not be negative. */
 static trc_status check_rows(const char *name, const void *rows, int count, int most, size_t size,
                              bool has_radius, trc_error *error)
 {
@@ -108,7 +110,8 @@ static trc_status check_setup(const trc_chainmail_setup *s, trc_error *error)
     return check_choices(s, error);
 }
 
-/* Strides for links about `length` long. Returns the number of nodes. */
+/* Sets the strides in `layout` so that links are about `length` long, except those that `wanted`
+ * gives. Returns the number of nodes. */
 static double try_length(const trc_volume *scan, const int wanted[3], double length,
                          trc_chainmail_layout *layout)
 {
@@ -123,6 +126,7 @@ static double try_length(const trc_volume *scan, const int wanted[3], double len
     return count;
 }
 
+/* Tries a range of link lengths, and takes the one that comes nearest to 128^3 nodes. */
 static trc_status choose_lattice(const trc_volume *scan, const int wanted[3],
                                  trc_chainmail_layout *layout, trc_error *error)
 {
@@ -156,7 +160,7 @@ static trc_status choose_padding(const trc_volume *scan, const trc_chainmail_set
         double sides[2] = {0, 0};
         for (int pull = 0; pull < setup->pull_count; pull++) {
             double voxels = trc_dot(to_index.m[axis], setup->pulls[pull].move);
-            /* Rounding errors on an oblique grid need no room. */
+            /* An oblique grid turns rounding errors into tiny moves, which get no padding. */
             double room = ceil((fabs(voxels) - 1e-4) / TRC_PADDING_STEP) * TRC_PADDING_STEP;
             sides[voxels > 0] = fmax(sides[voxels > 0], room);
         }
@@ -188,7 +192,7 @@ trc_status trc_chainmail_lay_out(const trc_volume *scan, const trc_chainmail_set
     trc_volume geometry = *scan;
     geometry.voxels = &geometry;
     TRC_TRY(trc_volume_check(&geometry, error));
-    /* Displacements and their squares are in single precision. */
+    /* Displacements and their squares have to fit in single precision. */
     for (int axis = 0; axis < 3; axis++)
         if (!(fabs(log10(trc_volume_spacing(scan, axis))) <= 12))
             return trc_fail(error, TRC_INVALID,
@@ -202,7 +206,8 @@ trc_status trc_chainmail_lay_out(const trc_volume *scan, const trc_chainmail_set
 trc_box trc_chainmail_sources(const trc_chainmail_layout *layout, trc_box piece)
 {
     for (int axis = 0; axis < 3; axis++) {
-        /* Which node a voxel in a seam follows is decided for its whole brick at once. */
+        /* The nodes that the voxels of cut cells follow are chosen a brick at a time, so the whole
+         * brick is needed. */
         int brick = ((axis ? TRC_BRICK_SIDE : TRC_BRICK_WIDTH) + 2) * layout->node_stride[axis] + 4;
         piece.low[axis] -= layout->after[axis] + brick;
         piece.high[axis] += layout->before[axis] + brick;

@@ -25,7 +25,7 @@ typedef struct trc_displacement_field {
     uint8_t *ghosts_moved; /* what the resampler has written */
 
     bool has_pulls;
-    float longest_move[3]; /* the largest displacement along each axis, which bounds a search */
+    float longest_move[3]; /* the furthest that a pull went along each axis, to bound a search */
 
     /* A solver that has no timestamps adds no map. */
     trc_timestamp_map timestamp_maps[3 * TRC_MAX_PULLS];

@@ -12,7 +12,7 @@ typedef struct pen {
     const trc_displacement_field *field;
     double width; /* the radius of a rod */
     uint8_t color[3];
-    bool fits;
+    bool has_memory;
 } pen;
 
 static void two_perpendiculars(const double axis[3], double first[3], double second[3])
@@ -22,8 +22,8 @@ static void two_perpendiculars(const double axis[3], double first[3], double sec
     trc_cross(axis, first, second);
 }
 
-/* Turns a profile about the unit `axis`. Each of its rows is a height, a radius, and the sine of
- * the normal's rise. */
+/* Adds a surface of revolution about the unit vector `axis` through `base`. Each row of `profile`
+ * is a height, a radius, and the normal's component along the axis. */
 static void revolve(pen *p, const double base[3], const double axis[3], double (*profile)[3],
                     int rows, int sides)
 {
@@ -42,12 +42,13 @@ static void revolve(pen *p, const double base[3], const double axis[3], double (
             }
             int32_t here = first + side * rows + row,
                     next = first + (side + 1) % sides * rows + row;
-            p->fits &= trc_list_append(&p->marks->points, point, sizeof point) &&
-                       trc_list_append(&p->marks->normals, normal, sizeof normal) &&
-                       trc_list_append(&p->marks->colors, p->color, sizeof p->color) &&
-                       (row == 0 || trc_list_append(&p->marks->quads,
-                                                    (int32_t[]){here - 1, next - 1, next, here},
-                                                    sizeof(int32_t[4])));
+            p->has_memory &=
+                trc_list_append(&p->marks->points, point, sizeof point) &&
+                trc_list_append(&p->marks->normals, normal, sizeof normal) &&
+                trc_list_append(&p->marks->colors, p->color, sizeof p->color) &&
+                (row == 0 ||
+                 trc_list_append(&p->marks->quads, (int32_t[]){here - 1, next - 1, next, here},
+                                 sizeof(int32_t[4])));
         }
     }
 }
@@ -72,7 +73,7 @@ static void draw_ball(pen *p, const double centre[3])
     revolve(p, centre, (double[]){0, 0, 1}, profile, BALL_RINGS + 1, BALL_SIDES);
 }
 
-/* A line along each lip. */
+/* Draws a rod along each lip of an incision. */
 static void draw_incision(pen *p, const trc_incision *cut)
 {
     double way[3], side[3], ends[2][3];
@@ -85,13 +86,13 @@ static void draw_incision(pen *p, const trc_incision *cut)
         double elongation[3];
         for (int i = 0; i < 3; i++)
             elongation[i] = ends[1][i] - ends[0][i] - way[i];
-        /* Ends that have parted this far are on different pieces. */
+        /* Ends that have parted this far lie on separate bodies, and get no rod between them. */
         if (sqrt(trc_dot(elongation, elongation)) <= sqrt(trc_dot(way, way)) + 4 * p->width)
             draw_rod(p, ends[0], ends[1]);
     }
 }
 
-/* A hoop of the ball's size, which faces the middle of the scan. */
+/* Draws a dashed hoop of the ball's size, which faces the middle of the scan. */
 static void draw_release(pen *p, const trc_ball *ball)
 {
     double bounds[6], axis[3], u[3], v[3], ends[2][3];
@@ -133,7 +134,8 @@ trc_status trc_draw_marks(const trc_displacement_field *field, const trc_chainma
     memcpy(p.color, (uint8_t[]){50, 120, 255}, sizeof p.color);
     for (int i = 0; i < setup->pin_count; i++)
         draw_ball(&p, setup->pins[i].centre);
-    return p.fits ? TRC_OK : trc_fail(error, TRC_NO_MEMORY, "Not enough memory for the marks.");
+    return p.has_memory ? TRC_OK
+                        : trc_fail(error, TRC_NO_MEMORY, "Not enough memory for the marks.");
 }
 
 void trc_marks_free(trc_marks *marks)

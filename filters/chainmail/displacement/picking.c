@@ -8,7 +8,8 @@ static double longest_link(const trc_lattice *lattice)
                  trc_link_length(lattice, 2));
 }
 
-/* From `point` to a node, at rest or where it has gone. */
+/* Sets `offset` to the world vector from `point` to a node. With `moved` it goes to where the node
+ * has gone, and otherwise to where it rests. */
 static void offset_to(const trc_displacement_field *field, const int index[3], bool moved,
                       const double point[3], double offset[3])
 {
@@ -24,7 +25,9 @@ static void offset_to(const trc_displacement_field *field, const int index[3], b
         offset[axis] -= point[axis];
 }
 
-/* The nearest node of tissue that rests in `ball`. Negative if there is none. */
+/* Returns the node of tissue that is nearest to the centre of `ball`, or -1. It searches the nodes
+ * that rest in the box around the ball. `moved` is as for offset_to(), and `side` as for
+ * trc_trace_forward(). */
 static ptrdiff_t nearest(const trc_displacement_field *field, trc_ball ball, bool moved,
                          const double side[3])
 {
@@ -44,7 +47,8 @@ static ptrdiff_t nearest(const trc_displacement_field *field, trc_ball ball, boo
     return found;
 }
 
-/* The displacement at `rest`, from that of `node` and of the nodes that are linked to it. */
+/* Sets `shift` to the world displacement at the point `rest`. It uses only `node` and the nodes
+ * that are linked to it, so it never mixes the two sides of a cut. */
 static void interpolate(const trc_displacement_field *field, ptrdiff_t node, const double rest[3],
                         double shift[3])
 {
@@ -56,12 +60,13 @@ static void interpolate(const trc_displacement_field *field, ptrdiff_t node, con
     for (int i = 0; i < 3; i++)
         displacement[i] = field->displacement[i][node];
     for (int axis = 0; axis < 3; axis++) {
-        double links = fmin(fmax(voxel[axis] / lattice->stride[axis] + 1 - index[axis], -1), 1);
-        int direction = 2 * axis + (links > 0);
-        direction ^= !(lattice->links[node] >> direction & 1);
+        double fraction = fmin(fmax(voxel[axis] / lattice->stride[axis] + 1 - index[axis], -1), 1);
+        int direction = 2 * axis + (fraction > 0);
+        bool is_severed = !(lattice->links[node] >> direction & 1);
+        direction ^= is_severed; /* then the opposite link gives the slope */
         for (int i = 0; lattice->links[node] >> direction & 1 && i < 3; i++)
             displacement[i] +=
-                (direction % 2 ? links : -links) *
+                (direction % 2 ? fraction : -fraction) *
                 (field->displacement[i][node + trc_neighbour_step(lattice, direction)] -
                  field->displacement[i][node]);
     }
@@ -95,7 +100,8 @@ trc_origin trc_trace_backward(const trc_displacement_field *field,
     if (node < 0)
         return origin;
     origin.pinned = constraints->ids[node] == TRC_PINNED;
-    /* Half steps, which settle wherever tissue is stretched less than fourfold. */
+    /* This inverts the displacement by fixed-point iteration. Half steps converge wherever tissue
+     * is stretched less than fourfold. */
     for (int step = 0; step < 24; step++) {
         double shift[3];
         interpolate(field, node, origin.rest, shift);

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+/* The columns of a row of results. The first three are the displacement. */
 enum { STRAIN = 3, TIMESTAMP, COLUMNS, WIDEST = TRC_MAX_VOLUME_SIDE + 2 * TRC_BRICK_WIDTH };
 
 /* Turns a displacement along the grid's axes into world coordinates. */
@@ -21,6 +22,7 @@ static grid_axes find_grid_axes(const trc_lattice *lattice)
     return grid;
 }
 
+/* Returns the square of the greatest strain among each node's intact links. */
 TRC_INLINE trc_floats squared_strain(const trc_displacement_field *field, ptrdiff_t node,
                                      trc_ints links, int axes)
 {
@@ -43,9 +45,10 @@ TRC_INLINE trc_floats squared_strain(const trc_displacement_field *field, ptrdif
     return most;
 }
 
-/* `axes` are those with any motion nearby. */
-TRC_INLINE void describe(const trc_node_report *report, const grid_axes *grid, ptrdiff_t node,
-                         int axes, trc_floats columns[COLUMNS])
+/* Fills `columns` for TRC_LANES nodes. `axes` has a bit for each axis along which anything nearby
+ * has moved. */
+TRC_INLINE void measure_nodes(const trc_node_report *report, const grid_axes *grid, ptrdiff_t node,
+                              int axes, trc_floats columns[COLUMNS])
 {
     const trc_displacement_field *field = report->field;
     trc_ints links = trc_load_bytes(field->lattice->links + node);
@@ -104,6 +107,7 @@ void TRC_KERNEL(trc_report_node_slice)(const void *job, int slice)
     for (index[1] = box.low[1]; index[1] < box.high[1]; index[1]++) {
         const uint8_t *materials =
             field->lattice->materials + trc_node_at(field->lattice, (int[]){0, index[1], index[2]});
+        /* Unless the arrays are new, the air at either end of the row is skipped. */
         int low = box.low[0], high = box.high[0];
         while (!report->first_time && low < high &&
                !trc_any(trc_has(trc_load_bytes(materials + low), UINT8_MAX)))
@@ -113,8 +117,8 @@ void TRC_KERNEL(trc_report_node_slice)(const void *job, int slice)
             high -= TRC_LANES;
         for (index[0] = low & -TRC_LANES; index[0] < high; index[0] += TRC_LANES) {
             trc_floats columns[COLUMNS];
-            describe(report, &grid, trc_node_at(field->lattice, index),
-                     field->near_motion[trc_brick_at(field->lattice, index)], columns);
+            measure_nodes(report, &grid, trc_node_at(field->lattice, index),
+                          field->near_motion[trc_brick_at(field->lattice, index)], columns);
             for (int column = 0; column < COLUMNS; column++)
                 trc_store(row[column] + index[0], (trc_ints)columns[column]);
         }

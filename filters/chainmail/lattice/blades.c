@@ -7,11 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* In voxels. A line that grazes a blade's edge is cut, so neighbouring blades leave no thread. */
+/* A link that passes within this many voxels of a blade's edge is cut, so that none slips between
+ * two neighbouring blades. */
 static const double GRAZE = 1e-9;
-/* The same at an outer edge, which in single precision may fall just short of the scan's. */
+/* The same tolerance for an edge that no other blade shares. One that was given in single precision
+ * may fall just short of the edge of the scan. */
 static const double OUTER_GRAZE = 2e-3;
-/* Moves blades off the nodes, the same way for links along every axis. */
+/* Every blade is shifted by this many voxels. A node on its plane then falls to the same side for
+ * links along every axis. */
 static const double NUDGE[3] = {2.3e-7, 1.1e-7, 0.47e-7};
 
 bool trc_blade_make(const double corners[3][3], trc_blade *blade)
@@ -27,7 +30,8 @@ bool trc_blade_make(const double corners[3][3], trc_blade *blade)
     return trc_normalize(blade->normal) > 0 && trc_all_finite(blade->normal, 3);
 }
 
-/* The same from either end, and odd. */
+/* Returns a hash of an edge's two ends that does not depend on their order. Its lowest bit is
+ * always set. */
 static uint64_t edge_key(const trc_blade *blade, int edge)
 {
     uint64_t sum = 0;
@@ -95,7 +99,8 @@ trc_box trc_blade_indices(const trc_blade *blade, const int stride[3], trc_box b
     return box;
 }
 
-/* Whether the line along the crossing's axis through `point` meets the blade or its overhang. */
+/* Returns whether the line through `point` along the crossing's axis meets the blade or its
+ * overhang. Sets `crossing->overhanging`. */
 static bool meets(const trc_blade *blade, const double point[3], trc_link_crossing *crossing)
 {
     int axis = crossing->axis, u = (axis + 1) % 3, v = (axis + 2) % 3;
@@ -103,6 +108,7 @@ static bool meets(const trc_blade *blade, const double point[3], trc_link_crossi
     for (int i = 0; i < 3; i++) {
         const double *from = blade->corners[i], *to = blade->corners[(i + 1) % 3];
         const double along[3] = {to[0] - from[0], to[1] - from[1], to[2] - from[2]};
+        /* This is an edge function in the plane across the axis, made positive outside the edge. */
         double outside = along[v] * (point[u] - from[u]) - along[u] * (point[v] - from[v]);
         outside = blade->normal[axis] > 0 ? outside : -outside;
         if (outside <= GRAZE * (fabs(along[u]) + fabs(along[v])))

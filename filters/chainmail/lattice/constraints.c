@@ -10,6 +10,7 @@ static trc_status no_memory(trc_error *error)
     return trc_fail(error, TRC_NO_MEMORY, "Not enough memory for held tissue. Raise NodeStride.");
 }
 
+/* Gives `node` a constraint and appends it to `nodes`. Returns false if memory runs out. */
 static bool constrain(trc_list *nodes, ptrdiff_t node, uint8_t *constraint_ids, int constraint_id)
 {
     if (!trc_list_append(nodes, &(int32_t){(int32_t)node}, sizeof(int32_t)))
@@ -25,34 +26,37 @@ static void set_constraint_id(const trc_list *nodes, size_t first, size_t end,
         constraint_ids[((const int32_t *)nodes->items)[i]] = (uint8_t)constraint_id;
 }
 
-/* Pins the rigid piece around `start`, and appends it to `nodes`. */
+/* Pins the rigid nodes that are connected to `start`, by a flood fill, and appends them to `nodes`.
+ * Returns false if memory runs out. */
 static bool pin_component(const trc_lattice *lattice, ptrdiff_t start, uint8_t *constraint_ids,
                           trc_list *nodes)
 {
     size_t next = nodes->count;
-    bool fits = constrain(nodes, start, constraint_ids, TRC_PINNED);
-    for (; fits && next < nodes->count; next++) {
+    bool has_memory = constrain(nodes, start, constraint_ids, TRC_PINNED);
+    for (; has_memory && next < nodes->count; next++) {
         ptrdiff_t node = ((const int32_t *)nodes->items)[next];
         for (int direction = 0; direction < TRC_DIRECTIONS; direction++) {
             ptrdiff_t other = node + trc_neighbour_step(lattice, direction);
             bool is_linked = lattice->links[node] >> direction & 1;
             bool is_rigid = lattice->links[other] & TRC_IS_RIGID;
             if (is_linked & is_rigid & !constraint_ids[other])
-                fits &= constrain(nodes, other, constraint_ids, TRC_PINNED);
+                has_memory &= constrain(nodes, other, constraint_ids, TRC_PINNED);
         }
     }
-    return fits;
+    return has_memory;
 }
 
+/* Pins every rigid component, and then frees all but the largest. Sets `found` if there is any.
+ * Returns false if memory runs out. */
 static bool pin_largest_component(const trc_lattice *lattice, uint8_t *constraint_ids, bool *found)
 {
     trc_list nodes = {0};
     size_t first = 0, end = 0;
-    bool fits = true;
-    for (ptrdiff_t node = 0; fits && node < lattice->count; node++)
+    bool has_memory = true;
+    for (ptrdiff_t node = 0; has_memory && node < lattice->count; node++)
         if (lattice->links[node] & TRC_IS_RIGID && !constraint_ids[node]) {
             size_t before = nodes.count;
-            fits = pin_component(lattice, node, constraint_ids, &nodes);
+            has_memory = pin_component(lattice, node, constraint_ids, &nodes);
             if (nodes.count - before > end - first) {
                 first = before;
                 end = nodes.count;
@@ -62,7 +66,7 @@ static bool pin_largest_component(const trc_lattice *lattice, uint8_t *constrain
     set_constraint_id(&nodes, 0, first, constraint_ids, TRC_FREE);
     set_constraint_id(&nodes, end, nodes.count, constraint_ids, TRC_FREE);
     trc_list_free(&nodes);
-    return fits;
+    return has_memory;
 }
 
 static double distance_to_node(const trc_lattice *lattice, const int index[3], trc_ball ball)
@@ -71,7 +75,8 @@ static double distance_to_node(const trc_lattice *lattice, const int index[3], t
                                  ball.centre);
 }
 
-/* How far from `ball`'s centre tissue still counts as being there. */
+/* Returns how far from the centre of `ball` to look for tissue, so that a click just off the skin
+ * still finds some. */
 static double search_radius(const trc_lattice *lattice, trc_ball ball)
 {
     double longest = 0;
@@ -80,7 +85,8 @@ static double search_radius(const trc_lattice *lattice, trc_ball ball)
     return ball.radius + 4 * longest;
 }
 
-/* Negative if there is none. */
+/* Returns the node of tissue that is nearest to the centre of `ball`, or -1 if none is within the
+ * search radius. */
 static ptrdiff_t nearest_tissue(const trc_lattice *lattice, trc_ball ball)
 {
     ball.radius = search_radius(lattice, ball);
@@ -98,18 +104,21 @@ static ptrdiff_t nearest_tissue(const trc_lattice *lattice, trc_ball ball)
     return nearest;
 }
 
+/* Constrains the node `nearest` and the tissue in `ball`, where they are still free. Returns false
+ * if memory runs out. */
 static bool constrain_ball(const trc_lattice *lattice, trc_ball ball, ptrdiff_t nearest,
                            uint8_t *constraint_ids, int constraint_id, trc_list *nodes)
 {
-    bool fits = constraint_ids[nearest] || constrain(nodes, nearest, constraint_ids, constraint_id);
+    bool has_memory =
+        constraint_ids[nearest] || constrain(nodes, nearest, constraint_ids, constraint_id);
     trc_box box = trc_ball_indices(lattice, lattice->stride, ball, trc_real_indices(lattice));
     TRC_FOR_BOX (index, box) {
         ptrdiff_t node = trc_node_at(lattice, index);
-        if (fits && lattice->materials[node] && !constraint_ids[node] &&
+        if (has_memory && lattice->materials[node] && !constraint_ids[node] &&
             distance_to_node(lattice, index, ball) <= ball.radius * (1 + 1e-12))
-            fits = constrain(nodes, node, constraint_ids, constraint_id);
+            has_memory = constrain(nodes, node, constraint_ids, constraint_id);
     }
-    return fits;
+    return has_memory;
 }
 
 static trc_status pin_nodes(const trc_lattice *lattice, const trc_chainmail_setup *setup,
@@ -117,20 +126,20 @@ static trc_status pin_nodes(const trc_lattice *lattice, const trc_chainmail_setu
 {
     memset(constraint_ids, TRC_FREE, lattice->count);
     bool anchored = setup->anchor == TRC_ANCHOR_NONE;
-    bool fits = anchored || pin_largest_component(lattice, constraint_ids, &anchored);
-    *by_depth = fits && !anchored && lattice->table.is_preset;
+    bool has_memory = anchored || pin_largest_component(lattice, constraint_ids, &anchored);
+    *by_depth = has_memory && !anchored && lattice->table.is_preset;
     if (*by_depth)
-        fits =
+        has_memory =
             trc_mark_deepest(lattice, setup->pulls, setup->pull_count, constraint_ids, TRC_PINNED);
     trc_list nodes = {0};
-    for (int pin = 0; fits && pin < setup->pin_count; pin++) {
+    for (int pin = 0; has_memory && pin < setup->pin_count; pin++) {
         ptrdiff_t nearest = nearest_tissue(lattice, setup->pins[pin]);
         if (nearest >= 0)
-            fits = constrain_ball(lattice, setup->pins[pin], nearest, constraint_ids, TRC_PINNED,
-                                  &nodes);
+            has_memory = constrain_ball(lattice, setup->pins[pin], nearest, constraint_ids,
+                                        TRC_PINNED, &nodes);
     }
     trc_list_free(&nodes);
-    return fits ? TRC_OK : no_memory(error);
+    return has_memory ? TRC_OK : no_memory(error);
 }
 
 static void let_go(trc_grab *grab, uint8_t *constraint_ids)

@@ -27,7 +27,8 @@ typedef struct cutting {
 
 static bool is_air(const trc_lattice *lattice, const int voxel[3])
 {
-    if (!trc_box_holds(trc_volume_held(&lattice->scan), voxel)) /* another rank may have it */
+    /* a voxel that another rank holds is left for that rank to judge */
+    if (!trc_box_holds(trc_volume_held(&lattice->scan), voxel))
         return !trc_box_holds(trc_box_of_size(lattice->scan.size), voxel);
     double value = NAN;
     return trc_voxel_material(lattice, voxel, &value) == 0;
@@ -47,12 +48,14 @@ static void cut_link(void *context, const trc_link_crossing *crossing)
         double voxel[3];
         for (int i = 0; i < 3; i++)
             voxel[i] = (index[i] - 1 + (i == axis ? end : 0)) * lattice->stride[i];
-        /* The face fades over half a voxel of tissue, which may lie in the next cells. */
+        /* A cut surface fades over half a voxel. If a node is that near to the blade, the fade
+         * reaches into the cells behind it. */
         if (fabs(trc_blade_height(cut->blade, voxel)) < 0.5)
             trc_mark_cut_cells(lattice, node + end * lattice->steps[axis], TRC_ALL_AROUND);
     }
 }
 
+/* Severs the links between soft and rigid nodes whose middles are in `ball`. */
 static void release(trc_lattice *lattice, trc_ball ball)
 {
     trc_box box = trc_ball_indices(lattice, lattice->stride, ball, trc_real_indices(lattice));
@@ -69,13 +72,15 @@ static void release(trc_lattice *lattice, trc_ball ball)
             if (trc_distance_to_index(lattice, lattice->stride, middle, ball.centre) > ball.radius)
                 continue;
             sever_link(lattice, node, axis);
-            /* Rigid nodes stand a little proud of the bone, and the tissue under them is soft. */
+            /* A rigid node can lie a little outside the bone, so the cells behind it may hold soft
+             * tissue that has to come free too. */
             trc_mark_cut_cells(lattice, links & TRC_IS_RIGID ? node : next, TRC_ALL_AROUND);
         }
     }
 }
 
-/* Needs room in the list. Leaves out a triangle with no area. */
+/* Adds a triangle in world coordinates, unless it has no area. The list must already have room for
+ * it. */
 static void add_blade(trc_cuts *cuts, const trc_lattice *lattice, const double *const corners[3])
 {
     trc_blade blade;

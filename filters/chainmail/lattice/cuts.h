@@ -6,22 +6,25 @@
 #include "chainmail/lattice/blades.h"
 #include "chainmail/lattice/nodes.h"
 
-/* Starts zeroed. */
+/* Zero this before its first use. */
 typedef struct trc_cuts {
-    trc_list incisions, points, triangles, releases; /* as in the setup */
+    trc_list incisions, points, triangles, releases; /* copies from the last setup */
+    /* The trc_blade triangles of the incisions and of the cutting surface. */
     trc_list blades;
 } trc_cuts;
 
+/* Returns whether `setup` has the cuts and releases that were last applied. */
 bool trc_cuts_match(const trc_cuts *cuts, const trc_chainmail_setup *setup);
 
-/* Links the lattice anew, cuts it, and marks the cells at the cuts as seams. */
+/* Restores all links, severs those that `setup` cuts or releases, and marks the cells around them
+ * as cut. */
 trc_status trc_cuts_apply(trc_cuts *cuts, const trc_chainmail_setup *setup, trc_lattice *lattice,
                           trc_error *error);
 
 void trc_cuts_free(trc_cuts *cuts);
 
-/* Makes seams of the cells around `node` that hold tissue; with an `axis` from 0 to 2, only of
- * those along its upward link. */
+/* Marks cells that hold tissue as cut. With an `axis` from 0 to 2, it marks the four around the
+ * link from `node` up that axis. With TRC_ALL_AROUND, it marks all eight around `node`. */
 void trc_mark_cut_cells(const trc_lattice *lattice, ptrdiff_t node, int axis);
 enum { TRC_ALL_AROUND = 3 };
 

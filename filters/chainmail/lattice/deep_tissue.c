@@ -38,7 +38,8 @@ bool trc_mark_deepest(const trc_lattice *lattice, const trc_pull *pulls, int pul
             visit(&search, node);
     for (int pull = 0; pull < pull_count; pull++)
         visit_grab(&search, lattice, &pulls[pull]);
-    /* No node is further from the lattice's edge than half its side. */
+    /* `starts` says where each depth begins in the queue. No node is deeper than half the lattice's
+     * side. */
     int32_t starts[TRC_MAX_VOLUME_SIDE / 2 + 2];
     int depths = 0;
     for (size_t next = 0; next < search.count;) {

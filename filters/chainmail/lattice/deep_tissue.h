@@ -1,12 +1,13 @@
-/* Anchors a body that has no rigid tissue, such as any in an MR. */
+/* Finds an anchor for a body that has no rigid tissue, as in an MR scan. */
 #ifndef TRC_CHAINMAIL_LATTICE_DEEP_TISSUE_H
 #define TRC_CHAINMAIL_LATTICE_DEEP_TISSUE_H
 
 #include "chainmail/lattice/nodes.h"
 
-/* Sets `marks` to `mark` for the nodes that lie deepest: those that are at least 70% as many links
- * from any surface, cut or grab as the deepest is. Counting from the grabs too leaves each of them
- * room to move. `marks` starts zeroed. False if memory runs out. */
+/* Sets `marks` to `mark` for the deepest nodes. A node's depth is the number of links to the
+ * nearest surface, cut or grab, and the deepest nodes have at least 70% of the greatest depth.
+ * Grabs count so that each has room to move. `marks` must be zeroed. Returns false if memory runs
+ * out. */
 bool trc_mark_deepest(const trc_lattice *lattice, const trc_pull *pulls, int pull_count,
                       uint8_t *marks, uint8_t mark);
 

@@ -1,13 +1,13 @@
-/* Reduces a scan to the tissue of each node. */
+/* Downsamples a scan to one material for each node: the stiffest of the voxels around it. */
 #include "chainmail/lattice/materials.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Air has rank 0, and the stiffest tissue the highest. */
+/* Orders the materials so that the stiffest is a maximum. Air has priority 0. */
 typedef struct priority_table {
     uint8_t priority_of[TRC_TISSUE_MATERIALS], material_of[TRC_TISSUE_MATERIALS];
-    uint8_t most_from_afar; /* the highest rank that a voxel gives a node that is not its nearest */
+    uint8_t distant_cap; /* the highest priority that a voxel gives to any but its nearest nodes */
 } priority_table;
 
 static priority_table find_priorities(const trc_lattice *lattice)
@@ -23,7 +23,7 @@ static priority_table find_priorities(const trc_lattice *lattice)
         priorities.material_of[priority] = (uint8_t)material;
     }
     int beside = lattice->table.material_beside_bone;
-    priorities.most_from_afar = beside ? priorities.priority_of[beside] : UINT8_MAX;
+    priorities.distant_cap = beside ? priorities.priority_of[beside] : UINT8_MAX;
     return priorities;
 }
 
@@ -47,6 +47,7 @@ static void read_priorities(const trc_lattice *lattice, const priority_table *pr
     }
 }
 
+/* Raises `highest` to the priorities in `row`, capped at `most`. */
 static void raise_row(uint8_t *restrict highest, const uint8_t *restrict row, uint8_t most,
                       int width)
 {
@@ -56,7 +57,8 @@ static void raise_row(uint8_t *restrict highest, const uint8_t *restrict row, ui
     }
 }
 
-/* The voxels that node `number` has any weight in. */
+/* Sets the range of voxels along `axis` whose interpolation gives weight to node `number`, counted
+ * from 0. */
 static void find_support(const trc_lattice *lattice, int axis, int number, int *first, int *end)
 {
     int stride = lattice->stride[axis], size = lattice->scan.size[axis];
@@ -64,13 +66,14 @@ static void find_support(const trc_lattice *lattice, int axis, int number, int *
     *end = (number + 1) * stride < size ? (number + 1) * stride : size;
 }
 
-/* Whether no other node is nearer to `voxel` along `axis`. */
+/* Returns whether node `number` is as near to `voxel` along `axis` as any other. */
 static bool is_nearest(const trc_lattice *lattice, int axis, int number, int voxel)
 {
     return 2 * abs(voxel - number * lattice->stride[axis]) <= lattice->stride[axis];
 }
 
-/* Whether this rank has all those voxels. Some rank has, for each node. */
+/* Returns whether this rank holds the node's whole support along `axis`. Every node's support is
+ * held by some rank. */
 static bool is_held(const trc_lattice *lattice, int axis, int number)
 {
     trc_box held = trc_volume_held(&lattice->scan);
@@ -79,6 +82,7 @@ static bool is_held(const trc_lattice *lattice, int axis, int number)
     return first >= held.low[axis] && end <= held.high[axis];
 }
 
+/* Finishes a row of nodes by taking maxima along x. `highest` already has those along y and z. */
 static void write_nodes(const trc_lattice *lattice, const priority_table *priorities,
                         const uint8_t *highest, int y, int z)
 {
@@ -87,8 +91,8 @@ static void write_nodes(const trc_lattice *lattice, const priority_table *priori
         int priority = 0, x = 0, end = 0;
         for (find_support(lattice, 0, number, &x, &end); x < end; x++) {
             bool capped =
-                highest[x] > priorities->most_from_afar && !is_nearest(lattice, 0, number, x);
-            int given = capped ? priorities->most_from_afar : highest[x];
+                highest[x] > priorities->distant_cap && !is_nearest(lattice, 0, number, x);
+            int given = capped ? priorities->distant_cap : highest[x];
             priority = given > priority ? given : priority;
         }
         if (!lattice->scan.ranks || (is_held(lattice, 0, number) && is_held(lattice, 1, y)))
@@ -102,7 +106,7 @@ void TRC_KERNEL(trc_downsample_slice)(const void *job, int slice)
     if (!is_held(lattice, 2, slice))
         return;
     priority_table priorities = find_priorities(lattice);
-    /* For the two rows of nodes that a row of voxels lies between. */
+    /* A row of voxels lies between two rows of nodes, so two running maxima are kept. */
     uint8_t row[TRC_MAX_VOLUME_SIDE], highest[2][TRC_MAX_VOLUME_SIDE];
     int width = lattice->scan.size[0], stride = lattice->stride[1], first = 0, end = 0;
     find_support(lattice, 2, slice, &first, &end);
@@ -114,7 +118,7 @@ void TRC_KERNEL(trc_downsample_slice)(const void *job, int slice)
                 read_priorities(lattice, &priorities, y, z, row);
                 for (int n = number; n <= number + (y % stride > 0); n++) {
                     bool nearest = is_nearest(lattice, 1, n, y) && is_nearest(lattice, 2, slice, z);
-                    raise_row(highest[n % 2], row, nearest ? UINT8_MAX : priorities.most_from_afar,
+                    raise_row(highest[n % 2], row, nearest ? UINT8_MAX : priorities.distant_cap,
                               width);
                 }
             }

@@ -1,4 +1,5 @@
-/* Gives voxels their kinds. It is inline so that a kernel can have it at its own width. */
+/* Gives voxels their materials. It is inline so that each kernel compiles it for its own
+ * instruction set. */
 #ifndef TRC_CHAINMAIL_LATTICE_MATERIALS_H
 #define TRC_CHAINMAIL_LATTICE_MATERIALS_H
 
@@ -12,6 +13,7 @@ static inline void trc_find_materials_by_value(const trc_lattice *lattice, int c
                                                uint8_t *restrict materials)
 {
     int sorted = lattice->table.sorted_count;
+    /* A long table needs a binary search. For a short one, a pass for each tissue vectorises. */
     if (sorted > 16) {
         for (int x = 0; x < count; x++)
             materials[x] =
@@ -26,7 +28,7 @@ static inline void trc_find_materials_by_value(const trc_lattice *lattice, int c
     }
 }
 
-/* Reads `count` voxels of a row, from `at` on, and gives their values and their kinds. */
+/* Reads `count` voxels along x from `at`, and sets their values and their materials. */
 static inline void trc_read_voxel_materials(const trc_lattice *lattice, const int at[3], int count,
                                             double *restrict values, uint8_t *restrict materials)
 {

@@ -25,8 +25,8 @@ trc_status trc_node_arrays(const trc_lattice *lattice, trc_buffer *memory, size_
     return TRC_OK;
 }
 
-static void describe(trc_lattice *lattice, const trc_volume *scan,
-                     const trc_chainmail_layout *layout, const trc_tissue_table *table)
+static void set_dimensions(trc_lattice *lattice, const trc_volume *scan,
+                           const trc_chainmail_layout *layout, const trc_tissue_table *table)
 {
     const trc_tissue *tissues = table->tissues;
     lattice->scan = *scan;
@@ -57,7 +57,7 @@ trc_status trc_lattice_downsample(trc_lattice *lattice, const trc_volume *scan,
 {
     trc_simd simd = TRC_SIMD_BASELINE;
     TRC_TRY(trc_simd_choose(&simd, error));
-    describe(lattice, scan, layout, table);
+    set_dimensions(lattice, scan, layout, table);
     void *bytes[3];
     TRC_TRY(trc_node_arrays(lattice, &lattice->memory, 1, 3, bytes, error));
     lattice->materials = bytes[0];
@@ -73,6 +73,7 @@ trc_status trc_lattice_merge_cuts(const trc_lattice *lattice, trc_error *error)
     trc_ranks *ranks = lattice->scan.ranks;
     if (!ranks)
         return TRC_OK;
+    /* Ranks can only combine bits by OR, so for the exchange a set bit means a severed link. */
     for (ptrdiff_t node = 0; node < lattice->count; node++)
         lattice->links[node] ^= TRC_ALL_LINKS;
     TRC_TRY(trc_ranks_reduce(ranks, TRC_BITWISE_OR, lattice->links, lattice->count, error));
@@ -85,6 +86,8 @@ trc_status trc_lattice_merge_cuts(const trc_lattice *lattice, trc_error *error)
     return TRC_OK;
 }
 
+/* Sets the links and the cells of the z slice that starts at node `first`. `flags` has the two top
+ * bits of `links` for each material. */
 static void link_slice(const trc_lattice *lattice, ptrdiff_t first, const uint8_t *flags)
 {
     const uint8_t *restrict material = lattice->materials + first;

@@ -23,7 +23,8 @@ trc_status trc_preset_tissues_make(trc_preset_tissues *preset, const trc_volume 
 {
     trc_preset_tissues_free(preset);
     trc_scan_profile profile = choose_profile(scan, setup);
-    /* The gaps between labels are not part of any body. */
+    /* A label map gets no anatomy, because the gaps between its labels are not cavities in a
+     * body. */
     if (profile.modality != TRC_MODALITY_LABELS)
         TRC_TRY(trc_anatomy_create(scan, &profile, setup->progress, &preset->anatomy, error));
     trc_tissue_table *table = &preset->table;
@@ -42,7 +43,8 @@ trc_status trc_preset_tissues_make(trc_preset_tissues *preset, const trc_volume 
         preset->tissues[0] = CT_TISSUES[MUSCLE - 1];
         preset->tissues[0].lowest = profile.lowest_tissue;
         table->count = table->sorted_count = 1;
-        /* Bone is dark in an MR, and without it the scalp would not hang on the head. */
+        /* Bone is as dark as a cavity in an MR. Unless it counts as tissue, nothing joins the scalp
+         * to the head. */
         table->material_of_part[TRC_PART_CAVITY] = 1;
     }
     preset->preset = setup->preset;

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+/* Returns the lanes whose nodes are pinned, or are held by an earlier pull. */
 TRC_INLINE trc_mask constrained_earlier(const trc_drag_job *drag, ptrdiff_t node)
 {
     trc_floats constraint_ids = trc_load_constraint_ids(drag->constraint_ids, node);
@@ -11,7 +12,8 @@ TRC_INLINE trc_mask constrained_earlier(const trc_drag_job *drag, ptrdiff_t node
            trc_less(constraint_ids, trc_splat((float)drag->constraint_id));
 }
 
-/* The first node of the next reached row of a brick, from `node` on; `end` if there is none. */
+/* Returns the first node of the next brick row that has timestamps, from `node` on, or `end` if
+ * there is none. */
 static ptrdiff_t next_reached(const trc_drag_job *drag, ptrdiff_t node, ptrdiff_t end)
 {
     const uint8_t *reached = drag->timestamps->reached, *next = reached + node / TRC_BRICK_WIDTH;
@@ -54,6 +56,7 @@ void TRC_KERNEL(trc_drag_layer)(const void *job, int layer)
             trc_floats old = trc_load(displacement + node);
             trc_floats least = drag->move - trc_load_timestamps(drag->timestamps->keys, node);
             trc_mask dragged = trc_less(sign * old, least) & ~constrained_earlier(drag, node);
+            /* Adding 0 turns a negative zero into a positive one. */
             trc_store(displacement + node, (trc_ints)trc_select(dragged, sign * least + 0, old));
             moved |= trc_bits(dragged);
         }

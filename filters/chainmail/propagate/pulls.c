@@ -7,23 +7,27 @@
 
 enum { MOST_LAYERS = TRC_MAX_VOLUME_SIDE / TRC_BRICK_SIDE + 2 };
 
+/* The pull that is being made. `furthest` and `passes` carry over from one pull to the next. */
 typedef struct pull_state {
     const trc_pull_context *context;
     trc_displacement_field *field;
     const trc_grab *grab;
     trc_timestamps **timestamps; /* the grab's, for each direction */
     int constraint_id;
+    /* Its move along each grid axis, in world units. */
     float move[3];
-    float furthest[TRC_DIRECTIONS]; /* that any node has gone so far */
+    float furthest[TRC_DIRECTIONS]; /* the furthest that any pull has gone in each direction */
     int passes;
 } pull_state;
 
+/* Turns a signed length along an axis into one in `direction`, or back. */
 static float towards(int direction, float along_axis)
 {
     return direction % 2 ? along_axis : -along_axis;
 }
 
-/* A move has an effect one way if any node is behind it. */
+/* Returns whether the move can drag any node in `direction`. Even a move of zero can, if earlier
+ * pulls took nodes the opposite way. */
 static bool drags_any(const pull_state *pull, int direction)
 {
     return towards(direction, pull->move[direction / 2]) + pull->furthest[direction ^ 1] > 0;
@@ -34,6 +38,8 @@ static trc_timestamps **timestamps_for(const pull_state *pull, int direction)
     return &pull->timestamps[trc_equivalent_direction(pull->field->lattice, direction)];
 }
 
+/* Spreads one set of timestamps far enough for all the directions that share it. Returns false if
+ * memory runs out. */
 static bool spread(const pull_state *pull, trc_timestamps **timestamps)
 {
     for (int direction = 0; direction < TRC_DIRECTIONS; direction++)
@@ -44,27 +50,28 @@ static bool spread(const pull_state *pull, trc_timestamps **timestamps)
     return true;
 }
 
+/* Creates and spreads the timestamps that the move needs, each set on a thread of its own. */
 static trc_status find_timestamps(pull_state *pull, trc_error *error)
 {
     const trc_chainmail_setup *setup = pull->context->setup;
-    bool fits = true;
-    for (int direction = 0; fits && direction < TRC_DIRECTIONS; direction++) {
+    bool has_memory = true;
+    for (int direction = 0; has_memory && direction < TRC_DIRECTIONS; direction++) {
         trc_timestamps **timestamps = timestamps_for(pull, direction);
         if (!drags_any(pull, direction))
             continue;
         if (!*timestamps)
             *timestamps = trc_timestamps_create(pull->context->constraints, pull->grab, direction);
-        fits = *timestamps != NULL;
-        if (fits && setup->solver == TRC_SOLVER_SWEEP)
+        has_memory = *timestamps != NULL;
+        if (has_memory && setup->solver == TRC_SOLVER_SWEEP)
             TRC_TRY(trc_timestamps_sweep(*timestamps, pull->grab->nearest, setup->progress, error));
-        if (fits && (*timestamps)->passes > pull->passes)
+        if (has_memory && (*timestamps)->passes > pull->passes)
             pull->passes = (*timestamps)->passes;
     }
-    bool spreading = fits;
-#pragma omp parallel for num_threads(trc_thread_count()) schedule(dynamic) reduction(& : fits) if (spreading)
+    bool spreading = has_memory;
+#pragma omp parallel for num_threads(trc_thread_count()) schedule(dynamic) reduction(& : has_memory) if (spreading)
     for (int direction = 0; direction < TRC_DIRECTIONS; direction++)
-        fits &= spreading && spread(pull, &pull->timestamps[direction]);
-    if (fits)
+        has_memory &= spreading && spread(pull, &pull->timestamps[direction]);
+    if (has_memory)
         return TRC_OK;
     return trc_fail(error, TRC_NO_MEMORY,
                     "Not enough memory for the timestamps. Raise NodeStride or use fewer pulls.");
@@ -81,8 +88,9 @@ static trc_drag_job drag_of(const pull_state *pull, int direction)
                           NULL};
 }
 
-/* Shortens the move along `axis` to what the held nodes allow. False if it had to. */
-static bool limit_move(pull_state *pull, int axis)
+/* Returns whether the earlier constraints allow the move along `axis`. If they do not, it shortens
+ * the move to what they allow. */
+static bool move_is_allowed(pull_state *pull, int axis)
 {
     const trc_constraints *constraints = pull->context->constraints;
     int layers = constraints->lattice->bricks[2];
@@ -145,12 +153,13 @@ static trc_status make_pull(pull_state *pull, trc_error *error)
         return TRC_OK;
     TRC_TRY(find_timestamps(pull, error));
     for (int axis = 0; axis < 3; axis++) {
-        bool allowed = limit_move(pull, axis);
-        /* A shortened move may in turn ask too much the other way. Then earlier holds strain the
-         * grabbed tissue, which cannot move as one, and stays as they left it. */
+        bool allowed = move_is_allowed(pull, axis);
+        /* The shortened move may in turn be too much in the opposite direction. Earlier constraints
+         * then strain the grabbed tissue so that it cannot move as one, and it stays as they left
+         * it. */
         if (!allowed) {
             TRC_TRY(find_timestamps(pull, error));
-            allowed = limit_move(pull, axis);
+            allowed = move_is_allowed(pull, axis);
         }
         if (allowed) {
             drag_along(pull, axis);
@@ -165,7 +174,8 @@ static trc_status make_pull(pull_state *pull, trc_error *error)
     return TRC_OK;
 }
 
-/* Splits a move among the grid's axes, without the crumbs that an oblique grid leaves. */
+/* Splits a world vector into lengths along the grid's axes. A length that is only the rounding
+ * error of an oblique grid becomes zero. */
 static void to_grid(const trc_lattice *lattice, const double move[3], float along[3])
 {
     for (int axis = 0; axis < 3; axis++) {
@@ -192,6 +202,7 @@ trc_status trc_make_pulls(const trc_pull_context *context, trc_displacement_fiel
         pull.timestamps = context->timestamps[number];
         TRC_TRY(make_pull(&pull, error));
 
+        /* A pull that went the whole way reports exactly what was asked, without rounding. */
         double voxels[3];
         bool whole = true;
         for (int axis = 0; axis < 3; axis++) {

@@ -6,14 +6,16 @@
 
 enum {
     EACH_BRICK = TRC_BRICK_WIDTH / TRC_LANES,
-    MOST_BRICKS = 32, /* at a time, which bounds the stack */
+    MOST_BRICKS = 32, /* the most to relax at once, which bounds the stack */
     MOST_VECTORS = MOST_BRICKS * EACH_BRICK
 };
 
-/* A shift below this fraction of a voxel is not made, so that motion has an edge. */
+/* A node is not moved by less than this fraction of a voxel. Relaxation therefore stops spreading,
+ * and distant tissue stays exactly at rest. */
 static const float NEGLIGIBLE = 2e-3F;
 
-/* All that a row needs, where no store can alias it. */
+/* A local copy of all that relaxing a row of nodes needs. The compiler knows that no store can
+ * alias it. */
 typedef struct row {
     const uint8_t *materials, *links, *constraint_ids;
     float *displacement[3];
@@ -24,25 +26,29 @@ typedef struct row {
     float lengths[3], negligible[3], over_relaxation;
 } row;
 
-/* How far the neighbour may be ahead of the node and behind it: along the link, and across it.
- * A missing link has infinite limits and no weight. */
+/* The limits of a link: how far the neighbour's displacement may be ahead of the node's or behind
+ * it along the link, and differ from it across the link. A missing link has infinite limits and no
+ * weight. */
 typedef struct link {
     trc_floats ahead, behind, shear, weight;
 } link;
 
-/* What links ask of their nodes along one axis. */
+/* What a node's links add up to along one axis: the weighted sum of the neighbours' displacements,
+ * and the range in which the node's own must stay. */
 typedef struct link_sums {
     trc_floats weighted_sum, least, most;
 } link_sums;
 
-/* A vector of nodes between its even and its odd half. */
+/* The state of TRC_LANES nodes, which is kept from relaxing the even lanes to relaxing the odd
+ * ones. */
 typedef struct node_vector {
     link x_links[2];
     link_sums yz_sums[3];
-    trc_floats gain; /* the inverse of the sum of the weights */
+    trc_floats gain; /* the over-relaxation factor, over the sum of the weights */
     trc_floats weight;
+    /* A bit for each node that is linked and has no constraint. */
     uint32_t movable;
-    int shifted; /* axes */
+    int shifted; /* a bit for each axis along which any of the nodes has moved */
 } node_vector;
 
 TRC_INLINE trc_floats half_limit(const row *row, int limit, trc_ints materials)
@@ -55,6 +61,7 @@ TRC_INLINE trc_floats half_limit(const row *row, int limit, trc_ints materials)
     return found;
 }
 
+/* Loads the links in `direction` of the nodes at `x`. `own` has those nodes' half limits. */
 TRC_INLINE link load_link(const row *row, ptrdiff_t x, int direction, const trc_floats *own)
 {
     int axis = direction / 2;
@@ -80,6 +87,8 @@ TRC_INLINE void add_link(link_sums *sums, const link *link, bool lengthwise, trc
     sums->most = trc_min(sums->most, neighbour + (lengthwise ? link->behind : link->shear));
 }
 
+/* Sums the links along y and z, whose other ends do not move while this row does. The links along x
+ * are kept for relax_axis(). */
 TRC_INLINE void prepare(const row *row, ptrdiff_t x, node_vector *nodes)
 {
     trc_floats own[TRC_LIMITS], weight = {0};
@@ -108,7 +117,8 @@ TRC_INLINE void prepare(const row *row, ptrdiff_t x, node_vector *nodes)
     nodes->gain = row->over_relaxation * trc_reciprocal(weight);
 }
 
-/* `values` has the displacements of the nodes, with those of their neighbours on either side. */
+/* Returns the displacements along `axis`, with the `chosen` lanes relaxed. `values` points to the
+ * current ones, and those of the neighbours along x lie on either side of them. */
 TRC_INLINE trc_floats relax_axis(const row *row, int axis, const float *values, trc_mask chosen,
                                  node_vector *nodes)
 {
@@ -123,7 +133,9 @@ TRC_INLINE trc_floats relax_axis(const row *row, int axis, const float *values, 
     return trc_select(chosen, there, here);
 }
 
-/* Even nodes go to a copy, and odd ones from that back, so that no load overlaps the last store. */
+/* Relaxes a row of `vectors` times TRC_LANES nodes. The even nodes are relaxed into a copy, and the
+ * odd ones from the copy back into the field. That way no load overlaps the last store, which would
+ * stall it. */
 TRC_INLINE void relax_row(row given, int vectors, uint8_t *next_active)
 {
     const row *row = &given;
@@ -190,7 +202,8 @@ TRC_INLINE row make_row(const trc_relax_job *relaxation, ptrdiff_t node, int axe
     return row;
 }
 
-/* The compiler knows the axes of the usual rows, and leaves out what the others would need. */
+/* Relaxes a row of nodes through `count` bricks. The usual values of `axes` are passed as
+ * constants, so that the compiler leaves out the work of the other axes. */
 static void relax_bricks(const trc_relax_job *relaxation, const int index[3], int count, int axes)
 {
     const trc_lattice *lattice = relaxation->field->lattice;
@@ -208,6 +221,8 @@ static void relax_bricks(const trc_relax_job *relaxation, const int index[3], in
         relax_row(make_row(relaxation, node, TRC_ALL_AXES, true), count * EACH_BRICK, next_active);
 }
 
+/* Relaxes the active rows of one colour in slice `z`. Rows alternate in colour along both y and
+ * z. */
 static void relax_slice(const trc_relax_job *relaxation, int z, int colour)
 {
     const trc_lattice *lattice = relaxation->field->lattice;
@@ -227,8 +242,8 @@ static void relax_slice(const trc_relax_job *relaxation, int z, int colour)
     }
 }
 
-/* The second colour follows a slice behind the first, while that is in the cache. At the slab's
- * ends it has to wait for the next slabs. */
+/* The second colour follows one slice behind the first, while that is still in the cache. In the
+ * slab's first and last slices it has to wait for the neighbouring slabs. */
 void TRC_KERNEL(trc_relax_slab)(const void *job, int slab)
 {
     const trc_relax_job *relaxation = job;

@@ -1,14 +1,17 @@
-/* The solver of Lee and Kye (2019): passes over eight octants, each outwards from the grab, until
- * no timestamp changes. */
+/* The sweep method of Lee and Kye (2019). It passes over the eight octants, each outwards from the
+ * grab, until no timestamp changes. */
 #include "base/os/threads.h"
 #include "chainmail/propagate/timestamps.h"
 
-/* Counts down from `centre` to place 1, and then up from beside it. */
+/* Returns the node index to visit at `step` along an axis. The order is from `centre` down to 1,
+ * and then from `centre` + 1 upwards. */
 static int outwards(int step, int centre)
 {
     return step < centre ? centre - step : step + 1;
 }
 
+/* Gives `node` the earliest time that any linked neighbour offers. Returns whether that changed
+ * it. */
 static bool take_earliest(const trc_timestamps *timestamps, ptrdiff_t node)
 {
     const trc_lattice *lattice = timestamps->lattice;
@@ -43,8 +46,9 @@ static bool sweep_row(const trc_timestamps *timestamps, const int centre[3], int
     return changed;
 }
 
-/* Threads take planes as they come free. Each stays a band of rows behind the plane before it, so
- * none reads what another is writing, and a pass does what it would on one thread. */
+/* Makes one pass, and returns whether anything changed. Threads take planes as they become free.
+ * Each stays a band of rows behind the plane before it, so no thread reads what another is writing,
+ * and the result is that of one thread. */
 static bool sweep_once(const trc_timestamps *timestamps, const int centre[3])
 {
     enum { BAND = 8 };

@@ -1,5 +1,5 @@
-/* The wavefront solver: a bucket queue (Dial, 1969) that stops when a pull has all it needs, and
- * goes on from there when a drag needs more. */
+/* The wavefront method: Dijkstra's shortest paths with a bucket queue (Dial, 1969). It stops when a
+ * pull has all that it needs, and resumes when a drag needs more. */
 #include "chainmail/propagate/timestamps.h"
 
 #include <math.h>
@@ -27,7 +27,8 @@ static void tabulate_costs(trc_timestamps *timestamps, int direction)
     const trc_lattice *lattice = timestamps->lattice;
     float least = INFINITY, most = 0;
     for (int step = 0; step < TRC_DIRECTIONS; step++) {
-        /* A move pushes the tissue ahead of it, draws that behind, and shears that beside. */
+        /* A move compresses the tissue ahead of it, stretches the tissue behind it, and shears the
+         * tissue beside it. */
         int limit = step == direction         ? TRC_COMPRESSION
                     : step == (direction ^ 1) ? TRC_STRETCH
                                               : TRC_SHEAR;
@@ -38,8 +39,8 @@ static void tabulate_costs(trc_timestamps *timestamps, int direction)
             most = fmaxf(most, 2 * half);
         }
     }
-    /* No wider than the cheapest link, so that a node seldom waits twice; but the ring has to hold
-     * the dearest. */
+    /* A bucket should be no wider than the cheapest link, so that a node is seldom queued twice.
+     * But the ring of buckets has to span the most expensive link. */
     timestamps->buckets_per_length =
         most > 0 ? fmin(1.0 / least, (TRC_WAVEFRONT_BUCKETS - 2.0) / most) : 1;
 }
@@ -76,20 +77,21 @@ trc_timestamps *trc_timestamps_create(const trc_constraints *constraints, const 
     int32_t *keys = calloc(lattice->count + 2 * margin, sizeof *keys);
     timestamps->keys = keys ? keys + margin : NULL;
     timestamps->reached = calloc(lattice->count / TRC_BRICK_WIDTH, 1);
-    bool fits = timestamps->keys && timestamps->reached;
-    for (size_t i = 0; fits && i < grab->nodes.count; i++) {
+    bool has_memory = timestamps->keys && timestamps->reached;
+    for (size_t i = 0; has_memory && i < grab->nodes.count; i++) {
         arrival start = {((const int32_t *)grab->nodes.items)[i], trc_timestamp_key(0)};
         timestamps->keys[start.node] = start.key;
-        fits = enqueue(timestamps, &start, 1);
+        has_memory = enqueue(timestamps, &start, 1);
     }
-    if (fits)
+    if (has_memory)
         return timestamps;
     trc_timestamps_destroy(timestamps);
     return NULL;
 }
 
-/* Returns how many neighbours got an earlier time. Whether one does is as good as random, so this
- * has no branch on it. */
+/* Passes the times of `arrivals` on to their neighbours. It lists in `improved` those that got an
+ * earlier time, and returns their number. Which ones do is unpredictable, so the loop does not
+ * branch on it. */
 static int pass_on(trc_timestamps *timestamps, const arrival *arrivals, size_t count,
                    arrival *restrict improved)
 {
@@ -133,6 +135,7 @@ static bool empty_bucket(trc_timestamps *timestamps, trc_list *bucket)
         size_t count = 0;
         for (; count < BATCH && next < bucket->count; next++) {
             current[count] = ((const arrival *)bucket->items)[next];
+            /* An entry is dropped if its node has since got an earlier time. */
             count += timestamps->keys[current[count].node] == current[count].key;
         }
         if (!enqueue(timestamps, improved, pass_on(timestamps, current, count, improved)))
@@ -146,7 +149,7 @@ static bool empty_bucket(trc_timestamps *timestamps, trc_list *bucket)
 bool trc_timestamps_spread(trc_timestamps *timestamps, float move, float margin)
 {
     for (; timestamps->waiting; timestamps->next_bucket++) {
-        /* A little further, so that rounding cannot let an unfinished time count. */
+        /* Going 0.1% further keeps rounding from leaving a needed time unfinished. */
         double reach = 1.001 * ((double)fminf(move, timestamps->nearest_pin) + margin);
         if ((double)timestamps->next_bucket > reach * timestamps->buckets_per_length)
             break;

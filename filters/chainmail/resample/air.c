@@ -6,8 +6,9 @@
 
 enum { SAMPLE = 101 };
 
-/* Collective. Drops the table and the gas in the body from a sample of the air. If what is left
- * stands for under 2% of the scan, it is stray pockets in a cropped one, and goes too. */
+/* Keeps only the sampled voxels that are outside the body, and so drops the table and the gas
+ * within. `visits` is the number of nodes that were tried. If under 2% of those remain, they are
+ * stray pockets in a cropped scan, and are dropped too. All ranks must call it. */
 static void keep_outside(const trc_lattice *lattice, size_t visits, trc_list *voxels)
 {
     int(*sample)[3] = voxels->items;
@@ -26,6 +27,7 @@ static void keep_outside(const trc_lattice *lattice, size_t visits, trc_list *vo
     voxels->count = is_under_two_percent ? 0 : kept;
 }
 
+/* Lists the voxels of up to SAMPLE nodes of air. Returns false if memory runs out. */
 static bool sample_air(const trc_lattice *lattice, trc_list *voxels)
 {
     trc_box nodes = trc_real_indices(lattice), scan = trc_box_of_size(lattice->scan.size);
@@ -34,7 +36,7 @@ static bool sample_air(const trc_lattice *lattice, trc_list *voxels)
         return false;
     size_t visit = 0;
     for (; visit < visits && visit < count && voxels->count < SAMPLE; visit++) {
-        /* A prime step goes through all the nodes, in no order. */
+        /* Stepping by a large prime visits every node once, in a scattered order. */
         size_t shuffled = visit * 2654435761U % count;
         int index[3], at[3];
         for (int axis = 0; axis < 3; shuffled /= lattice->nodes[axis++]) {
@@ -49,7 +51,7 @@ static bool sample_air(const trc_lattice *lattice, trc_list *voxels)
     return true;
 }
 
-/* For a scan that has no air of its own. */
+/* Returns a value below all tissue, to use as air in a scan that has none. */
 static double below_tissue(const trc_lattice *lattice)
 {
     double lowest = lattice->lowest[1];

@@ -2,13 +2,16 @@
 
 #include <math.h>
 
+/* The 27 voxels around a splat. The three stencils have those that are tissue, that are in a
+ * release, and that follow a rigid node. */
 typedef struct neighbourhood {
     const trc_lattice *lattice;
     const trc_owned_voxel *voxels[TRC_STENCIL_SIZE];
     uint32_t tissue, released, rigid_side;
 } neighbourhood;
 
-static double towards(int bit, const double direction[3])
+/* Returns the dot product of a stencil member's offset with `direction`. */
+static double offset_along(int bit, const double direction[3])
 {
     int offset[3];
     trc_stencil_offset(bit, offset);
@@ -20,12 +23,13 @@ static void add_plane(trc_voxel_splat *splat, const double inwards[3], double de
     trc_cut_plane *plane = &splat->planes[splat->plane_count++];
     for (int axis = 0; axis < 3; axis++)
         plane->inwards[axis] = (int8_t)lround(inwards[axis] * TRC_CUT_PLANE_UNIT);
-    /* A voxel is inside its own faces, even with the blade through its centre. */
+    /* The depth is never zero, so that a voxel is inside its own planes even if a blade passes
+     * through its centre. */
     plane->depth = (uint8_t)fmin(fmax(round(depth * TRC_CUT_PLANE_UNIT + 0.01), 1), UINT8_MAX);
 }
 
-/* Takes the planes of the nearest blades until they part the patch from all of `across`. With
- * nothing across, a blade just beyond the cluster still bounds the patch. */
+/* Adds the planes of nearby blades until they separate the splat from all the voxels in the stencil
+ * `across`. If that is empty, a blade that passes just outside the stencil still gives a plane. */
 static void add_blade_planes(const neighbourhood *around, const trc_cuts *cuts, uint32_t across,
                              trc_voxel_splat *splat)
 {
@@ -43,7 +47,7 @@ static void add_blade_planes(const neighbourhood *around, const trc_cuts *cuts, 
             inwards[axis] = depth < 0 ? -blade->normal[axis] : blade->normal[axis];
         uint32_t before = across;
         for (uint32_t rest = across; rest; rest &= rest - 1)
-            if (fabs(depth) + towards(__builtin_ctz(rest), inwards) < 0)
+            if (fabs(depth) + offset_along(__builtin_ctz(rest), inwards) < 0)
                 across &= ~(rest & -rest);
         double stencil_extent = fabs(inwards[0]) + fabs(inwards[1]) + fabs(inwards[2]);
         if (across != before || (!across && fabs(depth) > stencil_extent))
@@ -51,20 +55,22 @@ static void add_blade_planes(const neighbourhood *around, const trc_cuts *cuts, 
     }
 }
 
-/* How far from `here` to `there` the values pass from one tissue into another. */
+/* Returns the fraction of the way from `here` to `there` at which the values cross between soft and
+ * rigid tissue. */
 static double crossing_fraction(const trc_lattice *lattice, const trc_owned_voxel *here,
                                 const trc_owned_voxel *there)
 {
     bool rigid = trc_material_is_rigid(lattice, here->material);
     if (rigid == trc_material_is_rigid(lattice, there->material))
         return 0.5;
-    int bone = rigid ? here->material : there->material,
-        soft = rigid ? there->material : here->material;
+    int bone = rigid ? here->material : there->material;
+    int soft = rigid ? there->material : here->material;
     double border = lattice->lowest[bone > soft || lattice->table.is_preset ? bone : bone + 1];
     return fmin(fmax((border - here->value) / (there->value - here->value), 0), 1);
 }
 
-/* The surface of the bone, from the gradient and from where the values cross into it. */
+/* Adds a plane for the surface of released bone. Its normal is the scan's gradient, and its depth
+ * is where the values cross over towards the voxels in the stencil `across`. */
 static void add_bone_plane(const neighbourhood *around, uint32_t across, trc_voxel_splat *splat)
 {
     const trc_owned_voxel *here = around->voxels[TRC_STENCIL_CENTRE];
@@ -84,7 +90,7 @@ static void add_bone_plane(const neighbourhood *around, uint32_t across, trc_vox
         gradient[axis] *= -1;
     for (; across; across &= across - 1) {
         int bit = __builtin_ctz(across);
-        double gap = -towards(bit, gradient);
+        double gap = -offset_along(bit, gradient);
         if (gap > 0.4)
             depth =
                 fmin(depth, gap * crossing_fraction(around->lattice, here, around->voxels[bit]));
@@ -95,7 +101,7 @@ static void add_bone_plane(const neighbourhood *around, uint32_t across, trc_vox
 
 void trc_find_cut_planes(const trc_owners *owners, const trc_cuts *cuts, trc_voxel_splat *splat)
 {
-    const uint32_t middle = 1U << TRC_STENCIL_CENTRE;
+    const uint32_t centre = 1U << TRC_STENCIL_CENTRE;
     const trc_owned_voxel *here =
         trc_owned(owners, (int[]){splat->voxel[0], splat->voxel[1], splat->voxel[2]});
     neighbourhood around = {.lattice = owners->lattice};
@@ -114,12 +120,13 @@ void trc_find_cut_planes(const trc_owners *owners, const trc_cuts *cuts, trc_vox
         for (int axis = 0; axis < 3; axis++)
             linked[axis] |= (voxel->links >> (2 * axis + 1) & 1U) << bit;
     }
-    uint32_t uncut = trc_stencil_flood_fill(middle, linked);
-    bool rigid = around.rigid_side & middle;
+    uint32_t uncut = trc_stencil_flood_fill(centre, linked);
+    bool rigid = around.rigid_side & centre;
     uint32_t other_side = rigid ? ~around.rigid_side : around.rigid_side;
     uint32_t across_release = here->released ? around.tissue & around.released & other_side : 0;
-    /* Air beside one body is part of its blurred edge. */
-    uint32_t candidates = here->material ? middle : TRC_STENCIL_FACE_NEIGHBOURS;
+    /* A voxel of air next to a single body is part of that body's blurred edge, and moves with it.
+     * Any other air gets no blend mask, and is not drawn. */
+    uint32_t candidates = here->material ? centre : TRC_STENCIL_FACE_NEIGHBOURS;
     uint32_t near = around.tissue & uncut & ~across_release & candidates;
     for (int axis = 0, step = 1; axis < 3; axis++, step *= 3)
         linked[axis] &= around.tissue & around.tissue >> step;
@@ -130,8 +137,9 @@ void trc_find_cut_planes(const trc_owners *owners, const trc_cuts *cuts, trc_vox
     if (across_release && here->material)
         add_bone_plane(&around, across_release, splat);
     splat->across_release = across_release;
-    /* Bone keeps its blurred edge too, while soft tissue takes no bone with it. */
-    uint32_t own_tissue = rigid ? body : body & ~across_release,
-             air = TRC_WHOLE_STENCIL & ~around.tissue;
+    /* Bone may blend with the soft voxels that it has lost, and so keeps its blurred edge. Soft
+     * tissue must not blend with the bone that it has left. */
+    uint32_t own_tissue = rigid ? body : body & ~across_release;
+    uint32_t air = TRC_WHOLE_STENCIL & ~around.tissue;
     splat->blend_mask = own_tissue | air;
 }

@@ -4,7 +4,7 @@
 
 #include "chainmail/resample/owners.h"
 
-/* Sets the sheet and the faces of `patch`, whose voxel is set. */
+/* Sets the planes and the two stencils of `splat`, whose voxel must be set already. */
 void trc_find_cut_planes(const trc_owners *owners, const trc_cuts *cuts, trc_voxel_splat *splat);
 
 #endif

@@ -5,22 +5,25 @@
 
 enum { TETRAHEDRA = 6 };
 
-/* The axes along which each one's edges lead from corner 0 to corner 7. */
+/* For each tetrahedron, the order of the axes along which its edges lead from corner 0 to corner
+ * 7. */
 static const int ORDERS[TETRAHEDRA][3] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2},
                                           {1, 2, 0}, {2, 0, 1}, {2, 1, 0}};
-/* Voxels are tried a little off centre, so that one on a face falls to one cell. */
+/* Voxels are tested this far off their centres, so that one on a face between two cells falls into
+ * only one of them. */
 static const float OFF_CENTRE[3] = {1.0e-3F, 0.7e-3F, 1.3e-3F};
-/* Cells overlap by this, so that rounding leaves no crack. */
+/* Cells overlap by this much, so that rounding leaves no crack between them. */
 static const float OVERLAP = 1e-4F;
 
+/* TRC_LANES deformed cells. Everything is in voxels. */
 typedef struct cells {
-    trc_floats origin[3];       /* the first voxel at rest, in the tile */
-    trc_floats shift[3];        /* of that */
-    trc_floats corners[8][3];   /* from corner 0 */
-    trc_floats low[3], high[3]; /* the voxels covered, from the origin */
+    trc_floats origin[3];       /* corner 0 at rest, relative to the tile */
+    trc_floats shift[3];        /* the displacement of corner 0 */
+    trc_floats corners[8][3];   /* the moved corners, relative to the moved corner 0 */
+    trc_floats low[3], high[3]; /* the range of voxels to test, relative to `origin` */
 } cells;
 
-/* Returns the lanes that reach the tile. */
+/* Loads the cells from node index `index` on. Returns the lanes whose cells overlap the tile. */
 TRC_INLINE trc_mask load(const trc_voxel_tile *tile, const int index[3], cells *loaded)
 {
     const trc_displacement_field *field = tile->output->field;
@@ -30,7 +33,7 @@ TRC_INLINE trc_mask load(const trc_voxel_tile *tile, const int index[3], cells *
     for (int axis = 0; axis < 3; axis++) {
         const float *displacement = field->displacement[axis] + trc_node_at(lattice, index);
         float scale = 1 / (float)lattice->spacing[axis], stride = (float)lattice->stride[axis];
-        /* For the same row of the next brick. */
+        /* These fetch the same row of a later brick. */
         __builtin_prefetch(displacement + trc_corner_step(lattice, 6) + 2 * TRC_BRICK_WIDTH);
         __builtin_prefetch(displacement + 2 * TRC_BRICK_WIDTH);
         trc_floats first = trc_load(displacement), least = {0}, most = {0};
@@ -68,7 +71,8 @@ TRC_INLINE trc_vectors edge(const cells *loaded, int from, int to)
                 : (trc_vectors){b[0], b[1], b[2]};
 }
 
-/* Row i gives how far a point is along edge i. A flat tetrahedron gives NaN, and covers nothing. */
+/* Inverts the matrix of a tetrahedron's edges. The dot product of a point with row i is then its
+ * coordinate along edge i. A flat tetrahedron gives NaN, and so covers nothing. */
 TRC_INLINE void invert(const cells *loaded, const int order[3], trc_vectors rows[3])
 {
     int first = 1 << order[0], second = first | 1 << order[1];
@@ -80,7 +84,8 @@ TRC_INLINE void invert(const cells *loaded, const int order[3], trc_vectors rows
         rows[i] = trc_vectors_scale(cross(edges[(i + 1) % 3], edges[(i + 2) % 3]), scale);
 }
 
-/* Sets `within` to where in the cell at rest `point` comes from, from 0 to 1 along each axis. */
+/* Returns the lanes whose cell contains `point`. Sets `within` to where the point lay in the cell
+ * at rest, from 0 to 1 along each axis. */
 TRC_INLINE trc_mask locate(trc_vectors inverses[TETRAHEDRA][3], trc_vectors point,
                            trc_floats within[3])
 {

@@ -4,18 +4,24 @@
 
 #include <math.h>
 
-/* Half the side of a patch, and of the part that may replace tissue; in voxels. */
+/* RADIUS is half the side of a splat, in voxels. CORE is half the side of its middle, which alone
+ * may replace other tissue. */
 static const float RADIUS = 1.25F, CORE = 0.51F;
 
+/* A splat under the current field. Lengths are in voxels. */
 typedef struct mapped_splat {
     const trc_voxel_splat *splat;
+    /* Its displacement, and the inverse of the deformation gradient there. */
     float shift[3], inverse[3][3];
+    /* For each cut plane: its normal, its distance from the centre, and how far beyond it the splat
+     * has faded to air. */
     float inwards[TRC_MAX_CUT_PLANES][3], depths[TRC_MAX_CUT_PLANES], fades[TRC_MAX_CUT_PLANES];
     bool moves;
     trc_box box;
 } mapped_splat;
 
-/* Sets the displacement of `patch`, and the derivatives of its position. */
+/* Interpolates the subcell's corners trilinearly at `splat`. Sets `shift` to the displacement and
+ * `slopes` to the deformation gradient. Returns whether the splat moves. */
 TRC_INLINE bool interpolate(const trc_lattice *lattice, const trc_subcell *subcell,
                             const trc_voxel_splat *splat, float shift[3], float slopes[3][3])
 {
@@ -58,7 +64,7 @@ void TRC_KERNEL(trc_vacate_subcell)(trc_voxel_tile *tile, const trc_subcell *sub
     }
 }
 
-/* False if the matrix is all but flat. */
+/* Inverts `m`. Returns false if it is almost singular. */
 TRC_INLINE bool invert(float m[3][3], float inverse[3][3])
 {
 #pragma GCC unroll 9
@@ -72,8 +78,9 @@ TRC_INLINE bool invert(float m[3][3], float inverse[3][3])
     return fabsf(volume) > 1e-3F;
 }
 
-/* A face that has drawn back fades evenly about the blade. Any other fades only beyond it, so that
- * a closed cut shows no gap, and tissue at rest keeps its values. */
+/* Sets up cut plane `i`, and widens `low` and `high` to cover its fade. If the tissue has moved
+ * back from the blade, the fade is centred on the plane. Otherwise it lies wholly beyond the plane,
+ * so that a closed cut shows no gap and tissue at rest keeps its values. */
 TRC_INLINE void map_plane(mapped_splat *mapped, int i, float slopes[3][3], float low[3],
                           float high[3])
 {
@@ -93,6 +100,8 @@ TRC_INLINE void map_plane(mapped_splat *mapped, int i, float slopes[3][3], float
     }
 }
 
+/* Fills in `mapped`, whose splat is set. Returns false if the splat misses the tile or has
+ * collapsed. */
 TRC_INLINE bool map_splat(const trc_voxel_tile *tile, const trc_subcell *subcell,
                           mapped_splat *mapped)
 {
@@ -120,8 +129,9 @@ TRC_INLINE trc_floats largest(const trc_floats t[3])
     return trc_max(trc_abs(t[0]), trc_max(trc_abs(t[1]), trc_abs(t[2])));
 }
 
-/* The last patch before a face reaches out across it. Returns the covers of the points `t`, which
- * are from its centre; zero for those that it misses. */
+/* Returns the splat's coverage of the points `t`, which are offsets from its centre at rest. The
+ * coverage is zero where the splat misses, and is negated outside a cut plane. A splat within one
+ * voxel of a plane is extended across it, to draw the whole fade. */
 TRC_INLINE trc_floats find_coverages(const mapped_splat *mapped, const trc_floats t[3])
 {
     trc_floats coverage = trc_splat(1), least_depth = trc_splat(1), back[3] = {t[0], t[1], t[2]};
@@ -139,7 +149,8 @@ TRC_INLINE trc_floats find_coverages(const mapped_splat *mapped, const trc_float
         trc_keep(trc_less(largest(back), trc_splat(RADIUS)), trc_max(coverage, trc_splat(0)));
     trc_mask inside = trc_less(trc_splat(0), least_depth);
     if (mapped->splat->across_release) {
-        /* A bone's face is only roughly a plane, and must not claim a voxel across it. */
+        /* The surface of bone is only roughly a plane, so a voxel across the release never counts
+         * as inside. */
         trc_floats bit = TRC_STENCIL_CENTRE + trc_round(trc_clamp(t[0], -1, 1)) +
                          3 * trc_round(trc_clamp(t[1], -1, 1)) +
                          9 * trc_round(trc_clamp(t[2], -1, 1));
@@ -150,7 +161,8 @@ TRC_INLINE trc_floats find_coverages(const mapped_splat *mapped, const trc_float
     return trc_select(inside, coverage, -coverage);
 }
 
-/* Four voxels of a row to each quad. */
+/* A span is four voxels along x, and fills one quad of SIMD lanes. This has a span for each quad:
+ * its first voxel, and the address of its values in the tile. */
 typedef struct spans {
     float first[3][TRC_QUADS];
     const char *values[TRC_QUADS];
@@ -167,7 +179,7 @@ TRC_INLINE void draw_spans(trc_voxel_tile *tile, const mapped_splat *mapped, con
     trc_mask taken = trc_less(trc_splat((float)tile->output->embedding->lattice->lowest[1]), known);
     trc_mask covered = trc_mask_of((1U << 4 * count) - 1) &
                        trc_less(voxel[0], trc_splat((float)mapped->box.high[0]));
-    /* A patch at rest only adds its face to the room that others have left. */
+    /* A splat at rest only draws its cut surface into the space that other tissue has left. */
     if (!mapped->moves && !trc_any(covered &= trc_equal(known, known) & ~taken))
         return;
     for (int axis = 0; axis < 3; axis++)
@@ -198,13 +210,15 @@ TRC_INLINE void draw_spans(trc_voxel_tile *tile, const mapped_splat *mapped, con
 TRC_INLINE void draw_splat(trc_voxel_tile *tile, const mapped_splat *mapped)
 {
     enum { BATCH = 16 };
-    /* What is drawn must not depend on where a batch ends, or ranks would differ. */
+    /* A splat at rest reads the tile, so the fragments of moving splats must be resolved first.
+     * Otherwise the result would depend on where a batch ends, and so on the number of ranks. */
     if (!mapped->moves && tile->fragments.from_moving)
         TRC_KERNEL(trc_resolve_fragments)(tile);
     const trc_box *box = &mapped->box;
     int x = box->low[0], y = box->low[1], z = box->low[2];
     while (z < box->high[2]) {
-        /* Listing several first gives the stores time to land before they are loaded whole. */
+        /* Several spans are listed before any is drawn. Loading a vector straight after the scalar
+         * stores that filled it would stall. */
         spans listed[BATCH];
         int count = 0;
         for (int i = 0; i < BATCH * TRC_QUADS && (z < box->high[2] || i % TRC_QUADS); i++) {

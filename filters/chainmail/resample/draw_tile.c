@@ -8,7 +8,8 @@
 
 typedef enum draw_pass { VACATE, DRAW_CELLS, DRAW_SPLATS, PASSES } draw_pass;
 
-/* `inner` has the cells whose voxels move, and `whole` those whose first voxel does too. */
+/* Vacates the moving voxels in one row of a brick, which starts at voxel `first`. `inner` has a bit
+ * for each cell whose voxels move, and `whole` for each whose first voxel moves too. */
 static void vacate_row(trc_voxel_tile *tile, const int first[3], uint32_t inner, uint32_t whole)
 {
     int stride = tile->output->embedding->lattice->stride[0];
@@ -37,7 +38,8 @@ static bool nearest_node_rests(const trc_displacement_field *field, const int vo
            field->displacement[2][node] == 0;
 }
 
-/* Puts back the bone in `cells` of a row whose nearest node rests, though other corners move. */
+/* Undoes the vacating of bone voxels whose nearest node is at rest, although other corners of their
+ * cell move. `cells` has a bit for each cell to check in the row that starts at voxel `first`. */
 static void keep_resting_bone(trc_voxel_tile *tile, const int first[3], uint32_t cells)
 {
     const trc_lattice *lattice = tile->output->embedding->lattice;
@@ -112,6 +114,7 @@ static void visit_brick(trc_voxel_tile *tile, int number, draw_pass pass)
     }
 }
 
+/* Writes air to the voxels that tissue has left and that nothing has covered. */
 static void fill_with_air(const trc_voxel_tile *tile, const trc_output_channel *channel)
 {
     trc_box box = trc_box_intersect(tile->box, channel->target);
@@ -148,6 +151,7 @@ void TRC_KERNEL(trc_draw_voxel_tile)(const void *job, int item)
         end--;
     if (first == end)
         return;
+    /* Bytes of all ones make every value NaN. */
     for (int row = 0; row < TRC_VOXEL_TILE_SIDE * TRC_VOXEL_TILE_SIDE; row++)
         memset(tile.values + row * TRC_VOXEL_TILE_WIDTH, 0xff,
                (tile.box.high[0] - tile.box.low[0] + TRC_LANES) * sizeof(float));

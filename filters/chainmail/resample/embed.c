@@ -22,6 +22,7 @@ static void bound_cut_cells(const void *job, int number)
                               (trc_box){{at[0], at[1], at[2]}, {at[0] + 1, at[1] + 1, at[2] + 1}});
 }
 
+/* Lists a blade in each brick that has cut cells near it. Returns false if memory runs out. */
 static bool bin_blade(const trc_embedding *embedding, int32_t number)
 {
     const trc_lattice *lattice = embedding->lattice;

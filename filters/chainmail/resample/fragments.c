@@ -1,6 +1,6 @@
-/* Decides which hits show, and writes them. Tissue at rest always stays. Otherwise the greater
- * value of the scan wins: tissue over air and bone over flesh, with their surfaces joined smoothly.
- */
+/* Decides which fragments show, and writes them. Tissue at rest always stays. Elsewhere the greater
+ * value of the scan wins, which puts tissue over air and bone over flesh, and joins their surfaces
+ * smoothly. */
 #include "chainmail/resample/fragments.h"
 
 #include "chainmail/resample/sampling.h"
@@ -13,7 +13,7 @@ typedef struct winners {
     int count;
 } winners;
 
-/* What a hit has to beat at a voxel that has not moved. */
+/* Returns the value that a fragment has to beat at a voxel that has not moved. */
 static float value_at_rest(trc_voxel_tile *tile, int slot)
 {
     const trc_lattice *lattice = tile->output->embedding->lattice;
@@ -23,10 +23,12 @@ static float value_at_rest(trc_voxel_tile *tile, int slot)
     bool inside = trc_box_holds(trc_box_of_size(lattice->scan.size), at);
     if (inside && trc_voxel_material(lattice, at, &value))
         return tile->values[slot] = INFINITY;
-    /* The table and a masked CT's background are air too, though their values are high. */
+    /* The table and the background of a masked CT count as air although their values are high, so
+     * any fragment beats them. */
     return value > -FLT_MAX && value < lattice->lowest[1] ? (float)value : -FLT_MAX;
 }
 
+/* Lists the fragments that beat the value at their voxel so far, and updates that value. */
 static void test_fragments(trc_voxel_tile *tile, const trc_fragment_samples *samples,
                            winners *restrict won)
 {
@@ -46,6 +48,8 @@ static void test_fragments(trc_voxel_tile *tile, const trc_fragment_samples *sam
     won->count = found;
 }
 
+/* Writes one component of the winning fragments to a channel's target. `size` is that of a value,
+ * in bytes. */
 TRC_INLINE void scatter(const trc_voxel_tile *tile, const winners *won,
                         const trc_output_channel *channel, int component,
                         const trc_fragment_samples *samples, size_t size)
@@ -85,6 +89,8 @@ void TRC_KERNEL(trc_resolve_fragments)(trc_voxel_tile *tile)
             continue;
         TRC_KERNEL(trc_locate_sources)(tile, channel, &sources);
         for (int turn = 0; turn < components; turn++) {
+            /* The scan's own component goes first, because it decides the winners for all the
+             * others. */
             int component = (deciding + turn) % components;
             TRC_KERNEL(trc_sample_channel)
             (&tile->fragments, &sources, channel, component, &samples);

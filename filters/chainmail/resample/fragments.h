@@ -4,10 +4,10 @@
 
 #include "chainmail/resample/tile.h"
 
-/* Samples the hits, writes those that win, and empties the batch. */
+/* Samples the tile's fragments, writes those that win, and empties the batch. */
 void TRC_KERNEL(trc_resolve_fragments)(trc_voxel_tile *tile);
 
-/* Adds the lanes in `bits`. Follow it with trc_flush_if_full(). */
+/* Adds a fragment for each lane in `bits`. Call trc_flush_if_full() after it. */
 TRC_INLINE void trc_add_fragments(trc_voxel_fragments *fragments, uint32_t bits, trc_ints slots,
                                   const trc_floats offsets[3])
 {
@@ -18,6 +18,7 @@ TRC_INLINE void trc_add_fragments(trc_voxel_fragments *fragments, uint32_t bits,
     fragments->count = count + __builtin_popcount(bits);
 }
 
+/* Resolves the batch if it has no room for another vector of fragments. */
 TRC_INLINE void trc_flush_if_full(trc_voxel_tile *tile)
 {
     if (tile->fragments.count > TRC_FRAGMENT_BATCH - TRC_LANES)

@@ -14,6 +14,8 @@ static ptrdiff_t stencil_step(const trc_lattice *lattice, int bit)
     return trc_node_at(lattice, offset);
 }
 
+/* Chooses a ghost's donors: the nearest tissue in its stencil, provided that all the tissue there
+ * is linked together. */
 static trc_ghost make_ghost(const trc_lattice *lattice, ptrdiff_t node)
 {
     uint32_t tissue = 0, linked[3] = {0};

@@ -1,5 +1,6 @@
 #include "chainmail/resample/output.h"
 
+/* Fills `bytes` bytes with voxels of air, by copies that double in size. */
 static void fill(char *target, size_t bytes, const trc_output_channel *channel)
 {
     if (bytes)
@@ -39,8 +40,7 @@ void trc_restore_undeformed(const trc_deformed_output *output, trc_box box)
     }
 }
 
-/* Tiles restore their own voxels, which brings them into the cache. This does a slice of the rest.
- */
+/* Restores the stale voxels of one z slice that lie outside the tiles. */
 static void restore_slice_around(const void *job, int slice)
 {
     const trc_deformed_output *output = job;

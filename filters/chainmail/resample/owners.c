@@ -3,9 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* On the grid of voxels too, a place is an index plus one. */
+/* The stride that treats every voxel as a node. It is also the offset from a voxel's indices to
+ * such a node's, because of the ring of air. */
 static const int ONE[3] = {1, 1, 1};
 
+/* Reads the values and the materials of the voxels in `linked`, and links them all. */
 static void read_voxels(const trc_owners *owners, trc_box linked)
 {
     const trc_lattice *lattice = owners->lattice;
@@ -53,7 +55,7 @@ static void sever(void *context, const trc_link_crossing *crossing)
     low->blade = high->blade = cut->blade;
 }
 
-/* Returns whether any voxel is in a release. */
+/* Flags the voxels that are in a release, and returns whether there are any. */
 static bool mark_releases(const trc_owners *owners, const trc_list *releases, trc_box linked)
 {
     bool any = false;
@@ -71,8 +73,9 @@ static bool mark_releases(const trc_owners *owners, const trc_list *releases, tr
     return any;
 }
 
-/* A breadth-first search from the nodes. The first one leaves out released bone and its nodes. The
- * second starts from rigid nodes alone, and takes only what the first has left. */
+/* A breadth-first search outwards from the nodes, which runs twice. The first run leaves out
+ * released bone and its nodes. The second starts from the rigid nodes alone, and gives owners only
+ * to the voxels that still have none. */
 typedef struct search {
     const trc_owners *owners;
     bool from_rigid;
@@ -106,7 +109,8 @@ static void run(search *search, trc_box nodes)
         if (search->from_rigid ? rigid : lattice->materials[node] && !(rigid && voxel->released))
             visit(search, voxel - owners->voxels, (int32_t)node);
     }
-    /* Far enough to pass under a rigid node, and not to run along a crack in the bone. */
+    /* The search goes far enough to reach the soft tissue behind a rigid node, but not so far that
+     * it runs along a crack in the bone. */
     int steps = 3 * (stride[0] + stride[1] + stride[2]) / 2;
     for (size_t next = 0; steps > 0; steps--)
         for (size_t end = search->count; next < end; next++) {
@@ -140,8 +144,8 @@ bool trc_find_owners(const trc_embedding *embedding, const trc_embedded_brick *b
                            {1, row, row * (box.high[1] - box.low[1])},
                            malloc(count * sizeof *owners->voxels)};
     search search = {.owners = owners, .queue = malloc(count * sizeof *search.queue)};
-    bool fits = owners->voxels && search.queue;
-    if (fits) {
+    bool has_memory = owners->voxels && search.queue;
+    if (has_memory) {
         read_voxels(owners, linked);
         for (size_t i = 0; i < brick->blades.count; i++) {
             severing cut = {owners, ((const int32_t *)brick->blades.items)[i]};
@@ -155,5 +159,5 @@ bool trc_find_owners(const trc_embedding *embedding, const trc_embedded_brick *b
             run(&search, nodes);
     }
     free(search.queue);
-    return fits;
+    return has_memory;
 }

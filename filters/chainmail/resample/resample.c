@@ -12,17 +12,19 @@ static trc_status check_channel(const trc_channel *channel, const trc_volume *sc
                                 trc_error *error)
 {
     TRC_TRY(trc_volume_check(&channel->source, error));
-    bool fits = channel->target && (!is_scan || channel->source.voxels == scan->voxels);
+    bool is_valid = channel->target && (!is_scan || channel->source.voxels == scan->voxels);
     for (int axis = 0; axis < 3; axis++) {
         int extra = channel->source.size[axis] - scan->size[axis];
-        fits &= abs(extra) <= (is_scan ? 0 : 1) && channel->target_size[axis] > 0;
+        is_valid &= abs(extra) <= (is_scan ? 0 : 1) && channel->target_size[axis] > 0;
     }
-    return fits ? TRC_OK
-                : trc_fail(error, TRC_INVALID,
-                           "An array does not lie on the scan's grid, or has no target. Pass the "
-                           "scan first.");
+    return is_valid
+               ? TRC_OK
+               : trc_fail(error, TRC_INVALID,
+                          "An array does not lie on the scan's grid, or has no target. Pass the "
+                          "scan first.");
 }
 
+/* Checks the channels, and fills the resampler's `channels` and `air` for them. */
 static trc_status prepare_channels(trc_resampler *resampler, const trc_lattice *lattice,
                                    const int before[3], const trc_channel *channels, int count,
                                    trc_error *error)
@@ -49,7 +51,8 @@ static trc_status prepare_channels(trc_resampler *resampler, const trc_lattice *
     return TRC_OK;
 }
 
-/* Returns the box in which anything changes. */
+/* Finds the swept bounds of every brick, and unites them into `row_bounds` for each row of bricks.
+ * Returns the box of all the voxels that can change. */
 static trc_box find_row_bounds(const trc_embedding_job *moving, trc_simd simd, trc_box *row_bounds)
 {
     const int *bricks = moving->embedding->lattice->bricks;

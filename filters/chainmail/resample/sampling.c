@@ -3,10 +3,11 @@
 #include <float.h>
 #include <math.h>
 
-/* Sources are rounded to this part of a voxel, so that a move by whole voxels copies values. */
+/* Sources are rounded to this many steps in a voxel, so that a move by whole voxels copies values
+ * exactly. */
 static const float SUBDIVISIONS = 128;
 
-/* For each of the four rows of taps, the two values of each hit. */
+/* The gathered taps. Each of the four rows along x has a pair of values for each fragment. */
 typedef struct taps {
     _Alignas(64) char rows[4][2 * sizeof(double) * TRC_FRAGMENT_BATCH];
 } taps;
@@ -54,7 +55,8 @@ void TRC_KERNEL(trc_locate_sources)(const trc_voxel_tile *tile, const trc_output
                                     (uint64_t)(uint32_t)sources->first_taps[2][i] * slice));
 }
 
-/* A patch has no taps beyond its cluster, and one across a cut gives way to its own voxel. */
+/* Returns the byte offset of one tap of fragment `i`. A splat's taps are clamped to its stencil,
+ * and one that is outside its blend mask is replaced by the splat's own voxel. */
 TRC_INLINE ptrdiff_t tap_address(const trc_voxel_fragments *fragments,
                                  const trc_fragment_sources *sources, const int *size, int i,
                                  int corner)
@@ -78,6 +80,7 @@ TRC_INLINE ptrdiff_t tap_address(const trc_voxel_fragments *fragments,
     return own + (splat->blend_mask >> bit & 1 ? address : 0);
 }
 
+/* Copies the taps of all fragments. Two that are adjacent in memory are copied as a pair. */
 TRC_INLINE void gather(const trc_voxel_fragments *fragments, const trc_fragment_sources *sources,
                        const int *volume_size, const char *voxels, taps *restrict gathered,
                        size_t size)
@@ -101,7 +104,8 @@ TRC_INLINE void gather(const trc_voxel_fragments *fragments, const trc_fragment_
     }
 }
 
-/* Whether a source lies exactly on a tap other than its first. */
+/* Returns whether a source lies exactly on a tap other than its lowest. That happens at the last
+ * voxel along an axis. */
 TRC_INLINE bool is_on_last_voxel(const trc_fragment_sources *sources, int i)
 {
     float x = sources->fractions[0][i], y = sources->fractions[1][i], z = sources->fractions[2][i];
@@ -109,8 +113,9 @@ TRC_INLINE bool is_on_last_voxel(const trc_fragment_sources *sources, int i)
     return (x == 1 || y == 1 || z == 1) && all_zero_or_one && sources->coverages[i] == 1;
 }
 
-/* Takes the nearest tap, or air. With `blended`, only where blending has given no number, or may
- * have rounded what should be a copy. */
+/* Sets each sample to the nearest tap, or to air if it is less than half covered. If the samples
+ * are `blended` already, it replaces only those that are not finite, and those that should be exact
+ * copies but may have been rounded. */
 TRC_INLINE void pick(const trc_voxel_fragments *fragments, const trc_fragment_sources *sources,
                      const trc_output_channel *channel, size_t offset, bool blended,
                      trc_fragment_samples *restrict samples, size_t size)
@@ -143,7 +148,8 @@ TRC_INLINE void pick(const trc_voxel_fragments *fragments, const trc_fragment_so
 #define AS_IS(value) (value)
 #define ROUND_LONG(value) fmin(rint(value), 0x1.fffffffffffffp62)
 
-/* `real` holds every value of `type`, or comes as near as any can. */
+/* Defines trilinear interpolation for one scalar type. It computes in `real`, which holds every
+ * value of `type` exactly, or as nearly as a double can. */
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define DEFINE_BLEND(type, real, round)                                                            \
     static void blend_##type(const taps *restrict gathered,                                        \

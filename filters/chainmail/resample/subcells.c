@@ -27,12 +27,15 @@ static uint8_t connected_corners(const trc_lattice *lattice, ptrdiff_t cell, int
     return (uint8_t)members;
 }
 
-/* A sliver between blades holds no node. All of it goes with one side: that of the corner which is
- * lowest under the first blade among the cell's `voxels`. */
+/* Returns the node that the cell's voxels follow if they have no owner, as in a sliver between two
+ * blades. The whole sliver has to go with one side, so this takes the corner that lies furthest
+ * below the first blade among `voxels`. */
 static int32_t adopt_slivers(const trc_embedding *embedding, const trc_owners *owners,
                              ptrdiff_t cell, trc_box voxels)
 {
     const trc_lattice *lattice = embedding->lattice;
+    /* This direction decides which side of a blade is below, and serves as the normal if there is
+     * no blade. */
     const double oblique[3] = {1, 0.71, 0.31}, *normal = oblique;
     TRC_FOR_BOX (at, voxels)
         if (normal == oblique && trc_owned(owners, at)->blade >= 0)
@@ -53,7 +56,8 @@ static int32_t adopt_slivers(const trc_embedding *embedding, const trc_owners *o
     return (int32_t)lowest;
 }
 
-/* The members of a voxel's piece, negated, or else its owner. */
+/* Returns a key that is equal for voxels that move together: a node, or minus a mask of cell
+ * corners. Rigid voxels follow their owner alone, and so keep their shape. */
 static int32_t subcell_key(const trc_lattice *lattice, ptrdiff_t cell, const uint8_t members[8],
                            const trc_owned_voxel *voxel, int32_t adopter)
 {
@@ -70,11 +74,14 @@ typedef struct splitting {
     const trc_embedding *embedding;
     trc_embedded_brick *brick;
     trc_owners owners;
-    int32_t *keys; /* for each voxel of the cell; zero once it has a patch, or needs none */
+    /* The key of each voxel of the cell. It is zero if the voxel needs no splat, or has one
+     * already. */
+    int32_t *keys;
 } splitting;
 
-/* A voxel on a cell's upper face is another cell's. If that is plain, the voxel may still be the
- * last before the blade, and so needs a patch. */
+/* Returns whether this cell has to make a splat for the voxel at offset `within`, and sets
+ * `vacates`. A voxel on an upper face belongs to the next cell. If that cell is not cut, the voxel
+ * may still be the last one before the blade, and so gets its splat here. */
 static bool needs_splat(const splitting *job, const int index[3], const int within[3],
                         bool *vacates)
 {
@@ -105,6 +112,7 @@ static void assign_keys(const splitting *job, const int index[3], trc_box cell, 
     }
 }
 
+/* Makes a subcell of the voxels whose key is `wanted`. Returns false if memory runs out. */
 static bool add_subcell(const splitting *job, const int index[3], trc_box cell, trc_box voxels,
                         int32_t wanted)
 {
@@ -150,16 +158,18 @@ bool trc_split_cut_cells(const trc_embedding *embedding, trc_embedded_brick *bri
     size_t most = (size_t)(stride[0] + 1) * (stride[1] + 1) * (stride[2] + 1);
     splitting job = {
         .embedding = embedding, .brick = brick, .keys = calloc(most, sizeof *job.keys)};
-    bool fits = trc_find_owners(embedding, brick, &job.owners) && job.keys;
+    bool has_memory = trc_find_owners(embedding, brick, &job.owners) && job.keys;
     TRC_FOR_BOX (index, brick->cut_cells)
-        if (fits && lattice->cells[trc_node_at(lattice, index)] == TRC_CELL_CUT)
-            fits = split_cell(&job, index);
+        if (has_memory && lattice->cells[trc_node_at(lattice, index)] == TRC_CELL_CUT)
+            has_memory = split_cell(&job, index);
     free(job.owners.voxels);
     free(job.keys);
-    return fits;
+    return has_memory;
 }
 
-/* Adds what `node` expects of each corner that is no member, from its own intact links. */
+/* Extrapolates the displacement of `node` to each corner that is not a member, by the slopes along
+ * the node's intact links. It adds the results to a weighted sum. `from` is the node's index
+ * relative to the cell. */
 static void extrapolate(const trc_displacement_field *field, ptrdiff_t node, const int from[3],
                         trc_subcell *subcell, float weights[8])
 {
@@ -167,7 +177,7 @@ static void extrapolate(const trc_displacement_field *field, ptrdiff_t node, con
     int links = lattice->links[node] & TRC_IS_RIGID ? 0 : lattice->links[node];
     float slopes[3][3];
     for (int along = 0; along < 3; along++) {
-        int down = links >> 2 * along & 1, up = links >> (2 * along + 1) & 1;
+        int down = (links & trc_link_down(along)) != 0, up = (links & trc_link_up(along)) != 0;
         for (int axis = 0; axis < 3; axis++) {
             const float *here = field->displacement[axis] + node;
             slopes[axis][along] =
@@ -180,7 +190,8 @@ static void extrapolate(const trc_displacement_field *field, ptrdiff_t node, con
             continue;
         float x = (float)((corner & 1) - from[0]), y = (float)((corner >> 1 & 1) - from[1]),
               z = (float)((corner >> 2) - from[2]), squared = x * x + y * y + z * z;
-        /* The nearest all but decides, so that neighbouring cells agree. */
+        /* The weight falls with the sixth power of distance. The nearest node then dominates, so
+         * neighbouring cells agree. */
         float weight = 1 / (squared * squared * squared + 0x1p-10F);
         weights[corner] += weight;
         for (int axis = 0; axis < 3; axis++)
@@ -202,7 +213,8 @@ static void bound(trc_subcell *subcell, const trc_lattice *lattice)
             most = shift > most ? shift : most;
         }
         subcell->moves |= least != 0 || most != 0;
-        /* Patches are drawn a few voxels wide, and stretched. The voxels' own place counts too. */
+        /* Splats are a few voxels wide, and wider where they are stretched. The bounds also include
+         * where they were at rest. */
         float margin = 4 + 2 * (most - least);
         int first = (subcell->index[axis] - 1) * stride[axis];
         subcell->bounds.low[axis] = first + (int)((least < 0 ? least : 0) - margin);

@@ -11,7 +11,8 @@ typedef struct extremes {
     trc_floats least[3], most[3];
 } extremes;
 
-/* A bit for each of a row's nodes, and the one after them, that has moved. */
+/* Returns a bit for each node that has moved, among the 17 that are corners of a row's cells. It
+ * also widens `found` to cover their displacements. */
 TRC_INLINE uint32_t scan_row(const trc_displacement_field *field, ptrdiff_t first, int axes,
                              extremes *found)
 {
@@ -37,7 +38,7 @@ TRC_INLINE uint32_t intact_cells(const trc_lattice *lattice, ptrdiff_t first)
     return intact;
 }
 
-/* A bit for each of a row's nodes, and the one after them, that is rigid. */
+/* Returns a bit for each rigid node, among the 17 that are corners of a row's cells. */
 TRC_INLINE uint32_t rigid_nodes(const trc_lattice *lattice, ptrdiff_t first)
 {
     uint32_t rigid = (uint32_t)(lattice->links[first + TRC_BRICK_WIDTH] / TRC_IS_RIGID)
@@ -62,6 +63,7 @@ static void find_cells_on_bone(const trc_lattice *lattice, trc_box indices,
     }
 }
 
+/* Sets the `moving`, `on_bone`, `vacated` and `bounds` of brick `number`. */
 static void bound_intact_cells(const trc_displacement_field *field, int number,
                                trc_embedded_brick *brick)
 {

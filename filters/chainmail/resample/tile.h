@@ -1,6 +1,9 @@
-/* One thread's part of the canvas. Moved cells and patches are drawn forwards into it, and so cover
- * all that they should even where tissue folds. Each voxel that one covers is a *hit*. Hits are
- * sampled in batches, and the greatest value at a voxel wins. */
+/* A tile is a box of the output that one thread draws. Moved cells and splats are rasterised into
+ * it, so they cover all that they should even where tissue folds. Each voxel that one of them
+ * covers gives a *fragment*. Fragments are sampled in batches, and the greatest value at a voxel
+ * wins, as in a depth test.
+ *
+ * A *slot* is a voxel's offset in the tile's `values`. */
 #ifndef TRC_CHAINMAIL_RESAMPLE_TILE_H
 #define TRC_CHAINMAIL_RESAMPLE_TILE_H
 
@@ -14,23 +17,26 @@ enum {
 };
 
 typedef struct trc_voxel_fragments {
-    int32_t slots[TRC_FRAGMENT_BATCH];    /* in the tile */
-    float offsets[3][TRC_FRAGMENT_BATCH]; /* from there to the source, in voxels */
+    int32_t slots[TRC_FRAGMENT_BATCH];    /* the voxel that each fragment covers */
+    float offsets[3][TRC_FRAGMENT_BATCH]; /* from that voxel to its source, in voxels */
     int count;
 
-    /* For patches only. */
+    /* The other fields are used only while splats are drawn. */
     bool from_splats;
     const trc_voxel_splat *splats[TRC_FRAGMENT_BATCH];
-    float coverages[TRC_FRAGMENT_BATCH]; /* the share that is not air; negative if outside a face */
-    float fringes[TRC_FRAGMENT_BATCH];   /* 1 for a hit that gives way to any tissue, else 0 */
-    bool from_moving;                    /* whether any patch of this batch moves */
+    /* The fraction of each fragment that is not air. It is negated outside a cut plane. */
+    float coverages[TRC_FRAGMENT_BATCH];
+    /* 1 for a fragment at the rim of its splat, which gives way to any tissue, and otherwise 0. */
+    float fringes[TRC_FRAGMENT_BATCH];
+    bool from_moving; /* whether any splat in this batch moves */
 } trc_voxel_fragments;
 
 typedef struct trc_voxel_tile {
     const trc_deformed_output *output;
     trc_box box;
-    /* The winning value so far: minus infinity where tissue has left, and NaN where the voxel has
-     * not moved and nothing has hit it. */
+    /* The winning value so far at each voxel. It is minus infinity where tissue has left, and
+     * infinity where tissue at rest has been found. It is NaN where the voxel has not moved and no
+     * fragment has won. */
     float values[TRC_VOXEL_TILE_SLOTS + TRC_LANES];
     trc_voxel_fragments fragments;
 } trc_voxel_tile;
