@@ -1,3 +1,4 @@
+/* A small operation with every kind of cut and constraint, for the promises and the fuzzer. */
 #include "chainmail/chainmail.h"
 #include "cases/cases.h"
 

@@ -27,7 +27,8 @@ paper_case paper_case_for(const trc_volume *scan, const int stride[3], double so
     int width = scan->size[0] / stride[0], height = scan->size[1] / stride[1];
     pull.grab[1] = height / 2;
     pull.grab[2] = scan->size[2] / stride[2] * 25 / 54;
-    /* The first tissue in reading order, from inside the head rest. */
+    /* Grabs the first node of tissue along x and then y, starting inside the scanner's head
+     * rest. */
     for (; pull.grab[1] < height; pull.grab[1]++)
         for (pull.grab[0] = width / 5; pull.grab[0] < width / 2; pull.grab[0]++)
             if (slack_at(&pull, pull.grab) >= 0)

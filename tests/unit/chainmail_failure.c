@@ -1,7 +1,8 @@
-/* What is refused, and how. */
+/* Checks that ChainMail refuses bad setups with a useful message, and recovers from that and from
+ * an abort. */
 #include "unit/operating.h"
 
-static void open_sound(chainmail_fixture *fixture)
+static void open_valid(chainmail_fixture *fixture)
 {
     patient *patient = patient_open(40, 10, 10);
     patient_fill(patient, (trc_box){{0, 0, 0}, {20, 10, 10}}, 0);
@@ -14,42 +15,47 @@ static void open_sound(chainmail_fixture *fixture)
     update(fixture);
 }
 
-/* Afterwards the model gives what a new one would. */
+/* Checks that updating `broken` fails with `status` and a message that has `words`. Given a valid
+ * setup, the same model must then give what a new one does. */
 static void check_refusal(chainmail_fixture *broken, trc_status status, const char *words)
 {
     assert_int_equal(chainmail_fixture_update(broken), status);
     if (!strstr(broken->error.message, words))
         fail_msg("\"%s\" lacks \"%s\"", broken->error.message, words);
-    chainmail_fixture sound;
-    open_sound(&sound);
-    broken->setup = sound.setup;
+    chainmail_fixture valid;
+    open_valid(&valid);
+    broken->setup = valid.setup;
     update(broken);
-    assert_true(rigs_agree(broken, &sound));
-    chainmail_fixture_close(&sound);
+    assert_true(chainmail_fixtures_agree(broken, &valid));
+    chainmail_fixture_close(&valid);
     chainmail_fixture_close(broken);
 }
 
 #define assert_refused(edit, status, words)                                                        \
     do {                                                                                           \
-        chainmail_fixture r;                                                                       \
-        open_sound(&r);                                                                            \
+        chainmail_fixture fixture;                                                                 \
+        open_valid(&fixture);                                                                      \
         edit;                                                                                      \
-        check_refusal(&r, status, words);                                                          \
+        check_refusal(&fixture, status, words);                                                    \
     } while (0)
 
 TEST(bad_tables_are_refused_with_the_row_and_the_cause)
 {
-    assert_refused(r.pulls[0].grab[0] = 39, TRC_INVALID, "Pull 1 grabs at (39, 5, 5)");
-    assert_refused(r.pulls[0].grab[1] = -1e50, TRC_INVALID, "no tissue");
-    assert_refused(r.tissues[1].lowest = -500, TRC_INVALID, "out of order: row 2");
-    assert_refused(r.tissues[0].shear = -0.1, TRC_INVALID, "Row 1 of Tissues has the negative");
-    assert_refused(r.tissues[1].stretch = NAN, TRC_INVALID, "Row 2 of Tissues has nan in column 2");
-    assert_refused(r.pulls[0].move[2] = NAN, TRC_INVALID, "Row 1 of Pulls has nan in column 6");
-    assert_refused(r.incisions[0].depth[0] = INFINITY, TRC_INVALID, "Row 1 of Incisions");
-    assert_refused(r.releases[0].radius = -1, TRC_INVALID, "Releases has the negative radius");
-    assert_refused(r.pins[0].centre[0] = NAN, TRC_INVALID, "Row 1 of Pins");
+    assert_refused(fixture.pulls[0].grab[0] = 39, TRC_INVALID, "Pull 1 grabs at (39, 5, 5)");
+    assert_refused(fixture.pulls[0].grab[1] = -1e50, TRC_INVALID, "no tissue");
+    assert_refused(fixture.tissues[1].lowest = -500, TRC_INVALID, "out of order: row 2");
+    assert_refused(fixture.tissues[0].shear = -0.1, TRC_INVALID,
+                   "Row 1 of Tissues has the negative");
+    assert_refused(fixture.tissues[1].stretch = NAN, TRC_INVALID,
+                   "Row 2 of Tissues has nan in column 2");
+    assert_refused(fixture.pulls[0].move[2] = NAN, TRC_INVALID,
+                   "Row 1 of Pulls has nan in column 6");
+    assert_refused(fixture.incisions[0].depth[0] = INFINITY, TRC_INVALID, "Row 1 of Incisions");
+    assert_refused(fixture.releases[0].radius = -1, TRC_INVALID,
+                   "Releases has the negative radius");
+    assert_refused(fixture.pins[0].centre[0] = NAN, TRC_INVALID, "Row 1 of Pins");
     const double points[9] = {0};
-    assert_refused(r.setup.cut_surface = ((trc_surface){points, (int64_t[]){0, 1, 3}, 3, 1}),
+    assert_refused(fixture.setup.cut_surface = ((trc_surface){points, (int64_t[]){0, 1, 3}, 3, 1}),
                    TRC_INVALID, "Triangle 0");
 }
 
@@ -60,19 +66,20 @@ TEST(absurd_settings_are_refused_at_once)
     vast.index_to_world.m[1][1] = 1e100;
     assert_int_equal(trc_chainmail_lay_out(&vast, &usual, &(trc_chainmail_layout){0}, NULL),
                      TRC_INVALID);
-    assert_refused(r.setup.fraction = 1.5, TRC_INVALID, "Progress");
-    assert_refused(r.setup.relaxation = -1, TRC_INVALID, "Relaxation");
-    assert_refused(r.setup.node_stride[1] = 33, TRC_INVALID, "NodeStride");
-    assert_refused(r.setup.solver = 2, TRC_INVALID, "solver");
-    assert_refused(r.setup.pull_count = TRC_MAX_PULLS + 1, TRC_TOO_LARGE, "limit is 64");
-    assert_refused(r.pulls[0].move[0] = 1e9, TRC_TOO_LARGE, "16384");
-    assert_refused(r.pulls[0] = ((trc_pull){{15, 5, 5}, {2e3, 2e3, 2e3}, 0}), TRC_TOO_LARGE,
+    assert_refused(fixture.setup.fraction = 1.5, TRC_INVALID, "Progress");
+    assert_refused(fixture.setup.relaxation = -1, TRC_INVALID, "Relaxation");
+    assert_refused(fixture.setup.node_stride[1] = 33, TRC_INVALID, "NodeStride");
+    assert_refused(fixture.setup.solver = 2, TRC_INVALID, "solver");
+    assert_refused(fixture.setup.pull_count = TRC_MAX_PULLS + 1, TRC_TOO_LARGE, "limit is 64");
+    assert_refused(fixture.pulls[0].move[0] = 1e9, TRC_TOO_LARGE, "16384");
+    assert_refused(fixture.pulls[0] = ((trc_pull){{15, 5, 5}, {2e3, 2e3, 2e3}, 0}), TRC_TOO_LARGE,
                    "2^30");
     trc_volume huge = trc_volume_default(NULL, TRC_INT16, (int[]){2000, 2000, 2000});
     trc_chainmail_setup setup = trc_chainmail_setup_default();
     trc_chainmail_layout layout;
     assert_int_equal(trc_chainmail_lay_out(&huge, &setup, &layout, NULL), TRC_OK);
-    assert_near(layout.nodes[0], 128, 20);
+    assert_int_equal(layout.node_stride[0], 16); /* of all strides, this is nearest to 128 nodes */
+    assert_int_equal(layout.nodes[0], 126);
     setup.node_stride[0] = setup.node_stride[1] = setup.node_stride[2] = 1;
     assert_int_equal(trc_chainmail_lay_out(&huge, &setup, &layout, NULL), TRC_TOO_LARGE);
 }
@@ -84,18 +91,23 @@ static bool stop_in_time(void *reports_left, __attribute__((unused)) double frac
 
 TEST(a_model_recovers_from_an_abort_at_any_point)
 {
+    int aborts = 0;
     for (int reports = 1, left = 0; left <= 0; reports++) {
         chainmail_fixture fixture;
-        open_sound(&fixture);
+        open_valid(&fixture);
         left = reports;
         fixture.setup.progress = (trc_progress){stop_in_time, &left};
         fixture.setup.solver = reports % 2;
         fixture.tissues[0].shear = 0.4;
-        if (chainmail_fixture_update(&fixture) == TRC_ABORTED)
+        if (chainmail_fixture_update(&fixture) == TRC_ABORTED) {
+            aborts++;
             check_refusal(&fixture, TRC_ABORTED, "Aborted");
-        else
+        } else {
             chainmail_fixture_close(&fixture);
+        }
     }
+    /* Each step of relaxation reports progress, and so can be aborted. */
+    assert_at_least(aborts, trc_chainmail_setup_default().relaxation);
 }
 
 int main(void)

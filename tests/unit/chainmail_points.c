@@ -1,4 +1,5 @@
-/* Pointing at deformed tissue. */
+/* Checks picking: finding the surface under a ray, and tracing a deformed point back to the
+ * scan. */
 #include "base/sight.h"
 #include "unit/operating.h"
 
@@ -33,41 +34,42 @@ TEST(a_ray_stops_at_the_surface_of_a_ball)
     }
 }
 
-/* Each voxel's value gives away the x at which it started. */
+/* Each voxel's value is ten times the x at which it started. */
 TEST(moved_tissue_is_traced_back_to_where_it_lay)
 {
     patient *bar = patient_open(40, 12, 12);
     TRC_FOR_BOX (at, trc_box_of_size(bar->scan.size))
         *patient_voxel(bar, at) = (float)(10 * at[0]);
-    chainmail_fixture r;
-    chainmail_fixture_open(&r, &bar->scan);
-    set_stride(&r, 2);
-    add_tissue(&r, -500, 0.4);
-    cut_across(&r, (double[]){12.6, 6, 6}, 0, 0);
-    r.pins[r.setup.pin_count++] = (trc_ball){{2, 6, 6}, 3};
-    add_pull(&r, (trc_pull){{38, 6, 6}, {13, 0, 0}, 3});
-    update(&r);
+    chainmail_fixture fixture;
+    chainmail_fixture_open(&fixture, &bar->scan);
+    set_stride(&fixture, 2);
+    add_tissue(&fixture, -500, 0.4);
+    cut_across(&fixture, (double[]){12.6, 6, 6}, 0, 0);
+    fixture.pins[fixture.setup.pin_count++] = (trc_ball){{2, 6, 6}, 3};
+    add_pull(&fixture, (trc_pull){{38, 6, 6}, {13, 0, 0}, 3});
+    update(&fixture);
     int moved = 0;
     for (int x = 0; x < 50; x++) {
-        double value = chainmail_fixture_value(&r, 0, (int[]){x, 6, 5});
-        trc_origin origin = trc_chainmail_trace_back(r.model, (double[]){x, 6, 5});
+        double value = chainmail_fixture_value(&fixture, 0, (int[]){x, 6, 5});
+        trc_origin origin = trc_chainmail_trace_back(fixture.model, (double[]){x, 6, 5});
         if (value < 0 || fabs(value - 126) < 25)
             continue;
-        assert_near(origin.rest[0], value / 10, 0.3);
+        /* The resampler rounds a source to 1/128 of a voxel. */
+        assert_near(origin.rest[0], value / 10, 0.01);
         assert_true(x > 4 ? x < 7 || !origin.pinned : origin.pinned);
         moved += x - origin.rest[0] > 2;
     }
     assert_at_least(moved, 20);
 
     trc_marks marks = {0};
-    assert_int_equal(trc_chainmail_mark(r.model, &r.setup, &marks, NULL), TRC_OK);
+    assert_int_equal(trc_chainmail_mark(fixture.model, &fixture.setup, &marks, NULL), TRC_OK);
     double sum = 0, count = 0;
     for (size_t i = 0; i < marks.points.count; i++)
         if (((uint8_t(*)[3])marks.colors.items)[i][1] == 200)
             sum += ((float(*)[3])marks.points.items)[i][0], count++;
     assert_near(sum / count, 38 + 13, 0.01);
     trc_marks_free(&marks);
-    chainmail_fixture_close(&r);
+    chainmail_fixture_close(&fixture);
 }
 
 int main(void)

@@ -1,4 +1,4 @@
-/* The deformed volume. */
+/* Checks the deformed volume that ChainMail's resampler writes. */
 #include "unit/operating.h"
 
 static int rounds = 40;
@@ -70,9 +70,9 @@ TEST(a_stretched_ramp_follows_the_formula)
     chainmail_fixture_close(&fixture);
 }
 
-/* Where the values along x cross halfway to air, from `x` on. */
-static double find_face(const chainmail_fixture *fixture, int x, int y, int z, int step,
-                        double tissue)
+/* Steps along x from a voxel of `tissue`, and returns where the values are halfway to air. */
+static double find_cut_surface(const chainmail_fixture *fixture, int x, int y, int z, int step,
+                               double tissue)
 {
     double half = (tissue + AIR) / 2;
     while (value(fixture, x + step, y, z) > half)
@@ -81,7 +81,9 @@ static double find_face(const chainmail_fixture *fixture, int x, int y, int z, i
                    (value(fixture, x, y, z) - value(fixture, x + step, y, z));
 }
 
-static void check_faces(int stride, double lean_y, double lean_z, double move)
+/* Cuts a rigid block, and moves its right half by `move`. The surface that stays must lie half a
+ * voxel past the blade, and the one that moves must lie on the moved blade. */
+static void check_cut_surfaces(int stride, double lean_y, double lean_z, double move)
 {
     patient *patient = patient_open(60, 24, 24);
     trc_box all = trc_box_of_size(patient->scan.size);
@@ -106,8 +108,9 @@ static void check_faces(int stride, double lean_y, double lean_z, double move)
     for (int z = 2; z < 22; z++)
         for (int y = 2; y < 22; y++) {
             double blade = BLADE(y, z);
-            assert_near((find_face(&fixture, 2, y, z, 1, 0) - blade) / slant, 0.5, 0.12);
-            assert_near((find_face(&fixture, 58, y, z, -1, 200) - blade - move) / slant, 0, 0.25);
+            assert_near((find_cut_surface(&fixture, 2, y, z, 1, 0) - blade) / slant, 0.5, 0.12);
+            assert_near((find_cut_surface(&fixture, 58, y, z, -1, 200) - blade - move) / slant, 0,
+                        0.25);
             for (int x = 0; x < 60; x++) {
                 bool left = x<blade, right = x> blade + move;
                 if (left || x > blade + move + slant)
@@ -126,16 +129,16 @@ static void check_faces(int stride, double lean_y, double lean_z, double move)
     chainmail_fixture_close(&fixture);
 }
 
-TEST(a_cut_opens_as_clean_air_between_faces_that_follow_the_blade)
+TEST(a_cut_opens_as_clean_air_between_surfaces_that_follow_the_blade)
 {
     uint64_t seed = 4;
-    check_faces(4, 0, 0, 8);
+    check_cut_surfaces(4, 0, 0, 8);
     for (int round = 0; round < rounds / 4; round++)
-        check_faces(1 + round % 5, uniform(&seed, -0.7, 0.7), uniform(&seed, -0.7, 0.7),
-                    uniform(&seed, 6, 9));
+        check_cut_surfaces(1 + round % 5, uniform(&seed, -0.7, 0.7), uniform(&seed, -0.7, 0.7),
+                           uniform(&seed, 6, 9));
 }
 
-/* Air voxels with tissue on both sides along every axis. */
+/* Counts the voxels of air that have tissue two voxels away in all 26 directions. */
 static int count_holes(const chainmail_fixture *fixture, trc_box box)
 {
     int holes = 0;
@@ -151,7 +154,8 @@ static int count_holes(const chainmail_fixture *fixture, trc_box box)
     return holes;
 }
 
-/* Limits up to 1 fold the tissue. The cut piece is taken clear, so that its gap is no hole. */
+/* Limits of up to 1 fold the tissue. The part that is cut off is pulled well clear, so that the gap
+ * does not count as a hole. */
 TEST(no_holes_open_however_tissue_is_strained)
 {
     uint64_t seed = 5;
@@ -205,7 +209,8 @@ TEST(tissue_at_rest_keeps_its_bits_and_labels_are_never_mixed)
         chainmail_fixture fixture;
         open_at_random(&fixture, &seed);
         const trc_volume *scan = &fixture.channels[0].source;
-        /* As point data beside cell data, or the other way round. */
+        /* The labels are a voxel larger or smaller than the scan, as point data is beside cell
+         * data. */
         int size[3];
         for (int axis = 0; axis < 3; axis++)
             size[axis] = (int)fmax(scan->size[axis] + round % 3 - 1, 1);
@@ -247,14 +252,16 @@ TEST(a_release_lifts_all_the_flesh_and_none_of_the_bone)
         update(&fixture);
         TRC_FOR_BOX (at, all) {
             double found = chainmail_fixture_value(&fixture, 0, at);
-            if (HEIGHT(at) < 0 || (HEIGHT(at) > 2 && HEIGHT(at) < 9.5) || HEIGHT(at) > 13)
-                assert_near(found,
-                            HEIGHT(at) < 0    ? 1000
-                            : HEIGHT(at) < 10 ? AIR
-                            : HEIGHT(at) < 26 ? 0
-                                              : found,
-                            0);
-            assert_true(HEIGHT(at) < 0 || found <= 0);
+            /* The flesh has moved to heights from 12 to 28. Its surfaces are blurred. */
+            double height = HEIGHT(at);
+            if (height < 0)
+                assert_near(found, 1000, 0);
+            else if ((height > 2 && height < 9.5) || height > 30)
+                assert_near(found, AIR, 0);
+            else if (height > 13 && height < 26)
+                assert_near(found, 0, 0);
+            else
+                assert_true(found >= AIR && found <= 0);
         }
 #undef HEIGHT
         chainmail_fixture_close(&fixture);
@@ -295,7 +302,7 @@ static int count_values(const chainmail_fixture *fixture, int channel, double wa
     return count;
 }
 
-/* Nodes stand beyond the skin and the scan, where such a blade does not reach. */
+/* Nodes can lie outside the skin and the scan, where such a blade does not reach. */
 TEST(a_blade_that_only_just_spans_the_tissue_parts_it_cleanly)
 {
     for (int round = 0; round < 8; round++) {
@@ -345,7 +352,7 @@ TEST(no_label_is_duplicated_by_a_release_or_in_a_sliver_between_cuts)
             cut_across(&fixture, (double[]){21.2 + 2.3 * cut, 0, 0}, 0, 0);
         add_pull(&fixture, (trc_pull){{35, 9, 9}, {32, 0, 0}, 0});
         update(&fixture);
-        assert_near(count_values(&fixture, 1, 1), marked, 0.005 * marked);
+        assert_int_equal(count_values(&fixture, 1, 1), marked);
         chainmail_fixture_close(&fixture);
     }
 }
@@ -358,7 +365,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rigid_body_moved_by_whole_voxels_is_copied_in_every_type),
         cmocka_unit_test(a_stretched_ramp_follows_the_formula),
-        cmocka_unit_test(a_cut_opens_as_clean_air_between_faces_that_follow_the_blade),
+        cmocka_unit_test(a_cut_opens_as_clean_air_between_surfaces_that_follow_the_blade),
         cmocka_unit_test(no_holes_open_however_tissue_is_strained),
         cmocka_unit_test(tissue_at_rest_keeps_its_bits_and_labels_are_never_mixed),
         cmocka_unit_test(a_release_lifts_all_the_flesh_and_none_of_the_bone),

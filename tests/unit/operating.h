@@ -1,4 +1,4 @@
-/* What the ChainMail tests share. */
+/* Helpers with which the ChainMail tests set up an operation. */
 #ifndef TRC_TESTS_OPERATING_H
 #define TRC_TESTS_OPERATING_H
 
@@ -23,6 +23,7 @@ static inline void add_pull(chainmail_fixture *fixture, trc_pull pull)
     fixture->pulls[fixture->setup.pull_count++] = pull;
 }
 
+/* Adds a tissue whose stretch, compression and shear are all `limit`. */
 static inline void add_tissue(chainmail_fixture *fixture, double lowest, double limit)
 {
     fixture->tissues[fixture->setup.tissue_count++] = (trc_tissue){lowest, limit, limit, limit};
@@ -34,7 +35,8 @@ static inline void set_stride(chainmail_fixture *fixture, int stride)
         fixture->setup.node_stride[axis] = stride;
 }
 
-/* A blade through `point` that spans any patient, with the normal (1, `lean_y`, `lean_z`). */
+/* Adds an incision through `point` that spans any test scan. Its normal is (1, `lean_y`,
+ * `lean_z`). */
 static inline void cut_across(chainmail_fixture *fixture, const double point[3], double lean_y,
                               double lean_z)
 {
