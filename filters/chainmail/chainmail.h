@@ -27,7 +27,7 @@ enum {
     TRC_MAX_TISSUES = 254,
     TRC_MAX_LIMIT = 1000, /* the most stretch, compression or shear */
     TRC_MAX_PULLS = 64,
-    TRC_MAX_ROWS = 4096, /* the most incisions, and the most releases or pins */
+    TRC_MAX_ROWS = 4096, /* the most rows in each of incisions, releases and pins */
     TRC_MAX_NODE_STRIDE = 32,
     TRC_MAX_NODES = 1 << 28,
     TRC_MAX_RELAXATION = 1000,
