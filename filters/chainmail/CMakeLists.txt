@@ -1,6 +1,12 @@
 trocar_add_core(chainmail
-  SOURCES air.c blades.c canvas.c chainmail.c cuts.c depths.c faces.c holds.c lattice.c marks.c
-    mesh.c motion.c owners.c pieces.c places.c presets.c pulls.c setup.c sweep.c timestamps.c
-  KERNELS drag.c draw_cells.c draw_patches.c reduce.c relax.c report.c resolve.c sampling.c survey.c
-    tile.c
+  SOURCES chainmail.c setup.c
+    lattice/blades.c lattice/constraints.c lattice/cuts.c lattice/deep_tissue.c lattice/nodes.c
+    lattice/presets.c
+    propagate/propagate.c propagate/pulls.c propagate/sweep.c propagate/timestamps.c
+    displacement/field.c displacement/marks.c displacement/picking.c
+    resample/air.c resample/cut_planes.c resample/embed.c resample/ghosts.c resample/output.c
+    resample/owners.c resample/resample.c resample/stencil.c resample/subcells.c
+  KERNELS lattice/downsample.c propagate/drag.c propagate/relax.c displacement/report.c
+    resample/draw_cells.c resample/draw_splats.c resample/draw_tile.c resample/fragments.c
+    resample/sampling.c resample/swept_bounds.c
   DEPENDS anatomy base)

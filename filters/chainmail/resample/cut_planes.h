@@ -1,0 +1,10 @@
+/* Finds where a voxel's tissue ends at a blade or at released bone, to a fraction of a voxel. */
+#ifndef TRC_CHAINMAIL_RESAMPLE_CUT_PLANES_H
+#define TRC_CHAINMAIL_RESAMPLE_CUT_PLANES_H
+
+#include "chainmail/resample/owners.h"
+
+/* Sets the planes and the two stencils of `splat`, whose voxel must be set already. */
+void trc_find_cut_planes(const trc_owners *owners, const trc_cuts *cuts, trc_voxel_splat *splat);
+
+#endif
