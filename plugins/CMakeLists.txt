@@ -4,7 +4,8 @@ find_package(ParaView 5.11 REQUIRED COMPONENTS ${components})
 set(names ChainMail Contour Lighting RayTrace Scan ShearWarp)
 if(TROCAR_GUI AND PARAVIEW_USE_QT)
   find_package(ParaView REQUIRED COMPONENTS ${components} pqApplicationComponents)
-  # ParaView's packages name these without finding them. Only their own libraries link to them.
+  # ParaView's CMake packages refer to these targets but do not define them. Only ParaView's own
+  # libraries use them, so empty targets are enough.
   foreach(target Boost::boost LibPROJ::LibPROJ LibXml2::LibXml2 NetCDF::NetCDF hdf5::hdf5 hdf5::hdf5_hl)
     if(NOT TARGET ${target})
       add_library(${target} INTERFACE IMPORTED)
@@ -36,21 +37,22 @@ paraview_plugin_build(
 set(version ${ParaView_VERSION_MAJOR}.${ParaView_VERSION_MINOR})
 add_subdirectory(Scan/Helper)
 add_custom_target(plugins DEPENDS TrocarScanHelper)
+# ParaView opens a small loader, <Name>.so, which opens the plugin itself; see Common/Loader.c.
 foreach(plugin IN LISTS plugins)
   set(host ParaView::RemotingCore)
   if(plugin STREQUAL TrocarTools)
     set(host ParaView::pqCore)
   endif()
   set_target_properties(${plugin} PROPERTIES OUTPUT_NAME ${plugin}-paraview-${version})
-  add_library(${plugin}Doorway MODULE Common/Doorway.c)
-  set_target_properties(${plugin}Doorway PROPERTIES PREFIX "" OUTPUT_NAME ${plugin}
+  add_library(${plugin}Loader MODULE Common/Loader.c)
+  set_target_properties(${plugin}Loader PROPERTIES PREFIX "" OUTPUT_NAME ${plugin}
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/trocar/${plugin}")
-  target_link_libraries(${plugin}Doorway PRIVATE ${CMAKE_DL_LIBS})
-  target_compile_definitions(${plugin}Doorway PRIVATE
+  target_link_libraries(${plugin}Loader PRIVATE ${CMAKE_DL_LIBS})
+  target_compile_definitions(${plugin}Loader PRIVATE
     TRC_NAME="${plugin}" TRC_PARAVIEW_VERSION="${version}" TRC_PLUGIN_FILE="$<TARGET_FILE_NAME:${plugin}>"
     TRC_PARAVIEW_LIBRARY="$<TARGET_SONAME_FILE_NAME:ParaView::RemotingCore>"
     TRC_HOST_LIBRARY="$<TARGET_SONAME_FILE_NAME:${host}>")
-  add_dependencies(plugins ${plugin} ${plugin}Doorway)
+  add_dependencies(plugins ${plugin} ${plugin}Loader)
 endforeach()
 
 get_target_property(program ParaView::pvserver LOCATION)

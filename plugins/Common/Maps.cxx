@@ -14,45 +14,45 @@ namespace trocar
 namespace
 {
 template <size_t Channels>
-void addRow(std::vector<double> &rows, double value, const double *amounts)
+void addRow(std::vector<double> &rows, double value, const double *channels)
 {
     rows.push_back(value);
     for (size_t channel = 0; channel < Channels; channel++)
-        rows.push_back(std::clamp(amounts[channel], 0.0, 1.0));
+        rows.push_back(std::clamp(channels[channel], 0.0, 1.0));
 }
 
-// `straight` says that the map mixes its amounts linearly, unless a node bends it.
-template <size_t Channels, typename Map>
-std::vector<double> sample(Map *map, bool straight, bool logarithmic)
+// `linear` says that the map mixes its amounts linearly, unless a node bends it.
+template <size_t Channels, typename Function>
+std::vector<double> sample(Function *function, bool linear, bool logarithmic)
 {
     // A value, its amounts, and the midpoint and sharpness of the way to the next.
-    std::vector<std::array<double, Channels + 3>> nodes(map->GetSize());
+    std::vector<std::array<double, Channels + 3>> nodes(function->GetSize());
     for (size_t i = 0; i < nodes.size(); i++)
-        map->GetNodeValue(static_cast<int>(i), nodes[i].data());
+        function->GetNodeValue(static_cast<int>(i), nodes[i].data());
     std::vector<double> rows;
     if (nodes.empty())
         return rows;
     auto addSample = [&](double value) {
-        double amounts[Channels];
-        map->GetTable(value, value, 1, amounts);
-        addRow<Channels>(rows, value, amounts);
+        double channels[Channels];
+        function->GetTable(value, value, 1, channels);
+        addRow<Channels>(rows, value, channels);
     };
     // Just outside, a map may have other amounts for what is out of its range.
     double first = nodes.front()[0], last = nodes.back()[0];
-    auto hair = [&](double end) { return 1e-4 * (logarithmic ? std::abs(end) : last - first); };
-    addSample(first - hair(first));
-    int parts = std::clamp(2048 / map->GetSize(), 1, 128);
+    auto margin = [&](double end) { return 1e-4 * (logarithmic ? std::abs(end) : last - first); };
+    addSample(first - margin(first));
+    int parts = std::clamp(2048 / function->GetSize(), 1, 128);
     for (size_t i = 0; i < nodes.size(); i++) {
         double from = nodes[i][0];
         addRow<Channels>(rows, from, &nodes[i][1]);
-        bool bent = nodes[i][Channels + 1] != 0.5 || nodes[i][Channels + 2] != 0;
-        for (int part = 1; i + 1 < nodes.size() && (bent || !straight) && part < parts; part++) {
+        bool curved = nodes[i][Channels + 1] != 0.5 || nodes[i][Channels + 2] != 0;
+        for (int part = 1; i + 1 < nodes.size() && (curved || !linear) && part < parts; part++) {
             double to = nodes[i + 1][0], fraction = static_cast<double>(part) / parts;
             addSample(logarithmic && from > 0 ? from * std::pow(to / from, fraction)
                                               : from + (to - from) * fraction);
         }
     }
-    addSample(last + hair(last));
+    addSample(last + margin(last));
     return rows;
 }
 

@@ -1,10 +1,11 @@
-# ParaView's XML cannot include other XML, so this writes whole files to the build folder. In them,
-# @Name@ stands for Name.xml of this folder, and an Extension of GeometryRepresentation is repeated
-# for the surfaces of grids. Sets `result` to their paths.
+# Expands the given XML files into the build folder, and sets `result` to the new paths. ParaView's
+# XML has no includes, so this replaces @Name@ with the fragment Name.xml from the list below. It also
+# repeats an Extension of GeometryRepresentation for unstructured and structured grids.
 function(trocar_expand_xml result)
   set(paths)
-  foreach(name BackendDomain CameraProperties LightsDomains MirrorProperties)
-    set(fragment "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${name}.xml")
+  foreach(stem lights/LightsDomains view/BackendDomain view/CameraProperties view/MirrorProperties)
+    cmake_path(GET stem FILENAME name)
+    set(fragment "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${stem}.xml")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${fragment}")
     file(READ "${fragment}" ${name})
   endforeach()

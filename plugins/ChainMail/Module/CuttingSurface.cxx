@@ -1,6 +1,6 @@
 #include "CuttingSurface.h"
 
-#include "Common/Ranks.h"
+#include "Common/mpi/Ranks.h"
 
 #include <vtkAppendPolyData.h>
 #include <vtkCellArray.h>
@@ -45,13 +45,13 @@ trc_status CuttingSurface::read(vtkDataObject *input, trc_ranks *ranks, trc_erro
         this->triangles.assign(corners.begin(), corners.end());
     }
     std::vector<size_t> counts = {this->points.size() / 3};
-    TRC_TRY(gatherAll(ranks, &counts, error));
+    TRC_TRY(allGather(ranks, &counts, error));
     auto first =
         std::accumulate(counts.begin(), counts.begin() + (ranks ? ranks->rank : 0), size_t{0});
     for (int64_t &corner : this->triangles)
         corner += static_cast<int64_t>(first);
-    TRC_TRY(gatherAll(ranks, &this->points, error));
-    TRC_TRY(gatherAll(ranks, &this->triangles, error));
+    TRC_TRY(allGather(ranks, &this->points, error));
+    TRC_TRY(allGather(ranks, &this->triangles, error));
     if (this->triangles.empty() &&
         trc_ranks_any(ranks, input->GetNumberOfElements(vtkDataObject::POINT) > 0))
         return trc_fail(error, TRC_INVALID,

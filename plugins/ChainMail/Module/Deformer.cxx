@@ -1,7 +1,8 @@
 #include "Deformer.h"
 
-#include "Common/Arrays.h"
-#include "Common/Changes.h"
+#include "Common/pipeline/Arrays.h"
+#include "Common/pipeline/DirtyExtent.h"
+#include "Common/pipeline/RangedArray.h"
 #include "base/mpi/halo_exchange.h"
 #include "base/statistics.h"
 
@@ -33,8 +34,8 @@ bool looksLikeLabels(const trc_volume &volume, bool isScan)
 }
 
 // With the name, the component names and the roles that `original` has in `from`.
-void addLike(vtkDataArray *array, vtkDataArray *original, vtkDataSetAttributes *from,
-             vtkDataSetAttributes *to)
+void addWithAttributes(vtkDataArray *array, vtkDataArray *original, vtkDataSetAttributes *from,
+                       vtkDataSetAttributes *to)
 {
     array->SetName(original->GetName());
     array->CopyComponentNames(original);
@@ -42,6 +43,16 @@ void addLike(vtkDataArray *array, vtkDataArray *original, vtkDataSetAttributes *
     for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; role++)
         if (from->GetAttribute(role) == original)
             to->SetActiveAttribute(index, role);
+}
+
+// Returns an array of VTK's `type` that uses a pooled buffer. See newRangedArray() for `rangeBox`.
+vtkSmartPointer<vtkDataArray> wrapBuffer(void *buffer, int type, const trc_volume &shape,
+                                         trc_box rangeBox)
+{
+    vtkSmartPointer<vtkDataArray> array = newRangedArray(type, shape, rangeBox);
+    BufferPool::attach(buffer, array,
+                       static_cast<vtkIdType>(trc_box_count(trc_box_of_size(shape.size))));
+    return array;
 }
 
 vtkSmartPointer<vtkDataArray> copyOf(const trc_list &list, const char *name, int type, int width)
@@ -54,30 +65,30 @@ vtkSmartPointer<vtkDataArray> copyOf(const trc_list &list, const char *name, int
 }
 } // namespace
 
-trc_status Deformer::addArray(const Selection &selection, trc_box needed, trc_error *error)
+trc_status Deformer::addArray(const ArraySelection &selection, trc_box needed, trc_error *error)
 {
     Array added = {{}, selection.array, false};
     TRC_TRY(viewVolume(selection, &added.volume, error));
     added.labels = looksLikeLabels(added.volume.view, this->arrays.empty());
-    added.fetched = {new trc_buffer{}, [](trc_buffer *memory) {
-                         trc_buffer_free(memory);
-                         delete memory;
-                     }};
+    added.halo = {new trc_buffer{}, [](trc_buffer *memory) {
+                      trc_buffer_free(memory);
+                      delete memory;
+                  }};
     const trc_volume own = added.volume.view;
     TRC_TRY(trc_exchange_halo(&own, trc_box_intersect(needed, trc_box_of_size(own.size)),
-                              added.fetched.get(), &added.volume.view, error));
+                              added.halo.get(), &added.volume.view, error));
     this->arrays.push_back(added);
     return TRC_OK;
 }
 
-trc_status Deformer::setScan(const Selection &scan, trc_box needed, trc_error *error)
+trc_status Deformer::setScan(const ArraySelection &scan, trc_box needed, trc_error *error)
 {
-    bool lacks = scan.ranks && !trc_box_covers(this->held, needed);
-    if (!trc_ranks_any(scan.ranks, !this->core || !scan.isSameAs(this->source) || lacks))
+    bool lacksVoxels = scan.ranks && !trc_box_covers(this->held, needed);
+    if (!trc_ranks_any(scan.ranks, !this->core || !scan.isSameAs(this->source) || lacksVoxels))
         return TRC_OK;
     this->core.reset();
     this->arrays.clear();
-    this->lattice = 0;
+    this->latticeVersion = 0;
     TRC_TRY(this->addArray(scan, needed, error));
     vtkImageData *image = scan.image;
     for (bool cells : {false, true})
@@ -99,14 +110,15 @@ trc_status Deformer::solve(const trc_chainmail_setup &setup, trc_chainmail_solut
 {
     TRC_TRY(trc_chainmail_solve(this->core.get(), &setup, solution, error));
     // Other tissues have other air, so nothing that was written before can stay.
-    if (std::exchange(this->lattice, solution->lattice) != solution->lattice) {
-        this->lattices.clear();
+    if (std::exchange(this->latticeVersion, solution->lattice) != solution->lattice) {
+        this->latticePool.dropSets();
         this->extent = {0, -1, 0, -1, 0, -1};
     }
     return TRC_OK;
 }
 
-std::vector<trc_channel> Deformer::layOut(vtkImageData *output, std::vector<size_t> *sizes) const
+std::vector<trc_channel> Deformer::describeChannels(vtkImageData *output,
+                                                    std::vector<size_t> *sizes) const
 {
     std::vector<trc_channel> channels;
     for (const Array &array : this->arrays) {
@@ -124,27 +136,27 @@ std::vector<trc_channel> Deformer::layOut(vtkImageData *output, std::vector<size
     return channels;
 }
 
-trc_status Deformer::deform(const Selection &scan, vtkImageData *output, trc_progress progress,
+trc_status Deformer::deform(const ArraySelection &scan, vtkImageData *output, trc_progress progress,
                             trc_error *error)
 {
     vtkImageData *input = scan.image;
     std::vector<size_t> sizes;
-    std::vector<trc_channel> channels = this->layOut(output, &sizes);
+    std::vector<trc_channel> channels = this->describeChannels(output, &sizes);
     if (!std::equal(this->extent.begin(), this->extent.end(), output->GetExtent())) {
         output->GetExtent(this->extent.data());
-        this->volumes.clear();
+        this->volumePool.dropSets();
         for (Array &array : this->arrays)
-            array.padded.Modified();
+            array.baseline.Modified();
     }
-    Recycler::Set *set = nullptr;
-    TRC_TRY(this->volumes.take(sizes, &set, error));
+    BufferPool::Set *set = nullptr;
+    TRC_TRY(this->volumePool.takeSet(sizes, &set, error));
     for (size_t i = 0; i < channels.size(); i++)
-        channels[i].target = set->blocks[i].get();
+        channels[i].target = set->buffers[i].get();
     int before[3];
     for (size_t axis = 0; axis < 3; axis++)
         before[axis] = scan.extent[2 * axis] - this->extent[2 * axis];
     TRC_TRY(trc_chainmail_deform(this->core.get(), channels.data(),
-                                 static_cast<int>(channels.size()), before, &set->changed, progress,
+                                 static_cast<int>(channels.size()), before, &set->dirty, progress,
                                  error));
     for (bool cells : {false, true})
         for (int index = 0; index < attributesOf(input, cells)->GetNumberOfArrays(); index++)
@@ -155,17 +167,17 @@ trc_status Deformer::deform(const Selection &scan, vtkImageData *output, trc_pro
                 trc_volume shape = channels[i].source;
                 shape.ranks = nullptr; // the array is this rank's alone
                 std::copy_n(channels[i].target_size, 3, shape.size);
-                auto lent = Recycler::lend(channels[i].target, array.volume.voxels->GetDataType(),
-                                           shape, trc_box_of_size(shape.size));
-                addLike(lent, array.original, attributesOf(input, cells),
-                        attributesOf(output, cells));
-                markChange(lent, {array.padded.GetMTime(), set->changed});
+                auto wrapped = wrapBuffer(channels[i].target, array.volume.voxels->GetDataType(),
+                                          shape, trc_box_of_size(shape.size));
+                addWithAttributes(wrapped, array.original, attributesOf(input, cells),
+                                  attributesOf(output, cells));
+                setDirtyExtent(wrapped, {array.baseline.GetMTime(), set->dirty});
             }
     return TRC_OK;
 }
 
-trc_status Deformer::report(const trc_chainmail_solution &solution, vtkImageData *output,
-                            trc_error *error)
+trc_status Deformer::writeLattice(const trc_chainmail_solution &solution, vtkImageData *output,
+                                  trc_error *error)
 {
     struct Column {
         const char *name;
@@ -180,31 +192,31 @@ trc_status Deformer::report(const trc_chainmail_solution &solution, vtkImageData
     std::vector<size_t> sizes;
     for (const Column &column : columns)
         sizes.push_back(count * column.components * trc_scalar_size(column.type));
-    Recycler::Set *set = nullptr;
-    TRC_TRY(this->lattices.take(sizes, &set, error));
-    auto floats = [&](int column) { return static_cast<float *>(set->blocks[column].get()); };
+    BufferPool::Set *set = nullptr;
+    TRC_TRY(this->latticePool.takeSet(sizes, &set, error));
+    auto floats = [&](int column) { return static_cast<float *>(set->buffers[column].get()); };
     trc_chainmail_nodes nodes = {floats(0), floats(1), floats(2),
-                                 static_cast<int16_t *>(set->blocks[3].get())};
-    trc_chainmail_report(this->core.get(), &nodes, &set->changed);
+                                 static_cast<int16_t *>(set->buffers[3].get())};
+    trc_chainmail_report(this->core.get(), &nodes, &set->dirty);
     for (size_t i = 0; i < sizes.size(); i++) {
         trc_volume shape = trc_volume_default(nullptr, columns[i].type, solution.layout.nodes);
         shape.components = columns[i].components;
         // Nodes at rest are all alike, but for their tissue.
-        trc_box telling =
+        trc_box rangeBox =
             shape.type == TRC_INT16
                 ? trc_box_of_size(shape.size)
-                : trc_box_grow(trc_box_is_empty(set->changed) ? trc_box{} : set->changed, 1);
-        auto lent = Recycler::lend(set->blocks[i].get(), vtkTypeOf(shape.type), shape, telling);
-        lent->SetName(columns[i].name);
-        output->GetPointData()->AddArray(lent);
+                : trc_box_grow(trc_box_is_empty(set->dirty) ? trc_box{} : set->dirty, 1);
+        auto wrapped = wrapBuffer(set->buffers[i].get(), vtkTypeOf(shape.type), shape, rangeBox);
+        wrapped->SetName(columns[i].name);
+        output->GetPointData()->AddArray(wrapped);
     }
     output->GetPointData()->SetActiveVectors("Displacement");
     output->GetPointData()->SetActiveScalars("Strain");
     return TRC_OK;
 }
 
-trc_status Deformer::mark(const trc_chainmail_setup &setup, vtkPolyData *output,
-                          trc_error *error) const
+trc_status Deformer::writeMarkers(const trc_chainmail_setup &setup, vtkPolyData *output,
+                                  trc_error *error) const
 {
     trc_marks marks{};
     std::unique_ptr<trc_marks, void (*)(trc_marks *)> owner(&marks, trc_marks_free);

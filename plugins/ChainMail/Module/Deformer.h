@@ -2,8 +2,8 @@
 #ifndef TROCAR_CHAINMAIL_DEFORMER_H
 #define TROCAR_CHAINMAIL_DEFORMER_H
 
-#include "Common/Volume.h"
-#include "Recycler.h"
+#include "Common/pipeline/BufferPool.h"
+#include "Common/pipeline/Volume.h"
 #include "base/buffer.h"
 #include "chainmail/chainmail.h"
 
@@ -24,41 +24,43 @@ public:
 
     // These go in order, and all but the last are collective. A rank fetches the voxels in
     // `needed`.
-    trc_status setScan(const Selection &scan, trc_box needed, trc_error *error);
+    trc_status setScan(const ArraySelection &scan, trc_box needed, trc_error *error);
     trc_status solve(const trc_chainmail_setup &setup, trc_chainmail_solution *solution,
                      trc_error *error);
     // Fills `output` with the arrays of the scan, over its own extent.
-    trc_status deform(const Selection &scan, vtkImageData *output, trc_progress progress,
+    trc_status deform(const ArraySelection &scan, vtkImageData *output, trc_progress progress,
                       trc_error *error);
-    trc_status report(const trc_chainmail_solution &solution, vtkImageData *output,
-                      trc_error *error);
+    trc_status writeLattice(const trc_chainmail_solution &solution, vtkImageData *output,
+                            trc_error *error);
 
-    trc_status mark(const trc_chainmail_setup &setup, vtkPolyData *output, trc_error *error) const;
+    trc_status writeMarkers(const trc_chainmail_setup &setup, vtkPolyData *output,
+                            trc_error *error) const;
     [[nodiscard]] const trc_chainmail *model() const { return this->core.get(); }
 
     // After a failure, when the ranks may have got unequally far.
-    void forget() { this->core.reset(); }
+    void reset() { this->core.reset(); }
 
 private:
     struct Array {
         Volume volume;
         vtkDataArray *original;
         bool labels;
-        vtkTimeStamp padded{};
-        std::shared_ptr<trc_buffer> fetched{};
+        vtkTimeStamp baseline{};
+        std::shared_ptr<trc_buffer> halo{};
     };
 
-    trc_status addArray(const Selection &selection, trc_box needed, trc_error *error);
-    std::vector<trc_channel> layOut(vtkImageData *output, std::vector<size_t> *sizes) const;
+    trc_status addArray(const ArraySelection &selection, trc_box needed, trc_error *error);
+    std::vector<trc_channel> describeChannels(vtkImageData *output,
+                                              std::vector<size_t> *sizes) const;
 
     std::vector<Array> arrays; // the scan first
-    Selection source;
+    ArraySelection source;
     trc_box held{};
     std::unique_ptr<trc_chainmail, void (*)(trc_chainmail *)> core{nullptr, trc_chainmail_destroy};
 
-    Recycler volumes, lattices;
+    BufferPool volumePool, latticePool;
     Extent extent{};
-    int lattice = 0;
+    int latticeVersion = 0;
 };
 } // namespace trocar
 #endif

@@ -1,13 +1,15 @@
 #include "vtkChainMail.h"
 
-#include "Common/Algorithms.h"
-#include "Common/Modality.h"
-#include "Common/Ranks.h"
-#include "Common/SpreadImage.h"
-#include "Common/Tables.h"
+#include "Common/mpi/DistributedImage.h"
+#include "Common/mpi/Ranks.h"
+#include "Common/pipeline/Arrays.h"
+#include "Common/pipeline/CoreRunner.h"
+#include "Common/pipeline/Modality.h"
+#include "Common/pipeline/Requests.h"
+#include "Common/pipeline/Tables.h"
 #include "CuttingSurface.h"
 #include "Deformer.h"
-#include "Grids.h"
+#include "OutputGrids.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkDoubleArray.h>
@@ -41,22 +43,23 @@ struct vtkChainMail::Internals {
     trocar::CoreRunner runner{};
     trocar::Tables tables{};
     trocar::CuttingSurface surface{};
-    trocar::SpreadImage input{};
+    trocar::DistributedImage input{};
     trocar::Deformer deformer{};
     std::vector<trc_tissue> tissues{};
     std::vector<trc_incision> incisions{};
     std::vector<trc_ball> releases{}, pins{};
     std::vector<trc_pull> pulls{};
 
-    void addPlacedRows(const trc_volume &scan);
+    void addWidgetRows(const trc_volume &scan);
     trc_status makeSetup(const trc_volume &scan, trc_chainmail_setup *setup, trc_error *error);
-    trc_status fill(const trocar::Selection &scan, const trocar::Share &share,
-                    const trc_chainmail_setup &setup, vtkImageData *volume, trc_error *error);
+    trc_status writeVolume(const trocar::ArraySelection &scan, const trocar::OutputPiece &piece,
+                           const trc_chainmail_setup &setup, vtkImageData *volume,
+                           trc_error *error);
     trc_status run(vtkInformation *request, vtkInformationVector **inputs,
                    vtkInformationVector *outputs, trc_error *error);
 };
 
-void vtkChainMail::Internals::addPlacedRows(const trc_volume &scan)
+void vtkChainMail::Internals::addWidgetRows(const trc_volume &scan)
 {
     const vtkChainMail &f = this->filter;
     if (f.PlaceIncision)
@@ -79,17 +82,17 @@ trc_status vtkChainMail::Internals::makeSetup(const trc_volume &scan, trc_chainm
     TRC_TRY(this->tables.read("Releases", &this->releases, error));
     TRC_TRY(this->tables.read("Pins", &this->pins, error));
     TRC_TRY(this->tables.read("Pulls", &this->pulls, error));
-    this->addPlacedRows(scan);
-    auto point = [](const auto &rows, auto *first, int *count) {
+    this->addWidgetRows(scan);
+    auto setArray = [](const auto &rows, auto *first, int *count) {
         *first = rows.data();
         *count = static_cast<int>(rows.size());
     };
     *setup = trc_chainmail_setup_default();
-    point(this->tissues, &setup->tissues, &setup->tissue_count);
-    point(this->incisions, &setup->incisions, &setup->incision_count);
-    point(this->releases, &setup->releases, &setup->release_count);
-    point(this->pins, &setup->pins, &setup->pin_count);
-    point(this->pulls, &setup->pulls, &setup->pull_count);
+    setArray(this->tissues, &setup->tissues, &setup->tissue_count);
+    setArray(this->incisions, &setup->incisions, &setup->incision_count);
+    setArray(this->releases, &setup->releases, &setup->release_count);
+    setArray(this->pins, &setup->pins, &setup->pin_count);
+    setArray(this->pulls, &setup->pulls, &setup->pull_count);
     vtkChainMail &f = this->filter;
     setup->preset = static_cast<trc_tissue_preset>(f.Preset);
     std::copy_n(f.NodeStride, 3, setup->node_stride);
@@ -101,21 +104,22 @@ trc_status vtkChainMail::Internals::makeSetup(const trc_volume &scan, trc_chainm
     return TRC_OK;
 }
 
-trc_status vtkChainMail::Internals::fill(const trocar::Selection &scan, const trocar::Share &share,
-                                         const trc_chainmail_setup &setup, vtkImageData *volume,
-                                         trc_error *error)
+trc_status vtkChainMail::Internals::writeVolume(const trocar::ArraySelection &scan,
+                                                const trocar::OutputPiece &piece,
+                                                const trc_chainmail_setup &setup,
+                                                vtkImageData *volume, trc_error *error)
 {
     if (setup.pull_count == 0 && !scan.ranks) {
         volume->ShallowCopy(scan.image);
         return TRC_OK;
     }
     const trc_box whole = trocar::boxOf(scan.extent);
-    volume->SetExtent(trocar::extentOf(trc_box_shift(share.written, whole.low, 1)).data());
+    volume->SetExtent(trocar::extentOf(trc_box_shift(piece.written, whole.low, 1)).data());
     TRC_TRY(this->deformer.deform(scan, volume, setup.progress, error));
-    if (trc_box_is_empty(share.own))
+    if (trc_box_is_empty(piece.own))
         volume->Initialize();
-    else if (trc_box_count(share.own) < trc_box_count(share.written))
-        volume->GenerateGhostArray(trocar::extentOf(trc_box_shift(share.own, whole.low, 1)).data());
+    else if (trc_box_count(piece.own) < trc_box_count(piece.written))
+        volume->GenerateGhostArray(trocar::extentOf(trc_box_shift(piece.own, whole.low, 1)).data());
     volume->GetFieldData()->ShallowCopy(scan.image->GetFieldData());
     return TRC_OK;
 }
@@ -126,7 +130,7 @@ trc_status vtkChainMail::Internals::run(vtkInformation *request, vtkInformationV
     trc_ranks *ranks = trocar::ranksOf(request, outputs);
     vtkImageData *volume = vtkImageData::GetData(outputs, 0);
     vtkImageData *lattice = vtkImageData::GetData(outputs, 1);
-    trocar::Selection scan;
+    trocar::ArraySelection scan;
     TRC_TRY(this->input.selectChosen(&this->filter, this->filter.Component, ranks, &scan, error));
     trc_volume geometry = trocar::viewGeometry(scan.image, scan.extent, scan.cellData);
     trc_chainmail_setup setup;
@@ -137,21 +141,21 @@ trc_status vtkChainMail::Internals::run(vtkInformation *request, vtkInformationV
     // A source may have announced another geometry than it gave, and so we another extent.
     volume->SetExtent(Pipeline::GetWholeExtent(outputs->GetInformationObject(0)));
     trocar::shapeOutputs(scan.image, scan.extent, geometry, layout, volume, lattice);
-    trocar::announce(volume, outputs->GetInformationObject(0));
-    trocar::announce(lattice, outputs->GetInformationObject(1));
+    trocar::publishGeometry(volume, outputs->GetInformationObject(0));
+    trocar::publishGeometry(lattice, outputs->GetInformationObject(1));
 
     int ghostLevels =
         trocar::requestedOutput(request, outputs)->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS());
-    trocar::Share share = trocar::findShare(scan, volume, ghostLevels);
+    trocar::OutputPiece piece = trocar::findOutputPiece(scan, volume, ghostLevels);
     trc_chainmail_solution solution;
-    TRC_TRY(this->deformer.setScan(scan, trc_chainmail_sources(&layout, share.written), error));
+    TRC_TRY(this->deformer.setScan(scan, trc_chainmail_sources(&layout, piece.written), error));
     TRC_TRY(
         this->surface.view(vtkDataObject::GetData(inputs[1]), ranks, &setup.cut_surface, error));
     TRC_TRY(this->deformer.solve(setup, &solution, error));
-    TRC_TRY(this->fill(scan, share, setup, volume, error));
+    TRC_TRY(this->writeVolume(scan, piece, setup, volume, error));
     if (trocar::isRoot(ranks)) {
-        TRC_TRY(this->deformer.report(solution, lattice, error));
-        TRC_TRY(this->deformer.mark(setup, vtkPolyData::GetData(outputs, 2), error));
+        TRC_TRY(this->deformer.writeLattice(solution, lattice, error));
+        TRC_TRY(this->deformer.writeMarkers(setup, vtkPolyData::GetData(outputs, 2), error));
     } else {
         lattice->Initialize();
     }
@@ -239,15 +243,15 @@ int vtkChainMail::RequestInformation(vtkInformation * /*request*/, vtkInformatio
     trocar::Extent whole{};
     Pipeline::GetWholeExtent(inputs[0]->GetInformationObject(0), whole.data());
     volume->SetExtent(whole.data());
-    trc_volume scan = trocar::viewGeometry(input, whole, trocar::hasChosenCells(this));
+    trc_volume scan = trocar::viewGeometry(input, whole, trocar::usesCellArray(this));
     trc_chainmail_setup setup;
     trc_chainmail_layout layout = {{1, 1, 1}, {1, 1, 1}, {}, {}}, valid;
     if (this->Internal->makeSetup(scan, &setup, nullptr) == TRC_OK &&
         trc_chainmail_lay_out(&scan, &setup, &valid, nullptr) == TRC_OK)
         layout = valid;
     trocar::shapeOutputs(input, whole, scan, layout, volume, lattice);
-    trocar::announce(volume, outputs->GetInformationObject(0));
-    trocar::announce(lattice, outputs->GetInformationObject(1));
+    trocar::publishGeometry(volume, outputs->GetInformationObject(0));
+    trocar::publishGeometry(lattice, outputs->GetInformationObject(1));
     outputs->GetInformationObject(2)->Remove(Pipeline::WHOLE_EXTENT());
     trocar::mergeTimes(this, outputs);
     vtkDataObject::SetPointDataActiveScalarInfo(outputs->GetInformationObject(1), VTK_FLOAT, 1);
@@ -270,6 +274,6 @@ int vtkChainMail::RequestData(vtkInformation *request, vtkInformationVector **in
         return this->Internal->run(request, inputs, outputs, error);
     });
     if (ranks && !done)
-        this->Internal->deformer.forget();
+        this->Internal->deformer.reset();
     return 1;
 }

@@ -1,8 +1,9 @@
 #include "vtkTissuePicker.h"
 
-#include "Common/Algorithms.h"
-#include "Common/Ranks.h"
-#include "Common/SpreadImage.h"
+#include "Common/mpi/DistributedImage.h"
+#include "Common/mpi/Ranks.h"
+#include "Common/pipeline/CoreRunner.h"
+#include "Common/pipeline/Requests.h"
 #include "base/sight.h"
 #include "vtkChainMail.h"
 
@@ -51,8 +52,8 @@ int vtkTissuePicker::RequestData(vtkInformation *request, vtkInformationVector *
     trc_ranks *ranks = trocar::ranksOf(request, outputs);
     vtkChainMail *deformer = vtkChainMail::SafeDownCast(trocar::originalSource(this));
     const double *crop = this->Crop;
-    auto opacity = [](void *map, double value) {
-        return static_cast<vtkPiecewiseFunction *>(map)->GetValue(value);
+    auto opacity = [](void *function, double value) {
+        return static_cast<vtkPiecewiseFunction *>(function)->GetValue(value);
     };
     trc_look look = {opacity,
                      this->Opacity,
@@ -62,8 +63,8 @@ int vtkTissuePicker::RequestData(vtkInformation *request, vtkInformationVector *
     trocar::CoreRunner().run(this, outputs, ranks, [&](trc_error *error) {
         if (!this->Opacity)
             return trc_fail(error, TRC_INVALID, "Picking needs an opacity map.");
-        trocar::SpreadImage input;
-        trocar::Selection chosen;
+        trocar::DistributedImage input;
+        trocar::ArraySelection chosen;
         trocar::Volume volume;
         TRC_TRY(input.selectChosen(this, this->Component, ranks, &chosen, error));
         TRC_TRY(trocar::viewVolume(chosen, &volume, error));

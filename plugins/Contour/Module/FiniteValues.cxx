@@ -1,6 +1,6 @@
 #include "FiniteValues.h"
 
-#include "Common/Proxies.h"
+#include "Common/pipeline/Proxies.h"
 
 #include <vtkSMPropertyHelper.h>
 
@@ -20,7 +20,7 @@ void replaceInfinities(vtkObject *caller, unsigned long /*event*/, void * /*cont
             values.Set(i, std::copysign(1e308, values.GetAsDouble(i)));
 }
 
-void greet(vtkSMProxy *proxy)
+void onNewProxy(vtkSMProxy *proxy)
 {
     if (std::string_view(proxy->GetXMLName()) != "MarchingSquares")
         return;
@@ -31,6 +31,6 @@ void greet(vtkSMProxy *proxy)
 
 bool keepValuesFinite() noexcept
 {
-    return watchNewProxies<greet>();
+    return watchNewProxies<onNewProxy>();
 }
 } // namespace trocar

@@ -1,7 +1,8 @@
 #include "vtkMetaballs.h"
 
-#include "Common/Algorithms.h"
-#include "Common/Arrays.h"
+#include "Common/pipeline/Arrays.h"
+#include "Common/pipeline/CoreRunner.h"
+#include "Common/view/Picture.h"
 #include "contour/metaballs.h"
 
 #include <vtkImageData.h>

@@ -1,7 +1,7 @@
 #include "vtkOutlineSVGWriter.h"
 
-#include "Common/Algorithms.h"
-#include "Common/Arrays.h"
+#include "Common/pipeline/Arrays.h"
+#include "Common/pipeline/Requests.h"
 #include "contour/svg.h"
 
 #include <vtkCellData.h>

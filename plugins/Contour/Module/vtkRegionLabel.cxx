@@ -1,7 +1,7 @@
 #include "vtkRegionLabel.h"
 
-#include "Common/Algorithms.h"
-#include "Common/Ranks.h"
+#include "Common/mpi/Ranks.h"
+#include "Common/pipeline/CoreRunner.h"
 
 #include <vtkDoubleArray.h>
 #include <vtkObjectFactory.h>
@@ -69,7 +69,7 @@ int vtkRegionLabel::RequestData(vtkInformation *request, vtkInformationVector **
     trocar::CoreRunner().run(this, outputs, ranks, [&](trc_error *error) {
         std::vector<Region> regions;
         TRC_TRY(findLargest(vtkTable::GetData(inputs[0]), &regions, error));
-        TRC_TRY(trocar::gatherAll(ranks, &regions, error));
+        TRC_TRY(trocar::allGather(ranks, &regions, error));
         bool measured =
             trc_ranks_any(ranks, vtkTable::GetData(inputs[0])->GetNumberOfColumns() > 0);
         vtkNew<vtkStringArray> text;

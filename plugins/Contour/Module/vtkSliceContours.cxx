@@ -1,10 +1,11 @@
 #include "vtkSliceContours.h"
 
-#include "Common/Algorithms.h"
-#include "Common/Arrays.h"
-#include "Common/Modality.h"
-#include "Common/Ranks.h"
-#include "Common/SpreadImage.h"
+#include "Common/mpi/DistributedImage.h"
+#include "Common/mpi/Ranks.h"
+#include "Common/pipeline/Arrays.h"
+#include "Common/pipeline/CoreRunner.h"
+#include "Common/pipeline/Modality.h"
+#include "Common/pipeline/Requests.h"
 #include "FiniteValues.h"
 #include "contour/contour.h"
 
@@ -32,7 +33,7 @@ trc_status failForMemory(trc_error *error)
 }
 
 trc_status writeContours(trc_contourer *contourer, trc_contours contours, bool lines,
-                         trocar::Pool *pool, vtkPolyData *output, trc_error *error)
+                         trocar::BufferPool *pool, vtkPolyData *output, trc_error *error)
 {
     size_t count = contours.cell_count;
     auto positions =
@@ -56,7 +57,7 @@ trc_status writeContours(trc_contourer *contourer, trc_contours contours, bool l
     return TRC_OK;
 }
 
-bool writeTable(const trc_contour_summary &summary, trocar::Pool *pool, vtkTable *table)
+bool writeTable(const trc_contour_summary &summary, trocar::BufferPool *pool, vtkTable *table)
 {
     auto add = [&](const char *name, int type, auto **rows) {
         auto column = trocar::newRows(name, type, summary.region_count, rows, pool);
@@ -95,17 +96,17 @@ bool writeVolumes(const trc_contour_summary &summary, vtkPolyData *output, vtkTa
 struct vtkSliceContours::Internals {
     vtkSliceContours &filter;
     trocar::CoreRunner runner{};
-    trocar::Pool pool{};
-    trocar::SpreadImage input{};
+    trocar::BufferPool pool{};
+    trocar::DistributedImage input{};
     std::unique_ptr<trc_contourer, void (*)(trc_contourer *)> core{nullptr, trc_contourer_destroy};
 
-    [[nodiscard]] trc_contour_request ask(const trc_volume &volume,
-                                          const trocar::Extent &extent) const;
+    [[nodiscard]] trc_contour_request makeRequest(const trc_volume &volume,
+                                                  const trocar::Extent &extent) const;
     trc_status run(vtkPolyData *output, vtkTable *table, trc_ranks *ranks, trc_error *error);
 };
 
-trc_contour_request vtkSliceContours::Internals::ask(const trc_volume &volume,
-                                                     const trocar::Extent &extent) const
+trc_contour_request vtkSliceContours::Internals::makeRequest(const trc_volume &volume,
+                                                             const trocar::Extent &extent) const
 {
     vtkSliceContours &f = this->filter;
     trc_contour_request request = trc_contour_request_default(&volume);
@@ -138,7 +139,7 @@ trc_contour_request vtkSliceContours::Internals::ask(const trc_volume &volume,
 trc_status vtkSliceContours::Internals::run(vtkPolyData *output, vtkTable *table, trc_ranks *ranks,
                                             trc_error *error)
 {
-    trocar::Selection chosen;
+    trocar::ArraySelection chosen;
     trocar::Volume volume;
     TRC_TRY(this->input.selectChosen(&this->filter, this->filter.Component, ranks, &chosen, error));
     TRC_TRY(trocar::viewVolume(chosen, &volume, error));
@@ -147,7 +148,7 @@ trc_status vtkSliceContours::Internals::run(vtkPolyData *output, vtkTable *table
         TRC_TRY(trc_contourer_create(&made, error));
         this->core.reset(made);
     }
-    trc_contour_request request = this->ask(volume.view, chosen.extent);
+    trc_contour_request request = this->makeRequest(volume.view, chosen.extent);
     request.modality = trocar::statedModality(chosen);
     trc_contour_summary summary;
     TRC_TRY(trc_contourer_run(this->core.get(), &request, &summary, error));

@@ -2,4 +2,4 @@ vtk_module_add_module(Trocar::LightingAdapters
   FORCE_STATIC
   CLASSES vtkLamp vtkMultiLight vtkSMLitPLYInitializationHelper vtkUnlitRepresentation
   SOURCES Normals.cxx)
-vtk_module_link(Trocar::LightingAdapters PRIVATE TrocarCommon Trocar::lighting)
+vtk_module_link(Trocar::LightingAdapters PRIVATE TrocarScene Trocar::lighting)

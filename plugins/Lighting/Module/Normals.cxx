@@ -1,6 +1,6 @@
 #include "Normals.h"
 
-#include "Common/Arrays.h"
+#include "Common/pipeline/Arrays.h"
 #include "lighting/normals.h"
 
 #include <vtkCellTypes.h>
@@ -18,7 +18,7 @@ namespace trocar
 {
 namespace
 {
-struct Sums {
+struct NormalSums {
     vtkSmartPointer<vtkDataArray> array;
     float (*rows)[3] = nullptr;
     size_t count = 0;
@@ -36,13 +36,13 @@ struct Sums {
 
     void addPolygons(vtkPolyData *surface) const
     {
-        vtkSmartPointer<vtkDataArray> plain;
-        trc_polygons polygons = viewCells(surface, surface->GetPolys(), &plain);
+        vtkSmartPointer<vtkDataArray> storage;
+        trc_polygons polygons = viewCells(surface, surface->GetPolys(), &storage);
         trc_add_face_normals(&polygons, this->rows);
     }
 };
 
-trc_status ofFaces(vtkPolyData *surface, Sums *sums, trc_error *error)
+trc_status computeForPolyData(vtkPolyData *surface, NormalSums *sums, trc_error *error)
 {
     if (surface->GetNumberOfPolys() + surface->GetNumberOfStrips() == 0)
         return TRC_OK;
@@ -70,33 +70,33 @@ bool isInsideOut(vtkPointSet *grid, vtkPolyData *outside)
         if (unsigned char type = types->GetCellType(i);
             type != VTK_EMPTY_CELL && vtkCellTypes::GetDimension(type) < 3)
             return false;
-    vtkSmartPointer<vtkDataArray> plain;
-    trc_polygons polygons = viewCells(outside, outside->GetPolys(), &plain);
+    vtkSmartPointer<vtkDataArray> storage;
+    trc_polygons polygons = viewCells(outside, outside->GetPolys(), &storage);
     return trc_enclosed_volume(&polygons) < 0;
 }
 
 // Those of the outside; zero within.
-trc_status ofGrid(vtkPointSet *grid, Sums *sums, trc_error *error)
+trc_status computeForGrid(vtkPointSet *grid, NormalSums *sums, trc_error *error)
 {
     // The filter's own numbers are not the grid's if its cells are curved.
-    vtkNew<vtkDoubleArray> numbers;
-    numbers->SetNumberOfValues(grid->GetNumberOfPoints());
-    std::iota(numbers->Begin(), numbers->End(), 0.0);
+    vtkNew<vtkDoubleArray> pointIds;
+    pointIds->SetNumberOfValues(grid->GetNumberOfPoints());
+    std::iota(pointIds->Begin(), pointIds->End(), 0.0);
     auto bare = vtk::TakeSmartPointer(grid->NewInstance());
     bare->CopyStructure(grid);
-    bare->GetPointData()->SetScalars(numbers);
+    bare->GetPointData()->SetScalars(pointIds);
     vtkNew<vtkDataSetSurfaceFilter> filter;
     filter->SetInputData(bare);
     filter->Update();
     vtkPolyData *outside = filter->GetOutput();
-    Sums outer;
-    TRC_TRY(ofFaces(outside, &outer, error));
-    auto *owners = vtkDoubleArray::SafeDownCast(outside->GetPointData()->GetScalars());
-    if (!outer.array || !owners)
+    NormalSums outer;
+    TRC_TRY(computeForPolyData(outside, &outer, error));
+    auto *gridIds = vtkDoubleArray::SafeDownCast(outside->GetPointData()->GetScalars());
+    if (!outer.array || !gridIds)
         return TRC_OK;
     TRC_TRY(sums->start(grid, error));
     // A structured grid's edges come once for each side, and curved cells may add points between.
-    trc_add_to_owners(outer.rows, owners->GetPointer(0), outer.count, sums->rows, sums->count);
+    trc_add_to_owners(outer.rows, gridIds->GetPointer(0), outer.count, sums->rows, sums->count);
     trc_finish_normals(sums->rows, sums->count, isInsideOut(grid, outside) ? -1 : 1);
     return TRC_OK;
 }
@@ -108,14 +108,15 @@ trc_status Normals::find(vtkPointSet *surface, vtkSmartPointer<vtkDataArray> *no
     *normals = findNormals(surface);
     if (*normals)
         return TRC_OK;
-    vtkSmartPointer<vtkDataArray> &known = this->computed.from(surface);
-    if (!known) {
-        Sums sums;
+    vtkSmartPointer<vtkDataArray> &cached = this->computed.entryFor(surface);
+    if (!cached) {
+        NormalSums sums;
         auto *polygons = vtkPolyData::SafeDownCast(surface);
-        TRC_TRY(polygons ? ofFaces(polygons, &sums, error) : ofGrid(surface, &sums, error));
-        known = sums.array;
+        TRC_TRY(polygons ? computeForPolyData(polygons, &sums, error)
+                         : computeForGrid(surface, &sums, error));
+        cached = sums.array;
     }
-    *normals = known;
+    *normals = cached;
     return TRC_OK;
 }
 } // namespace trocar

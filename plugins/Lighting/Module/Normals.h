@@ -2,7 +2,7 @@
 #ifndef TROCAR_LIGHTING_NORMALS_H
 #define TROCAR_LIGHTING_NORMALS_H
 
-#include "Common/Derived.h"
+#include "Common/pipeline/Cache.h"
 #include "base/status.h"
 
 #include <vtkDataArray.h>
@@ -21,7 +21,7 @@ public:
     void prune() { this->computed.prune(); }
 
 private:
-    Derived<vtkDataArray> computed;
+    Cache<vtkDataArray> computed;
 };
 } // namespace trocar
 #endif

@@ -1,10 +1,11 @@
 #include "vtkMultiLight.h"
 
-#include "Common/Algorithms.h"
-#include "Common/Arrays.h"
-#include "Common/Lights.h"
-#include "Common/Ranks.h"
-#include "Common/World.h"
+#include "Common/lights/Lights.h"
+#include "Common/mpi/Ranks.h"
+#include "Common/pipeline/Arrays.h"
+#include "Common/pipeline/CoreRunner.h"
+#include "Common/pipeline/Requests.h"
+#include "Common/scene/World.h"
 #include "Normals.h"
 #include "lighting/rigs.h"
 #include "raytrace/shadows.h"
@@ -88,7 +89,7 @@ struct vtkMultiLight::Internals {
     trocar::InputLights lights{};
     trocar::Normals normals{};
     trocar::World world{};
-    trocar::Pool pool{};
+    trocar::BufferPool pool{};
     trc_light rig[TRC_MOST_RIG_LIGHTS]{};
     trc_ranks *ranks = nullptr;
     bool anyNormals = false, anyColors = false;
@@ -98,30 +99,32 @@ struct vtkMultiLight::Internals {
         return !this->filter.DiffuseArray.empty() && this->filter.DiffuseArray != "None";
     }
 
-    trc_status illuminate(const std::vector<Surface> &surfaces, trc_illumination *all,
-                          trc_error *error);
+    trc_status setUpIllumination(const std::vector<Surface> &surfaces,
+                                 trc_illumination *illumination, trc_error *error);
     trc_status buildWorld(std::vector<Surface> *surfaces, trc_error *error);
-    trc_status light(const Surface &surface, trc_illumination all, trc_error *error);
+    trc_status lightSurface(const Surface &surface, trc_illumination illumination,
+                            trc_error *error);
     trc_status run(vtkDataObject *input, vtkDataObject *output, trc_error *error);
 };
 
-trc_status vtkMultiLight::Internals::illuminate(const std::vector<Surface> &surfaces,
-                                                trc_illumination *all, trc_error *error)
+trc_status vtkMultiLight::Internals::setUpIllumination(const std::vector<Surface> &surfaces,
+                                                       trc_illumination *illumination,
+                                                       trc_error *error)
 {
     vtkMultiLight &f = this->filter;
-    std::copy_n(f.GlobalAmbient, 3, all->global_ambient);
-    std::copy_n(f.EmissionColor, 3, all->material.emission);
-    std::copy_n(f.AmbientColor, 3, all->material.ambient);
-    std::copy_n(f.DiffuseColor, 3, all->material.diffuse);
-    std::copy_n(f.SpecularColor, 3, all->material.specular);
-    std::copy_n(f.EyePosition, 3, all->eye);
-    all->material.shininess = f.Shininess;
-    all->material.model = static_cast<trc_highlight>(f.Model);
-    all->two_sided = f.TwoSided;
-    all->progress = trocar::progressOf(&f);
+    std::copy_n(f.GlobalAmbient, 3, illumination->global_ambient);
+    std::copy_n(f.EmissionColor, 3, illumination->material.emission);
+    std::copy_n(f.AmbientColor, 3, illumination->material.ambient);
+    std::copy_n(f.DiffuseColor, 3, illumination->material.diffuse);
+    std::copy_n(f.SpecularColor, 3, illumination->material.specular);
+    std::copy_n(f.EyePosition, 3, illumination->eye);
+    illumination->material.shininess = f.Shininess;
+    illumination->material.model = static_cast<trc_highlight>(f.Model);
+    illumination->two_sided = f.TwoSided;
+    illumination->progress = trocar::progressOf(&f);
     TRC_TRY(this->lights.update(&f, 1, this->ranks, error));
-    all->lights = this->lights.all().data();
-    all->light_count = static_cast<int>(this->lights.all().size());
+    illumination->lights = this->lights.all().data();
+    illumination->light_count = static_cast<int>(this->lights.all().size());
     if (f.GetNumberOfInputConnections(1) > 0)
         return TRC_OK;
     vtkBoundingBox around;
@@ -129,12 +132,12 @@ trc_status vtkMultiLight::Internals::illuminate(const std::vector<Surface> &surf
         trocar::addFinitePoints(surface.input->GetPoints(), &around);
     double bounds[6];
     around.GetBounds(bounds);
-    TRC_TRY(trocar::uniteBounds(this->ranks, bounds, error));
+    TRC_TRY(trocar::allReduceBounds(this->ranks, bounds, error));
     if (surfaces.empty())
         return TRC_OK;
-    all->lights = this->rig;
-    return trc_rig_make(static_cast<trc_rig>(f.Rig), bounds, all->eye, this->rig, &all->light_count,
-                        error);
+    illumination->lights = this->rig;
+    return trc_rig_make(static_cast<trc_rig>(f.Rig), bounds, illumination->eye, this->rig,
+                        &illumination->light_count, error);
 }
 
 trc_status vtkMultiLight::Internals::buildWorld(std::vector<Surface> *surfaces, trc_error *error)
@@ -143,25 +146,25 @@ trc_status vtkMultiLight::Internals::buildWorld(std::vector<Surface> *surfaces, 
         this->world = {};
         return TRC_OK;
     }
-    std::vector<trocar::Piece> pieces;
+    std::vector<trocar::Instance> instances;
     for (Surface &surface : *surfaces) {
-        pieces.push_back({this->world.surfaceOf(surface.input), trc_matrix_identity(), false});
+        instances.push_back({this->world.surfaceOf(surface.input), trc_matrix_identity(), false});
         // The outside of a grid has points of its own.
-        if (pieces.back().surface->GetPoints() != surface.input->GetPoints()) {
-            pieces.push_back(pieces.back());
-            pieces.back().surface = vtkSmartPointer<vtkPolyData>::New();
-            pieces.back().surface->SetPoints(surface.input->GetPoints());
+        if (instances.back().surface->GetPoints() != surface.input->GetPoints()) {
+            instances.push_back(instances.back());
+            instances.back().surface = vtkSmartPointer<vtkPolyData>::New();
+            instances.back().surface->SetPoints(surface.input->GetPoints());
         }
-        surface.part = static_cast<int>(pieces.size()) - 1;
+        surface.part = static_cast<int>(instances.size()) - 1;
     }
-    return this->world.update(pieces, this->ranks, error);
+    return this->world.update(instances, this->ranks, error);
 }
 
-trc_status vtkMultiLight::Internals::light(const Surface &surface, trc_illumination all,
-                                           trc_error *error)
+trc_status vtkMultiLight::Internals::lightSurface(const Surface &surface,
+                                                  trc_illumination illumination, trc_error *error)
 {
     vtkIdType count = surface.input->GetNumberOfPoints();
-    vtkSmartPointer<vtkDataArray> normals, plain[3];
+    vtkSmartPointer<vtkDataArray> normals, storage[3];
     TRC_TRY(this->normals.find(surface.input, &normals, error));
     vtkDataArray *tints =
         this->wantsColors()
@@ -176,19 +179,20 @@ trc_status vtkMultiLight::Internals::light(const Surface &surface, trc_illuminat
     this->anyNormals |= normals != nullptr;
     this->anyColors |= tints != nullptr;
     trc_vertices vertices = {static_cast<size_t>(count),
-                             trocar::viewTuples(surface.input->GetPoints()->GetData(), &plain[0]),
-                             trocar::viewTuples(normals, &plain[1]),
-                             trocar::viewTuples(tints, &plain[2])};
+                             trocar::viewTuples(surface.input->GetPoints()->GetData(), &storage[0]),
+                             trocar::viewTuples(normals, &storage[1]),
+                             trocar::viewTuples(tints, &storage[2])};
     if (this->filter.Shadows)
         TRC_TRY(trc_world_shadows(this->world.core().get(),
                                   this->world.firstOwnPart() + surface.part, &vertices,
-                                  all.progress, &all.shadows, error));
+                                  illumination.progress, &illumination.shadows, error));
     auto colors = this->pool.newArray("Color", VTK_UNSIGNED_CHAR, 3, count);
     auto irradiance = this->pool.newArray("Irradiance", VTK_FLOAT, 1, count);
     if (!colors || !irradiance)
         return trc_fail(error, TRC_NO_MEMORY,
                         "Not enough memory for the colours. Close other data.");
-    TRC_TRY(trc_light_vertices(&all, &vertices, static_cast<uint8_t *>(colors->GetVoidPointer(0)),
+    TRC_TRY(trc_light_vertices(&illumination, &vertices,
+                               static_cast<uint8_t *>(colors->GetVoidPointer(0)),
                                static_cast<float *>(irradiance->GetVoidPointer(0)), error));
     vtkPointData *arrays = surface.output->GetPointData();
     if (normals && !arrays->GetNormals() && normals->GetNumberOfComponents() == 3)
@@ -203,13 +207,13 @@ trc_status vtkMultiLight::Internals::run(vtkDataObject *input, vtkDataObject *ou
                                          trc_error *error)
 {
     std::vector<Surface> surfaces;
-    trc_illumination all = {};
+    trc_illumination illumination = {};
     TRC_TRY(copySurfaces(input, output, &surfaces, error));
-    TRC_TRY(this->illuminate(surfaces, &all, error));
+    TRC_TRY(this->setUpIllumination(surfaces, &illumination, error));
     TRC_TRY(this->buildWorld(&surfaces, error));
     this->anyNormals = this->anyColors = !trc_ranks_any(this->ranks, !surfaces.empty());
     for (const Surface &surface : surfaces)
-        TRC_TRY(this->light(surface, all, error));
+        TRC_TRY(this->lightSurface(surface, illumination, error));
     this->normals.prune();
     this->pool.trim();
     if (!trc_ranks_any(this->ranks, this->anyNormals))

@@ -1,6 +1,6 @@
 #include "ReaderClient.h"
 
-#include "Common/Proxies.h"
+#include "Common/pipeline/Proxies.h"
 
 #include <vtkDataObject.h>
 #include <vtkPVDataInformation.h>
@@ -67,7 +67,7 @@ void chooseMapping(vtkObject *caller, unsigned long /*event*/, void * /*context*
     display->UpdateProperty("MapScalars");
 }
 
-void greet(vtkSMProxy *proxy)
+void onNewProxy(vtkSMProxy *proxy)
 {
     std::string_view name = proxy->GetXMLName();
     if (name == "NFFReader")
@@ -81,6 +81,6 @@ void greet(vtkSMProxy *proxy)
 
 bool watchReaders() noexcept
 {
-    return watchNewProxies<greet>();
+    return watchNewProxies<onNewProxy>();
 }
 } // namespace trocar

@@ -1,7 +1,7 @@
 #include "Scene.h"
 
-#include "Common/Ranks.h"
-#include "Common/SceneFields.h"
+#include "Common/mpi/Ranks.h"
+#include "SettingsFields.h"
 #include "lighting/lighting.h"
 
 #include <vtkDataObjectTreeRange.h>
@@ -31,13 +31,13 @@ Blocks blocksOf(vtkDataObject *input)
     return blocks;
 }
 
-trc_status Stage::find(const Blocks &blocks, trc_ranks *ranks, trc_error *error)
+trc_status SceneSettings::find(const Blocks &blocks, trc_ranks *ranks, trc_error *error)
 {
     *this = {};
     std::optional<trc_nff_stage> own;
     for (const auto &block : blocks)
         for (vtkDataSet *data : block)
-            own = own ? own : readStage(data);
+            own = own ? own : readSettings(data);
     int root = lowestRankWith(ranks, own.has_value());
     if (root == (ranks ? ranks->count : 1))
         return trc_ranks_meet(ranks, error);
@@ -47,6 +47,6 @@ trc_status Stage::find(const Blocks &blocks, trc_ranks *ranks, trc_error *error)
     TRC_TRY(trc_ranks_broadcast(ranks, root, &found, sizeof found, error));
     found.lights = nullptr;
     this->settings = found;
-    return takeFrom(ranks, root, &this->lights, error);
+    return broadcastFrom(ranks, root, &this->lights, error);
 }
 } // namespace trocar

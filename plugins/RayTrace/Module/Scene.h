@@ -19,7 +19,7 @@ using Blocks = std::vector<std::vector<vtkDataSet *>>;
 Blocks blocksOf(vtkDataObject *input);
 
 // The camera, lights and size of the first scene file that any rank has.
-struct Stage {
+struct SceneSettings {
     std::optional<trc_nff_stage> settings;
     std::vector<trc_nff_light> lights; // in place of those of the settings
 

@@ -1,9 +1,11 @@
 #include "vtkNFFReader.h"
 
-#include "Common/Algorithms.h"
-#include "Common/Arrays.h"
-#include "Common/SceneFields.h"
+#include "Common/pipeline/Arrays.h"
+#include "Common/pipeline/CoreRunner.h"
+#include "Common/pipeline/Requests.h"
+#include "Common/scene/ExactShapes.h"
 #include "ReaderClient.h"
+#include "SettingsFields.h"
 
 #include <vtkCellData.h>
 #include <vtkErrorCode.h>
@@ -49,10 +51,10 @@ trc_status fill(const trc_nff *scene, vtkPolyData *output, trc_error *error)
     output->GetPointData()->SetNormals(normals);
     output->GetCellData()->SetScalars(colors);
     output->GetCellData()->AddArray(materials);
-    return trocar::writeScene(trc_nff_get_stage(scene), trc_nff_get_shapes(scene),
-                              trocar::viewCells(output, faces, &positions), output)
-               ? TRC_OK
-               : trc_fail(error, TRC_NO_MEMORY, "%s", noMemory);
+    bool written = trocar::writeSettings(trc_nff_get_stage(scene), output) &&
+                   trocar::writeShapes(trc_nff_get_shapes(scene),
+                                       trocar::viewCells(output, faces, &positions), output);
+    return written ? TRC_OK : trc_fail(error, TRC_NO_MEMORY, "%s", noMemory);
 }
 } // namespace
 

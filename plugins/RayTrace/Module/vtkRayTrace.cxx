@@ -1,11 +1,14 @@
 #include "vtkRayTrace.h"
 
-#include "Common/Algorithms.h"
-#include "Common/Arrays.h"
-#include "Common/Lights.h"
-#include "Common/Ranks.h"
-#include "Common/Tables.h"
-#include "Wardrobe.h"
+#include "Common/lights/Lights.h"
+#include "Common/mpi/Ranks.h"
+#include "Common/pipeline/Arrays.h"
+#include "Common/pipeline/CoreRunner.h"
+#include "Common/pipeline/Requests.h"
+#include "Common/pipeline/Tables.h"
+#include "Common/view/Picture.h"
+#include "Materials.h"
+#include "base/camera.h"
 #include "lighting/rigs.h"
 
 #include <vtkBoundingBox.h>
@@ -28,10 +31,10 @@ std::array<double, 6> boundsOf(const std::vector<trocar::Surface> &surfaces, trc
     vtkBoundingBox box;
     std::array<double, 6> bounds = {};
     for (const trocar::Surface &surface : surfaces)
-        if (surface.piece.surface->GetNumberOfPolys() > 0)
-            trocar::addFinitePoints(surface.piece.surface->GetPoints(), &box);
+        if (surface.instance.surface->GetNumberOfPolys() > 0)
+            trocar::addFinitePoints(surface.instance.surface->GetPoints(), &box);
     box.GetBounds(bounds.data());
-    trocar::uniteBounds(ranks, bounds.data(), nullptr);
+    trocar::allReduceBounds(ranks, bounds.data(), nullptr);
     box.SetBounds(bounds.data());
     if (!box.IsValid())
         box.AddPoint(0, 0, 0);
@@ -41,8 +44,8 @@ std::array<double, 6> boundsOf(const std::vector<trocar::Surface> &surfaces, trc
 }
 
 // Each rank has traced its own rows, and left the others clear.
-trc_status uniteTurns(const trc_image &image, const trc_ray_counts &own, trc_ranks *ranks,
-                      vtkImageData *output, trc_error *error)
+trc_status mergeRankImages(const trc_image &image, const trc_ray_counts &own, trc_ranks *ranks,
+                           vtkImageData *output, trc_error *error)
 {
     std::array<double, 4> counts = {
         static_cast<double>(own.eye_hits), static_cast<double>(own.reflections),
@@ -68,7 +71,7 @@ struct vtkRayTrace::Internals {
     trocar::InputLights inputLights{};
     trocar::Tables tables{};
     std::vector<trc_light> ownLights{};
-    trocar::Stage stage{};
+    trocar::SceneSettings scene{};
     trc_ranks *ranks = nullptr;
 
     [[nodiscard]] trocar::Blocks blocks() const
@@ -82,9 +85,9 @@ struct vtkRayTrace::Internals {
     }
 
     [[nodiscard]] std::array<int, 2> size() const;
-    trc_status gather(std::vector<trocar::Surface> *surfaces, trc_error *error);
-    trc_status light(const trc_camera &camera, trc_raytrace_view *view, trc_error *error);
-    trc_status aim(const double bounds[6], trc_raytrace_view *view, trc_error *error);
+    trc_status collectSurfaces(std::vector<trocar::Surface> *surfaces, trc_error *error);
+    trc_status chooseLights(const trc_camera &camera, trc_raytrace_view *view, trc_error *error);
+    trc_status setUpView(const double bounds[6], trc_raytrace_view *view, trc_error *error);
     trc_status render(vtkImageData *output, trc_error *error);
 };
 
@@ -93,45 +96,46 @@ std::array<int, 2> vtkRayTrace::Internals::size() const
     if (this->sizeIsGiven())
         return {this->filter.ImageSize[0], this->filter.ImageSize[1]};
     std::array<int, 2> size = {512, 512};
-    if (const auto &stage = this->stage.settings)
+    if (const auto &scene = this->scene.settings)
         for (int i = 0; i < 2; i++)
-            size[i] = static_cast<int>(std::fmin(std::fmax(stage->resolution[i], 0), 1e9));
+            size[i] = static_cast<int>(std::fmin(std::fmax(scene->resolution[i], 0), 1e9));
     return size;
 }
 
-trc_status vtkRayTrace::Internals::gather(std::vector<trocar::Surface> *surfaces, trc_error *error)
+trc_status vtkRayTrace::Internals::collectSurfaces(std::vector<trocar::Surface> *surfaces,
+                                                   trc_error *error)
 {
     const vtkRayTrace &f = this->filter;
-    trocar::Wardrobe wardrobe = {{{f.Color[0], f.Color[1], f.Color[2]},
-                                  f.Opacity,
-                                  f.Ambient,
-                                  f.Diffuse,
-                                  f.Specular,
-                                  f.SpecularPower,
-                                  f.Reflection,
-                                  f.RefractiveIndex},
-                                 f.ColorArray == "Auto" ? "" : f.ColorArray};
-    if (this->stage.settings)
-        wardrobe.sceneAmbient = this->stage.settings->ambient;
-    TRC_TRY(this->tables.read("Materials", &wardrobe.rows, error));
-    return wardrobe.dress(this->blocks(), &this->tracer, this->ranks, surfaces, error);
+    trocar::MaterialOptions options = {{{f.Color[0], f.Color[1], f.Color[2]},
+                                        f.Opacity,
+                                        f.Ambient,
+                                        f.Diffuse,
+                                        f.Specular,
+                                        f.SpecularPower,
+                                        f.Reflection,
+                                        f.RefractiveIndex},
+                                       f.ColorArray == "Auto" ? "" : f.ColorArray};
+    if (this->scene.settings)
+        options.sceneAmbient = this->scene.settings->ambient;
+    TRC_TRY(this->tables.read("Materials", &options.rows, error));
+    return options.assign(this->blocks(), &this->tracer, this->ranks, surfaces, error);
 }
 
-trc_status vtkRayTrace::Internals::light(const trc_camera &camera, trc_raytrace_view *view,
-                                         trc_error *error)
+trc_status vtkRayTrace::Internals::chooseLights(const trc_camera &camera, trc_raytrace_view *view,
+                                                trc_error *error)
 {
     TRC_TRY(this->inputLights.update(&this->filter, 1, this->ranks, error));
     std::vector<trc_light> &own = this->ownLights;
     own.clear();
-    for (const trc_nff_light &light : this->stage.lights)
+    for (const trc_nff_light &light : this->scene.lights)
         own.push_back(trc_point_light(light.position, light.color));
     if (own.empty()) {
         // About as far out as the camera, so that they go indoors with it.
         double bounds[6],
-            reach =
+            halfSide =
                 std::sqrt(vtkMath::Distance2BetweenPoints(camera.position, camera.focal_point) / 5);
         for (int i = 0; i < 6; i++)
-            bounds[i] = camera.focal_point[i / 2] + (i % 2 ? reach : -reach);
+            bounds[i] = camera.focal_point[i / 2] + (i % 2 ? halfSide : -halfSide);
         int count = 0;
         own.resize(TRC_MOST_RIG_LIGHTS);
         TRC_TRY(
@@ -147,36 +151,36 @@ trc_status vtkRayTrace::Internals::light(const trc_camera &camera, trc_raytrace_
     return TRC_OK;
 }
 
-trc_status vtkRayTrace::Internals::aim(const double bounds[6], trc_raytrace_view *view,
-                                       trc_error *error)
+trc_status vtkRayTrace::Internals::setUpView(const double bounds[6], trc_raytrace_view *view,
+                                             trc_error *error)
 {
     const vtkRayTrace &f = this->filter;
     trc_camera camera = trocar::makeCamera(f);
-    const auto &stage = this->stage.settings;
-    if (stage && !trc_camera_is_placed(&camera) && trc_camera_is_placed(&stage->camera)) {
-        camera = stage->camera;
-        view->hither = stage->hither;
+    const auto &scene = this->scene.settings;
+    if (scene && !trc_camera_is_placed(&camera) && trc_camera_is_placed(&scene->camera)) {
+        camera = scene->camera;
+        view->hither = scene->hither;
     }
     double aspect = static_cast<double>(this->size()[0]) / this->size()[1];
     TRC_TRY(trc_camera_place(&camera, bounds, aspect, error));
     TRC_TRY(trc_camera_projection(&camera, bounds, aspect, &view->world_to_clip, error));
     if (std::any_of(f.Background, f.Background + 4, [](double x) { return x != -1; })) {
         std::copy_n(f.Background, 4, view->background);
-    } else if (stage) {
-        std::copy_n(stage->background, 3, view->background);
+    } else if (scene) {
+        std::copy_n(scene->background, 3, view->background);
         view->background[3] = 1;
     }
-    return this->light(camera, view, error);
+    return this->chooseLights(camera, view, error);
 }
 
 trc_status vtkRayTrace::Internals::render(vtkImageData *output, trc_error *error)
 {
     vtkRayTrace &f = this->filter;
     trc_image image;
-    TRC_TRY(this->stage.find(this->blocks(), this->ranks, error));
+    TRC_TRY(this->scene.find(this->blocks(), this->ranks, error));
     TRC_TRY(trocar::allocatePicture(output, this->size().data(), &image, error));
     std::vector<trocar::Surface> surfaces;
-    TRC_TRY(this->gather(&surfaces, error));
+    TRC_TRY(this->collectSurfaces(&surfaces, error));
     // A picture of the empty output that a failed reader leaves would look like a result.
     if (trc_ranks_any(this->ranks, trocar::findUpstream(&f, [](vtkAlgorithm *each) {
                           return each->GetErrorCode() != 0;
@@ -192,12 +196,12 @@ trc_status vtkRayTrace::Internals::render(vtkImageData *output, trc_error *error
     if (this->ranks)
         view.turn = this->ranks->rank, view.turns = this->ranks->count;
     view.progress = trocar::progressOf(&f);
-    TRC_TRY(this->aim(boundsOf(surfaces, this->ranks).data(), &view, error));
-    auto backend = static_cast<trocar::Backend>(f.Backend);
+    TRC_TRY(this->setUpView(boundsOf(surfaces, this->ranks).data(), &view, error));
     trc_ray_counts counts;
-    TRC_TRY(this->tracer.trace(view, image, &backend, &counts, error));
-    TRC_TRY(uniteTurns(image, counts, this->ranks, output, error));
-    trocar::addBackend(output, backend, this->ranks);
+    TRC_TRY(
+        this->tracer.trace(view, image, static_cast<trocar::Backend>(f.Backend), &counts, error));
+    TRC_TRY(mergeRankImages(image, counts, this->ranks, output, error));
+    trocar::addBackend(output, this->tracer.usedBackend(), this->ranks);
     return TRC_OK;
 }
 
@@ -245,8 +249,8 @@ int vtkRayTrace::RequestInformation(vtkInformation * /*request*/, vtkInformation
         trocar::requestWhole(inputs[0], ranks, true);
         source->Update(port);
         trc_error unreported;
-        trocar::runTogether(
-            ranks, [&](trc_error *error) { return self.stage.find(self.blocks(), ranks, error); },
+        trocar::runCollective(
+            ranks, [&](trc_error *error) { return self.scene.find(self.blocks(), ranks, error); },
             &unreported);
     }
     trocar::mergeTimes(this, outputs);

@@ -2,7 +2,7 @@
 #ifndef vtkRayTrace_h
 #define vtkRayTrace_h
 
-#include "../../Common/CameraProperties.h"
+#include "../../Common/view/CameraProperties.h"
 #include "TrocarRayTraceAdaptersModule.h"
 
 #include <vtkImageAlgorithm.h>

@@ -1,7 +1,7 @@
 #include "vtkRayTracedRepresentation.h"
 
-#include "Common/Delivery.h"
-#include "Common/Ranks.h"
+#include "Common/mpi/Delivery.h"
+#include "Common/mpi/Ranks.h"
 #include "vtkTracedPicture.h"
 
 #include <vtkInformation.h>
@@ -73,7 +73,7 @@ int vtkRayTracedRepresentation::ProcessViewRequest(vtkInformationRequestKey *req
         vtkPVRenderView::SetRequiresDistributedRenderingLOD(in, this, true);
     } else if (trc_ranks *ranks = trocar::allRanks();
                ranks && request == vtkPVView::REQUEST_RENDER()) {
-        this->Traced->Region = regionOf(trocar::deliveryOf(in)->GetCuts(), ranks->rank);
+        this->Traced->Region = regionOf(trocar::deliveryManagerOf(in)->GetCuts(), ranks->rank);
     }
     return 1;
 }

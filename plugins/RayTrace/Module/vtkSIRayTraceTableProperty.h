@@ -1,4 +1,4 @@
-// Passes a table to its filter a number at a time; see Common/Tables.h.
+// Passes a table to its filter a number at a time; see Common/pipeline/Tables.h.
 #ifndef vtkSIRayTraceTableProperty_h
 #define vtkSIRayTraceTableProperty_h
 

@@ -1,6 +1,6 @@
 #include "vtkTracedActor.h"
 
-#include "Common/ViewImage.h"
+#include "Common/view/ViewImage.h"
 
 #include <vtkCompositeDataDisplayAttributes.h>
 #include <vtkDataObjectTree.h>
@@ -28,7 +28,7 @@ namespace
 struct Block {
     vtkDataObject *data;
     trc_finish finish;
-    bool visible, solid; // solid if it has a colour of its own
+    bool visible, hasOwnColor; // solid if it has a colour of its own
 };
 
 // A block takes from its parent whatever is not set on it.
@@ -44,12 +44,12 @@ std::vector<Block> listBlocks(const Block &root, vtkCompositeDataDisplayAttribut
             block.finish.opacity = attributes->GetBlockOpacity(block.data);
         if (attributes->HasBlockColor(block.data)) {
             attributes->GetBlockColor(block.data, block.finish.color);
-            block.solid = true;
+            block.hasOwnColor = true;
         }
         if (auto *tree = vtkDataObjectTree::SafeDownCast(block.data))
             for (vtkDataObject *child :
                  vtk::Range(tree, vtk::DataObjectTreeOptions::SkipEmptyNodes))
-                waiting.push_back({child, block.finish, block.visible, block.solid});
+                waiting.push_back({child, block.finish, block.visible, block.hasOwnColor});
         else if (block.visible && vtkPolyData::SafeDownCast(block.data))
             leaves.push_back(block);
     }
@@ -66,16 +66,16 @@ int vtkTracedActor::RenderOpaqueGeometry(vtkViewport *viewport)
                : 0;
 }
 
-void vtkTracedActor::Color(trocar::Surface *surface, vtkPolyDataMapper *painter)
+void vtkTracedActor::MapColors(trocar::Surface *surface, vtkPolyDataMapper *colorMapper)
 {
     vtkMapper *model = this->Mapper;
-    vtkPolyData *data = surface->piece.surface;
-    painter->SetInputData(data);
-    painter->SetLookupTable(model->GetLookupTable());
-    painter->SetScalarMode(model->GetScalarMode());
-    painter->SelectColorArray(model->GetArrayName());
-    painter->SetInterpolateScalarsBeforeMapping(model->GetInterpolateScalarsBeforeMapping());
-    painter->UseLookupTableScalarRangeOn();
+    vtkPolyData *data = surface->instance.surface;
+    colorMapper->SetInputData(data);
+    colorMapper->SetLookupTable(model->GetLookupTable());
+    colorMapper->SetScalarMode(model->GetScalarMode());
+    colorMapper->SelectColorArray(model->GetArrayName());
+    colorMapper->SetInterpolateScalarsBeforeMapping(model->GetInterpolateScalarsBeforeMapping());
+    colorMapper->UseLookupTableScalarRangeOn();
     int association = 0;
     vtkAbstractArray *values = vtkMapper::GetAbstractScalars(
         data, model->GetScalarMode(), VTK_GET_ARRAY_BY_NAME, 0, model->GetArrayName(), association);
@@ -83,19 +83,19 @@ void vtkTracedActor::Color(trocar::Surface *surface, vtkPolyDataMapper *painter)
         return;
     bool areColors = vtkUnsignedCharArray::FastDownCast(values) &&
                      values->GetNumberOfComponents() >= 3 && values->GetNumberOfComponents() <= 4;
-    painter->SetColorMode(areColors ? VTK_COLOR_MODE_DIRECT_SCALARS : model->GetColorMode());
+    colorMapper->SetColorMode(areColors ? VTK_COLOR_MODE_DIRECT_SCALARS : model->GetColorMode());
     if (values->GetNumberOfComponents() > 4) // which VTK cannot take as colours
-        painter->SetColorModeToMapScalars();
+        colorMapper->SetColorModeToMapScalars();
     if (association > 1)
-        painter->InterpolateScalarsBeforeMappingOff();
+        colorMapper->InterpolateScalarsBeforeMappingOff();
     vtkUnsignedCharArray *colors = areColors && association < 2
                                        ? vtkUnsignedCharArray::FastDownCast(values)
-                                       : painter->MapScalars(data, 1);
+                                       : colorMapper->MapScalars(data, 1);
     for (int channel = 0; channel < 3; channel++)
         surface->finish.color[channel] = association > 1 ? colors->GetValue(channel) / 255.0 : 1;
-    if (!colors && painter->GetColorCoordinates()) {
-        surface->places = painter->GetColorCoordinates();
-        surface->ramp = painter->GetColorTextureMap()->GetPointData()->GetScalars();
+    if (!colors && colorMapper->GetColorCoordinates()) {
+        surface->colorCoordinates = colorMapper->GetColorCoordinates();
+        surface->colorTexture = colorMapper->GetColorTextureMap()->GetPointData()->GetScalars();
     } else if (association < 2) {
         (association ? surface->cellColors : surface->pointColors) = colors;
     }
@@ -105,31 +105,31 @@ void vtkTracedActor::AddSurfaces(trocar::Tracer *tracer, bool lit,
                                  std::vector<trocar::Surface> *surfaces)
 {
     auto *mapper = BlockMapper::SafeDownCast(this->Mapper);
-    vtkProperty *look = this->GetProperty();
-    lit = lit && look->GetLighting();
+    vtkProperty *property = this->GetProperty();
+    lit = lit && property->GetLighting();
     trc_finish finish = {{},
-                         look->GetOpacity(),
-                         lit ? look->GetAmbient() : 1,
-                         lit ? look->GetDiffuse() : 0,
-                         lit ? look->GetSpecular() : 0,
-                         look->GetSpecularPower(),
+                         property->GetOpacity(),
+                         lit ? property->GetAmbient() : 1,
+                         lit ? property->GetDiffuse() : 0,
+                         lit ? property->GetSpecular() : 0,
+                         property->GetSpecularPower(),
                          this->Reflection,
                          this->RefractiveIndex};
-    look->GetDiffuseColor(finish.color);
+    property->GetDiffuseColor(finish.color);
     std::vector<Block> blocks = listBlocks({mapper->GetInputDataObject(0, 0), finish, true, false},
                                            mapper->GetCompositeDataDisplayAttributes());
-    this->Painters.resize(blocks.size());
+    this->ColorMappers.resize(blocks.size());
     for (size_t i = 0; i < blocks.size(); i++) {
         vtkPolyData *data = tracer->surfaceOf(vtkPolyData::SafeDownCast(blocks[i].data));
         trocar::Surface surface = {{data, trocar::toMatrix(this->GetMatrix())}, blocks[i].finish};
-        if (look->GetInterpolation() != VTK_FLAT)
+        if (property->GetInterpolation() != VTK_FLAT)
             surface.normals = trocar::findNormals(data);
         if (lit)
             surface.materials = trocar::findMaterials(data);
-        if (!this->Painters[i])
-            this->Painters[i] = vtkSmartPointer<vtkPolyDataMapper>::New();
-        if (mapper->GetScalarVisibility() && !blocks[i].solid)
-            this->Color(&surface, this->Painters[i]);
+        if (!this->ColorMappers[i])
+            this->ColorMappers[i] = vtkSmartPointer<vtkPolyDataMapper>::New();
+        if (mapper->GetScalarVisibility() && !blocks[i].hasOwnColor)
+            this->MapColors(&surface, this->ColorMappers[i]);
         surfaces->push_back(surface);
     }
 }

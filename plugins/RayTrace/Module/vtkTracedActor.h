@@ -28,10 +28,10 @@ public:
     vtkTypeBool HasTranslucentPolygonalGeometry() override { return false; }
 
 private:
-    void Color(trocar::Surface *surface, vtkPolyDataMapper *painter);
+    void MapColors(trocar::Surface *surface, vtkPolyDataMapper *colorMapper);
 
     // They keep each block's colours until it or the colour map changes, and never draw.
-    std::vector<vtkSmartPointer<vtkPolyDataMapper>> Painters;
+    std::vector<vtkSmartPointer<vtkPolyDataMapper>> ColorMappers;
 };
 
 #endif

@@ -1,7 +1,7 @@
 #include "vtkTracedPicture.h"
 
-#include "Common/Lights.h"
-#include "Common/ViewImage.h"
+#include "Common/lights/Lights.h"
+#include "Common/view/ViewImage.h"
 #include "raytrace/region.h"
 
 #include <vtkCamera.h>
@@ -32,8 +32,8 @@ namespace
 // Opaque pixels go in with the view's opaque geometry, and those on outlines over all that is drawn
 // later.
 const char *const wholeShader = TROCAR_SHADER("");
-const char *const solidShader = TROCAR_SHADER("if (color.a < 0.99) discard;");
-const char *const sheerShader = TROCAR_SHADER("if (color.a >= 0.99) discard;");
+const char *const opaqueShader = TROCAR_SHADER("if (color.a < 0.99) discard;");
+const char *const edgeShader = TROCAR_SHADER("if (color.a >= 0.99) discard;");
 // The view already holds a nearer translucent layer, which has to end up in front.
 const char *const layeredShader =
     TROCAR_SHADER("if (color.a >= 0.99) discard;\n"
@@ -71,16 +71,16 @@ vtkTracedPicture *vtkTracedPicture::Find(vtkRenderer *renderer)
     return nullptr;
 }
 
-void vtkTracedPicture::Join(vtkRenderer *renderer, vtkTracedActor *actor)
+void vtkTracedPicture::AddActor(vtkRenderer *renderer, vtkTracedActor *actor)
 {
     if (!Find(renderer)) {
         renderer->AddViewProp(vtkNew<vtkTracedPicture>());
-        Find(renderer)->Frame.follow(renderer);
+        Find(renderer)->Frame.attach(renderer);
     }
     Find(renderer)->Actors.push_back(actor);
 }
 
-void vtkTracedPicture::Leave(vtkRenderer *renderer, vtkTracedActor *actor)
+void vtkTracedPicture::RemoveActor(vtkRenderer *renderer, vtkTracedActor *actor)
 {
     vtkTracedPicture *picture = Find(renderer);
     if (!picture)
@@ -127,9 +127,9 @@ trc_status vtkTracedPicture::Prepare(vtkRenderer *renderer, trc_ranks *ranks, tr
         this->Region = actor->Region;
     }
     this->Alone = !trc_ranks_any(ranks, !this->IsAlone(renderer));
-    this->GlassApart = trc_ranks_any(ranks, std::any_of(surfaces.begin(), surfaces.end(),
-                                                        trocar::mayBeTranslucent)) &&
-                       !this->Alone;
+    this->SeparateTranslucency = trc_ranks_any(ranks, std::any_of(surfaces.begin(), surfaces.end(),
+                                                                  trocar::mayBeTranslucent)) &&
+                                 !this->Alone;
     // Among other things, a pixel has to come from the rank in whose region its surface lies.
     if (ranks && this->Alone)
         view.turn = ranks->rank, view.turns = ranks->count;
@@ -138,29 +138,28 @@ trc_status vtkTracedPicture::Prepare(vtkRenderer *renderer, trc_ranks *ranks, tr
                                                : vtkTextureObject::Linear);
     vtkCamera *camera = renderer->GetActiveCamera();
     const double *range = camera->GetClippingRange();
-    double reach = 20 * (std::abs(range[0]) + std::abs(range[1]) + camera->GetParallelScale());
+    double halfSide = 20 * (std::abs(range[0]) + std::abs(range[1]) + camera->GetParallelScale());
     for (int i = 0; i < 6; i++)
-        this->Bounds[i] = camera->GetPosition()[i / 2] + (i % 2 ? reach : -reach);
+        this->Bounds[i] = camera->GetPosition()[i / 2] + (i % 2 ? halfSide : -halfSide);
     TRC_TRY(trc_ranks_reduce(ranks, TRC_GREATEST, &this->SecondsPerPixel, 1, error));
     return this->Tracer.update(surfaces, ranks, error);
 }
 
 trc_status vtkTracedPicture::TraceSurfaces(trc_raytrace_view view, trc_error *error)
 {
-    trocar::Backend backend = this->Backend;
     trc_ray_counts counts;
-    TRC_TRY(this->Tracer.trace(view, this->Image, &backend, &counts, error));
-    if (this->Frame.isShared() && !this->Alone)
+    TRC_TRY(this->Tracer.trace(view, this->Image, this->Backend, &counts, error));
+    if (this->Frame.isDistributed() && !this->Alone)
         trc_keep_region(&view, &this->Image, &this->Region);
     return TRC_OK;
 }
 
-trc_status vtkTracedPicture::DrawGlass(vtkRenderer *renderer, trc_error *error)
+trc_status vtkTracedPicture::DrawTranslucent(vtkRenderer *renderer, trc_error *error)
 {
     auto paint = [&](const float *depths, trc_image *picture) {
         trc_raytrace_view view = this->View;
         view.surfaces = TRC_SURFACES_TRANSLUCENT;
-        view.region = this->Frame.isShared() ? &this->Region : nullptr;
+        view.region = this->Frame.isDistributed() ? &this->Region : nullptr;
         view.depth_limits = depths;
         view.depth_limit_size[0] = picture->width;
         view.depth_limit_size[1] = picture->height;
@@ -168,7 +167,7 @@ trc_status vtkTracedPicture::DrawGlass(vtkRenderer *renderer, trc_error *error)
         trc_image_stretch(&this->Image, picture);
         return TRC_OK;
     };
-    return this->Glass.draw(renderer, paint, error);
+    return this->TranslucentImage.draw(renderer, paint, error);
 }
 
 trc_status vtkTracedPicture::Trace(vtkRenderer *renderer, trc_error *error)
@@ -177,7 +176,7 @@ trc_status vtkTracedPicture::Trace(vtkRenderer *renderer, trc_error *error)
     this->Lights = trocar::viewLights(renderer);
     view.lights = this->Lights.data();
     view.light_count = static_cast<int>(this->Lights.size());
-    view.surfaces = this->GlassApart ? TRC_SURFACES_OPAQUE : TRC_SURFACES_ALL;
+    view.surfaces = this->SeparateTranslucency ? TRC_SURFACES_OPAQUE : TRC_SURFACES_ALL;
     view.world_to_clip = trocar::worldToClip(renderer);
     renderer->GetBackground(view.background);
     // A transparent screenshot takes whatever differs between these two for a gap.
@@ -189,11 +188,12 @@ trc_status vtkTracedPicture::Trace(vtkRenderer *renderer, trc_error *error)
     TRC_TRY(trc_image_check_size(viewport.width, viewport.height, error));
     bool moving = trocar::isInteracting(renderer);
     double seconds = this->SecondsPerPixel * viewport.width * viewport.height;
-    double shrink =
+    double downsampling =
         moving ? std::clamp(std::ceil(std::sqrt(seconds / interactiveSeconds)), 2., 6.) : 1;
     view.sampling = moving ? TRC_SAMPLE_CENTER : TRC_SAMPLE_ADAPTIVE;
-    trc_image &image = this->Image = {nullptr, static_cast<int>(std::ceil(viewport.width / shrink)),
-                                      static_cast<int>(std::ceil(viewport.height / shrink)), false};
+    trc_image &image =
+        this->Image = {nullptr, static_cast<int>(std::ceil(viewport.width / downsampling)),
+                       static_cast<int>(std::ceil(viewport.height / downsampling)), false};
     size_t count = size_t{1} * image.width * image.height;
     TRC_TRY(trc_buffer_reserve(&this->Pixels, count, 2 * sizeof(float), "the picture", error));
     image.rgba = static_cast<uint8_t *>(this->Pixels.data);
@@ -204,7 +204,7 @@ trc_status vtkTracedPicture::Trace(vtkRenderer *renderer, trc_error *error)
     if (moving)
         this->SecondsPerPixel =
             std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() /
-            count * (this->GlassApart ? 2 : 1);
+            count * (this->SeparateTranslucency ? 2 : 1);
     this->Colors->Create2DFromRaw(image.width, image.height, 4, VTK_UNSIGNED_CHAR, image.rgba);
     this->Depths->Create2DFromRaw(image.width, image.height, 1, VTK_FLOAT, view.depths);
     return TRC_OK;
@@ -214,41 +214,44 @@ int vtkTracedPicture::RenderOpaqueGeometry(vtkViewport *viewport)
 {
     auto *renderer = vtkRenderer::SafeDownCast(viewport);
     auto *window = vtkOpenGLRenderWindow::SafeDownCast(renderer->GetRenderWindow());
-    this->SheerIsDue = false;
+    this->EdgesPending = false;
     if (renderer->GetSelector())
         return 0;
     this->Colors->SetContext(window);
     this->Depths->SetContext(window);
     if (!this->Frame.draw(renderer, [&](trc_error *error) { return this->Trace(renderer, error); }))
         return 0;
-    this->SheerIsDue = !this->Alone;
+    this->EdgesPending = !this->Alone;
     // It would only blur the picture. The view turns it on again for each frame.
-    if (!this->SheerIsDue)
+    if (!this->EdgesPending)
         renderer->UseFXAAOff();
-    this->Solid.draw(window, this->SheerIsDue ? solidShader : wholeShader,
-                     trocar::Quad::Depth::Written,
-                     {{"colors", this->Colors}, {"depths", this->Depths}});
+    this->OpaqueQuad.draw(window, this->EdgesPending ? opaqueShader : wholeShader,
+                          trocar::FullscreenQuad::Depth::Written,
+                          {{"colors", this->Colors}, {"depths", this->Depths}});
     return 1;
 }
 
 int vtkTracedPicture::RenderOverlay(vtkViewport *viewport)
 {
-    if (!std::exchange(this->SheerIsDue, false))
+    if (!std::exchange(this->EdgesPending, false))
         return 0;
     auto *renderer = vtkRenderer::SafeDownCast(viewport);
-    trocar::Quad::Textures textures = {{"colors", this->Colors}, {"depths", this->Depths}};
+    trocar::FullscreenQuad::Textures textures = {{"colors", this->Colors},
+                                                 {"depths", this->Depths}};
     bool layered = !trocar::translucentProps(renderer).empty();
     if (layered) {
         trocar::Viewport area = trocar::currentViewport();
-        this->Layer.capture(renderer, std::array{area.width, area.height}.data(), true, nullptr,
-                            nullptr);
+        this->Peeler.capture(renderer, std::array{area.width, area.height}.data(), true, nullptr,
+                             nullptr);
         textures.insert(textures.end(),
-                        {{"layer", this->Layer.colors()}, {"layerDepths", this->Layer.depths()}});
+                        {{"layer", this->Peeler.colors()}, {"layerDepths", this->Peeler.depths()}});
     }
-    this->Sheer.draw(vtkOpenGLRenderWindow::SafeDownCast(renderer->GetRenderWindow()),
-                     layered ? layeredShader : sheerShader, trocar::Quad::Depth::Tested, textures);
-    if (this->GlassApart)
-        this->Frame.drawMore([&](trc_error *error) { return this->DrawGlass(renderer, error); });
+    this->EdgeQuad.draw(vtkOpenGLRenderWindow::SafeDownCast(renderer->GetRenderWindow()),
+                        layered ? layeredShader : edgeShader, trocar::FullscreenQuad::Depth::Tested,
+                        textures);
+    if (this->SeparateTranslucency)
+        this->Frame.drawMore(
+            [&](trc_error *error) { return this->DrawTranslucent(renderer, error); });
     return 1;
 }
 
@@ -256,8 +259,8 @@ void vtkTracedPicture::ReleaseGraphicsResources(vtkWindow *window)
 {
     this->Colors->ReleaseGraphicsResources(window);
     this->Depths->ReleaseGraphicsResources(window);
-    this->Solid.releaseGraphicsResources();
-    this->Sheer.releaseGraphicsResources();
-    this->Layer.releaseGraphicsResources(window);
-    this->Glass.releaseGraphicsResources(window);
+    this->OpaqueQuad.releaseGraphicsResources();
+    this->EdgeQuad.releaseGraphicsResources();
+    this->Peeler.releaseGraphicsResources(window);
+    this->TranslucentImage.releaseGraphicsResources(window);
 }

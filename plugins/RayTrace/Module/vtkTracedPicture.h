@@ -3,9 +3,9 @@
 #ifndef vtkTracedPicture_h
 #define vtkTracedPicture_h
 
-#include "Common/FrameJob.h"
-#include "Common/Quad.h"
-#include "Common/ViewImage.h"
+#include "Common/view/FrameJob.h"
+#include "Common/view/FullscreenQuad.h"
+#include "Common/view/ViewImage.h"
 #include "base/buffer.h"
 #include "vtkTracedActor.h"
 
@@ -19,12 +19,12 @@ public:
     vtkTypeMacro(vtkTracedPicture, vtkProp);
 
     // A renderer has a picture for as long as any actor has joined.
-    static void Join(vtkRenderer *renderer, vtkTracedActor *actor);
-    static void Leave(vtkRenderer *renderer, vtkTracedActor *actor);
+    static void AddActor(vtkRenderer *renderer, vtkTracedActor *actor);
+    static void RemoveActor(vtkRenderer *renderer, vtkTracedActor *actor);
 
     vtkTypeBool GetVisibility() override;
     // While ranks draw, all that the camera sees; or IceT would keep each to its own surfaces.
-    double *GetBounds() override { return this->Frame.isShared() ? this->Bounds : nullptr; }
+    double *GetBounds() override { return this->Frame.isDistributed() ? this->Bounds : nullptr; }
     int RenderOpaqueGeometry(vtkViewport *viewport) override;
     int RenderOverlay(vtkViewport *viewport) override;
     void ReleaseGraphicsResources(vtkWindow *window) override;
@@ -39,7 +39,7 @@ private:
     trc_status Prepare(vtkRenderer *renderer, trc_ranks *ranks, trc_error *error);
     trc_status Trace(vtkRenderer *renderer, trc_error *error);
     trc_status TraceSurfaces(trc_raytrace_view view, trc_error *error);
-    trc_status DrawGlass(vtkRenderer *renderer, trc_error *error);
+    trc_status DrawTranslucent(vtkRenderer *renderer, trc_error *error);
 
     std::vector<vtkSmartPointer<vtkTracedActor>> Actors;
     trocar::FrameJob Frame;
@@ -50,16 +50,17 @@ private:
     trc_cuboid Region{};
     double Bounds[6] = {};
     bool Alone = false;
-    bool GlassApart = false; // whether translucent surfaces are drawn after all else in the view
+    bool SeparateTranslucency =
+        false; // whether translucent surfaces are drawn after all else in the view
     std::vector<trc_light> Lights;
     trc_image Image{};
 
     trc_buffer Pixels{};
     vtkNew<vtkTextureObject> Colors, Depths;
-    trocar::Quad Solid, Sheer;
-    trocar::TranslucentLayer Layer;
-    trocar::ViewImage Glass;
-    bool SheerIsDue = false;
+    trocar::FullscreenQuad OpaqueQuad, EdgeQuad;
+    trocar::DepthPeeler Peeler;
+    trocar::ViewImage TranslucentImage;
+    bool EdgesPending = false;
     double SecondsPerPixel = 0; // while the mouse moves
 };
 

@@ -1,6 +1,6 @@
-// NRRD and MetaImage, which the helper program reads.
+#include "BlockScan.h"
+
 #include "HelperCalls.h"
-#include "Scan.h"
 
 #include <algorithm>
 

@@ -9,6 +9,7 @@ vtk_module_add_module(Trocar::ScanAdapters
   FORCE_STATIC
   CLASSES vtkCleanScan vtkScanReader vtkScanWriter
   SOURCES BlockScan.cxx DicomFolder.cxx DicomOmissions.cxx DicomScan.cxx HelperCalls.cxx NiftiScan.cxx
-    OpenFiles.cxx OrientedFilters.cxx PatientLetters.cxx Scan.cxx StateFiles.cxx StockProxies.cxx)
+    OrientationMarkers.cxx OrientedFilters.cxx OverwriteGuard.cxx Scan.cxx ScanFormats.cxx
+    StateFiles.cxx StockProxies.cxx)
 vtk_module_include(Trocar::ScanAdapters SYSTEM PRIVATE "${NIFTI_INCLUDE_DIR}")
 vtk_module_link(Trocar::ScanAdapters PRIVATE TrocarCommon Trocar::scan ${libraries} ${CMAKE_DL_LIBS})

@@ -14,9 +14,9 @@ namespace
 {
 namespace fs = std::filesystem;
 
-constexpr size_t mostFiles = 100000, mostFrames = 2 * mostFiles;
+constexpr size_t maxFiles = 100000, maxFrames = 2 * maxFiles;
 
-bool standsForTree(const fs::path &path)
+bool isTreeRoot(const fs::path &path)
 {
     std::error_code ignored;
     return fs::is_directory(path, ignored) || path.filename() == "DICOMDIR" ||
@@ -24,7 +24,7 @@ bool standsForTree(const fs::path &path)
 }
 
 // macOS keeps a file's attributes in a side file with such a name.
-bool isSideFile(const fs::path &path)
+bool isAppleDouble(const fs::path &path)
 {
     return path.filename().string().rfind("._", 0) == 0;
 }
@@ -38,7 +38,7 @@ void takeReply(const trc_call &call, int file, DicomFolder *folder)
     const std::string &path = folder->files[file];
     if (verdict.kind != DicomVerdict::Slices) {
         if (verdict.kind != DicomVerdict::Damaged || file == folder->chosenFile ||
-            hasDicomMark(path) || fs::path(path).extension() == ".dcm")
+            hasDicomMagic(path) || fs::path(path).extension() == ".dcm")
             folder->rejected.push_back({file, verdict});
         return;
     }
@@ -58,17 +58,17 @@ trc_status readHeaders(DicomFolder *folder, trc_progress progress, trc_error *er
         HelperCalls calls;
         for (size_t file = first; file < end; file++)
             calls.add({Task::DicomFrames, 0, 0, 0}, folder->files[file], nullptr);
-        auto share = [&](size_t files) {
+        auto fractionOf = [&](size_t files) {
             return static_cast<double>(files) / static_cast<double>(count);
         };
-        trc_stretch stretch = {progress, share(first), share(end - first)};
-        TRC_TRY(calls.run(trc_progress_along(&stretch), error));
+        trc_stretch range = {progress, fractionOf(first), fractionOf(end - first)};
+        TRC_TRY(calls.run(trc_progress_along(&range), error));
         for (size_t file = first; file < end; file++)
             takeReply(calls.results()[file - first], static_cast<int>(file), folder);
-        if (folder->frames.size() > mostFrames)
+        if (folder->frames.size() > maxFrames)
             return trc_fail(error, TRC_TOO_LARGE,
                             "There are over %zu slices. Choose the folder of one study.",
-                            mostFrames);
+                            maxFrames);
     }
     return TRC_OK;
 }
@@ -77,17 +77,17 @@ trc_status readHeaders(DicomFolder *folder, trc_progress progress, trc_error *er
 trc_status refuseFolder(const DicomFolder &folder, trc_error *error)
 {
     std::map<std::string, int> counts;
-    const RejectedFile *telling = nullptr;
-    int most = 0;
+    const RejectedFile *example = nullptr;
+    int highestCount = 0;
     for (const RejectedFile &each : folder.rejected)
-        if (int count = ++counts[each.verdict.cause.message]; count > most)
-            most = count, telling = &each;
-    if (!telling)
+        if (int count = ++counts[each.verdict.cause.message]; count > highestCount)
+            highestCount = count, example = &each;
+    if (!example)
         return trc_fail(
             error, TRC_INVALID,
             "There are no DICOM slices in the folder. Choose the scan's own folder or file.");
     return trc_fail(error, TRC_INVALID, "No file in it gives a slice. Of \"%.80s\": %s",
-                    folder.nameOf(telling->file).c_str(), telling->verdict.cause.message);
+                    folder.nameOf(example->file).c_str(), example->verdict.cause.message);
 }
 } // namespace
 
@@ -96,7 +96,7 @@ std::string DicomFolder::nameOf(int file) const
     return fs::path(this->files[file]).filename();
 }
 
-bool hasDicomMark(const std::string &path)
+bool hasDicomMagic(const std::string &path)
 {
     std::string mark(4, ' ');
     std::ifstream(path, std::ios::binary).seekg(128).read(mark.data(), 4);
@@ -110,17 +110,17 @@ trc_status listDicomFiles(const std::string &path, std::vector<std::string> *fil
     fs::path folder = fs::is_directory(path, ignored)
                           ? fs::canonical(path, ignored)
                           : fs::canonical(fs::absolute(path, ignored).parent_path(), ignored);
-    bool deep = standsForTree(path);
+    bool recursive = isTreeRoot(path);
     size_t count = 0;
     for (fs::recursive_directory_iterator entry(
              folder, fs::directory_options::skip_permission_denied, failure);
          !failure && entry != end(entry); entry.increment(failure)) {
-        if (!deep)
+        if (!recursive)
             entry.disable_recursion_pending();
-        if (++count > mostFiles)
+        if (++count > maxFiles)
             return trc_fail(error, TRC_TOO_LARGE,
-                            "There are over %zu files. Choose the folder of one study.", mostFiles);
-        if (entry->is_regular_file(ignored) && !isSideFile(entry->path()))
+                            "There are over %zu files. Choose the folder of one study.", maxFiles);
+        if (entry->is_regular_file(ignored) && !isAppleDouble(entry->path()))
             files->push_back(entry->path());
     }
     std::sort(files->begin(), files->end());
@@ -133,7 +133,7 @@ trc_status readDicomFolder(const std::string &path, DicomFolder *folder, trc_pro
                            trc_error *error)
 {
     TRC_TRY(listDicomFiles(path, &folder->files, error));
-    bool tree = standsForTree(path);
+    bool tree = isTreeRoot(path);
     for (int file = 0; !tree && file < static_cast<int>(folder->files.size()); file++)
         if (folder->nameOf(file) == fs::path(path).filename())
             folder->chosenFile = file;

@@ -24,7 +24,7 @@ struct DicomFolder {
 };
 
 // Whether it starts as the standard prescribes. Some older files do not.
-bool hasDicomMark(const std::string &path);
+bool hasDicomMagic(const std::string &path);
 
 // A file stands for those beside it, and a folder or a DICOMDIR for all that are under it.
 trc_status listDicomFiles(const std::string &path, std::vector<std::string> *files,

@@ -1,5 +1,4 @@
-// Tells the user which slices were left out, and why.
-#include "DicomScan.h"
+#include "DicomOmissions.h"
 
 #include <map>
 
@@ -17,7 +16,7 @@ std::string quoteSome(const std::vector<std::string> &names)
                                : text;
 }
 
-void listRejected(const DicomFolder &folder, const trc_series_key &key, size_t outnumbering,
+void listRejected(const DicomFolder &folder, const trc_series_key &key, size_t lengthToExceed,
                   std::vector<std::string> *warnings)
 {
     std::vector<std::string> damaged;
@@ -40,7 +39,7 @@ void listRejected(const DicomFolder &folder, const trc_series_key &key, size_t o
         warnings->push_back("Of this series, " + quoteSome(names) + " had to be left out. " +
                             cause);
     for (const auto &[cause, names] : unsupported)
-        if (names.size() > outnumbering)
+        if (names.size() > lengthToExceed)
             warnings->push_back("A longer series, " + quoteSome(names) + ", cannot be opened. " +
                                 cause);
 }
@@ -50,9 +49,9 @@ std::vector<std::string> listOmissions(const DicomFolder &folder, const trc_seri
                                        const trc_series &series, bool automatic)
 {
     std::vector<std::string> warnings, rest;
-    bool forLength = automatic && folder.chosenFile < 0;
+    bool chosenForLength = automatic && folder.chosenFile < 0;
     listRejected(folder, trc_series_frame(&listing, &series, 0)->series,
-                 forLength ? series.count : SIZE_MAX, &warnings);
+                 chosenForLength ? series.count : SIZE_MAX, &warnings);
     const auto *all = static_cast<const trc_series *>(listing.series.items);
     for (const trc_series *other = all; automatic && other < all + listing.series.count; other++)
         if (trc_is_rest_of_series(&listing, &series, other)) {

@@ -1,5 +1,6 @@
 #include "DicomScan.h"
 
+#include "DicomOmissions.h"
 #include "HelperCalls.h"
 
 #include <algorithm>
@@ -54,7 +55,7 @@ public:
         TRC_TRY(trc_buffer_reserve(memory, total, 1, "the scan", error));
         this->block = static_cast<char *>(memory->data);
         TRC_TRY(this->decode(progress, error));
-        return this->readPlain(this->encoded.empty() ? progress : trc_progress{}, error);
+        return this->readUncompressed(this->encoded.empty() ? progress : trc_progress{}, error);
     }
 
     [[nodiscard]] char *pixelsOf(size_t number) const { return this->block + this->starts[number]; }
@@ -87,7 +88,7 @@ private:
         return TRC_OK;
     }
 
-    trc_status readPlain(trc_progress progress, trc_error *error) const
+    trc_status readUncompressed(trc_progress progress, trc_error *error) const
     {
         auto read = [this](int item) {
             const trc_dicom_frame &frame = *this->frames[item];
@@ -164,11 +165,11 @@ trc_status DicomScan::open(const std::string &path, trc_progress progress, trc_e
 {
     TRC_TRY(readDicomFolder(path, &this->folder, progress, error));
     TRC_TRY(this->findSeries(error));
-    this->piecemeal = true;
+    this->randomAccess = true;
     for (size_t i = 0; i < this->series->count; i++) {
         this->slices.push_back(this->frameAt(i).slice);
         this->slices.back().source = static_cast<int>(i);
-        this->piecemeal &= this->frameAt(i).offset != 0;
+        this->randomAccess &= this->frameAt(i).offset != 0;
     }
     const trc_dicom_frame &first = this->frameAt(0);
     this->stack = {first.width,

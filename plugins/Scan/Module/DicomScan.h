@@ -34,9 +34,5 @@ private:
     const trc_series *series = nullptr;
 };
 
-// A warning for each kind of thing that opening `series` leaves out. `automatic` says that the user
-// did not choose it.
-std::vector<std::string> listOmissions(const DicomFolder &folder, const trc_series_listing &listing,
-                                       const trc_series &series, bool automatic);
 } // namespace trocar
 #endif

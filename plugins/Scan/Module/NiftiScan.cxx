@@ -1,5 +1,5 @@
-// NIfTI and Analyze, through the NIfTI C library.
-#include "Scan.h"
+#include "NiftiScan.h"
+
 #include "scan/coordinates.h"
 
 #include <libdeflate.h>
@@ -71,10 +71,10 @@ public:
     trc_status load(int first, int end, trc_progress progress, trc_error *error) override;
 
 private:
-    void findPlace(const nifti_image &image, BlockHeader *header);
-    void findContent(const nifti_image &image);
-    trc_status findType(const nifti_image &image, BlockHeader *header, trc_error *error);
-    trc_status readPlain(int first, int end, trc_progress progress, trc_error *error);
+    void readGeometry(const nifti_image &image, BlockHeader *header);
+    void readModality(const nifti_image &image);
+    trc_status readType(const nifti_image &image, BlockHeader *header, trc_error *error);
+    trc_status readUncompressed(int first, int end, trc_progress progress, trc_error *error);
     trc_status inflateAll(bool *done, trc_error *error);
     trc_status readStream(int low, int count, trc_progress progress, trc_error *error);
 
@@ -84,7 +84,7 @@ private:
     bool swapped = false;
 };
 
-void NiftiScan::findPlace(const nifti_image &image, BlockHeader *header)
+void NiftiScan::readGeometry(const nifti_image &image, BlockHeader *header)
 {
     trc_matrix sform = matrixOf(image.sto_xyz), qform = matrixOf(image.qto_xyz);
     trc_nifti_placement chosen = trc_choose_nifti_form(image.sform_code > 0 ? &sform : nullptr,
@@ -113,7 +113,7 @@ void NiftiScan::findPlace(const nifti_image &image, BlockHeader *header)
 }
 
 // ScanWriter gives the modality and the unit as the name of the intent.
-void NiftiScan::findContent(const nifti_image &image)
+void NiftiScan::readModality(const nifti_image &image)
 {
     std::string content = image.intent_name;
     size_t space = content.find(' ');
@@ -126,7 +126,7 @@ void NiftiScan::findContent(const nifti_image &image)
             this->unit = known;
 }
 
-trc_status NiftiScan::findType(const nifti_image &image, BlockHeader *header, trc_error *error)
+trc_status NiftiScan::readType(const nifti_image &image, BlockHeader *header, trc_error *error)
 {
     static const std::map<int, trc_scalar_type> types = {
         {DT_INT8, TRC_INT8},         {DT_UINT8, TRC_UINT8},       {DT_INT16, TRC_INT16},
@@ -166,9 +166,9 @@ trc_status NiftiScan::open(const std::string &path, trc_progress /*progress*/, t
     if (this->file.empty())
         return trc_fail(error, TRC_INVALID, "Its voxels, in the .img file beside it, are missing.");
     BlockHeader header{};
-    TRC_TRY(this->findType(*image, &header, error));
-    this->findPlace(*image, &header);
-    this->findContent(*image);
+    TRC_TRY(this->readType(*image, &header, error));
+    this->readGeometry(*image, &header);
+    this->readModality(*image);
     // Some programs leave the offset 0, which in a single file means right after the header.
     int64_t least = !pair.empty() ? 0 : image->nifti_type == NIFTI_FTYPE_NIFTI2_1 ? 544 : 352;
     this->dataStart = std::max(image->iname_offset, least);
@@ -176,11 +176,11 @@ trc_status NiftiScan::open(const std::string &path, trc_progress /*progress*/, t
     char lead = 0;
     bool compressed = pair.empty() ? trc_read_bytes(path.c_str(), 0, 1, &lead) && lead == gzipLead
                                    : nifti_is_gzfile(this->file.c_str());
-    this->piecemeal = this->planes == 1 && !this->swapped && !compressed;
+    this->randomAccess = this->planes == 1 && !this->swapped && !compressed;
     return this->setBlock(header, error);
 }
 
-trc_status NiftiScan::readPlain(int first, int end, trc_progress progress, trc_error *error)
+trc_status NiftiScan::readUncompressed(int first, int end, trc_progress progress, trc_error *error)
 {
     size_t bytes = this->sliceBytes();
     TRC_TRY(trc_buffer_reserve(&this->pixels, end - first, bytes, "the scan", error));
@@ -252,8 +252,8 @@ trc_status NiftiScan::readStream(int low, int count, trc_progress progress, trc_
 
 trc_status NiftiScan::load(int first, int end, trc_progress progress, trc_error *error)
 {
-    if (this->piecemeal)
-        return this->readPlain(first, end, progress, error);
+    if (this->randomAccess)
+        return this->readUncompressed(first, end, progress, error);
     bool done = false;
     if (this->planes == 1 && !this->swapped && end - first == this->stack.count)
         TRC_TRY(this->inflateAll(&done, error));

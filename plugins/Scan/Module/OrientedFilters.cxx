@@ -33,7 +33,7 @@ namespace
 using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 // Null unless this is the request for data, and the input an image that is turned or mirrored.
-vtkImageData *turnedInput(vtkInformation *request, vtkInformationVector **inputs)
+vtkImageData *orientedInput(vtkInformation *request, vtkInformationVector **inputs)
 {
     vtkImageData *image =
         request->Has(Pipeline::REQUEST_DATA()) ? vtkImageData::GetData(inputs[0]) : nullptr;
@@ -50,40 +50,40 @@ vtkSmartPointer<vtkInformationVector> withData(vtkInformationVector *input, vtkD
 }
 
 // The image's direction matrix, about its origin.
-vtkSmartPointer<vtkTransform> turnOf(const double direction[9], const double origin[3])
+vtkSmartPointer<vtkTransform> directionTransform(const double direction[9], const double origin[3])
 {
     double elements[16] = {};
     for (int i = 0; i < 9; i++)
         elements[i / 3 * 4 + i % 3] = direction[i];
     elements[15] = 1;
-    auto turn = vtkSmartPointer<vtkTransform>::New();
-    turn->Translate(origin);
-    turn->Concatenate(elements);
-    turn->Translate(-origin[0], -origin[1], -origin[2]);
-    return turn;
+    auto transform = vtkSmartPointer<vtkTransform>::New();
+    transform->Translate(origin);
+    transform->Concatenate(elements);
+    transform->Translate(-origin[0], -origin[1], -origin[2]);
+    return transform;
 }
 
 // Turns the points, and the normals and gradients that the filter has computed from the grid. What
 // it has carried over from `image` is in the world's directions already.
-void turnOutput(vtkImageData *image, vtkPointSet *output)
+void orientOutput(vtkImageData *image, vtkPointSet *output)
 {
     if (!output || !output->GetPoints())
         return;
-    vtkSmartPointer<vtkTransform> turn =
-        turnOf(image->GetDirectionMatrix()->GetData(), image->GetOrigin());
+    vtkSmartPointer<vtkTransform> transform =
+        directionTransform(image->GetDirectionMatrix()->GetData(), image->GetOrigin());
     vtkNew<vtkPoints> points;
     points->SetDataType(output->GetPoints()->GetDataType());
-    turn->TransformPoints(output->GetPoints(), points);
+    transform->TransformPoints(output->GetPoints(), points);
     output->SetPoints(points);
     for (const char *name : {"Normals", "Gradients"}) {
         vtkDataArray *computed = output->GetPointData()->GetArray(name);
         if (!computed || image->GetPointData()->HasArray(name))
             continue;
-        auto turned = vtk::TakeSmartPointer(computed->NewInstance());
-        turned->SetName(name);
-        turned->SetNumberOfComponents(3);
-        turn->TransformVectors(computed, turned);
-        output->GetPointData()->AddArray(turned);
+        auto transformed = vtk::TakeSmartPointer(computed->NewInstance());
+        transformed->SetName(name);
+        transformed->SetNumberOfComponents(3);
+        transform->TransformVectors(computed, transformed);
+        output->GetPointData()->AddArray(transformed);
     }
     auto *surface = vtkPolyData::SafeDownCast(output);
     if (surface && image->GetDirectionMatrix()->Determinant() < 0)
@@ -93,21 +93,21 @@ void turnOutput(vtkImageData *image, vtkPointSet *output)
 
 // For a filter that goes by the values alone: runs it on the image along the axes, and turns the
 // result.
-template <typename Filter> struct TurnedAfterwards : Filter {
+template <typename Filter> struct OrientedAfterwards : Filter {
     vtkTypeBool ProcessRequest(vtkInformation *request, vtkInformationVector **inputs,
                                vtkInformationVector *outputs) override
     {
-        vtkImageData *image = turnedInput(request, inputs);
+        vtkImageData *image = orientedInput(request, inputs);
         if (!image)
             return this->Filter::ProcessRequest(request, inputs, outputs);
-        auto straight = vtk::TakeSmartPointer(image->NewInstance());
-        straight->ShallowCopy(image);
+        auto axisAligned = vtk::TakeSmartPointer(image->NewInstance());
+        axisAligned->ShallowCopy(image);
         vtkNew<vtkMatrix3x3> identity;
-        straight->SetDirectionMatrix(identity);
-        vtkSmartPointer<vtkInformationVector> input = withData(inputs[0], straight);
+        axisAligned->SetDirectionMatrix(identity);
+        vtkSmartPointer<vtkInformationVector> input = withData(inputs[0], axisAligned);
         vtkInformationVector *ports[] = {input};
         vtkTypeBool done = this->Filter::ProcessRequest(request, ports, outputs);
-        turnOutput(image, vtkPointSet::GetData(outputs));
+        orientOutput(image, vtkPointSet::GetData(outputs));
         return done;
     }
 };
@@ -117,8 +117,8 @@ template <typename Filter> struct OnExplicitPoints : Filter {
     vtkTypeBool ProcessRequest(vtkInformation *request, vtkInformationVector **inputs,
                                vtkInformationVector *outputs) override
     {
-        vtkImageData *image = turnedInput(request, inputs);
-        if (!image || this->isRightAsItIs())
+        vtkImageData *image = orientedInput(request, inputs);
+        if (!image || this->honoursDirection())
             return this->Filter::ProcessRequest(request, inputs, outputs);
         auto copy = vtk::TakeSmartPointer(image->NewInstance());
         copy->ShallowCopy(image);
@@ -130,15 +130,15 @@ template <typename Filter> struct OnExplicitPoints : Filter {
         return this->Filter::ProcessRequest(request, ports, outputs);
     }
 
-    virtual bool isRightAsItIs() = 0;
+    virtual bool honoursDirection() = 0;
 };
 
 struct OrientedClip : OnExplicitPoints<vtkPVMetaClipDataSet> {
-    bool isRightAsItIs() override { return VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 5, 0); }
+    bool honoursDirection() override { return VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 5, 0); }
 };
 
 struct OrientedSlice : OnExplicitPoints<vtkPVMetaSliceDataSet> {
-    bool isRightAsItIs() override
+    bool honoursDirection() override
     {
         auto *cutter = vtkCutter::SafeDownCast(this->GetActiveFilter());
         return !cutter ||
@@ -156,7 +156,7 @@ struct OrientedSubset : vtkPVExtractVOI {
                        *output = outputs->GetInformationObject(0);
         vtkImageData *result = vtkImageData::GetData(output);
         vtkNew<vtkImageData> announced;
-        vtkImageData *image = turnedInput(request, inputs);
+        vtkImageData *image = orientedInput(request, inputs);
         if (result && request->Has(Pipeline::REQUEST_INFORMATION()) &&
             input->Has(vtkDataObject::DIRECTION()))
             (image = announced)->CopyInformationFromPipeline(input);
@@ -181,7 +181,7 @@ template <typename Filter> struct KeepsDirection : Filter {
                                vtkInformationVector *outputs) override
     {
         vtkTypeBool done = this->Filter::ProcessRequest(request, inputs, outputs);
-        if (vtkImageData *image = turnedInput(request, inputs)) {
+        if (vtkImageData *image = orientedInput(request, inputs)) {
             vtkImageData::GetData(outputs)->SetOrigin(image->GetOrigin());
             vtkImageData::GetData(outputs)->SetDirectionMatrix(
                 image->GetDirectionMatrix()->GetData());
@@ -193,12 +193,12 @@ template <typename Filter> struct KeepsDirection : Filter {
 
 vtkObjectBase *newOrientedContour(void *context)
 {
-    return newInstance<TurnedAfterwards<vtkPVContourFilter>>(context);
+    return newInstance<OrientedAfterwards<vtkPVContourFilter>>(context);
 }
 
 vtkObjectBase *newOrientedIsoVolume(void *context)
 {
-    return newInstance<TurnedAfterwards<vtkIsoVolume>>(context);
+    return newInstance<OrientedAfterwards<vtkIsoVolume>>(context);
 }
 
 vtkObjectBase *newOrientedClip(void *context)

@@ -3,8 +3,6 @@
 #include "base/statistics.h"
 #include "scan/coordinates.h"
 
-#include <vtksys/SystemTools.hxx>
-
 #include <algorithm>
 
 namespace trocar
@@ -22,26 +20,27 @@ trc_status Scan::fill(const trc_grid &grid, trc_box piece, void *voxels, trc_pro
                       trc_error *error)
 {
     // All ranks have to judge by the same voxels whether they may be blended.
-    bool judge = grid.resampled && this->mayHoldLabels();
+    bool checkLabels = grid.resampled && this->mayHoldLabels();
     int layers = piece.high[2] - piece.low[2];
     size_t layerBytes =
         trc_box_count(piece) / layers * this->stack.components * trc_scalar_size(grid.type);
     // Few enough to stay in the cache, and the scan is then in memory only once.
-    int run = this->piecemeal && !judge
-                  ? std::max(static_cast<int>((size_t{12} << 20) / this->sliceBytes()), 16)
-                  : layers;
-    for (int done = 0; done < layers; done += run) {
+    int batch = this->randomAccess && !checkLabels
+                    ? std::max(static_cast<int>((size_t{12} << 20) / this->sliceBytes()), 16)
+                    : layers;
+    for (int done = 0; done < layers; done += batch) {
         trc_box part = piece;
         part.low[2] += done;
-        part.high[2] = std::min(part.low[2] + run, piece.high[2]);
+        part.high[2] = std::min(part.low[2] + batch, piece.high[2]);
         int sources[2] = {0, this->stack.count};
-        if (!judge)
+        if (!checkLabels)
             trc_stack_sources(&this->stack, &grid, part, sources);
-        double start = 1.0 * done / layers, share = 1.0 * std::min(run, layers - done) / layers;
-        trc_stretch loading = {progress, start, 0.9 * share},
-                    filling = {progress, start + 0.9 * share, 0.1 * share};
+        double start = 1.0 * done / layers,
+               fraction = 1.0 * std::min(batch, layers - done) / layers;
+        trc_stretch loading = {progress, start, 0.9 * fraction},
+                    filling = {progress, start + 0.9 * fraction, 0.1 * fraction};
         TRC_TRY(this->load(sources[0], sources[1], trc_progress_along(&loading), error));
-        TRC_TRY(trc_stack_fill(&this->stack, &grid, part, judge && this->holdsLabels(),
+        TRC_TRY(trc_stack_fill(&this->stack, &grid, part, checkLabels && this->holdsLabels(),
                                static_cast<char *>(voxels) + done * layerBytes,
                                trc_progress_along(&filling), error));
     }
@@ -92,13 +91,4 @@ trc_status findFailure(size_t count, const std::function<bool(int)> &work, trc_p
     return TRC_OK;
 }
 
-std::unique_ptr<Scan> newScanByExtension(const std::string &path)
-{
-    std::string name = vtksys::SystemTools::LowerCase(path);
-    auto is = [&](const char *end) { return vtksys::SystemTools::StringEndsWith(name, end); };
-    return is(".nii") || is(".nii.gz") || !findPairHeader(path).empty() ? newNiftiScan()
-           : is(".nrrd") || is(".nhdr")                                 ? newNrrdScan()
-           : is(".mha") || is(".mhd")                                   ? newMetaScan()
-                                                                        : nullptr;
-}
 } // namespace trocar

@@ -13,9 +13,6 @@
 
 namespace trocar
 {
-// The description of a NIfTI file that has a place, but no known orientation.
-inline constexpr const char *unoriented = "The patient's orientation is not known";
-
 class Scan
 {
 public:
@@ -52,7 +49,7 @@ protected:
     void setVoxels(const void *voxels, int first, int count);
     [[nodiscard]] size_t sliceBytes() const;
 
-    bool piecemeal = false; // whether a few slices cost no more than their share to load
+    bool randomAccess = false; // whether a few slices cost no more than their share to load
     trc_buffer pixels{};
 };
 
@@ -60,14 +57,5 @@ protected:
 trc_status findFailure(size_t count, const std::function<bool(int)> &work, trc_progress progress,
                        int *failed, trc_error *error);
 
-std::unique_ptr<Scan> newNiftiScan();
-std::unique_ptr<Scan> newNrrdScan();
-std::unique_ptr<Scan> newMetaScan();
-
-// Null unless `path` has the extension of one of those three.
-std::unique_ptr<Scan> newScanByExtension(const std::string &path);
-
-// The header of a NIfTI or Analyze pair, given either file; or nothing if there is none.
-std::string findPairHeader(const std::string &path);
 } // namespace trocar
 #endif

@@ -1,6 +1,6 @@
 #include "StateFiles.h"
 
-#include "Common/Proxies.h"
+#include "Common/pipeline/Proxies.h"
 
 #include <vtkPVXMLElement.h>
 

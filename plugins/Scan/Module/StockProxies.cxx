@@ -1,9 +1,9 @@
 #include "StockProxies.h"
 
-#include "Common/Proxies.h"
-#include "OpenFiles.h"
+#include "Common/pipeline/Proxies.h"
 #include "OrientedFilters.h"
-#include "Scan.h"
+#include "OverwriteGuard.h"
+#include "ScanFormats.h"
 #include "vtkScanReader.h"
 
 #include <vtkAlgorithmOutput.h>
@@ -54,13 +54,13 @@ template <typename Reader> struct DecliningReader : Reader {
 };
 
 // Reports it if the writer would lose the input's orientation, or its original.
-bool wouldLose(vtkAlgorithm *writer, const char *path, bool keepsOrientation)
+bool refuseToWrite(vtkAlgorithm *writer, const char *path, bool keepsOrientation)
 {
     auto *image = vtkImageData::SafeDownCast(writer->GetInputDataObject(0, 0));
     trc_error error = {"This format would lose the image's orientation, and so misplace or mirror "
                        "it. Save it as .nii.gz or .vti."};
     bool loses = (!keepsOrientation && image && !image->GetDirectionMatrix()->IsIdentity()) ||
-                 (path && refuseOwnSource(writer, path, &error) != TRC_OK);
+                 (path && checkNotSourceFile(writer, path, &error) != TRC_OK);
     if (loses)
         vtkErrorWithObjectMacro(writer, << error.message << " Nothing was saved.");
     return loses;
@@ -71,7 +71,7 @@ struct RefusingMetaWriter : vtkMetaImageWriter {
     {
         if (this->GetNumberOfInputConnections(0) > 0)
             this->GetInputAlgorithm()->Update(this->GetInputConnection(0, 0)->GetIndex());
-        if (wouldLose(this, this->GetFileName(), false))
+        if (refuseToWrite(this, this->GetFileName(), false))
             this->SetErrorCode(vtkErrorCode::UnknownError);
         else
             this->vtkMetaImageWriter::Write();
@@ -83,7 +83,7 @@ template <bool keepsOrientation> struct RefusingSeriesWriter : vtkFileSeriesWrit
                                vtkInformationVector *outputs) override
     {
         if (!request->Has(vtkStreamingDemandDrivenPipeline::REQUEST_DATA()) ||
-            !wouldLose(this, this->GetFileName(), keepsOrientation))
+            !refuseToWrite(this, this->GetFileName(), keepsOrientation))
             return this->vtkFileSeriesWriter::ProcessRequest(request, inputs, outputs);
         this->SetErrorCode(vtkErrorCode::UnknownError);
         return 1;
@@ -141,7 +141,7 @@ void changeDefinitions()
 }
 } // namespace
 
-bool orientStockProxies() noexcept
+bool replaceStockClasses() noexcept
 {
     vtkProcessModule *process = vtkProcessModule::GetProcessModule();
     if (!process)

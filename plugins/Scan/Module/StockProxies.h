@@ -7,6 +7,6 @@ namespace trocar
 {
 // Acts on each session that holds data in this process, now and later. Their definitions keep all
 // but the class, so state files and scripts stay ParaView's own.
-bool orientStockProxies() noexcept;
+bool replaceStockClasses() noexcept;
 } // namespace trocar
 #endif

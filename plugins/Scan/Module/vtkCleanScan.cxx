@@ -1,10 +1,11 @@
 #include "vtkCleanScan.h"
 
-#include "Common/Algorithms.h"
-#include "Common/Modality.h"
-#include "Common/RangedArray.h"
-#include "Common/Ranks.h"
-#include "Common/SpreadImage.h"
+#include "Common/mpi/DistributedImage.h"
+#include "Common/mpi/Ranks.h"
+#include "Common/pipeline/CoreRunner.h"
+#include "Common/pipeline/Modality.h"
+#include "Common/pipeline/RangedArray.h"
+#include "Common/pipeline/Requests.h"
 #include "anatomy/anatomy.h"
 
 #include <vtkDataSetAttributes.h>
@@ -16,14 +17,14 @@
 struct vtkCleanScan::Internals {
     vtkCleanScan &filter;
     trocar::CoreRunner runner{};
-    trocar::SpreadImage input{};
+    trocar::DistributedImage input{};
 
     trc_status clean(vtkImageData *output, trc_ranks *ranks, trc_error *error);
 };
 
 trc_status vtkCleanScan::Internals::clean(vtkImageData *output, trc_ranks *ranks, trc_error *error)
 {
-    trocar::Selection chosen;
+    trocar::ArraySelection chosen;
     TRC_TRY(this->input.selectChosen(&this->filter, 0, ranks, &chosen, error));
     output->ShallowCopy(chosen.image);
     if (!this->filter.RemoveTable)
@@ -34,10 +35,11 @@ trc_status vtkCleanScan::Internals::clean(vtkImageData *output, trc_ranks *ranks
     trc_scan_profile profile = trc_profile_scan(&scan.view, trocar::statedModality(chosen));
     if (profile.modality != TRC_MODALITY_CT)
         return TRC_OK;
-    trc_stretch studying = {trocar::progressOf(&this->filter), 0, 0.5},
-                copying = {studying.whole, 0.5, 0.5};
+    trc_stretch analysisProgress = {trocar::progressOf(&this->filter), 0, 0.5},
+                copyProgress = {analysisProgress.whole, 0.5, 0.5};
     trc_anatomy *made = nullptr;
-    TRC_TRY(trc_anatomy_create(&scan.view, &profile, trc_progress_along(&studying), &made, error));
+    TRC_TRY(trc_anatomy_create(&scan.view, &profile, trc_progress_along(&analysisProgress), &made,
+                               error));
     std::unique_ptr<trc_anatomy, void (*)(trc_anatomy *)> anatomy(made, trc_anatomy_destroy);
     if (!trc_anatomy_has_table(made))
         return TRC_OK;
@@ -46,7 +48,7 @@ trc_status vtkCleanScan::Internals::clean(vtkImageData *output, trc_ranks *ranks
     if (!values)
         return trc_fail(error, TRC_NO_MEMORY, "Not enough memory for the scan. Close other data.");
     TRC_TRY(trc_remove_table(made, &scan.view, values->GetVoidPointer(0),
-                             trc_progress_along(&copying), error));
+                             trc_progress_along(&copyProgress), error));
     values->CopyComponentNames(chosen.array);
     vtkDataSetAttributes *arrays =
         output->GetAttributes(chosen.cellData ? vtkDataObject::CELL : vtkDataObject::POINT);

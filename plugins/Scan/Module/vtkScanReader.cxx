@@ -1,12 +1,13 @@
 #include "vtkScanReader.h"
 
-#include "Common/Algorithms.h"
-#include "Common/Arrays.h"
-#include "Common/RangedArray.h"
-#include "Common/Ranks.h"
-#include "Common/Volume.h"
+#include "Common/mpi/Ranks.h"
+#include "Common/pipeline/Arrays.h"
+#include "Common/pipeline/CoreRunner.h"
+#include "Common/pipeline/RangedArray.h"
+#include "Common/pipeline/Volume.h"
 #include "DicomScan.h"
-#include "PatientLetters.h"
+#include "OrientationMarkers.h"
+#include "ScanFormats.h"
 #include "StateFiles.h"
 #include "StockProxies.h"
 
@@ -29,9 +30,9 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
 namespace
 {
 // When the plugin loads: a client of pvserver never makes a reader of its own.
-const bool watching = trocar::letterViews();
-const bool guarding = trocar::keepSeriesOutOfStates();
-const bool orienting = trocar::orientStockProxies();
+const bool showsMarkers = trocar::showOrientationMarkers();
+const bool filtersStates = trocar::keepSeriesOutOfStates();
+const bool replacesClasses = trocar::replaceStockClasses();
 
 std::string nameOf(const std::filesystem::path &path)
 {
@@ -110,10 +111,10 @@ trc_status vtkScanReader::Internals::guessModality(vtkImageData *image, trc_box 
                                                    trc_ranks *ranks, trc_error *error)
 {
     trc_box whole = trc_box_of_size(this->grid.size);
-    auto held = static_cast<double>(trc_box_count(piece));
-    TRC_TRY(trc_ranks_reduce(ranks, TRC_SUM, &held, 1, error));
+    auto loadedVoxels = static_cast<double>(trc_box_count(piece));
+    TRC_TRY(trc_ranks_reduce(ranks, TRC_SUM, &loadedVoxels, 1, error));
     vtkNew<vtkImageData> slab;
-    if (held < static_cast<double>(trc_box_count(whole))) {
+    if (loadedVoxels < static_cast<double>(trc_box_count(whole))) {
         piece = whole;
         if (ranks) {
             piece.low[2] = whole.high[2] * ranks->rank / ranks->count;
@@ -187,11 +188,11 @@ int vtkScanReader::CanReadFile(const char *path)
 {
     std::error_code ignored;
     if (std::filesystem::is_regular_file(path, ignored))
-        return trocar::newScanByExtension(path) || trocar::hasDicomMark(path);
+        return trocar::newScanByExtension(path) || trocar::hasDicomMagic(path);
     std::vector<std::string> files;
     return std::filesystem::is_directory(path, ignored) &&
            trocar::listDicomFiles(path, &files, nullptr) == TRC_OK &&
-           std::any_of(files.begin(), files.end(), trocar::hasDicomMark);
+           std::any_of(files.begin(), files.end(), trocar::hasDicomMagic);
 }
 
 vtkStringArray *vtkScanReader::GetSeriesNames()

@@ -1,13 +1,14 @@
 #include "vtkScanWriter.h"
 
-#include "Common/Algorithms.h"
-#include "Common/Arrays.h"
-#include "Common/Modality.h"
-#include "Common/Ranks.h"
-#include "Common/SpreadImage.h"
-#include "OpenFiles.h"
-#include "Quiet.h"
-#include "Scan.h"
+#include "Common/mpi/DistributedImage.h"
+#include "Common/mpi/Ranks.h"
+#include "Common/pipeline/Arrays.h"
+#include "Common/pipeline/CoreRunner.h"
+#include "Common/pipeline/Modality.h"
+#include "Common/pipeline/Requests.h"
+#include "MessageSilencer.h"
+#include "NiftiScan.h"
+#include "OverwriteGuard.h"
 #include "base/mpi/halo_exchange.h"
 #include "base/os/file.h"
 
@@ -33,7 +34,7 @@ struct Job {
     std::string content; // the modality and the unit
 };
 
-void describePlace(const Job &job, vtkImageData *image, vtkNIFTIImageWriter *writer)
+void describeGeometry(const Job &job, vtkImageData *image, vtkNIFTIImageWriter *writer)
 {
     const trc_volume &volume = job.volume;
     double spacing[3], axes[3][3], normal[3];
@@ -63,14 +64,14 @@ void describePlace(const Job &job, vtkImageData *image, vtkNIFTIImageWriter *wri
 }
 
 // VTK's writer does not notice when the disk fills up as it closes the file.
-trc_status readBack(const char *draft, trc_error *error)
+trc_status readBack(const char *temporary, trc_error *error)
 {
     std::unique_ptr<trocar::Scan> scan = trocar::newNiftiScan();
-    TRC_TRY(scan->open(draft, {}, error));
+    TRC_TRY(scan->open(temporary, {}, error));
     return scan->load(scan->stack.count - 1, scan->stack.count, {}, error);
 }
 
-trc_status writeDraft(const char *draft, const void *context, trc_error *error)
+trc_status writeTemporary(const char *temporary, const void *context, trc_error *error)
 {
     const Job &job = *static_cast<const Job *>(context);
     const auto &[volume, progress, oriented, vectors, content] = job;
@@ -84,22 +85,22 @@ trc_status writeDraft(const char *draft, const void *context, trc_error *error)
     image->SetDimensions(volume.size);
     image->GetPointData()->SetScalars(voxels);
     vtkNew<vtkNIFTIImageWriter> writer;
-    describePlace(job, image, writer);
+    describeGeometry(job, image, writer);
     writer->SetDescription(oriented ? nullptr : trocar::unoriented);
     // Or VTK would take some numbers of components for complex numbers or colours.
     writer->SetTimeDimension(volume.components > 1 && !vectors ? volume.components : 0);
     writer->SetTimeSpacing(1);
     writer->SetInputData(image);
-    writer->SetFileName(draft);
-    trocar::Quiet quiet(writer, progress);
+    writer->SetFileName(temporary);
+    trocar::MessageSilencer silencer(writer, progress);
     writer->Write();
-    if (quiet.status != TRC_OK || readBack(draft, nullptr) != TRC_OK)
-        return trc_fail(error, quiet.status == TRC_ABORTED ? TRC_ABORTED : TRC_INVALID,
+    if (silencer.status != TRC_OK || readBack(temporary, nullptr) != TRC_OK)
+        return trc_fail(error, silencer.status == TRC_ABORTED ? TRC_ABORTED : TRC_INVALID,
                         "The scan could not be written whole. Make room on the disk.");
     return TRC_OK;
 }
 
-bool holdsVectors(const trocar::Selection &chosen, const trc_volume &volume)
+bool holdsVectors(const trocar::ArraySelection &chosen, const trc_volume &volume)
 {
     return volume.components == 3 && volume.type >= TRC_FLOAT32 &&
            chosen.image->GetAttributes(chosen.cellData ? vtkDataObject::CELL : vtkDataObject::POINT)
@@ -107,7 +108,7 @@ bool holdsVectors(const trocar::Selection &chosen, const trc_volume &volume)
 }
 
 // Collective.
-std::string describeContent(const trocar::Selection &chosen)
+std::string describeContent(const trocar::ArraySelection &chosen)
 {
     trc_modality modality = trocar::statedModality(chosen);
     std::string unit = modality == TRC_MODALITY_CT ? "HU" : trocar::fieldText(chosen.image, "Unit");
@@ -120,9 +121,9 @@ trc_status write(vtkAlgorithm *writer, const std::string &path, trc_ranks *ranks
     if (!vtksys::SystemTools::StringEndsWith(name, ".nii") &&
         !vtksys::SystemTools::StringEndsWith(name, ".nii.gz"))
         return trc_fail(error, TRC_INVALID, "The file's name has to end in .nii or .nii.gz.");
-    TRC_TRY(trocar::refuseOwnSource(writer, path, error));
-    trocar::SpreadImage input;
-    trocar::Selection chosen;
+    TRC_TRY(trocar::checkNotSourceFile(writer, path, error));
+    trocar::DistributedImage input;
+    trocar::ArraySelection chosen;
     trocar::Volume own;
     TRC_TRY(input.selectChosen(writer, 0, ranks, &chosen, error));
     TRC_TRY(trocar::viewVolume(chosen, &own, error));
@@ -138,7 +139,7 @@ trc_status write(vtkAlgorithm *writer, const std::string &path, trc_ranks *ranks
     bool root = trocar::isRoot(ranks);
     TRC_TRY(trc_exchange_halo(&own.view, root ? trc_box_of_size(own.view.size) : trc_box{},
                               &gathered, &job.volume, error));
-    return root ? trc_replace_file(path.c_str(), writeDraft, &job, error) : TRC_OK;
+    return root ? trc_replace_file(path.c_str(), writeTemporary, &job, error) : TRC_OK;
 }
 } // namespace
 
@@ -163,7 +164,7 @@ void vtkScanWriter::WriteData()
 {
     trc_ranks *ranks = trocar::allRanks();
     trc_error error;
-    trc_status status = trocar::runTogether(
+    trc_status status = trocar::runCollective(
         ranks, [&](trc_error *cause) { return write(this, this->FileName, ranks, cause); }, &error);
     this->SetErrorCode(status == TRC_OK ? vtkErrorCode::NoError : vtkErrorCode::UnknownError);
     if (status != TRC_OK && status != TRC_ABORTED && trocar::isRoot(ranks))

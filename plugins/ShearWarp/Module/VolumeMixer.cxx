@@ -10,24 +10,25 @@ namespace trocar
 {
 VolumeMixer::~VolumeMixer()
 {
-    this->follow(nullptr);
+    this->attach(nullptr);
     this->release();
 }
 
-void VolumeMixer::follow(vtkRenderer *renderer)
+void VolumeMixer::attach(vtkRenderer *renderer)
 {
-    if (this->followed)
-        this->followed->RemoveObserver(this->observer);
-    this->followed = renderer;
+    if (this->attachedRenderer)
+        this->attachedRenderer->RemoveObserver(this->observer);
+    this->attachedRenderer = renderer;
     if (renderer)
-        this->observer = renderer->AddObserver(vtkCommand::StartEvent, this, &VolumeMixer::forget);
+        this->observer =
+            renderer->AddObserver(vtkCommand::StartEvent, this, &VolumeMixer::invalidate);
 }
 
 void VolumeMixer::release()
 {
     for (trc_buffer *buffer : {&this->mixture, &this->spans, &this->farDepths})
         trc_buffer_free(buffer);
-    this->forget();
+    this->invalidate();
 }
 
 trc_status VolumeMixer::prepare(trc_shearwarp_view *view, const trc_image &picture,
@@ -35,7 +36,7 @@ trc_status VolumeMixer::prepare(trc_shearwarp_view *view, const trc_image &pictu
 {
     const char *purpose = "the picture";
     size_t count = this->pixels = size_t{1} * picture.width * picture.height;
-    this->forget();
+    this->invalidate();
     TRC_TRY(trc_buffer_reserve(&this->mixture, count, sizeof(trc_mixture), purpose, error));
     TRC_TRY(trc_buffer_reserve(&this->spans, count, 2 * sizeof(float), purpose, error));
     view->spans = static_cast<float *>(this->spans.data);

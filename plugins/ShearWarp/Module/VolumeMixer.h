@@ -22,7 +22,7 @@ public:
     ~VolumeMixer();
 
     // Forgets its picture whenever `renderer`, which may be null, starts a frame.
-    void follow(vtkRenderer *renderer);
+    void attach(vtkRenderer *renderer);
     void release();
 
     // Makes `view` give the depths that mix() needs.
@@ -32,9 +32,9 @@ public:
     void mix(const trc_image &picture, const std::vector<const VolumeMixer *> &others);
 
 private:
-    void forget() { this->drawn = {}; }
+    void invalidate() { this->drawn = {}; }
 
-    vtkWeakPointer<vtkRenderer> followed;
+    vtkWeakPointer<vtkRenderer> attachedRenderer;
     unsigned long observer = 0;
     trc_buffer mixture{}, spans{}, farDepths{};
     size_t pixels = 0;

@@ -1,14 +1,13 @@
 #include "VolumeRenderer.h"
 
-#include "Common/Modality.h"
-#include "cuda/self_test.h"
+#include "Common/pipeline/Modality.h"
 
 #include <algorithm>
 #include <utility>
 
 namespace trocar
 {
-bool ViewSharing::operator==(const ViewSharing &other) const
+bool ViewPartition::operator==(const ViewPartition &other) const
 {
     for (int row = 0; row < 4; row++)
         if (!std::equal(this->placement.m[row], this->placement.m[row] + 4, other.placement.m[row]))
@@ -16,30 +15,33 @@ bool ViewSharing::operator==(const ViewSharing &other) const
     return this->count == other.count;
 }
 
-trc_status VolumeRenderer::setVolume(const Selection &selection,
-                                     const std::optional<ViewSharing> &sharing, trc_error *error)
+trc_status VolumeRenderer::setVolume(const ArraySelection &selection,
+                                     const std::optional<ViewPartition> &newPartition,
+                                     trc_error *error)
 {
-    bool same = this->core && selection.isSameAs(this->source) && sharing == this->shared;
+    bool same = this->core && selection.isSameAs(this->source) && newPartition == this->partition;
     if (!trc_ranks_any(selection.ranks, !same))
         return TRC_OK;
     VolumeRenderer last = std::exchange(*this, {});
     TRC_TRY(viewVolume(selection, &this->input, error));
     this->source = selection;
-    this->shared = sharing;
-    this->change = findChange(selection.array);
+    this->partition = newPartition;
+    this->dirty = findDirtyExtent(selection.array);
     const trc_volume &view = this->input.view;
-    if (last.core && last.change && this->change && last.change->origin == this->change->origin &&
+    if (last.core && last.dirty && this->dirty && last.dirty->baseline == this->dirty->baseline &&
         trc_shearwarp_refresh(last.core.get(), &view,
-                              trc_box_unite(last.change->box, this->change->box))) {
+                              trc_box_unite(last.dirty->box, this->dirty->box))) {
         this->core = std::move(last.core);
-        this->copy = std::move(last.copy);
+        this->gpuVolume = std::move(last.gpuVolume);
+        this->fallback = last.fallback;
         return TRC_OK;
     }
     last = {};
     trc_shearwarp *created = nullptr;
-    if (sharing) {
-        trc_sharing shares = trc_sharing_make(&view, &sharing->placement, sharing->count);
-        TRC_TRY(trc_shearwarp_create_shared(&view, &shares, &created, error));
+    if (newPartition) {
+        trc_sharing kdPartition =
+            trc_sharing_make(&view, &newPartition->placement, newPartition->count);
+        TRC_TRY(trc_shearwarp_create_shared(&view, &kdPartition, &created, error));
     } else {
         TRC_TRY(trc_shearwarp_create(&view, &created, error));
     }
@@ -60,24 +62,23 @@ trc_status VolumeRenderer::findProfile(trc_scan_profile *found, trc_error *error
 
 trc_status VolumeRenderer::chooseBackend(Backend wanted, trc_shearwarp_view *view, trc_error *error)
 {
-    if (!triesGpu(wanted, trc_gpu_test_shearwarp)) {
-        this->copy.reset();
+    if (!this->fallback.begin(wanted)) {
+        this->gpuVolume.reset();
         return TRC_OK;
     }
-    if (!this->copy) {
+    if (!this->gpuVolume) {
         trc_gpu_volume *made = nullptr;
         TRC_TRY(trc_gpu_volume_create(&made, error));
-        this->copy.reset(made);
+        this->gpuVolume.reset(made);
     }
-    view->compositor = trc_gpu_volume_compositor(this->copy.get(), wanted == Backend::Auto);
+    // The core itself repeats a failed step on the CPU, so that the ranks stay in step.
+    view->compositor = trc_gpu_volume_compositor(this->gpuVolume.get(), this->fallback.isAllowed());
     return TRC_OK;
 }
 
-Backend VolumeRenderer::reportBackend() const
+void VolumeRenderer::finishPicture()
 {
-    const trc_error *failure = this->copy ? trc_gpu_volume_failure(this->copy.get()) : nullptr;
-    if (failure)
-        reportGpuFallback(*failure);
-    return this->copy && !failure ? Backend::CUDA : Backend::CPU;
+    this->fallback.finish(this->gpuVolume ? trc_gpu_volume_failure(this->gpuVolume.get())
+                                          : nullptr);
 }
 } // namespace trocar

@@ -1,6 +1,6 @@
 #include "vtkSIShearWarpTableProperty.h"
 
-#include "Common/Tables.h"
+#include "Common/pipeline/Tables.h"
 
 #include <vtkObjectFactory.h>
 

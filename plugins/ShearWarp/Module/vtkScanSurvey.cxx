@@ -1,9 +1,10 @@
 #include "vtkScanSurvey.h"
 
-#include "Common/Algorithms.h"
-#include "Common/Modality.h"
-#include "Common/Ranks.h"
-#include "Common/SpreadImage.h"
+#include "Common/mpi/DistributedImage.h"
+#include "Common/mpi/Ranks.h"
+#include "Common/pipeline/CoreRunner.h"
+#include "Common/pipeline/Modality.h"
+#include "Common/pipeline/Requests.h"
 #include "shearwarp/presets.h"
 
 #include <vtkFieldData.h>
@@ -33,8 +34,8 @@ int vtkScanSurvey::RequestData(vtkInformation *request, vtkInformationVector ** 
     trc_ranks *ranks = trocar::ranksOf(request, outputs);
     trc_preset_maps maps{};
     trocar::CoreRunner().run(this, outputs, ranks, [&](trc_error *error) {
-        trocar::SpreadImage input;
-        trocar::Selection chosen;
+        trocar::DistributedImage input;
+        trocar::ArraySelection chosen;
         trocar::Volume volume;
         TRC_TRY(input.selectChosen(this, 0, ranks, &chosen, error));
         TRC_TRY(trocar::viewVolume(chosen, &volume, error));

@@ -1,10 +1,14 @@
 #include "vtkShearWarpImage.h"
 
-#include "Common/Algorithms.h"
-#include "Common/Lights.h"
-#include "Common/Ranks.h"
-#include "Common/SpreadImage.h"
+#include "Common/lights/Lights.h"
+#include "Common/mpi/DistributedImage.h"
+#include "Common/mpi/Ranks.h"
+#include "Common/pipeline/Arrays.h"
+#include "Common/pipeline/CoreRunner.h"
+#include "Common/pipeline/Requests.h"
+#include "Common/view/Picture.h"
 #include "VolumeRenderer.h"
+#include "base/camera.h"
 
 #include <vtkImageData.h>
 #include <vtkInformation.h>
@@ -18,7 +22,7 @@
 struct vtkShearWarpImage::Internals {
     vtkShearWarpImage &filter;
     trocar::CoreRunner runner{};
-    trocar::SpreadImage input{};
+    trocar::DistributedImage input{};
     trocar::VolumeRenderer core{};
     trocar::InputLights lights{};
     trocar::Tables tables{};
@@ -29,14 +33,15 @@ struct vtkShearWarpImage::Internals {
         return size[0] == 0 && size[1] == 0 ? std::array{512, 512} : std::array{size[0], size[1]};
     }
 
-    trc_status aim(trc_shearwarp_view *view, trc_light *headlight, trc_error *error) const;
-    trc_status chooseMaps(trc_shearwarp_view *view, trc_preset_maps *preset, trc_error *error);
+    trc_status setUpCamera(trc_shearwarp_view *view, trc_light *headlight, trc_error *error) const;
+    trc_status chooseTransferFunctions(trc_shearwarp_view *view, trc_preset_maps *preset,
+                                       trc_error *error);
     [[nodiscard]] trc_shearwarp_view describeView() const;
     trc_status render(vtkImageData *output, trc_ranks *ranks, trc_error *error);
 };
 
-trc_status vtkShearWarpImage::Internals::aim(trc_shearwarp_view *view, trc_light *headlight,
-                                             trc_error *error) const
+trc_status vtkShearWarpImage::Internals::setUpCamera(trc_shearwarp_view *view, trc_light *headlight,
+                                                     trc_error *error) const
 {
     const vtkShearWarpImage &f = this->filter;
     trc_camera camera = trocar::makeCamera(f);
@@ -51,13 +56,14 @@ trc_status vtkShearWarpImage::Internals::aim(trc_shearwarp_view *view, trc_light
     return trc_camera_projection(&camera, bounds, aspect, &view->world_to_clip, error);
 }
 
-trc_status vtkShearWarpImage::Internals::chooseMaps(trc_shearwarp_view *view,
-                                                    trc_preset_maps *preset, trc_error *error)
+trc_status vtkShearWarpImage::Internals::chooseTransferFunctions(trc_shearwarp_view *view,
+                                                                 trc_preset_maps *preset,
+                                                                 trc_error *error)
 {
-    TRC_TRY(trocar::readMap(this->tables, "OpacityPoints", 2, &view->opacity, error));
-    TRC_TRY(trocar::readMap(this->tables, "ColorPoints", 4, &view->color, error));
-    TRC_TRY(
-        trocar::readMap(this->tables, "GradientOpacityPoints", 2, &view->gradient_opacity, error));
+    TRC_TRY(trocar::readTransferFunction(this->tables, "OpacityPoints", 2, &view->opacity, error));
+    TRC_TRY(trocar::readTransferFunction(this->tables, "ColorPoints", 4, &view->color, error));
+    TRC_TRY(trocar::readTransferFunction(this->tables, "GradientOpacityPoints", 2,
+                                         &view->gradient_opacity, error));
     if (view->opacity.count && view->color.count)
         return TRC_OK;
     trc_scan_profile profile;
@@ -99,23 +105,24 @@ trc_status vtkShearWarpImage::Internals::render(vtkImageData *output, trc_ranks 
     TRC_TRY(trocar::isRoot(ranks)
                 ? trocar::allocatePicture(output, this->size().data(), &image, error)
                 : TRC_OK);
-    trocar::Selection volume;
+    trocar::ArraySelection volume;
     TRC_TRY(this->input.selectChosen(&f, f.Component, ranks, &volume, error));
     TRC_TRY(this->core.setVolume(volume, {}, error));
 
     trc_shearwarp_view view = this->describeView();
     trc_light headlight;
     trc_preset_maps preset;
-    TRC_TRY(this->aim(&view, &headlight, error));
+    TRC_TRY(this->setUpCamera(&view, &headlight, error));
     TRC_TRY(this->lights.update(&f, 1, ranks, error));
     if (f.GetNumberOfInputConnections(1) > 0) {
         view.lights = this->lights.all().data();
         view.light_count = static_cast<int>(this->lights.all().size());
     }
-    TRC_TRY(this->chooseMaps(&view, &preset, error));
+    TRC_TRY(this->chooseTransferFunctions(&view, &preset, error));
     TRC_TRY(this->core.chooseBackend(static_cast<trocar::Backend>(f.Backend), &view, error));
     TRC_TRY(trc_shearwarp_render(this->core.renderer(), &view, &image, error));
-    trocar::addBackend(output, this->core.reportBackend(), ranks);
+    this->core.finishPicture();
+    trocar::addBackend(output, this->core.usedBackend(), ranks);
     trc_shearwarp_traffic traffic = trc_shearwarp_last_traffic(this->core.renderer());
     trocar::addField(output, "SentBytes", traffic.sent);
     trocar::addField(output, "RawBytes", traffic.raw);

@@ -2,7 +2,7 @@
 #ifndef vtkShearWarpImage_h
 #define vtkShearWarpImage_h
 
-#include "../../Common/CameraProperties.h"
+#include "../../Common/view/CameraProperties.h"
 #include "TrocarShearWarpAdaptersModule.h"
 
 #include <vtkImageAlgorithm.h>

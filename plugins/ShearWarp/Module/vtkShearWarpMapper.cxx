@@ -1,7 +1,7 @@
 #include "vtkShearWarpMapper.h"
 
-#include "Common/Lights.h"
-#include "Common/Ranks.h"
+#include "Common/lights/Lights.h"
+#include "Common/mpi/Ranks.h"
 
 #include <vtkColorTransferFunction.h>
 #include <vtkImageData.h>
@@ -41,7 +41,7 @@ trc_status vtkShearWarpMapper::SelectVolume(vtkVolumeProperty *property, trc_err
                         ? TRC_MAGNITUDE
                         : color->GetVectorComponent();
     return this->Core.setVolume(this->Image.select(array, association == 1, component),
-                                this->Sharing, error);
+                                this->Partition, error);
 }
 
 trc_status vtkShearWarpMapper::Prepare(trc_ranks *ranks, trc_error *error)
@@ -58,10 +58,11 @@ trc_status vtkShearWarpMapper::Prepare(trc_ranks *ranks, trc_error *error)
 
     trc_shearwarp_view &view = this->View = trc_shearwarp_view_default();
     view.placement = trocar::toMatrix(this->Volume->GetMatrix());
-    view.opacity = trocar::toMap(this->Opacity.of(property->GetScalarOpacity()), 2);
-    view.color = trocar::toMap(this->Color.of(property->GetRGBTransferFunction()), 4);
-    TRC_TRY(
-        trocar::readMap(this->Tables, "GradientOpacityPoints", 2, &view.gradient_opacity, error));
+    view.opacity = trocar::viewTransferFunction(this->Opacity.of(property->GetScalarOpacity()), 2);
+    view.color =
+        trocar::viewTransferFunction(this->Color.of(property->GetRGBTransferFunction()), 4);
+    TRC_TRY(trocar::readTransferFunction(this->Tables, "GradientOpacityPoints", 2,
+                                         &view.gradient_opacity, error));
     view.opacity_unit_distance = property->GetScalarOpacityUnitDistance();
     view.blend = static_cast<trc_blend>(this->BlendMode);
     view.nearest = property->GetInterpolationType() == VTK_NEAREST_INTERPOLATION;
@@ -101,7 +102,7 @@ trc_status vtkShearWarpMapper::Draw(vtkRenderer *renderer, trc_error *error)
     view.lights = lights.data();
     view.light_count = static_cast<int>(lights.size());
     std::vector<int> order = this->Regions->ComputeSortOrder(renderer->GetActiveCamera());
-    bool ordered = this->Sharing && static_cast<int>(order.size()) >= this->Sharing->count;
+    bool ordered = this->Partition && static_cast<int>(order.size()) >= this->Partition->count;
     std::vector<const trocar::VolumeMixer *> others = this->OtherMixers(renderer);
     auto paint = [&](const float *depth, trc_image *image) {
         view.depth = depth;
@@ -113,7 +114,7 @@ trc_status vtkShearWarpMapper::Draw(vtkRenderer *renderer, trc_error *error)
         return TRC_OK;
     };
     TRC_TRY(this->Picture.draw(renderer, paint, error));
-    this->Core.reportBackend();
+    this->Core.finishPicture();
     return TRC_OK;
 }
 
@@ -125,14 +126,14 @@ void vtkShearWarpMapper::Render(vtkRenderer *renderer, vtkVolume * /*volume*/)
         this->Frame->draw(renderer, [&](trc_error *error) { return this->Draw(renderer, error); });
 }
 
-void vtkShearWarpMapper::Follow(vtkVolume *volume, vtkRenderer *renderer)
+void vtkShearWarpMapper::Attach(vtkVolume *volume, vtkRenderer *renderer)
 {
     this->Volume = volume;
     this->Frame.emplace(volume, [this](vtkRenderer *, trc_ranks *ranks, trc_error *error) {
         return this->Prepare(ranks, error);
     });
-    this->Frame->follow(renderer);
-    this->Mixer.follow(renderer);
+    this->Frame->attach(renderer);
+    this->Mixer.attach(renderer);
 }
 
 void vtkShearWarpMapper::ReleaseVolume()
@@ -151,32 +152,33 @@ void vtkShearWarpMapper::TakePiece(vtkDataObject *piece, trc_ranks *ranks)
         return this->Image.update(vtkImageData::SafeDownCast(piece), piece ? piece->GetMTime() : 0,
                                   ranks, cause);
     };
-    if (trocar::runTogether(ranks, update, &error) == TRC_OK)
+    if (trocar::runCollective(ranks, update, &error) == TRC_OK)
         this->SetInputData(this->Image.piece());
     else
         this->Image = {};
 }
 
-bool vtkShearWarpMapper::ShareOut(vtkDataObject *piece, trc_ranks *ranks, vtkBoundingBox *own)
+bool vtkShearWarpMapper::PartitionVolume(vtkDataObject *piece, trc_ranks *ranks,
+                                         vtkBoundingBox *ownRegion)
 {
     this->TakePiece(piece, ranks);
     // IceT can only lay pictures over each other, so one rank has to draw all of a projection.
-    trocar::ViewSharing wanted = {trocar::toMatrix(this->Volume->GetMatrix()),
-                                  this->BlendMode == COMPOSITE_BLEND ? ranks->count : 1};
+    trocar::ViewPartition wanted = {trocar::toMatrix(this->Volume->GetMatrix()),
+                                    this->BlendMode == COMPOSITE_BLEND ? ranks->count : 1};
     if (!this->Image.isEmpty()) {
         trc_volume geometry = this->Image.geometry();
-        trc_sharing sharing = trc_sharing_make(&geometry, &wanted.placement, wanted.count);
-        if (trc_share share = trc_share_of(&sharing, ranks->rank); share.count) {
-            own->AddPoint(share.space.low);
-            own->AddPoint(share.space.high);
+        trc_sharing kdPartition = trc_sharing_make(&geometry, &wanted.placement, wanted.count);
+        if (trc_share region = trc_share_of(&kdPartition, ranks->rank); region.count) {
+            ownRegion->AddPoint(region.space.low);
+            ownRegion->AddPoint(region.space.high);
         }
     }
-    return !(std::exchange(this->Sharing, wanted) == wanted);
+    return !(std::exchange(this->Partition, wanted) == wanted);
 }
 
 double *vtkShearWarpMapper::GetBounds()
 {
-    if (!this->Sharing || this->Image.isEmpty())
+    if (!this->Partition || this->Image.isEmpty())
         return this->Superclass::GetBounds();
     trc_volume geometry = this->Image.geometry();
     trc_volume_bounds(&geometry, this->Bounds);

@@ -2,10 +2,10 @@
 #ifndef vtkShearWarpMapper_h
 #define vtkShearWarpMapper_h
 
-#include "Common/FrameJob.h"
 #include "Common/Maps.h"
-#include "Common/SpreadImage.h"
-#include "Common/ViewImage.h"
+#include "Common/mpi/DistributedImage.h"
+#include "Common/view/FrameJob.h"
+#include "Common/view/ViewImage.h"
 #include "VolumeMixer.h"
 #include "VolumeRenderer.h"
 
@@ -28,12 +28,12 @@ public:
     using Superclass::GetBounds;
 
     // The prop that this draws, and the renderer that has it, or null.
-    void Follow(vtkVolume *volume, vtkRenderer *renderer);
+    void Attach(vtkVolume *volume, vtkRenderer *renderer);
     void ReleaseVolume();
 
     // Collective. Decides each rank's share for the frames to come. `*own` is where this rank's
     // lies in the world, and the result whether it may have moved.
-    bool ShareOut(vtkDataObject *piece, trc_ranks *ranks, vtkBoundingBox *own);
+    bool PartitionVolume(vtkDataObject *piece, trc_ranks *ranks, vtkBoundingBox *ownRegion);
 
     // Collective. Makes the input one that has the arrays of the whole on every rank.
     void TakePiece(vtkDataObject *piece, trc_ranks *ranks);
@@ -58,8 +58,8 @@ private:
     vtkVolume *Volume = nullptr;
     std::optional<trocar::FrameJob> Frame;
     vtkSmartPointer<vtkDataObject> Piece; // only among ranks
-    trocar::SpreadImage Image;
-    std::optional<trocar::ViewSharing> Sharing;
+    trocar::DistributedImage Image;
+    std::optional<trocar::ViewPartition> Partition;
     trc_shearwarp_view View{};
     trocar::VolumeRenderer Core;
     trocar::ViewImage Picture;

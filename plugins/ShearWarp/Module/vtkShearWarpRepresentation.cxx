@@ -1,7 +1,7 @@
 #include "vtkShearWarpRepresentation.h"
 
-#include "Common/Delivery.h"
-#include "Common/Ranks.h"
+#include "Common/mpi/Delivery.h"
+#include "Common/mpi/Ranks.h"
 #include "vtkShearWarpMapper.h"
 
 #include <vtkCompositeDataSet.h>
@@ -71,12 +71,12 @@ private:
 
 vtkStandardNewMacro(vtkShearWarpVolume);
 
-struct Delivery : vtkPVRenderViewDataDeliveryManager {
+struct DeliveryManagerAccess : vtkPVRenderViewDataDeliveryManager {
     // The view finds the ranks' regions anew when data changes, and not when only their bounds do.
-    static void ForgetRegions(vtkPVRenderViewDataDeliveryManager *manager)
+    static void InvalidateRegions(vtkPVRenderViewDataDeliveryManager *manager)
     {
         if (manager)
-            (manager->*&Delivery::LastCutsGeneratorToken).clear();
+            (manager->*&DeliveryManagerAccess::LastCutsGeneratorToken).clear();
     }
 };
 } // namespace
@@ -94,13 +94,13 @@ vtkShearWarpRepresentation::vtkShearWarpRepresentation() : Mapper(vtkShearWarpMa
 bool vtkShearWarpRepresentation::AddToView(vtkView *view)
 {
     if (auto *renderView = vtkPVRenderView::SafeDownCast(view))
-        this->Mapper->Follow(this->Actor, renderView->GetRenderer());
+        this->Mapper->Attach(this->Actor, renderView->GetRenderer());
     return this->Superclass::AddToView(view);
 }
 
 bool vtkShearWarpRepresentation::RemoveFromView(vtkView *view)
 {
-    this->Mapper->Follow(this->Actor, nullptr);
+    this->Mapper->Attach(this->Actor, nullptr);
     return this->Superclass::RemoveFromView(view);
 }
 
@@ -112,11 +112,11 @@ int vtkShearWarpRepresentation::ProcessViewRequest(vtkInformationRequestKey *req
     trc_ranks *ranks = trocar::allRanks();
     if (!ranks)
         return 1;
-    auto *delivery = trocar::deliveryOf(in);
+    auto *delivery = trocar::deliveryManagerOf(in);
     if (request == vtkPVView::REQUEST_UPDATE()) {
         vtkBoundingBox own;
-        if (this->Mapper->ShareOut(vtkPVView::GetPiece(in, this), ranks, &own))
-            Delivery::ForgetRegions(delivery);
+        if (this->Mapper->PartitionVolume(vtkPVView::GetPiece(in, this), ranks, &own))
+            DeliveryManagerAccess::InvalidateRegions(delivery);
         double bounds[6];
         own.GetBounds(bounds);
         vtkPVRenderView::SetGeometryBounds(in, this, bounds);

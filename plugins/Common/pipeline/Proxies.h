@@ -1,0 +1,38 @@
+// Lets a plugin act in the client, in the GUI and in Python alike, with no class of Qt's.
+#ifndef TROCAR_COMMON_PIPELINE_PROXIES_H
+#define TROCAR_COMMON_PIPELINE_PROXIES_H
+
+#include <vtkCallbackCommand.h>
+#include <vtkNew.h>
+#include <vtkSMProxy.h>
+#include <vtkSMProxyManager.h>
+
+#include <cstring>
+
+namespace trocar
+{
+inline void observe(vtkObject *subject, unsigned long event,
+                    void (*callback)(vtkObject *, unsigned long, void *, void *))
+{
+    vtkNew<vtkCallbackCommand> command;
+    command->SetCallback(callback);
+    subject->AddObserver(event, command);
+}
+
+// Calls `onNewProxy` for each proxy that is registered from now on. False in a process with none.
+template <void (*onNewProxy)(vtkSMProxy *)> bool watchNewProxies()
+{
+    if (!vtkSMProxyManager::IsInitialized())
+        return false;
+    observe(vtkSMProxyManager::GetProxyManager(), vtkCommand::RegisterEvent,
+            [](vtkObject *, unsigned long, void *, void *data) {
+                using Registered = vtkSMProxyManager::RegisteredProxyInformation;
+                const auto *registered = static_cast<const Registered *>(data);
+                if (registered->Type == Registered::PROXY && registered->Proxy->GetXMLName() &&
+                    !std::strstr(registered->GroupName, "_prototypes"))
+                    onNewProxy(registered->Proxy);
+            });
+    return true;
+}
+} // namespace trocar
+#endif
