@@ -1,5 +1,7 @@
-/* The file that ParaView loads as a plugin. The plugin proper would bring in the libraries of the
- * ParaView that it was built for, which crashes any other; so this opens it only in that one. */
+/* The small library that ParaView opens in place of each plugin. The real plugin links the
+ * libraries of the ParaView that it was built for, and would crash any other version. So this
+ * loader, which links none of them, checks the version first. plugins/CMakeLists.txt defines the
+ * TRC_ macros. */
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #include <dlfcn.h>
 #include <limits.h>
@@ -13,7 +15,7 @@ static bool is_loaded(const char *library)
     return handle && dlclose(handle) == 0;
 }
 
-/* ParaView takes NULL for a plugin that did not load. */
+/* ParaView's entry point. Returning NULL tells it that the plugin did not load. */
 __attribute__((visibility("default"))) void *pv_plugin_instance(void)
 {
     if (!is_loaded(TRC_PARAVIEW_LIBRARY)) {
@@ -22,7 +24,7 @@ __attribute__((visibility("default"))) void *pv_plugin_instance(void)
                       TRC_NAME, TRC_PARAVIEW_VERSION);
         return NULL;
     }
-    /* The toolbar is of no use without a window, and Qt is slow to load. */
+    /* The toolbar's host library is ParaView's GUI. Other programs skip it, as Qt loads slowly. */
     Dl_info own;
     if (!is_loaded(TRC_HOST_LIBRARY) || !dladdr(TRC_NAME, &own))
         return NULL;
@@ -30,7 +32,8 @@ __attribute__((visibility("default"))) void *pv_plugin_instance(void)
     const char *slash = strrchr(own.dli_fname, '/');
     (void)snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - own.dli_fname) : 0,
                    own.dli_fname, TRC_PLUGIN_FILE);
-    /* Of two copies, such as an installed one and a new build, the first wins. */
+    /* If there are two copies of a plugin, such as an installed one and a new build, only the first
+     * is loaded. */
     Dl_info other;
     void *earlier = dlsym(RTLD_DEFAULT, "pv_plugin_instance_" TRC_NAME);
     if (earlier && dladdr(earlier, &other) && strcmp(other.dli_fname, path) != 0)

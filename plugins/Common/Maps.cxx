@@ -21,11 +21,12 @@ void addRow(std::vector<double> &rows, double value, const double *channels)
         rows.push_back(std::clamp(channels[channel], 0.0, 1.0));
 }
 
-// `linear` says that the map mixes its amounts linearly, unless a node bends it.
+// `linear` says that the function interpolates linearly, except where a node's midpoint or
+// sharpness curves it.
 template <size_t Channels, typename Function>
 std::vector<double> sample(Function *function, bool linear, bool logarithmic)
 {
-    // A value, its amounts, and the midpoint and sharpness of the way to the next.
+    // A node is a value, its channels, and the midpoint and sharpness of the segment that follows.
     std::vector<std::array<double, Channels + 3>> nodes(function->GetSize());
     for (size_t i = 0; i < nodes.size(); i++)
         function->GetNodeValue(static_cast<int>(i), nodes[i].data());
@@ -37,7 +38,7 @@ std::vector<double> sample(Function *function, bool linear, bool logarithmic)
         function->GetTable(value, value, 1, channels);
         addRow<Channels>(rows, value, channels);
     };
-    // Just outside, a map may have other amounts for what is out of its range.
+    // A function may have other colours below and above its range, so sample just outside each end.
     double first = nodes.front()[0], last = nodes.back()[0];
     auto margin = [&](double end) { return 1e-4 * (logarithmic ? std::abs(end) : last - first); };
     addSample(first - margin(first));
@@ -56,7 +57,8 @@ std::vector<double> sample(Function *function, bool linear, bool logarithmic)
     return rows;
 }
 
-// Each category is a narrow plateau, with the colour for NaN in between.
+// Returns the rows of a categorical colour map. Each category is a narrow plateau, and the values
+// in between get the colour of NaN.
 std::vector<double> listCategories(vtkColorTransferFunction *color)
 {
     std::vector<double> rows;

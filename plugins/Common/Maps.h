@@ -1,5 +1,6 @@
-// Turns ParaView's colour and opacity maps into rows of a value and its amounts, with enough rows
-// that straight lines between them follow any curve or colour space.
+// Samples ParaView's colour and opacity transfer functions into the rows that the cores take: a
+// value, followed by its opacity or its red, green and blue. There are enough rows for linear
+// interpolation to follow any curve or colour space.
 #ifndef TROCAR_COMMON_MAPS_H
 #define TROCAR_COMMON_MAPS_H
 
@@ -12,7 +13,7 @@ class vtkPiecewiseFunction;
 
 namespace trocar
 {
-// Samples a map again only when it has changed.
+// Caches the rows of one transfer function, and samples it again only when it has changed.
 class MapRows
 {
 public:
@@ -21,7 +22,7 @@ public:
 
 private:
     std::vector<double> rows;
-    vtkMTimeType time = 0; // no two objects share one
+    vtkMTimeType time = 0; // the function's modification time, which no other VTK object shares
 };
 } // namespace trocar
 #endif

@@ -67,7 +67,8 @@
               property="Mode" value="3"/>
         </Hints>
       </DoubleVectorProperty>
-      <!-- ParaView replaces a value that equals the default, so that must be nobody's choice. -->
+      <!-- ParaView replaces a value that equals the default, so the default is one that nobody
+           would choose. -->
       <DoubleVectorProperty name="SeedPoint" command="SetSeedPoint"
           number_of_elements="3" default_values="1e30 1e30 1e30">
         <BoundsDomain name="bounds" default_mode="mid">

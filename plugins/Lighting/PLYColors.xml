@@ -1,6 +1,6 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="writers">
-    <!-- Hints replace each other, so this repeats ParaView's own. -->
+    <!-- An extension's hints replace the original's, so ParaView's own are repeated here. -->
     <Extension name="PPLYWriter">
       <Hints>
         <Property name="Input" show="0"/>

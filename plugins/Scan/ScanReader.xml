@@ -39,8 +39,9 @@
         takes it from the file where that says, and otherwise from the values.</Documentation>
       </IntVectorProperty>
       <Hints>
-        <!-- DICOM files may have any name. ParaView tries the reader on every path that contains a
-             pattern, so on all, but its dialog lists only those that match one. -->
+        <!-- DICOM files may have any name. ParaView tries the reader on every path that contains
+             one of the patterns, and "/" is in all of them. Its file dialog lists only the names
+             that match a pattern as a whole. -->
         <ReaderFactory extensions="nii nii.gz hdr img nrrd nhdr mha mhd dcm dicom ima"
             filename_patterns="*[0-9] DICOMDIR /" file_description="CT and MR scans"/>
         <ReaderFactory filename_patterns="/" is_directory="1" file_description="DICOM folders"/>

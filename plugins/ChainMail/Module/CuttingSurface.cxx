@@ -44,6 +44,7 @@ trc_status CuttingSurface::read(vtkDataObject *input, trc_ranks *ranks, trc_erro
         this->points.assign(positions.begin(), positions.end());
         this->triangles.assign(corners.begin(), corners.end());
     }
+    // The ranks' points are concatenated, so this rank's indices shift by the points before them.
     std::vector<size_t> counts = {this->points.size() / 3};
     TRC_TRY(allGather(ranks, &counts, error));
     auto first =

@@ -1,4 +1,5 @@
-// Any surface, or group of them, as the core's triangles.
+// Converts ChainMail's cutting surface, which may be any data set or a group of them, to the
+// triangles that the core takes.
 #ifndef TROCAR_CHAINMAIL_CUTTING_SURFACE_H
 #define TROCAR_CHAINMAIL_CUTTING_SURFACE_H
 
@@ -15,7 +16,8 @@ namespace trocar
 class CuttingSurface
 {
 public:
-    // Collective. `input` may be null. `surface` lasts until the next call.
+    // Collective. Points `surface` at the triangles of all ranks, which are valid until the next
+    // call. `input` may be null.
     trc_status view(vtkDataObject *input, trc_ranks *ranks, trc_surface *surface, trc_error *error);
 
 private:

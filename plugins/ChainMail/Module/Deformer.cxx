@@ -24,7 +24,8 @@ vtkDataSetAttributes *attributesOf(vtkImageData *image, bool cellData)
     return image->GetAttributes(cellData ? vtkDataObject::CELL : vtkDataObject::POINT);
 }
 
-// Wide whole numbers beside a scan are identities, unless they are Hounsfield units.
+// Guesses whether an array holds labels. Integers of 32 or 64 bits in an array other than the scan
+// are taken for identifiers, unless they look like Hounsfield units.
 bool looksLikeLabels(const trc_volume &volume, bool isScan)
 {
     bool wide = volume.type >= TRC_INT32 && volume.type <= TRC_UINT64;
@@ -33,7 +34,8 @@ bool looksLikeLabels(const trc_volume &volume, bool isScan)
     return (volume.components == 1 || wide) && trc_holds_labels(&volume);
 }
 
-// With the name, the component names and the roles that `original` has in `from`.
+// Adds `array` to `to`, with the name, the component names and the attribute roles that `original`
+// has in `from`.
 void addWithAttributes(vtkDataArray *array, vtkDataArray *original, vtkDataSetAttributes *from,
                        vtkDataSetAttributes *to)
 {
@@ -109,7 +111,8 @@ trc_status Deformer::solve(const trc_chainmail_setup &setup, trc_chainmail_solut
                            trc_error *error)
 {
     TRC_TRY(trc_chainmail_solve(this->core.get(), &setup, solution, error));
-    // Other tissues have other air, so nothing that was written before can stay.
+    // A new lattice may have other tissues, and so another value for air. Nothing in the pooled
+    // buffers is valid then.
     if (std::exchange(this->latticeVersion, solution->lattice) != solution->lattice) {
         this->latticePool.dropSets();
         this->extent = {0, -1, 0, -1, 0, -1};
@@ -165,7 +168,7 @@ trc_status Deformer::deform(const ArraySelection &scan, vtkImageData *output, tr
                 if (array.original != attributesOf(input, cells)->GetArray(index))
                     continue;
                 trc_volume shape = channels[i].source;
-                shape.ranks = nullptr; // the array is this rank's alone
+                shape.ranks = nullptr; // the output array holds only this rank's piece
                 std::copy_n(channels[i].target_size, 3, shape.size);
                 auto wrapped = wrapBuffer(channels[i].target, array.volume.voxels->GetDataType(),
                                           shape, trc_box_of_size(shape.size));
@@ -201,11 +204,11 @@ trc_status Deformer::writeLattice(const trc_chainmail_solution &solution, vtkIma
     for (size_t i = 0; i < sizes.size(); i++) {
         trc_volume shape = trc_volume_default(nullptr, columns[i].type, solution.layout.nodes);
         shape.components = columns[i].components;
-        // Nodes at rest are all alike, but for their tissue.
-        trc_box rangeBox =
-            shape.type == TRC_INT16
-                ? trc_box_of_size(shape.size)
-                : trc_box_grow(trc_box_is_empty(set->dirty) ? trc_box{} : set->dirty, 1);
+        // Nodes at rest differ only in their tissue. So for the other arrays, the dirty box and one
+        // more node on each side span the whole range of values.
+        bool isTissue = shape.type == TRC_INT16;
+        trc_box dirty = trc_box_is_empty(set->dirty) ? trc_box{} : set->dirty;
+        trc_box rangeBox = isTissue ? trc_box_of_size(shape.size) : trc_box_grow(dirty, 1);
         auto wrapped = wrapBuffer(set->buffers[i].get(), vtkTypeOf(shape.type), shape, rangeBox);
         wrapped->SetName(columns[i].name);
         output->GetPointData()->AddArray(wrapped);

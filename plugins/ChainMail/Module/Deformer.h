@@ -1,4 +1,5 @@
-// Keeps a core model for as long as its scan stays the same, and wraps what it makes.
+// Drives the ChainMail core and wraps its results as VTK data. It keeps the core's model for as
+// long as the scan stays the same.
 #ifndef TROCAR_CHAINMAIL_DEFORMER_H
 #define TROCAR_CHAINMAIL_DEFORMER_H
 
@@ -19,25 +20,28 @@ namespace trocar
 class Deformer
 {
 public:
-    // Arrays that are labels, and that are not, whatever their values suggest.
+    // The arrays that the user has declared to be labels, or to be smooth. Labels are never
+    // interpolated. Any other array is judged by its values.
     std::set<std::string> labelArrays, smoothArrays;
 
-    // These go in order, and all but the last are collective. A rank fetches the voxels in
-    // `needed`.
+    // An update calls the next five in order, and the first three are collective. This one sets the
+    // scan, and fetches the voxels in `needed` from the other ranks.
     trc_status setScan(const ArraySelection &scan, trc_box needed, trc_error *error);
     trc_status solve(const trc_chainmail_setup &setup, trc_chainmail_solution *solution,
                      trc_error *error);
-    // Fills `output` with the arrays of the scan, over its own extent.
+    // Resamples every array of the scan's image into `output`, whose extent must be set already.
     trc_status deform(const ArraySelection &scan, vtkImageData *output, trc_progress progress,
                       trc_error *error);
+    // Writes each lattice node's displacement, strain, timestamp and tissue to `output`.
     trc_status writeLattice(const trc_chainmail_solution &solution, vtkImageData *output,
                             trc_error *error);
 
+    // Writes the coloured shapes that mark the incisions, releases, pulls and pins in a view.
     trc_status writeMarkers(const trc_chainmail_setup &setup, vtkPolyData *output,
                             trc_error *error) const;
     [[nodiscard]] const trc_chainmail *model() const { return this->core.get(); }
 
-    // After a failure, when the ranks may have got unequally far.
+    // Discards the model. Call it after a failure, which may leave the ranks in different states.
     void reset() { this->core.reset(); }
 
 private:
@@ -45,6 +49,7 @@ private:
         Volume volume;
         vtkDataArray *original;
         bool labels;
+        // Identifies the undeformed, padded array; see DirtyExtent.
         vtkTimeStamp baseline{};
         std::shared_ptr<trc_buffer> halo{};
     };
@@ -53,7 +58,7 @@ private:
     std::vector<trc_channel> describeChannels(vtkImageData *output,
                                               std::vector<size_t> *sizes) const;
 
-    std::vector<Array> arrays; // the scan first
+    std::vector<Array> arrays; // the scan comes first
     ArraySelection source;
     trc_box held{};
     std::unique_ptr<trc_chainmail, void (*)(trc_chainmail *)> core{nullptr, trc_chainmail_destroy};

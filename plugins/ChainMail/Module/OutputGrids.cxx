@@ -56,7 +56,8 @@ void publishGeometry(vtkImageData *image, vtkInformation *output)
     output->Set(vtkDataObject::DIRECTION(), image->GetDirectionMatrix()->GetData(), 9);
 }
 
-// A rank with no piece still writes a voxel, so that it takes the same steps as the others.
+// A rank without a piece still writes one voxel, so that it makes the same collective calls as the
+// others.
 OutputPiece findOutputPiece(const ArraySelection &scan, vtkImageData *padded, int ghostLevels)
 {
     Extent extent{};

@@ -37,7 +37,7 @@ void addMoves(vtkImageData *output, const trc_chainmail_solution &solution, int 
 }
 } // namespace
 
-// What needs the core's types, which ParaView's wrappers must not see.
+// Holds everything that uses the core's types, which ParaView's wrapping tools must not see.
 struct vtkChainMail::Internals {
     vtkChainMail &filter;
     trocar::CoreRunner runner{};
@@ -138,7 +138,8 @@ trc_status vtkChainMail::Internals::run(vtkInformation *request, vtkInformationV
     TRC_TRY(this->makeSetup(geometry, &setup, error));
     setup.modality = trocar::statedModality(scan);
     TRC_TRY(trc_chainmail_lay_out(&geometry, &setup, &layout, error));
-    // A source may have announced another geometry than it gave, and so we another extent.
+    // A source may announce one geometry and deliver another. The extent that this filter announced
+    // from the first must still be covered.
     volume->SetExtent(Pipeline::GetWholeExtent(outputs->GetInformationObject(0)));
     trocar::shapeOutputs(scan.image, scan.extent, geometry, layout, volume, lattice);
     trocar::publishGeometry(volume, outputs->GetInformationObject(0));
@@ -233,7 +234,7 @@ bool vtkChainMail::TraceBack(const double moved[3], double rest[3])
     return origin.pinned;
 }
 
-// Whatever is wrong is reported when the data is asked for.
+// This ignores errors, because RequestData() meets them again and reports them.
 int vtkChainMail::RequestInformation(vtkInformation * /*request*/, vtkInformationVector **inputs,
                                      vtkInformationVector *outputs)
 {

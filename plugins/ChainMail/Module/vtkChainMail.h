@@ -14,7 +14,7 @@ public:
     static vtkChainMail *New();
     vtkTypeMacro(vtkChainMail, vtkImageAlgorithm);
 
-    // For Tissues, Incisions, Releases, Pins and Pulls.
+    // These set the tables Tissues, Incisions, Releases, Pins and Pulls.
     void AddToTable(const char *table, double number);
     void ClearTable(const char *table);
 
@@ -43,7 +43,8 @@ public:
     vtkSetVector3Macro(PullTo, double);
     vtkSetMacro(PullRadius, double);
 
-    // Finds where the tissue at `moved` lay, after an update. True if the anchor or a pin holds it.
+    // Finds the rest position of the tissue that the last update put at `moved`. Returns true if
+    // the anchor or a pin holds that tissue.
     bool TraceBack(const double moved[3], double rest[3]);
 
 protected:

@@ -72,6 +72,7 @@ int vtkTissuePicker::RequestData(vtkInformation *request, vtkInformationVector *
             this->AchievedMoves->DeepCopy(moves);
         this->AchievedMoves->SetNumberOfComponents(1);
         for (size_t ray = 0; ray + 6 <= this->Rays.size(); ray += 6) {
+            // A hit is the visible point, its rest position, and whether it is pinned.
             double hit[7] = {NAN, NAN, NAN, NAN, NAN, NAN, 0};
             bool seen =
                 trc_volume_sight(&volume.view, &look, &this->Rays[ray], &this->Rays[ray + 3], hit);

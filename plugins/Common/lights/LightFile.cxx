@@ -34,8 +34,8 @@ vtkSmartPointer<vtkDelimitedTextReader> copyOf(vtkDelimitedTextReader *original)
     return reader;
 }
 
-// Makes `reader` start at the line that names the column x, and split at what follows that name.
-// It gains a last column for fields that have no name.
+// Makes `reader` start at the header, which is the first line that names a column x, and use the
+// delimiter next to that name. It also adds a last column, which catches fields that have no name.
 void startAtHeader(vtkDelimitedTextReader *reader)
 {
     vtkNew<vtkDelimitedTextReader> lineReader;
@@ -78,8 +78,8 @@ template <typename Visit> void forEachCell(vtkTable *table, Visit visit)
                     visit(cells->GetValue(row));
 }
 
-// Takes commas in numbers for decimal marks if one cannot be a mark of thousands, and no number has
-// a point. Otherwise they stay, and are refused with their row and column.
+// Turns decimal commas into points. It does so only if some comma cannot be a thousands separator
+// and no number has a point. Any commas that stay are refused later, with their row and column.
 void replaceDecimalCommas(vtkTable *table)
 {
     static const std::regex withComma(R"(\s*[-+]?\d*,\d+([eE][-+]?\d+)?\s*)"),

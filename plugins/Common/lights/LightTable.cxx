@@ -31,12 +31,13 @@ enum Field {
     Fields
 };
 
+// The names under which a table may give one property of a light, and the property's valid range.
 struct FieldSpec {
-    const char *vectorName;            // the name of an array that has all its parts
-    std::array<const char *, 3> parts; // of separate columns
+    const char *vectorName;            // the name of one array with all components
+    std::array<const char *, 3> parts; // the names of a column for each component
     double lowest, highest;
     bool partsAreOptional = false;
-    std::array<const char *, 3> shortParts = {}; // count only if all are there
+    std::array<const char *, 3> shortParts = {}; // these apply only if the table has all of them
 };
 
 constexpr FieldSpec fieldSpecs[Fields] = {
@@ -61,7 +62,8 @@ struct Column {
     double scale = 1;
 };
 
-// "Cone Angle " is "cone_angle", and so is "ConeAngle (degrees)".
+// Compares names without case, punctuation or a unit in brackets. So "Cone Angle " and "ConeAngle
+// (degrees)" both match "cone_angle".
 bool isNamed(vtkAbstractArray *array, const std::string &name)
 {
     auto normalized = [](const std::string &text) {
@@ -157,7 +159,7 @@ private:
                     this->error, TRC_INVALID,
                     "The lights have two columns for \"%s\": \"%.40s\" and \"%.40s\". Remove one.",
                     spec.parts[part], column.array->GetName(), array->GetName());
-            // One number is a grey.
+            // Only the ambient colour may be a single number, which means a grey.
             if (isVector && components < 3 && !(field == Ambient && components == 1))
                 return trc_fail(this->error, TRC_INVALID,
                                 "The lights' column \"%.40s\" needs three numbers. Give \"%s\", "

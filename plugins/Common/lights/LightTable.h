@@ -11,7 +11,7 @@ class vtkDataObject;
 
 namespace trocar
 {
-// Appends a light for each row or point of `input`, which may be a group.
+// Appends a light for each row or point of `input`, which may be a composite data set.
 trc_status readLights(vtkDataObject *input, std::vector<trc_light> *lights, trc_error *error);
 } // namespace trocar
 #endif

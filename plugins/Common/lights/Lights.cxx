@@ -29,13 +29,14 @@ trc_status readInput(vtkAlgorithm *source, vtkSmartPointer<vtkDataObject> data,
 
 using LightKey = std::array<double, 19>;
 
+// Returns a key that is equal for copies of one light.
 LightKey keyOf(const trc_light &light)
 {
     LightKey key = {light.intensity, light.cone_angle, light.exponent, light.positional ? 1.0 : 0};
     double *next = &key[4];
     for (const double *triple :
          {light.position, light.focal_point, light.color, light.attenuation, light.ambient}) {
-        // Two pieces may round a point differently.
+        // Two ranks may compute a point with different rounding, so only about 22 bits are kept.
         double unit =
             std::ldexp(1, std::ilogb(std::hypot(triple[0], triple[1], triple[2]) + 1e-200) - 22);
         next = std::transform(triple, triple + 3, next,
@@ -44,8 +45,9 @@ LightKey keyOf(const trc_light &light)
     return key;
 }
 
-// Pieces have the points along their edges in common, and some sources give every rank the whole.
-// So a light that an earlier rank has is left out.
+// Collective. Appends every rank's lights, leaving out those that a lower rank has too. Such
+// duplicates arise because pieces share the points on their borders, and because some sources give
+// every rank their whole output.
 trc_status addFromAllRanks(const std::vector<trc_light> &own, trc_ranks *ranks,
                            std::vector<trc_light> *lights, trc_error *error)
 {
@@ -69,7 +71,9 @@ trc_status addInput(vtkAlgorithm *source, vtkDataObject *data, trc_ranks *ranks,
         return readInput(source, data, lights, error);
     std::vector<trc_light> own;
     bool noRows = data->IsA("vtkTable") && data->GetNumberOfElements(vtkDataObject::ROW) == 0;
-    if (!trc_ranks_any(ranks, !noRows) || !noRows)
+    // A table without rows is an error only if it is empty on every rank.
+    bool anyRankHasRows = trc_ranks_any(ranks, !noRows);
+    if (!noRows || !anyRankHasRows)
         TRC_TRY(readInput(source, data, &own, error));
     return addFromAllRanks(own, ranks, lights, error);
 }
@@ -120,7 +124,9 @@ std::vector<trc_light> viewLights(vtkRenderer *renderer)
         source->GetAttenuationValues(light.attenuation);
         light.intensity = source->GetIntensity();
         light.positional = source->GetPositional();
-        light.bounded = !source->LightTypeIsSceneLight(); // so they go indoors with the camera
+        // Nothing behind a light that follows the camera casts a shadow, so that it still lights a
+        // room that the camera is in.
+        light.bounded = !source->LightTypeIsSceneLight();
         light.cone_angle = source->GetConeAngle();
         light.exponent = source->GetExponent();
     }

@@ -1,4 +1,4 @@
-// Turns a view's lights, and a filter's Lights input, into the core's.
+// Converts a view's lights, or those at a filter's Lights input, to the cores' trc_light.
 #ifndef TROCAR_COMMON_LIGHTS_LIGHTS_H
 #define TROCAR_COMMON_LIGHTS_LIGHTS_H
 
@@ -15,16 +15,17 @@ class vtkRenderer;
 
 namespace trocar
 {
-// Those that are switched on, in world coordinates.
+// Returns the view's lights that are switched on, in world coordinates.
 std::vector<trc_light> viewLights(vtkRenderer *renderer);
 
+// Declares an optional input port that takes any number of lamps, point sets and tables.
 void describeLightsPort(vtkInformation *port);
 
-// The lights of every lamp, point set and table at a port, read again only when those change.
+// Caches the lights from all connections to a port, and reads them again only when one changes.
 class InputLights
 {
 public:
-    // Collective.
+    // Collective. Afterwards every rank has the lights of all ranks.
     trc_status update(vtkAlgorithm *filter, int port, trc_ranks *ranks, trc_error *error);
     [[nodiscard]] const std::vector<trc_light> &all() const { return this->lights; }
 

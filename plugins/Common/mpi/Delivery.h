@@ -1,4 +1,5 @@
-// For representations that need to know which region of a view each rank stands for.
+// Gives a representation the view's data delivery manager, which knows the region of space that
+// each rank draws.
 #ifndef TROCAR_COMMON_MPI_DELIVERY_H
 #define TROCAR_COMMON_MPI_DELIVERY_H
 

@@ -21,7 +21,7 @@ namespace
 using Flags = vtkDataSetAttributes;
 using Geometry = std::array<double, 15>; // origin, spacing and direction
 
-// A filter may have left wrong values in them.
+// Crops the ghost cells off `image`, because an upstream filter may have left wrong values in them.
 void dropGhostCells(vtkImageData *image)
 {
     vtkUnsignedCharArray *ghosts = image->GetCellGhostArray();
@@ -46,7 +46,8 @@ void dropGhostCells(vtkImageData *image)
     image->Crop(extent);
 }
 
-// Afterwards all ranks have an array of flags or none has, and it only says what is blanked.
+// Collective. Reduces the ghost array to its blanking flags. Afterwards all ranks have such an
+// array, or none has.
 void keepBlanking(vtkImageData *image, int association, trc_ranks *ranks)
 {
     int hidden = association == vtkDataObject::CELL ? +Flags::HIDDENCELL : +Flags::HIDDENPOINT;
@@ -66,7 +67,8 @@ void keepBlanking(vtkImageData *image, int association, trc_ranks *ranks)
     image->GetAttributes(association)->AddArray(flags);
 }
 
-// All but the extent and the values.
+// Serialises the geometry of `image` and the names and types of its arrays, without extent or
+// values.
 std::vector<unsigned char> serializeLayout(vtkImageData *image)
 {
     vtkMultiProcessStream stream;
@@ -120,6 +122,8 @@ void makeEmptyWithLayout(const std::vector<unsigned char> &layout, vtkImageData 
     }
 }
 
+// Collective. Checks that all pieces have the same layout, gives it to the empty ones, and finds
+// the extent of the whole.
 trc_status reconcilePieces(vtkImageData *piece, trc_ranks *ranks, Extent *whole, trc_error *error)
 {
     dropGhostCells(piece);

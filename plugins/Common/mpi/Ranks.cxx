@@ -14,7 +14,7 @@ namespace trocar
 namespace
 {
 constexpr int tag = 27183;
-constexpr size_t chunk = 1 << 20; // MPI counts in ints
+constexpr size_t chunk = 1 << 20; // bytes in one message, because MPI's counts are ints
 int knownLocalRank = -1;
 
 vtkMultiProcessController *controller()
@@ -118,6 +118,7 @@ int lowestRankWith(trc_ranks *ranks, bool has)
 
 trc_status allReduceBounds(trc_ranks *ranks, double bounds[6], trc_error *error)
 {
+    // Negating the minima lets a single maximum reduce all six.
     double ends[6];
     for (int i = 0; i < 6; i++)
         ends[i] = i % 2 ? bounds[i] : -bounds[i];

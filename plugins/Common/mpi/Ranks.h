@@ -1,4 +1,5 @@
-// ParaView's MPI controller as the cores' ranks.
+// Presents ParaView's MPI controller to the cores as a trc_ranks. A function that is called
+// collective must be called by every rank, in the same order. Null `ranks` mean a single process.
 #ifndef TROCAR_COMMON_MPI_RANKS_H
 #define TROCAR_COMMON_MPI_RANKS_H
 
@@ -13,10 +14,11 @@ class vtkInformationVector;
 
 namespace trocar
 {
-// Null in a process that is alone.
+// Returns the ranks of this server, or null if it is a single process.
 trc_ranks *allRanks();
 
-// Null unless the request is for one piece on each rank. Otherwise this rank may be running alone.
+// Returns the ranks if `request` asks each of them for its own piece. Otherwise it returns null,
+// because this rank may be running the filter alone.
 trc_ranks *ranksOf(vtkInformation *request, vtkInformationVector *outputs);
 
 inline bool isRoot(const trc_ranks *ranks)
@@ -24,20 +26,22 @@ inline bool isRoot(const trc_ranks *ranks)
     return !ranks || ranks->rank == 0;
 }
 
-// Runs and finishes a collective job. The first one divides each machine's cores among its ranks.
+// Collective. Calls `work` on every rank, and fails on all if it fails on any. The first call also
+// divides each machine's CPU cores among its ranks.
 trc_status runCollective(trc_ranks *ranks, const std::function<trc_status(trc_error *)> &work,
                          trc_error *error);
 
-// This rank's number among those on its machine, once a job has run.
+// Returns this rank's index among those on its machine. It is 0 until runCollective() has run.
 int localRank();
 
-// The rest are collective. This one gives the number of ranks if none has it.
+// Collective. Returns the lowest rank for which `has` is true, or the number of ranks if there is
+// none.
 int lowestRankWith(trc_ranks *ranks, bool has);
 
-// Widens low and high x, y and z to those of all ranks.
+// Collective. Replaces `bounds`, in VTK's order, with the union of every rank's.
 trc_status allReduceBounds(trc_ranks *ranks, double bounds[6], trc_error *error);
 
-// Replaces `items` with those of all ranks, in their order.
+// Collective. Replaces `items` with those of all ranks, in the order of the ranks.
 template <typename Item>
 trc_status allGather(trc_ranks *ranks, std::vector<Item> *items, trc_error *error)
 {
@@ -50,7 +54,7 @@ trc_status allGather(trc_ranks *ranks, std::vector<Item> *items, trc_error *erro
     return TRC_OK;
 }
 
-// Replaces `items` with those of `root`.
+// Collective. Replaces `items` with those of the rank `root`.
 template <typename Item>
 trc_status broadcastFrom(trc_ranks *ranks, int root, std::vector<Item> *items, trc_error *error)
 {

@@ -98,7 +98,8 @@ void addFinitePoints(vtkPoints *points, vtkBoundingBox *box)
 bool allocate(vtkDataArray *array, vtkIdType tuples)
 {
     const int components = array->GetNumberOfComponents();
-    trc_buffer values{}; // in huge pages, which are much quicker to touch for the first time
+    // A trc_buffer uses huge pages, which take far fewer page faults.
+    trc_buffer values{};
     if (trc_buffer_reserve(&values, tuples, size_t{1} * components * array->GetDataTypeSize(), "",
                            nullptr) != TRC_OK)
         return false;

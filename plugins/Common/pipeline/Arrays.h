@@ -17,34 +17,38 @@ class vtkPolyData;
 
 namespace trocar
 {
-// Between VTK's types and the cores'.
+// These convert between VTK's type codes, such as VTK_FLOAT, and the cores'.
 trc_scalar_type scalarType(int type);
 int vtkTypeOf(trc_scalar_type type);
 
-// `array` itself, unless it is not a plain block of numbers; then a copy that is.
+// Returns `array` if its values are interleaved in one block of memory. Otherwise, as for a bit
+// array or a structure of arrays, it returns a copy in which they are.
 vtkSmartPointer<vtkDataArray> asContiguous(vtkDataArray *array);
 
-// `array` may be null. `storage` keeps the numbers alive.
+// Returns a core's view of `array`, which may be null. The view is valid while `storage` lives.
 trc_tuples viewTuples(vtkDataArray *array, vtkSmartPointer<vtkDataArray> *storage);
 
-// `cells` are some of the surface's. `storage` keeps its positions alive.
+// Returns a core's view of `cells`, which are the polygons or lines of `surface`. The points are
+// valid while `storage` lives.
 trc_polygons viewCells(vtkPolyData *surface, vtkCellArray *cells,
                        vtkSmartPointer<vtkDataArray> *storage);
 
-// Null if `surface` has none.
+// Returns the point normals of `surface`, or null if it has none.
 vtkDataArray *findNormals(vtkDataSet *surface);
 
-// Widens `box` to the points that are finite.
+// Grows `box` to contain `points`, ignoring coordinates that are NaN or infinite.
 void addFinitePoints(vtkPoints *points, vtkBoundingBox *box);
 
-// False if memory runs out, where VTK's own allocation would end the program.
+// Gives `array` memory for `tuples`. Returns false if memory runs out, whereas VTK's own allocation
+// would end the program.
 bool allocate(vtkDataArray *array, vtkIdType tuples);
 
-// Null if memory runs out.
+// Returns an array with undefined contents, or null if memory runs out.
 vtkSmartPointer<vtkDataArray> newArray(const char *name, int type, int components,
                                        vtkIdType tuples);
 
-// The same, with tuples that a core fills through `rows`.
+// Like newArray(), for `count` tuples that a core writes through `rows`. The size of `Row` gives
+// the number of components. The memory comes from `pool` if there is one.
 template <typename Row>
 vtkSmartPointer<vtkDataArray> newRows(const char *name, int type, size_t count, Row **rows,
                                       BufferPool *pool = nullptr)

@@ -1,4 +1,5 @@
-// What is made from data sets, kept for as long as they stay the same and are still asked for.
+// Caches values that are computed from VTK objects. An entry lasts while its source is unmodified
+// and is looked up at least once between calls of prune().
 #ifndef TROCAR_COMMON_PIPELINE_CACHE_H
 #define TROCAR_COMMON_PIPELINE_CACHE_H
 
@@ -13,18 +14,18 @@ namespace trocar
 template <typename Value> class Cache
 {
 public:
-    // Null until the caller sets it.
+    // Returns the entry for `source`. On a miss it is null, and the caller assigns it.
     vtkSmartPointer<Value> &entryFor(vtkObject *source)
     {
         vtkSmartPointer<Value> &value = this->current[source->GetMTime()];
         return value ? value : value = this->previous[source->GetMTime()];
     }
 
-    // Forgets what was not asked for since the last call.
+    // Evicts the entries that were not looked up since the last call.
     void prune() { this->previous = std::exchange(this->current, {}); }
 
 private:
-    // No two objects share a time.
+    // The key is the source's modification time, which no two VTK objects share.
     std::map<vtkMTimeType, vtkSmartPointer<Value>> previous, current;
 };
 } // namespace trocar

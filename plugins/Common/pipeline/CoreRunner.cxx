@@ -42,7 +42,7 @@ bool CoreRunner::run(vtkAlgorithm *filter, vtkInformationVector *outputs, trc_ra
         vtkDataObject *data = vtkDataObject::GetData(output);
         if (status != TRC_OK)
             data->Initialize();
-        // Or a rank that lacks some of an image would run the filter again, alone.
+        // Without this, a rank that has only part of an image would run the filter again by itself.
         if (ranks && output->Has(Pipeline::WHOLE_EXTENT()))
             data->GetInformation()->Set(vtkDataObject::ALL_PIECES_EXTENT(),
                                         output->Get(Pipeline::WHOLE_EXTENT()), 6);

@@ -16,20 +16,21 @@ class vtkInformationVector;
 
 namespace trocar
 {
-// Drives the filter's progress bar, and obeys its abort flag.
+// Returns a progress callback that drives the filter's progress bar and obeys its abort flag.
 trc_progress progressOf(vtkAlgorithm *filter);
 
 class CoreRunner
 {
 public:
-    // Adds Seconds to the first output if `work` succeeds. Otherwise it empties the outputs, and
-    // reports the error unless the user aborted. Among `ranks` it fails on all or none, and the
-    // root reports.
+    // Calls `work` and returns whether it succeeded. On success it adds the field array Seconds to
+    // the first output. On failure it empties the outputs, and reports the error unless the user
+    // aborted. With `ranks` it is collective: all ranks fail together, and the root reports.
     bool run(vtkAlgorithm *filter, vtkInformationVector *outputs, trc_ranks *ranks,
              const std::function<trc_status(trc_error *)> &work);
 
 private:
-    // Whoever finds an output empty runs the filter again, which must not repeat the message.
+    // The last message, and the filter's modification time then. ParaView runs a filter again when
+    // it finds the output empty, and the user should see the message only once.
     std::pair<std::string, vtkMTimeType> lastError;
 };
 } // namespace trocar

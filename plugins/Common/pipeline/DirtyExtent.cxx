@@ -15,7 +15,8 @@ namespace
 {
 constexpr const char *keyName = "TROCAR_CHANGE";
 
-// Filters copy an array's information to arrays with other values. No two share a time.
+// Filters copy an array's information to arrays with other values, so a record also names its own
+// array, by the modification time.
 struct Record {
     vtkMTimeType time;
     DirtyExtent dirty;
@@ -24,7 +25,7 @@ struct Record {
 
 void setDirtyExtent(vtkDataArray *array, DirtyExtent dirty)
 {
-    // Writers leave out keys of this type.
+    // VTK's writers skip keys of this type, so the record never reaches a file.
     static auto *key = new vtkInformationObjectBaseKey(keyName, "Trocar");
     vtkNew<vtkUnsignedCharArray> bytes;
     array->GetInformation()->Set(key, bytes);
@@ -32,7 +33,7 @@ void setDirtyExtent(vtkDataArray *array, DirtyExtent dirty)
     std::memcpy(bytes->WritePointer(0, sizeof record), &record, sizeof record);
 }
 
-// Each plugin has its own copy of this code, so the key is known by its name.
+// Each plugin has its own copy of this code and so of the key, which is therefore found by name.
 std::optional<DirtyExtent> findDirtyExtent(vtkDataArray *array)
 {
     if (!array || !array->HasInformation())

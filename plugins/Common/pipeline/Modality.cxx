@@ -20,7 +20,8 @@ trc_modality statedModality(const ArraySelection &selection)
         stated = trc_modality_named(fieldText(selection.image, "Modality").c_str());
     if (stated == TRC_MODALITY_CT && fieldText(selection.image, "Unit") != "HU")
         stated = TRC_MODALITY_AUTO;
-    // A rank with no piece has no field data. A failure shows in the next collective call.
+    // A rank without a piece has no field data, so it learns the modality from the others. The next
+    // collective call reports any failure of this one.
     (void)trc_ranks_reduce(selection.ranks, TRC_GREATEST, &stated, 1, nullptr);
     return static_cast<trc_modality>(stated);
 }

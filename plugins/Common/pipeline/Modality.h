@@ -1,4 +1,4 @@
-// What an image's field data says that it shows.
+// Reads an image's modality (CT, MR and so on) from the field data that ScanReader gives it.
 #ifndef TROCAR_COMMON_PIPELINE_MODALITY_H
 #define TROCAR_COMMON_PIPELINE_MODALITY_H
 
@@ -9,11 +9,12 @@
 
 namespace trocar
 {
-// Empty if the image has no such field data.
+// Returns the first string of the field array `name`, or an empty string if there is none.
 std::string fieldText(vtkImageData *image, const char *name);
 
-// Collective. Auto unless the selection is the array Values of an image that has a Modality. A CT
-// that is not in Hounsfield units is Auto too, since only its values tell how to treat it.
+// Collective. Returns the modality in the image's field data, which applies only to the array
+// Values. Otherwise it returns TRC_MODALITY_AUTO, which lets the core guess from the values. It
+// also does so for a CT that is not in Hounsfield units.
 trc_modality statedModality(const ArraySelection &selection);
 } // namespace trocar
 #endif

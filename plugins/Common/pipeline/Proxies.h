@@ -1,4 +1,4 @@
-// Lets a plugin act in the client, in the GUI and in Python alike, with no class of Qt's.
+// Lets a plugin react to proxies in the client. It uses no Qt, so it works in Python as in the GUI.
 #ifndef TROCAR_COMMON_PIPELINE_PROXIES_H
 #define TROCAR_COMMON_PIPELINE_PROXIES_H
 
@@ -19,7 +19,8 @@ inline void observe(vtkObject *subject, unsigned long event,
     subject->AddObserver(event, command);
 }
 
-// Calls `onNewProxy` for each proxy that is registered from now on. False in a process with none.
+// Calls `onNewProxy` for each proxy that is registered from now on. Returns false in a process that
+// has no proxy manager, such as a server.
 template <void (*onNewProxy)(vtkSMProxy *)> bool watchNewProxies()
 {
     if (!vtkSMProxyManager::IsInitialized())

@@ -26,7 +26,8 @@ public:
         this->volume.flags = nullptr;
     }
 
-    // False for the rare cases that are left to VTK.
+    // Writes the minimum and maximum of each component, or of the magnitude, to `ranges`. Returns
+    // false if the array was resized or has no finite value; VTK's own code then takes over.
     bool find(vtkDataArray *array, bool magnitude, bool finite, double *ranges)
     {
         trc_volume &view = this->volume;
@@ -59,7 +60,7 @@ private:
     vtkMTimeType time = 0;
 };
 
-// Keeps its base's class name, so it is that class to Python, to writers and to NewInstance().
+// It has no vtkTypeMacro, so Python, the writers and NewInstance() all take it for `Base`.
 template <typename Base> class RangedArray : public Base
 {
 public:

@@ -1,5 +1,6 @@
-// Arrays that find their ranges with the core. ParaView asks for them after every update, and its
-// own loops take longer than a drag does: thirty times as long in an unoptimised build.
+// Arrays whose value range is computed by the core. ParaView asks for the range after every update,
+// and VTK's own loop takes longer than a ChainMail drag: thirty times as long in an unoptimised
+// build.
 #ifndef TROCAR_COMMON_PIPELINE_RANGED_ARRAY_H
 #define TROCAR_COMMON_PIPELINE_RANGED_ARRAY_H
 
@@ -10,11 +11,11 @@
 
 namespace trocar
 {
-// An empty array of VTK's `type`, for the voxels of a volume like `shape`.
-// The voxels in `rangeBox` have the same range as all.
+// Returns an array of VTK's `type`, without memory, for the voxels of a volume like `shape`. The
+// caller promises that the voxels in `rangeBox` span the range of all, so only those are scanned.
 vtkSmartPointer<vtkDataArray> newRangedArray(int type, const trc_volume &shape, trc_box rangeBox);
 
-// The same, with room for the voxels of `box`. Null if memory runs out.
+// Returns such an array with memory for the voxels of `box`, or null if memory runs out.
 vtkSmartPointer<vtkDataArray> newVoxelArray(const char *name, int type, int components,
                                             trc_box box);
 } // namespace trocar

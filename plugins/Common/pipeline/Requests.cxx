@@ -17,6 +17,8 @@ namespace
 {
 using Pipeline = vtkStreamingDemandDrivenPipeline;
 
+// Returns the algorithm that the user's source feeds directly. ParaView may put a vtkPVPostFilter
+// between that source and `filter`.
 vtkAlgorithm *firstConsumer(vtkAlgorithm *filter)
 {
     vtkAlgorithm *before = filter->GetInputAlgorithm();
@@ -83,7 +85,8 @@ void requestWhole(vtkInformationVector *port, const trc_ranks *ranks, bool forSu
         vtkInformation *input = port->GetInformationObject(i);
         if (input->Has(Pipeline::WHOLE_EXTENT()))
             input->Set(Pipeline::UPDATE_EXTENT(), input->Get(Pipeline::WHOLE_EXTENT()), 6);
-        else // or the picture's extent would reach a volume further up
+        // Otherwise a picture's extent would be passed upstream, and crop a volume there.
+        else
             input->Remove(Pipeline::UPDATE_EXTENT());
         input->Set(Pipeline::UPDATE_PIECE_NUMBER(), ranks ? ranks->rank : 0);
         input->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(), ranks ? ranks->count : 1);

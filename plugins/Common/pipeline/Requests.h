@@ -1,4 +1,4 @@
-// What every Trocar filter does for ParaView around a call to its core.
+// Helps a filter answer VTK's pipeline requests, and look at what lies upstream of it.
 #ifndef TROCAR_COMMON_PIPELINE_REQUESTS_H
 #define TROCAR_COMMON_PIPELINE_REQUESTS_H
 
@@ -13,26 +13,31 @@ class vtkInformationVector;
 
 namespace trocar
 {
-// What the user sees as feeding the first input, where ParaView puts a filter of its own between.
+// Returns the source that the user connected to the first input, skipping the vtkPVPostFilter that
+// ParaView may put in between.
 vtkAlgorithm *originalSource(vtkAlgorithm *filter);
 
-// The nearest algorithm that feeds `filter` through any input and passes `test`, or null.
+// Returns the nearest algorithm upstream of `filter`, through any input, that passes `test`.
+// Returns null if there is none.
 vtkAlgorithm *findUpstream(vtkAlgorithm *filter, const std::function<bool(vtkAlgorithm *)> &test);
 
-// The first input as its source last made it. ParaView hands a filter that chooses an array a new
-// shallow copy in every update, so the time of that would defeat any cache.
+// Returns the output of originalSource(). Use its modification time as a cache key: a filter that
+// selects an array gets a new shallow copy of it in every update.
 vtkDataObject *originalInput(vtkAlgorithm *filter);
 
-// Gives the outputs the times of every input, where the pipeline passes on only those of the first.
+// Gives the outputs the time steps of all inputs. By default VTK passes on only those of the first.
 void mergeTimes(vtkAlgorithm *filter, vtkInformationVector *outputs);
 
+// Returns the information of the output port that `request` came through.
 vtkInformation *requestedOutput(vtkInformation *request, vtkInformationVector *outputs);
 
-// Asks for all of each connection to an input port, which comes in a piece for each of the ranks.
-// `forSurface` adds the ghost cells that tell a solid's outside from the faces between its pieces.
+// Requests the whole of every connection to an input port. With `ranks`, each rank requests its own
+// piece. `forSurface` adds a layer of ghost cells, without which the faces between a solid's pieces
+// would look like its outside.
 void requestWhole(vtkInformationVector *port, const trc_ranks *ranks, bool forSurface = false);
 
-// False where the outputs stay empty, when the first piece is everything.
+// Returns whether piece 0 is requested. A filter that puts its whole result in that piece leaves
+// the others empty.
 bool isFirstPiece(vtkInformation *request, vtkInformationVector *outputs);
 
 } // namespace trocar

@@ -1,5 +1,5 @@
-// Properties that are tables. ParaView would drop an incomplete last row without a word, so their
-// numbers arrive one at a time and are checked here.
+// Properties that are tables of numbers, such as ChainMail's Pulls. ParaView would silently drop an
+// incomplete last row, so the numbers are sent one at a time and the rows are checked here.
 #ifndef TROCAR_COMMON_PIPELINE_TABLES_H
 #define TROCAR_COMMON_PIPELINE_TABLES_H
 
@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-// Defines a plugin's si_class for tables, which calls the command with the property's name and one
-// number. Each plugin has to wrap a class of its own.
+// Implements the `si_class` that the XML names for a table. It calls the property's command once
+// for each number, with the property's name. Each plugin has to wrap a class of its own.
 #define TROCAR_DEFINE_TABLE_PROPERTY(Class)                                                        \
     vtkStandardNewMacro(Class);                                                                    \
     bool Class::ReadXMLAttributes(vtkSIProxy *proxy, vtkPVXMLElement *element)                     \
@@ -31,7 +31,8 @@ public:
     void clear(const char *table) { this->numbers.erase(table); }
     void add(const char *table, double number) { this->numbers[table].push_back(number); }
 
-    // `rows` lasts until the table changes.
+    // Points `rows` at a table's numbers, which are valid until the table changes. Fails if the
+    // last row is incomplete.
     trc_status view(const char *table, size_t columns, const double **rows, int *count,
                     trc_error *error)
     {
@@ -45,7 +46,7 @@ public:
         return TRC_OK;
     }
 
-    // `Row` holds doubles only.
+    // Copies a table into `rows`. A `Row` must hold nothing but doubles.
     template <typename Row>
     trc_status read(const char *table, std::vector<Row> *rows, trc_error *error)
     {

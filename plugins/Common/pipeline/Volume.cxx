@@ -55,7 +55,9 @@ trc_status viewVolume(const ArraySelection &selection, Volume *volume, trc_error
     for (size_t axis = 0; axis < 3 && image->GetNumberOfPoints() > 0; axis++) {
         const int *own = image->GetExtent() + 2 * axis, *whole = &selection.extent[2 * axis];
         view.held.low[axis] = own[0] - whole[0];
-        view.held.high[axis] = own[1] - whole[0] + !(cellData && whole[1] > whole[0]);
+        // There is one cell fewer than there are points, except along a flat axis.
+        bool betweenPoints = cellData && whole[1] > whole[0];
+        view.held.high[axis] = own[1] - whole[0] + (betweenPoints ? 0 : 1);
     }
     view.voxels = volume->voxels->GetVoidPointer(0);
     view.type = scalarType(volume->voxels->GetDataType());

@@ -14,6 +14,7 @@ class vtkImageData;
 
 namespace trocar
 {
+// As in VTK: the first and last index along x, y and z. A trc_box ends one past the last instead.
 using Extent = std::array<int, 6>;
 
 inline trc_box boxOf(const Extent &e)
@@ -28,21 +29,23 @@ inline Extent extentOf(const trc_box &b)
 
 struct Volume {
     trc_volume view{};
-    vtkSmartPointer<vtkDataArray> voxels; // what `view` points into
+    vtkSmartPointer<vtkDataArray> voxels; // keeps the memory of `view` alive
     vtkSmartPointer<vtkDataArray> flags;
 };
 
-// One array of an image, as it was at some time. DistributedImage makes these.
+// One array of an image, with the modification times that tell whether it has changed.
+// DistributedImage makes these.
 struct ArraySelection {
     vtkImageData *image = nullptr;
     vtkDataArray *array = nullptr;
     bool cellData = false;
     int component = 0; // may be TRC_MAGNITUDE, and is ignored if there is only one
     vtkMTimeType imageTime = 0, arrayTime = 0;
-    Extent extent = {0, -1, 0, -1, 0, -1}; // of the whole, of which `image` may be a piece
+    // The extent of the whole image. With several ranks, `image` is only this rank's piece.
+    Extent extent = {0, -1, 0, -1, 0, -1};
     trc_ranks *ranks = nullptr;
 
-    // No two objects share a time.
+    // Comparing times is enough to compare images, because no two VTK objects share one.
     [[nodiscard]] bool isSameAs(const ArraySelection &other) const
     {
         return this->imageTime == other.imageTime && this->arrayTime == other.arrayTime &&
@@ -50,12 +53,15 @@ struct ArraySelection {
     }
 };
 
+// Returns whether the input array that the user selected is cell data.
 bool usesCellArray(vtkAlgorithm *filter);
 
-// The points or cells of `extent` on `image`'s grid, with no voxels.
+// Returns a volume with no voxel data, which has the geometry of the points or cells of `extent` on
+// the grid of `image`.
 trc_volume viewGeometry(vtkImageData *image, const Extent &extent, bool cellData);
 
-// Copies the array only if it is not a plain block of numbers. Blanked voxels read as NaN.
+// Views the selected array as a volume, and checks its size. It copies the array only if that is
+// not contiguous. Blanked voxels read as NaN.
 trc_status viewVolume(const ArraySelection &selection, Volume *volume, trc_error *error);
 } // namespace trocar
 #endif

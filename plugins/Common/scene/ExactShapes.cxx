@@ -8,6 +8,8 @@ namespace trocar
 {
 namespace
 {
+// Says where the shapes' tessellation starts, and has a hash of all the polygons. A double cannot
+// hold 64 bits, so the hash is stored in halves.
 struct Fingerprint {
     double firstFace, firstPoint, shapeCount, hashHalves[2];
 };

@@ -44,6 +44,7 @@ vtkSmartPointer<vtkPolyData> extractFaces(vtkDataSet *data)
     return triangles->GetOutput();
 }
 
+// Appends numbers that change whenever the geometry of `instance` does.
 void appendKey(const Instance &instance, std::vector<double> *key)
 {
     vtkCellArray *faces = instance.surface->GetPolys();

@@ -1,4 +1,4 @@
-      <!-- Every image filter has these. -->
+      <!-- The camera of RayTrace and ShearWarpImage; see CameraProperties.h. -->
       <DoubleVectorProperty name="CameraPosition" command="SetCameraPosition"
           number_of_elements="3" default_values="0 0 0">
         <Documentation>In world coordinates. While it equals the focal point, the camera is the

@@ -16,7 +16,7 @@ namespace trocar
 {
 namespace
 {
-// Has a mapper discard what is not behind the layer before.
+// Makes a mapper's shader discard the fragments that are not behind the previous layer.
 class PeelPass : public vtkOpenGLRenderPass
 {
 public:
@@ -46,12 +46,12 @@ public:
         return true;
     }
 
-    int Unit = 0; // of the texture with the depths of that layer
+    int Unit = 0; // the texture unit that has the previous layer's depths
 };
 
 vtkStandardNewMacro(PeelPass);
 
-// `peel` may be null.
+// Renders the translucent geometry of `prop` with depth writes on. `peel` may be null.
 void renderWithDepths(vtkProp *prop, vtkRenderer *renderer, vtkOpenGLRenderPass *peel)
 {
     vtkSmartPointer<vtkInformation> own = prop->GetPropertyKeys();

@@ -1,4 +1,4 @@
-// The translucent surfaces at each pixel of a view, one after another from the front.
+// Depth peeling: renders a view's translucent surfaces one layer at a time, from front to back.
 #ifndef TROCAR_COMMON_VIEW_DEPTH_PEELER_H
 #define TROCAR_COMMON_VIEW_DEPTH_PEELER_H
 
@@ -16,17 +16,18 @@ class vtkRenderer;
 
 namespace trocar
 {
+// Returns the visible props that have translucent geometry.
 std::vector<vtkProp *> translucentProps(vtkRenderer *renderer);
 
 class DepthPeeler
 {
 public:
-    // Draws the nearest layer aside from the view, or else the one behind the last that was drawn.
-    // Fills any `depths` and `rgba` with those of each pixel.
+    // Renders a layer off screen: the nearest one if `nearest`, or else the one behind the last.
+    // Reads its pixels back into `depths` and `rgba`, either of which may be null.
     void capture(vtkRenderer *renderer, const int size[2], bool nearest, float *depths,
                  uint8_t *rgba);
 
-    // Not premultiplied.
+    // The textures of the last layer. Its colours are not premultiplied.
     vtkTextureObject *colors() { return this->color; }
     vtkTextureObject *depths() { return this->depth[this->current]; }
 

@@ -16,7 +16,7 @@ void FrameJob::attach(vtkRenderer *renderer)
     this->attachedRenderer = allRanks() ? renderer : nullptr;
     if (!this->attachedRenderer)
         return;
-    // After ParaView's own, which brings the camera from the root.
+    // The low priority puts these after ParaView's observer, which copies the root's camera.
     this->observers[0] = renderer->AddObserver(vtkCommand::StartEvent, this, &FrameJob::start, -1);
     this->observers[1] = renderer->AddObserver(vtkCommand::EndEvent, this, &FrameJob::end, -1);
 }

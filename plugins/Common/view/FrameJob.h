@@ -1,5 +1,6 @@
-// A prop's work in each frame of a view. Ranks can only talk before and after a frame, because IceT
-// decides which of them draw.
+// Coordinates a prop's work in each frame of a render view. Ranks can communicate only before and
+// after a frame, because IceT decides which of them draw during it. So a frame has three steps: all
+// ranks prepare, some draw, and all agree on whether it succeeded.
 #ifndef TROCAR_COMMON_VIEW_FRAME_JOB_H
 #define TROCAR_COMMON_VIEW_FRAME_JOB_H
 
@@ -24,14 +25,17 @@ public:
     FrameJob &operator=(const FrameJob &) = delete;
     ~FrameJob() { this->attach(nullptr); }
 
+    // Observes the frames of `renderer`, or stops if that is null. A single process needs no
+    // observers, and prepares in draw().
     void attach(vtkRenderer *renderer);
 
-    // Whether it drew. An error is reported once, rather than in every frame, and by the root.
+    // Calls `work` if the frame was prepared, and returns whether it succeeded. The root reports an
+    // error once, rather than in every frame.
     bool draw(vtkRenderer *renderer, const std::function<trc_status(trc_error *)> &work);
-    // Goes on with a frame for which draw() has succeeded.
+    // Does more work in a frame for which draw() has succeeded.
     bool drawMore(const std::function<trc_status(trc_error *)> &work);
 
-    // Whether ranks are in a frame that they have prepared.
+    // Returns whether several ranks have prepared a frame and not yet finished it.
     [[nodiscard]] bool isDistributed() const { return this->distributed; }
 
 private:

@@ -32,6 +32,7 @@ Viewport currentViewport()
 void FullscreenQuad::draw(vtkOpenGLRenderWindow *window, const char *shader, Depth depth,
                           const Textures &textures)
 {
+    // A software OpenGL needs the CPU cores on which OpenMP's idle threads would spin.
     if (isOpenGLOnTheCpu())
         trc_release_threads();
     if (this->helper && this->source == shader)
@@ -40,7 +41,8 @@ void FullscreenQuad::draw(vtkOpenGLRenderWindow *window, const char *shader, Dep
         this->helper = std::make_unique<vtkOpenGLQuadHelper>(window, nullptr, shader, nullptr);
     this->source = shader;
     if (!this->helper->Program)
-        return; // VTK has reported why
+        // VTK has already reported the shader's error.
+        return;
 
     vtkOpenGLState *state = window->GetState();
     vtkOpenGLState::ScopedglEnableDisable depthTest(state, GL_DEPTH_TEST), blend(state, GL_BLEND);

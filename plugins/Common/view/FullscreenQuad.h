@@ -1,4 +1,5 @@
-// Blends premultiplied colours from textures over the whole of a viewport.
+// Runs a fragment shader over the whole viewport, and blends its premultiplied colours into the
+// view.
 #ifndef TROCAR_COMMON_VIEW_FULLSCREEN_QUAD_H
 #define TROCAR_COMMON_VIEW_FULLSCREEN_QUAD_H
 
@@ -19,7 +20,8 @@ public:
     enum class Depth { Ignored, Tested, Written };
     using Textures = std::vector<std::pair<const char *, vtkTextureObject *>>;
 
-    // `shader` has to last, and `textures` are its samplers, by name.
+    // `shader` is GLSL source, which is cached by its address and so must be static. `textures` are
+    // its samplers, by name.
     void draw(vtkOpenGLRenderWindow *window, const char *shader, Depth depth,
               const Textures &textures);
 
@@ -30,8 +32,8 @@ private:
     const char *source = nullptr;
 };
 
-// The size of the viewport that is being drawn, and where it starts. Render passes and IceT choose
-// their own, so this asks OpenGL.
+// The viewport that is being drawn, in pixels. It is read from OpenGL, because render passes and
+// IceT set their own.
 struct Viewport {
     int left, bottom, width, height;
 };

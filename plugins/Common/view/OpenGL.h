@@ -1,4 +1,4 @@
-// OpenGL's functions, from whichever loader this VTK has.
+// Declares OpenGL's functions, through whichever loader this version of VTK uses.
 #ifndef TROCAR_COMMON_VIEW_OPENGL_H
 #define TROCAR_COMMON_VIEW_OPENGL_H
 

@@ -9,7 +9,8 @@ class vtkInformation;
 
 namespace trocar
 {
-// Tells the pipeline that an output will be such a picture, whatever geometry the input has.
+// Announces, in RequestInformation(), that `output` will be a picture of `size` pixels, whatever
+// geometry the input has.
 void describePicture(vtkInformation *output, const int size[2]);
 
 // Makes `output` a picture with the point array RGBA, and points `image` at its pixels.

@@ -1,5 +1,5 @@
 <ServerManagerConfiguration>
-  <!-- The GUI opens an image filter's picture in a view of its own, as it is. -->
+  <!-- The GUI shows a rendered picture in a view of its own, without a colour map. -->
   <ProxyGroup name="views">
     <RenderViewProxy name="PictureView" label="Picture View" class="vtkPVRenderView"
         base_proxygroup="views" base_proxyname="RenderView"

@@ -2,7 +2,7 @@
   <!-- ParaView offers its own PNG writer to a single process only. -->
   <ProxyGroup name="internal_writers">
     <WriterProxy name="WholePNGWriter" class="vtkPNGWriter"/>
-    <!-- Gathering warns about any image that has field data. -->
+    <!-- Drops the field data, because gathering an image that has any gives a warning. -->
     <Proxy name="BarePicture" class="vtkPassArrays">
       <IntVectorProperty name="UseFieldTypes" command="SetUseFieldTypes"
           number_of_elements="1" default_values="1">

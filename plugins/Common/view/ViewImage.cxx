@@ -27,7 +27,7 @@ void main()
 }
 )";
 
-// Translucent surfaces behind these stay behind the picture.
+// Translucent surfaces beyond this many layers are drawn behind the picture.
 constexpr int maxLayers = 16;
 
 void readDepths(vtkOpenGLState *state, Viewport viewport, void *depths)
@@ -57,7 +57,7 @@ trc_matrix worldToClip(vtkRenderer *renderer)
 
 bool isInteracting(vtkRenderer *renderer)
 {
-    // ParaView asks for 5 frames a second then, and otherwise for 0.002.
+    // ParaView asks for 5 frames a second during interaction, and for 0.002 otherwise.
     return renderer->GetRenderWindow()->GetDesiredUpdateRate() >= 1;
 }
 
@@ -87,7 +87,8 @@ ViewImage::~ViewImage()
     trc_buffer_free(&this->layers);
 }
 
-// Paints `picture` up to each translucent layer in turn. The sums are at the start of `layers`.
+// Paints `picture` up to each translucent layer in turn, and accumulates the results. The buffer
+// `layers` holds three images: the sums, then the current layer's depths, then its colours.
 trc_status ViewImage::sumLayers(vtkRenderer *renderer, const Painter &paint,
                                 const trc_image &picture, trc_error *error)
 {
@@ -119,8 +120,8 @@ trc_status ViewImage::draw(vtkRenderer *renderer, const Painter &paint, trc_erro
     TRC_TRY(trc_buffer_reserve(&this->pixels, count, 4, "the picture", error));
     trc_image picture = {static_cast<uint8_t *>(this->pixels.data), viewport.width, viewport.height,
                          false};
-    bool geometry = hasGeometry(renderer),
-         translucent = geometry && !translucentProps(renderer).empty();
+    bool geometry = hasGeometry(renderer);
+    bool translucent = geometry && !translucentProps(renderer).empty();
     if (geometry) {
         TRC_TRY(trc_buffer_reserve(&this->depths, count, sizeof(float), "the picture", error));
         readDepths(window->GetState(), viewport, this->depths.data);

@@ -1,4 +1,5 @@
-// A picture that a core draws and OpenGL lays over a view, pixel for pixel.
+// Blends a picture that a core has rendered into a render view, pixel for pixel, at the right depth
+// among the view's opaque and translucent geometry.
 #ifndef TROCAR_COMMON_VIEW_VIEW_IMAGE_H
 #define TROCAR_COMMON_VIEW_VIEW_IMAGE_H
 
@@ -22,19 +23,20 @@ namespace trocar
 trc_matrix toMatrix(vtkMatrix4x4 *matrix);
 trc_matrix worldToClip(vtkRenderer *renderer);
 
-// Whether the user is moving the camera or a widget.
+// Returns whether the user is dragging the camera or a widget.
 bool isInteracting(vtkRenderer *renderer);
 
-// Whether anything that counts is visible, and not empty.
+// Returns whether the renderer has a visible, non-empty prop for which `counts` is true.
 bool showsAny(vtkRenderer *renderer, const std::function<bool(vtkProp *)> &counts);
 
-// Whether anything is visible other than volumes.
+// Returns whether the renderer shows anything other than volumes.
 bool hasGeometry(vtkRenderer *renderer);
 
 class ViewImage
 {
 public:
-    // Fills the image with the premultiplied colours of what lies before the depths, if any.
+    // Renders into `image`, with premultiplied colours. If `depths` is not null, each pixel shows
+    // only what is nearer than its depth.
     using Painter = std::function<trc_status(const float *depths, trc_image *image)>;
 
     ViewImage() = default;
@@ -42,7 +44,8 @@ public:
     ViewImage &operator=(const ViewImage &) = delete;
     ~ViewImage();
 
-    // Blends a picture into the viewport that is being drawn, after its geometry.
+    // Blends the picture into the viewport that is being drawn. Call it after the geometry is
+    // drawn. It calls `paint` once, and once more for each layer of translucent geometry.
     trc_status draw(vtkRenderer *renderer, const Painter &paint, trc_error *error);
 
     void releaseGraphicsResources(vtkWindow *window);

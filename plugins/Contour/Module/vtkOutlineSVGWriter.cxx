@@ -15,7 +15,8 @@
 
 namespace
 {
-// Null if `data` has no such array of one number a cell. `copy` keeps the numbers alive.
+// Returns the cell array `name` as doubles, without those of vertices, or null unless it has one
+// value for each cell. The result is valid while `copy` lives.
 const double *readCells(vtkPolyData *data, const char *name, vtkDoubleArray *copy)
 {
     vtkDataArray *array = data->GetCellData()->GetArray(name);
@@ -25,7 +26,8 @@ const double *readCells(vtkPolyData *data, const char *name, vtkDoubleArray *cop
     return copy->GetPointer(data->GetNumberOfVerts());
 }
 
-// Field data outlasts a Transform or a Reflect, after which it no longer says how the patient lies.
+// Returns whether `data` is in patient coordinates. The field array PatientSpace survives a
+// Transform or a Reflect, but is no longer true after one.
 bool isInPatientSpace(vtkAlgorithm *writer, vtkPolyData *data)
 {
     auto turns = [](vtkAlgorithm *each) {

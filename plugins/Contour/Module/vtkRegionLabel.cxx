@@ -15,7 +15,7 @@
 
 namespace
 {
-// To at least three digits, and never with an exponent.
+// Formats `number` with at least three significant digits and no exponent.
 std::string rounded(double number)
 {
     std::ostringstream text;
@@ -30,7 +30,7 @@ struct Region {
     double area, diameter, mean;
 };
 
-// Of this rank, if it has any.
+// Appends this rank's largest region to `found`, if it has any.
 trc_status findLargest(vtkTable *table, std::vector<Region> *found, trc_error *error)
 {
     if (table->GetNumberOfRows() == 0)

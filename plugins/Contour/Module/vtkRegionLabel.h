@@ -1,4 +1,5 @@
-// Puts the largest row of a table of regions into words. RegionLabel.xml describes it.
+// Describes the largest region in a table of MarchingSquares, as text for a label in the view.
+// RegionLabel.xml describes the filter.
 #ifndef vtkRegionLabel_h
 #define vtkRegionLabel_h
 

@@ -21,9 +21,9 @@
 
 namespace
 {
-constexpr double unsetSeed = 1e30; // as in the XML
+constexpr double unsetSeed = 1e30; // the default of SeedPoint in MarchingSquares.xml
 
-// When the plugin loads: a client of pvserver never makes a filter of its own.
+// This runs when the plugin loads, because a client of pvserver never constructs the filter.
 const bool watching = trocar::keepValuesFinite();
 
 trc_status failForMemory(trc_error *error)
@@ -92,7 +92,7 @@ bool writeVolumes(const trc_contour_summary &summary, vtkPolyData *output, vtkTa
 }
 } // namespace
 
-// What needs the core's types, which ParaView's wrappers must not see.
+// Holds everything that uses the core's types, which ParaView's wrapping tools must not see.
 struct vtkSliceContours::Internals {
     vtkSliceContours &filter;
     trocar::CoreRunner runner{};
@@ -117,6 +117,8 @@ trc_contour_request vtkSliceContours::Internals::makeRequest(const trc_volume &v
     request.axis = f.SliceAxis;
     for (ptrdiff_t axis = 0; axis < 3; axis++)
         request.numbers[axis] = extent[2 * axis];
+    // The range 0 to -1 means all slices. An end of -1 means the last slice, unless the range
+    // starts at a negative index.
     if (f.Slices[1] != -1 || f.Slices[0] != 0)
         request.first = f.Slices[0];
     if (f.Slices[1] != -1 || f.Slices[0] < 0)

@@ -1,4 +1,5 @@
-// The filter MarchingSquares, whose XML describes the properties. VTK has a class of that name.
+// The filter MarchingSquares; VTK already has a vtkMarchingSquares. MarchingSquares.xml describes
+// the properties.
 #ifndef vtkSliceContours_h
 #define vtkSliceContours_h
 

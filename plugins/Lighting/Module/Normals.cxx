@@ -18,6 +18,7 @@ namespace trocar
 {
 namespace
 {
+// For each point, the sum of the normals of the faces around it.
 struct NormalSums {
     vtkSmartPointer<vtkDataArray> array;
     float (*rows)[3] = nullptr;
@@ -61,7 +62,7 @@ trc_status computeForPolyData(vtkPolyData *surface, NormalSums *sums, trc_error 
     return TRC_OK;
 }
 
-// A solid on a left-handed grid has its faces wound inwards.
+// Returns whether the outer faces of a solid `grid` are wound inwards, as on a left-handed grid.
 bool isInsideOut(vtkPointSet *grid, vtkPolyData *outside)
 {
     vtkNew<vtkCellTypes> types;
@@ -75,10 +76,11 @@ bool isInsideOut(vtkPointSet *grid, vtkPolyData *outside)
     return trc_enclosed_volume(&polygons) < 0;
 }
 
-// Those of the outside; zero within.
+// Computes the normals of the outer surface of `grid`. Interior points get zero.
 trc_status computeForGrid(vtkPointSet *grid, NormalSums *sums, trc_error *error)
 {
-    // The filter's own numbers are not the grid's if its cells are curved.
+    // The surface filter's own original point ids are wrong for curved cells, so the ids pass
+    // through it as scalars.
     vtkNew<vtkDoubleArray> pointIds;
     pointIds->SetNumberOfValues(grid->GetNumberOfPoints());
     std::iota(pointIds->Begin(), pointIds->End(), 0.0);
@@ -95,7 +97,8 @@ trc_status computeForGrid(vtkPointSet *grid, NormalSums *sums, trc_error *error)
     if (!outer.array || !gridIds)
         return TRC_OK;
     TRC_TRY(sums->start(grid, error));
-    // A structured grid's edges come once for each side, and curved cells may add points between.
+    // This sums the normals back onto the grid's points. The surface repeats a structured grid's
+    // edge points for each side, and curved cells may add points between the grid's.
     trc_add_to_owners(outer.rows, gridIds->GetPointer(0), outer.count, sums->rows, sums->count);
     trc_finish_normals(sums->rows, sums->count, isInsideOut(grid, outside) ? -1 : 1);
     return TRC_OK;

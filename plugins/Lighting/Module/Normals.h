@@ -1,4 +1,4 @@
-// The normals of surfaces: their own, or else computed ones, kept while the surface stays the same.
+// Gives a surface's point normals: its own if it has any, or else computed ones, which are cached.
 #ifndef TROCAR_LIGHTING_NORMALS_H
 #define TROCAR_LIGHTING_NORMALS_H
 
@@ -14,10 +14,10 @@ namespace trocar
 class Normals
 {
 public:
-    // Gives null if `surface` has no normals and no faces.
+    // Sets `normals`, to null if `surface` has neither normals nor faces.
     trc_status find(vtkPointSet *surface, vtkSmartPointer<vtkDataArray> *normals, trc_error *error);
 
-    // Forgets the surfaces that were not asked for since the last call.
+    // Evicts the surfaces that were not looked up since the last call.
     void prune() { this->computed.prune(); }
 
 private:

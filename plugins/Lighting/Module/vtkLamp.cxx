@@ -35,7 +35,7 @@ int vtkLamp::RequestData(vtkInformation * /*request*/, vtkInformationVector ** /
     add("Positional", &positional, 1);
     add("ConeAngle", &this->ConeAngle, 1);
     add("Exponent", &this->Exponent, 1);
-    // Apart, as a Transform takes any array of three for a vector.
+    // Each component gets its own array, because Transform would rotate any array of three.
     const std::string channels[] = {"Red", "Green", "Blue"},
                       terms[] = {"Constant", "Linear", "Quadratic"};
     for (int i = 0; i < 3; i++) {
@@ -43,7 +43,7 @@ int vtkLamp::RequestData(vtkInformation * /*request*/, vtkInformationVector ** /
         add("Ambient" + channels[i], this->Ambient + i, 1);
         add(terms[i] + "Attenuation", this->Attenuation + i, 1);
     }
-    // So that a Transform turns the lamp as well as moving it.
+    // With the direction as the active vectors, Transform turns the lamp as well as moving it.
     output->GetPointData()->SetActiveVectors("Direction");
     return 1;
 }

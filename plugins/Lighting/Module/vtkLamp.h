@@ -1,4 +1,5 @@
-// One light, as a point with the arrays that Common/LightTable reads. See Lamp.xml.
+// Outputs one light, as a point with the arrays that Common/lights/LightTable.h reads. Lamp.xml
+// describes the properties.
 #ifndef vtkLamp_h
 #define vtkLamp_h
 

@@ -27,7 +27,7 @@ namespace
 {
 struct Surface {
     vtkPointSet *input, *output;
-    int part = 0; // of the world of shadows, whose points are the input's
+    int part = 0; // the part of the shadow world that has the input's points
 };
 
 trc_status addSurface(vtkDataObject *input, vtkDataObject *output, std::vector<Surface> *surfaces,
@@ -46,7 +46,7 @@ trc_status addSurface(vtkDataObject *input, vtkDataObject *output, std::vector<S
     return TRC_OK;
 }
 
-// Makes `output` a copy of `input` whose parts can take new arrays.
+// Makes `output` a shallow copy of `input` whose blocks can take new arrays, and lists the blocks.
 trc_status copySurfaces(vtkDataObject *input, vtkDataObject *output, std::vector<Surface> *surfaces,
                         trc_error *error)
 {
@@ -82,7 +82,7 @@ int countGhostLevels(vtkInformationVector *outputs)
 }
 } // namespace
 
-// What needs the core's types, which ParaView's wrappers must not see.
+// Holds everything that uses the core's types, which ParaView's wrapping tools must not see.
 struct vtkMultiLight::Internals {
     vtkMultiLight &filter;
     trocar::CoreRunner runner{};
@@ -149,7 +149,8 @@ trc_status vtkMultiLight::Internals::buildWorld(std::vector<Surface> *surfaces, 
     std::vector<trocar::Instance> instances;
     for (Surface &surface : *surfaces) {
         instances.push_back({this->world.surfaceOf(surface.input), trc_matrix_identity(), false});
-        // The outside of a grid has points of its own.
+        // The outer surface of a grid has other points than the grid. Shadows are needed at the
+        // grid's points, so those are added as an instance without faces.
         if (instances.back().surface->GetPoints() != surface.input->GetPoints()) {
             instances.push_back(instances.back());
             instances.back().surface = vtkSmartPointer<vtkPolyData>::New();
@@ -256,7 +257,7 @@ int vtkMultiLight::RequestUpdateExtent(vtkInformation *request, vtkInformationVe
                                        vtkInformationVector *outputs)
 {
     trc_ranks *ranks = trocar::ranksOf(request, outputs);
-    // A normal at the edge of a piece needs the faces beyond.
+    // A normal at the border of a piece depends on the faces beyond it, so ask for ghost cells.
     if (ranks)
         inputs[0]->GetInformationObject(0)->Set(
             vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(),

@@ -1,4 +1,4 @@
-// Lights a surface, and keeps the light as data. MultiLight.xml describes the properties.
+// Lights a surface, and stores the result in point arrays. MultiLight.xml describes the properties.
 #ifndef vtkMultiLight_h
 #define vtkMultiLight_h
 

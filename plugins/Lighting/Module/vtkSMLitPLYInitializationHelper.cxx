@@ -25,7 +25,8 @@ void vtkSMLitPLYInitializationHelper::PostInitializeProxy(vtkSMProxy *writer,
     vtkSMPropertyHelper(writer, "EnableColoring").Set(1);
     vtkSMPropertyHelper(writer, "ColorArrayName")
         .SetInputArrayToProcess(vtkDataObject::POINT, "Color");
-    // It maps every array through a table, and this one leaves bytes as they are.
+    // The writer maps every array through a lookup table, so it gets one that leaves bytes
+    // unchanged.
     auto table = vtk::TakeSmartPointer(
         writer->GetSessionProxyManager()->NewProxy("lookup_tables", "PVLookupTable"));
     const double points[] = {0, 0, 0, 0, 255, 1, 1, 1};

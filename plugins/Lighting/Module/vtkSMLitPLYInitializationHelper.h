@@ -1,5 +1,5 @@
-// Makes the PLY writer keep the colours of a lit surface. By itself it writes none unless asked,
-// and then only for data that a view shows.
+// Makes the PLY writer save the colours that MultiLight has computed. By default that writer saves
+// colours only on request, and only for data that a view shows.
 #ifndef vtkSMLitPLYInitializationHelper_h
 #define vtkSMLitPLYInitializationHelper_h
 

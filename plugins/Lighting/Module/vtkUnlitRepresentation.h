@@ -1,4 +1,4 @@
-// A surface that shows an array of bytes as the colours that it is, and adds no light of its own.
+// A surface representation without lighting, which shows an array of bytes directly as colours.
 #ifndef vtkUnlitRepresentation_h
 #define vtkUnlitRepresentation_h
 

@@ -17,7 +17,8 @@ bool holdsColors(vtkDataArray *array)
     return array && (array->GetNumberOfComponents() == 3 || array->GetNumberOfComponents() == 4);
 }
 
-// With no name, the active scalars or the array Color, if that is of bytes.
+// Returns the array `name` as colour bytes, or null. Without a name it takes the active scalars or
+// else the array Color, but only if that holds bytes.
 vtkSmartPointer<vtkDataArray> findColors(vtkDataSetAttributes *arrays, const char *name)
 {
     for (vtkDataArray *array : {name ? arrays->GetArray(name) : arrays->GetScalars(),

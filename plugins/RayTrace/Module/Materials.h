@@ -9,17 +9,18 @@
 
 namespace trocar
 {
+// One row of the Materials property, which overrides the material of one block.
 struct MaterialRow {
     double block, color[3], opacity, specular, reflection, refractiveIndex;
 };
 
 struct MaterialOptions {
-    trc_finish finish;                    // its colour is for blocks that have none
-    std::string colorArray;               // or empty, to take what there is
-    std::optional<double> sceneAmbient{}; // for faces with materials of their own
+    trc_finish finish;      // the default; its colour applies to blocks without colours
+    std::string colorArray; // empty to use any colours that a block has
+    std::optional<double> sceneAmbient{}; // for faces that have NFF materials
     std::vector<MaterialRow> rows{};
 
-    // Collective.
+    // Collective. Appends a surface with its material for each data set in `blocks`.
     trc_status assign(const Blocks &blocks, Tracer *tracer, trc_ranks *ranks,
                       std::vector<Surface> *surfaces, trc_error *error) const;
 };

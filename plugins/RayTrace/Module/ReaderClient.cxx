@@ -32,6 +32,8 @@ void applyCamera(vtkObject *caller, unsigned long /*event*/, void * /*context*/,
     }
     reader->UpdatePipeline();
     reader->UpdatePropertyInformation();
+    // SceneCamera is the position, focal point, view up and view angle. The first two are equal if
+    // the file has no camera.
     double camera[10] = {};
     vtkSMPropertyHelper(reader, "SceneCamera").Get(camera, 10);
     if (std::equal(camera, camera + 3, camera + 3)) {
@@ -49,7 +51,7 @@ void applyCamera(vtkObject *caller, unsigned long /*event*/, void * /*context*/,
         view->StillRender();
 }
 
-// Color holds colours, and any other array goes through the colour map.
+// Shows an NFF scene's array Color directly, and any other array through the colour map.
 void chooseMapping(vtkObject *caller, unsigned long /*event*/, void * /*context*/, void *property)
 {
     auto *display = vtkSMProxy::SafeDownCast(caller);

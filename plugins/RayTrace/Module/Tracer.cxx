@@ -10,6 +10,7 @@ namespace trocar
 {
 namespace
 {
+// Appends numbers that change whenever the material of `surface` does.
 void appendKey(const Surface &surface, std::vector<double> *key)
 {
     const trc_finish &f = surface.finish;
@@ -44,7 +45,8 @@ trc_colors viewColors(vtkDataArray *bytes, vtkIdType first)
     return {static_cast<const uint8_t *>(bytes->GetVoidPointer(first * components)), components};
 }
 
-// Makes the surface's normals a plain block.
+// Returns the core's view of the material of `surface`, whose normals it may replace with a
+// contiguous copy.
 trc_coat viewMaterial(Surface &surface)
 {
     vtkPolyData *data = surface.instance.surface;
@@ -55,7 +57,7 @@ trc_coat viewMaterial(Surface &surface)
                          viewColors(surface.pointColors, 0),
                          {},
                          nullptr};
-    // The ramp's second row is the colour of NaN.
+    // The texture's second row is the colour of NaN.
     if (surface.colorCoordinates)
         material.ramp = {
             static_cast<const float(*)[2]>(surface.colorCoordinates->GetVoidPointer(0)),
@@ -106,6 +108,7 @@ trc_status Tracer::update(std::vector<Surface> surfaces, trc_ranks *ranks, trc_e
     if (!trc_ranks_any(ranks, this->worldWithMaterials.expired() || now != this->materialsKey))
         return TRC_OK;
     this->worldWithMaterials = this->world.core();
+    // No real key equals this one, so a failure below makes the next call try again.
     this->materialsKey = {-1};
     std::vector<trc_coat> own;
     std::vector<trc_polygons> sizes(surfaces.size());

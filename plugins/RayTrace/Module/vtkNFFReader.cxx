@@ -20,7 +20,7 @@
 
 namespace
 {
-// When the plugin loads: a client of pvserver never makes a reader of its own.
+// This runs when the plugin loads, because a client of pvserver never constructs the reader.
 const bool watching = trocar::watchReaders();
 
 trc_status fill(const trc_nff *scene, vtkPolyData *output, trc_error *error)
@@ -58,7 +58,7 @@ trc_status fill(const trc_nff *scene, vtkPolyData *output, trc_error *error)
 }
 } // namespace
 
-// What needs the core's types, which ParaView's wrappers must not see.
+// Holds everything that uses the core's types, which ParaView's wrapping tools must not see.
 struct vtkNFFReader::Internals {
     vtkNFFReader &reader;
     trocar::CoreRunner runner{};

@@ -17,7 +17,8 @@ public:
 
     vtkSetStdStringFromCharMacro(FileName);
 
-    // Position, focal point, view up and view angle, as of the last update.
+    // Returns the file's camera as of the last update: position, focal point, view up and view
+    // angle.
     vtkGetVectorMacro(SceneCamera, double, 10);
 
 protected:

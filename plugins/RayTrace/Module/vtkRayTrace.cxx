@@ -25,7 +25,7 @@
 
 namespace
 {
-// Never flat, and of finite points only.
+// Collective. Returns the bounds of the finite points on all ranks, inflated where they are flat.
 std::array<double, 6> boundsOf(const std::vector<trocar::Surface> &surfaces, trc_ranks *ranks)
 {
     vtkBoundingBox box;
@@ -43,7 +43,8 @@ std::array<double, 6> boundsOf(const std::vector<trocar::Surface> &surfaces, trc
     return bounds;
 }
 
-// Each rank has traced its own rows, and left the others clear.
+// Collective. Merges the ranks' images and ray counts onto the root. Each rank has traced only its
+// own rows and left the others zero, so a bitwise OR merges them.
 trc_status mergeRankImages(const trc_image &image, const trc_ray_counts &own, trc_ranks *ranks,
                            vtkImageData *output, trc_error *error)
 {
@@ -55,7 +56,7 @@ trc_status mergeRankImages(const trc_image &image, const trc_ray_counts &own, tr
                              size_t{4} * image.width * image.height, error));
     if (!trocar::isRoot(ranks))
         output->Initialize();
-    output->GetFieldData()->Initialize(); // a picture is no scene
+    output->GetFieldData()->Initialize(); // drops the NFF settings that came from the input
     const double *count = counts.data();
     for (const char *name : {"EyeHitRays", "ReflectionRays", "RefractionRays", "ShadowRays"})
         trocar::addField(output, name, *count++);
@@ -63,7 +64,7 @@ trc_status mergeRankImages(const trc_image &image, const trc_ray_counts &own, tr
 }
 } // namespace
 
-// What needs the core's types, which ParaView's wrappers must not see.
+// Holds everything that uses the core's types, which ParaView's wrapping tools must not see.
 struct vtkRayTrace::Internals {
     vtkRayTrace &filter;
     trocar::CoreRunner runner{};
@@ -130,7 +131,8 @@ trc_status vtkRayTrace::Internals::chooseLights(const trc_camera &camera, trc_ra
     for (const trc_nff_light &light : this->scene.lights)
         own.push_back(trc_point_light(light.position, light.color));
     if (own.empty()) {
-        // About as far out as the camera, so that they go indoors with it.
+        // The default lights are about as far from the focal point as the camera is, so that they
+        // are inside a room when the camera is.
         double bounds[6],
             halfSide =
                 std::sqrt(vtkMath::Distance2BetweenPoints(camera.position, camera.focal_point) / 5);
@@ -181,7 +183,7 @@ trc_status vtkRayTrace::Internals::render(vtkImageData *output, trc_error *error
     TRC_TRY(trocar::allocatePicture(output, this->size().data(), &image, error));
     std::vector<trocar::Surface> surfaces;
     TRC_TRY(this->collectSurfaces(&surfaces, error));
-    // A picture of the empty output that a failed reader leaves would look like a result.
+    // A failed reader leaves an empty output, and a picture of that would look like a valid result.
     if (trc_ranks_any(this->ranks, trocar::findUpstream(&f, [](vtkAlgorithm *each) {
                           return each->GetErrorCode() != 0;
                       })))
@@ -237,8 +239,9 @@ int vtkRayTrace::FillInputPortInformation(int port, vtkInformation *info)
     return 1;
 }
 
-// The extent has to be known now, and a scene file's size is in the input's data. A filter on the
-// way need not pass on anything else, so this runs the input early.
+// The output's extent has to be announced here, but an NFF scene's resolution is in the input's
+// field data. Filters in between need not pass on pipeline information, so this updates the input
+// early.
 int vtkRayTrace::RequestInformation(vtkInformation * /*request*/, vtkInformationVector **inputs,
                                     vtkInformationVector *outputs)
 {

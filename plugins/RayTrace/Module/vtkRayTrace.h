@@ -37,7 +37,7 @@ public:
 
     void RemoveAllLights() { this->RemoveAllInputConnections(1); }
 
-    // For Materials.
+    // These set the table Materials.
     void AddToTable(const char *table, double number);
     void ClearTable(const char *table);
 

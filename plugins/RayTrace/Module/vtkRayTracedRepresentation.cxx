@@ -12,7 +12,7 @@
 
 namespace
 {
-// The outer regions go on for ever.
+// Returns the region that `rank` draws. Its sides on the outside of all regions extend to infinity.
 trc_cuboid regionOf(const std::vector<vtkBoundingBox> &regions, size_t rank)
 {
     trc_cuboid own = {};
@@ -61,10 +61,11 @@ int vtkRayTracedRepresentation::ProcessViewRequest(vtkInformationRequestKey *req
         return 0;
     if (request == vtkPVView::REQUEST_UPDATE()) {
         vtkPVRenderView::SetRequiresDistributedRendering(in, this, true);
-        // The surfaces stay whole where they are, as every rank gets all of them anyway.
+        // The view need not redistribute the surfaces, because every rank gathers all of them
+        // anyway.
         vtkPVRenderView::SetOrderedCompositingConfiguration(
             in, this, vtkPVRenderView::USE_DATA_FOR_LOAD_BALANCING);
-        // ParaView aborts if it has to find regions for nothing.
+        // ParaView aborts if it has to partition empty data into regions.
         vtkDataObject *piece = vtkPVView::GetPiece(in, this);
         out->Set(vtkPVRenderView::NEED_ORDERED_COMPOSITING(),
                  trc_ranks_any(trocar::allRanks(),

@@ -1,5 +1,5 @@
-// The Surface representation with its drawing replaced. RayTracedRepresentation.xml describes the
-// properties.
+// The Surface representation, drawn by the ray tracer instead of OpenGL.
+// RayTracedRepresentation.xml describes the properties.
 #ifndef vtkRayTracedRepresentation_h
 #define vtkRayTracedRepresentation_h
 
@@ -26,7 +26,7 @@ public:
     void SetFresnel(bool fresnel);
     void SetBackend(int backend);
 
-    // Fewer rays take the place of fewer triangles.
+    // The level of detail stays off. During interaction the tracer casts fewer rays instead.
     void SetSuppressLOD(bool /*suppress*/) override {}
 
 protected:

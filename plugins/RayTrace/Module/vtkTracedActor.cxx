@@ -28,10 +28,11 @@ namespace
 struct Block {
     vtkDataObject *data;
     trc_finish finish;
-    bool visible, hasOwnColor; // solid if it has a colour of its own
+    bool visible, hasOwnColor;
 };
 
-// A block takes from its parent whatever is not set on it.
+// Returns the visible leaves under `root`. A block inherits whatever is not set on it from its
+// parent.
 std::vector<Block> listBlocks(const Block &root, vtkCompositeDataDisplayAttributes *attributes)
 {
     std::vector<Block> leaves, waiting = {root};
@@ -76,7 +77,8 @@ void vtkTracedActor::MapColors(trocar::Surface *surface, vtkPolyDataMapper *colo
     colorMapper->SelectColorArray(model->GetArrayName());
     colorMapper->SetInterpolateScalarsBeforeMapping(model->GetInterpolateScalarsBeforeMapping());
     colorMapper->UseLookupTableScalarRangeOn();
-    int association = 0;
+    enum { PointData, CellData, FieldData }; // as GetAbstractScalars() numbers them
+    int association = PointData;
     vtkAbstractArray *values = vtkMapper::GetAbstractScalars(
         data, model->GetScalarMode(), VTK_GET_ARRAY_BY_NAME, 0, model->GetArrayName(), association);
     if (!values || values->GetNumberOfTuples() == 0)
@@ -84,20 +86,21 @@ void vtkTracedActor::MapColors(trocar::Surface *surface, vtkPolyDataMapper *colo
     bool areColors = vtkUnsignedCharArray::FastDownCast(values) &&
                      values->GetNumberOfComponents() >= 3 && values->GetNumberOfComponents() <= 4;
     colorMapper->SetColorMode(areColors ? VTK_COLOR_MODE_DIRECT_SCALARS : model->GetColorMode());
-    if (values->GetNumberOfComponents() > 4) // which VTK cannot take as colours
+    if (values->GetNumberOfComponents() > 4) // too many for VTK to take as colours
         colorMapper->SetColorModeToMapScalars();
-    if (association > 1)
+    if (association == FieldData)
         colorMapper->InterpolateScalarsBeforeMappingOff();
-    vtkUnsignedCharArray *colors = areColors && association < 2
+    vtkUnsignedCharArray *colors = areColors && association != FieldData
                                        ? vtkUnsignedCharArray::FastDownCast(values)
                                        : colorMapper->MapScalars(data, 1);
     for (int channel = 0; channel < 3; channel++)
-        surface->finish.color[channel] = association > 1 ? colors->GetValue(channel) / 255.0 : 1;
+        surface->finish.color[channel] =
+            association == FieldData ? colors->GetValue(channel) / 255.0 : 1;
     if (!colors && colorMapper->GetColorCoordinates()) {
         surface->colorCoordinates = colorMapper->GetColorCoordinates();
         surface->colorTexture = colorMapper->GetColorTextureMap()->GetPointData()->GetScalars();
-    } else if (association < 2) {
-        (association ? surface->cellColors : surface->pointColors) = colors;
+    } else if (association != FieldData) {
+        (association == CellData ? surface->cellColors : surface->pointColors) = colors;
     }
 }
 

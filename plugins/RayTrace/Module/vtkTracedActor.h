@@ -1,5 +1,5 @@
-// Stands for a Ray Traced representation in a renderer. It draws only when cells are being
-// selected; vtkTracedPicture draws all such actors together.
+// The actor of a Ray Traced representation. It draws only in selection passes; otherwise
+// vtkTracedPicture draws all such actors together.
 #ifndef vtkTracedActor_h
 #define vtkTracedActor_h
 
@@ -17,10 +17,10 @@ public:
     double Reflection = 0, RefractiveIndex = 1;
     int MaxDepth = 5;
     bool Shadows = true, Fresnel = false;
-    trc_cuboid Region{}; // of the view, for which this rank stands
+    trc_cuboid Region{}; // the region of space that this rank draws
     trocar::Backend Backend = trocar::Backend::Auto;
 
-    // Its visible blocks, coloured as its mapper would colour them.
+    // Appends the actor's visible blocks, coloured as its mapper would colour them.
     void AddSurfaces(trocar::Tracer *tracer, bool lit, std::vector<trocar::Surface> *surfaces);
 
     int RenderOpaqueGeometry(vtkViewport *viewport) override;
@@ -30,7 +30,8 @@ public:
 private:
     void MapColors(trocar::Surface *surface, vtkPolyDataMapper *colorMapper);
 
-    // They keep each block's colours until it or the colour map changes, and never draw.
+    // One mapper for each block. They never draw, and only cache the block's colours until it or
+    // the colour map changes.
     std::vector<vtkSmartPointer<vtkPolyDataMapper>> ColorMappers;
 };
 

@@ -29,18 +29,20 @@ namespace
     "    gl_FragDepth = depth;\n"                                                                  \
     "}\n"
 
-// Opaque pixels go in with the view's opaque geometry, and those on outlines over all that is drawn
-// later.
+// When the view has other props, the picture is drawn in two passes. Its opaque pixels go in with
+// the opaque geometry. Its partly covered pixels, on silhouette edges, are blended in at the end.
 const char *const wholeShader = TROCAR_SHADER("");
 const char *const opaqueShader = TROCAR_SHADER("if (color.a < 0.99) discard;");
 const char *const edgeShader = TROCAR_SHADER("if (color.a >= 0.99) discard;");
-// The view already holds a nearer translucent layer, which has to end up in front.
+// This variant of the edge shader keeps a nearer translucent layer, which the view has already
+// drawn, in front of the edge.
 const char *const layeredShader =
     TROCAR_SHADER("if (color.a >= 0.99) discard;\n"
                   "vec4 glass = texture(layer, texCoord);\n"
                   "if (texture(layerDepths, texCoord).r < depth)\n"
                   "    color.rgb += glass.a * (color.a * glass.rgb - color.rgb);");
 
+// The time to aim at for tracing one frame during interaction.
 constexpr double interactiveSeconds = 0.04;
 } // namespace
 
@@ -91,7 +93,7 @@ void vtkTracedPicture::RemoveActor(vtkRenderer *renderer, vtkTracedActor *actor)
         renderer->RemoveViewProp(picture);
 }
 
-// The renderer asks in every frame, which is the time to let go of a world that is not shown.
+// The renderer calls this in every frame, so it is also the place to free a world that is hidden.
 vtkTypeBool vtkTracedPicture::GetVisibility()
 {
     bool visible = std::any_of(this->Actors.begin(), this->Actors.end(),
@@ -108,7 +110,7 @@ bool vtkTracedPicture::IsAlone(vtkRenderer *renderer)
     });
 }
 
-// The world gets the most that any of its actors asks for.
+// All actors share one world, which gets the highest setting that any of them asks for.
 trc_status vtkTracedPicture::Prepare(vtkRenderer *renderer, trc_ranks *ranks, trc_error *error)
 {
     trc_raytrace_view &view = this->View = trc_raytrace_view_default();
@@ -130,10 +132,11 @@ trc_status vtkTracedPicture::Prepare(vtkRenderer *renderer, trc_ranks *ranks, tr
     this->SeparateTranslucency = trc_ranks_any(ranks, std::any_of(surfaces.begin(), surfaces.end(),
                                                                   trocar::mayBeTranslucent)) &&
                                  !this->Alone;
-    // Among other things, a pixel has to come from the rank in whose region its surface lies.
+    // With no other props in the view, the ranks trace interleaved rows. Otherwise each pixel has
+    // to come from the rank in whose region its surface lies, so that IceT composites it in order.
     if (ranks && this->Alone)
         view.turn = ranks->rank, view.turns = ranks->count;
-    // Smoothing would let the background through where the ranks' pixels meet.
+    // Linear filtering would let the background show where the pixels of two ranks meet.
     this->Colors->SetMagnificationFilter(ranks ? vtkTextureObject::Nearest
                                                : vtkTextureObject::Linear);
     vtkCamera *camera = renderer->GetActiveCamera();
@@ -179,7 +182,8 @@ trc_status vtkTracedPicture::Trace(vtkRenderer *renderer, trc_error *error)
     view.surfaces = this->SeparateTranslucency ? TRC_SURFACES_OPAQUE : TRC_SURFACES_ALL;
     view.world_to_clip = trocar::worldToClip(renderer);
     renderer->GetBackground(view.background);
-    // A transparent screenshot takes whatever differs between these two for a gap.
+    // For a transparent screenshot, ParaView renders on black and on white, and makes the pixels
+    // that differ transparent. Reflections of the background must therefore be the same in both.
     for (double plain : {0, 1})
         if (std::count(view.background, view.background + 3, plain) == 3)
             std::fill_n(view.background, 3, 0.3);
@@ -222,7 +226,7 @@ int vtkTracedPicture::RenderOpaqueGeometry(vtkViewport *viewport)
     if (!this->Frame.draw(renderer, [&](trc_error *error) { return this->Trace(renderer, error); }))
         return 0;
     this->EdgesPending = !this->Alone;
-    // It would only blur the picture. The view turns it on again for each frame.
+    // FXAA would only blur the picture. The view turns it on again for each frame.
     if (!this->EdgesPending)
         renderer->UseFXAAOff();
     this->OpaqueQuad.draw(window, this->EdgesPending ? opaqueShader : wholeShader,

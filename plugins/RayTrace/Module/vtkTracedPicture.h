@@ -1,4 +1,4 @@
-// Draws all of a renderer's vtkTracedActors as one world, so that they shadow and mirror each
+// Draws all of a renderer's vtkTracedActors as one world, so that they shadow and reflect each
 // other.
 #ifndef vtkTracedPicture_h
 #define vtkTracedPicture_h
@@ -18,12 +18,13 @@ public:
     static vtkTracedPicture *New();
     vtkTypeMacro(vtkTracedPicture, vtkProp);
 
-    // A renderer has a picture for as long as any actor has joined.
+    // The first actor adds a picture to `renderer`, and removing the last actor removes it.
     static void AddActor(vtkRenderer *renderer, vtkTracedActor *actor);
     static void RemoveActor(vtkRenderer *renderer, vtkTracedActor *actor);
 
     vtkTypeBool GetVisibility() override;
-    // While ranks draw, all that the camera sees; or IceT would keep each to its own surfaces.
+    // While several ranks draw, these bounds cover all that the camera sees. Otherwise IceT would
+    // crop each rank's picture to its own surfaces.
     double *GetBounds() override { return this->Frame.isDistributed() ? this->Bounds : nullptr; }
     int RenderOpaqueGeometry(vtkViewport *viewport) override;
     int RenderOverlay(vtkViewport *viewport) override;
@@ -44,14 +45,16 @@ private:
     std::vector<vtkSmartPointer<vtkTracedActor>> Actors;
     trocar::FrameJob Frame;
     trocar::Tracer Tracer;
-    // For the frame in hand.
+    // The state of the current frame.
     trc_raytrace_view View{};
     trocar::Backend Backend{};
     trc_cuboid Region{};
     double Bounds[6] = {};
+    // Whether the view shows nothing but ray-traced actors, on every rank.
     bool Alone = false;
     bool SeparateTranslucency =
-        false; // whether translucent surfaces are drawn after all else in the view
+        // Whether translucent surfaces are traced separately, after everything else in the view.
+        false;
     std::vector<trc_light> Lights;
     trc_image Image{};
 
@@ -61,7 +64,7 @@ private:
     trocar::DepthPeeler Peeler;
     trocar::ViewImage TranslucentImage;
     bool EdgesPending = false;
-    double SecondsPerPixel = 0; // while the mouse moves
+    double SecondsPerPixel = 0; // as measured in the last interactive frame
 };
 
 #endif

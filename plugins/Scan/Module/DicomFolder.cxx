@@ -23,7 +23,7 @@ bool isTreeRoot(const fs::path &path)
            path.filename() == "dicomdir";
 }
 
-// macOS keeps a file's attributes in a side file with such a name.
+// macOS keeps a file's attributes in a companion file whose name starts with "._".
 bool isAppleDouble(const fs::path &path)
 {
     return path.filename().string().rfind("._", 0) == 0;
@@ -48,7 +48,8 @@ void takeReply(const trc_call &call, int file, DicomFolder *folder)
     }
 }
 
-// A batch at a time, so that too many slices are refused before they are all in memory.
+// Reads the headers in batches, so that a folder with too many slices is refused before they are
+// all in memory.
 trc_status readHeaders(DicomFolder *folder, trc_progress progress, trc_error *error)
 {
     constexpr size_t batch = 1024;
@@ -73,7 +74,7 @@ trc_status readHeaders(DicomFolder *folder, trc_progress progress, trc_error *er
     return TRC_OK;
 }
 
-// Names the commonest cause, and a file that has it.
+// Fails for a folder without slices. The message gives the commonest cause, and a file that has it.
 trc_status refuseFolder(const DicomFolder &folder, trc_error *error)
 {
     std::map<std::string, int> counts;

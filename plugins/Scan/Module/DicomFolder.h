@@ -1,4 +1,5 @@
-// The DICOM slices in a folder, and the files that give none.
+// Reads the headers of the DICOM files in a folder, and lists their slices and the files that were
+// rejected.
 #ifndef TROCAR_SCAN_DICOM_FOLDER_H
 #define TROCAR_SCAN_DICOM_FOLDER_H
 
@@ -17,20 +18,23 @@ struct RejectedFile {
 struct DicomFolder {
     std::vector<std::string> files;
     std::vector<trc_dicom_frame> frames;
-    std::vector<RejectedFile> rejected; // of those that are DICOM by their mark or their name
-    int chosenFile = -1;                // unless the folder itself was chosen
+    // Only files that are DICOM by their magic number or their name are listed here.
+    std::vector<RejectedFile> rejected;
+    int chosenFile = -1; // the index of the file that the user opened, or -1 for a folder
 
     [[nodiscard]] std::string nameOf(int file) const;
 };
 
-// Whether it starts as the standard prescribes. Some older files do not.
+// Returns whether the file has "DICM" at byte 128, as the standard prescribes. Some older files do
+// not.
 bool hasDicomMagic(const std::string &path);
 
-// A file stands for those beside it, and a folder or a DICOMDIR for all that are under it.
+// Lists the files to examine, sorted. For a file, those are all files in its folder. For a folder
+// or a DICOMDIR, they include all subfolders.
 trc_status listDicomFiles(const std::string &path, std::vector<std::string> *files,
                           trc_error *error);
 
-// Finds at least one slice, or fails.
+// Fills `folder`, and fails unless it finds at least one slice.
 trc_status readDicomFolder(const std::string &path, DicomFolder *folder, trc_progress progress,
                            trc_error *error);
 } // namespace trocar

@@ -16,6 +16,8 @@ std::string quoteSome(const std::vector<std::string> &names)
                                : text;
 }
 
+// Warns about rejected files that may belong to the series `key`, and about any unsupported series
+// with more than `lengthToExceed` files.
 void listRejected(const DicomFolder &folder, const trc_series_key &key, size_t lengthToExceed,
                   std::vector<std::string> *warnings)
 {

@@ -6,8 +6,8 @@
 
 namespace trocar
 {
-// A warning for each kind of thing that opening `series` leaves out. `automatic` says that the user
-// did not choose it.
+// Returns a warning for each kind of file that opening `series` leaves out. `automatic` says that
+// the user did not choose the series.
 std::vector<std::string> listOmissions(const DicomFolder &folder, const trc_series_listing &listing,
                                        const trc_series &series, bool automatic);
 } // namespace trocar

@@ -23,13 +23,14 @@ size_t bytesOf(const trc_dicom_frame &frame)
     return trc_scalar_size(frame.slice.type) * countPixels(frame);
 }
 
-// So that pixels of any type may follow.
+// Rounds up to a multiple of 8, so that pixels of any type may follow.
 size_t aligned(size_t bytes)
 {
     return (bytes + 7) / 8 * 8;
 }
 
-// Loads frames into one block of memory. A file that needs a decoder is decoded whole, and once.
+// Loads frames into one block of memory. A frame with a file offset is read directly. Any other
+// needs a decoder, and its file is decoded whole, once, by the helper program.
 class FrameLoader
 {
 public:
@@ -108,13 +109,14 @@ private:
 
     const DicomFolder &folder;
     Frames frames;
-    std::map<int, std::pair<const trc_dicom_frame *, size_t>>
-        encoded; // a frame, and the file's start
+    // For each file that needs decoding: one of its frames, and where its pixels start in `block`.
+    std::map<int, std::pair<const trc_dicom_frame *, size_t>> encoded;
     std::vector<size_t> starts;
     char *block = nullptr;
 };
 
-// Two files with several frames each are compared once, and whole.
+// Tells the core whether two frames have the same pixels. It compares their whole files, and caches
+// the result for the other frames of those files.
 struct PixelComparer {
     const DicomFolder &folder;
     std::map<std::pair<int, int>, bool> results{};

@@ -1,4 +1,4 @@
-// One series of a DICOM folder.
+// Reads one series from a folder of DICOM files.
 #ifndef TROCAR_SCAN_DICOM_SCAN_H
 #define TROCAR_SCAN_DICOM_SCAN_H
 
@@ -17,7 +17,7 @@ public:
     trc_status open(const std::string &path, trc_progress progress, trc_error *error) override;
     trc_status load(int first, int end, trc_progress progress, trc_error *error) override;
 
-    // Of all in the folder, even if open() has failed to choose one.
+    // Returns the names of all series in the folder, even if open() has failed to choose one.
     [[nodiscard]] std::vector<std::string> seriesNames() const;
 
 private:

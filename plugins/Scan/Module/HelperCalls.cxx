@@ -13,7 +13,8 @@ namespace
 {
 constexpr char programName[] = "trocar-scan-helper";
 
-// It lies beside the plugin. The working folder may change, so this runs when the plugin loads.
+// Returns the absolute path of the helper program, which lies beside the plugin. This runs when the
+// plugin loads, because the working folder may change later.
 std::string findProgram() noexcept
 {
     Dl_info plugin{};
@@ -37,7 +38,7 @@ void HelperCalls::add(const Request &request, const std::string &path, void *rep
     std::string &bytes =
         this->requests.emplace_back(reinterpret_cast<const char *>(&request), sizeof request);
     bytes += std::filesystem::absolute(path, failure);
-    // Some twenty times what the slowest sound files take.
+    // The timeout is about twenty times what the slowest valid files take.
     uintmax_t size = std::filesystem::file_size(path, failure);
     double seconds = 1 + 2e-6 * static_cast<double>(request.total + (failure ? 0 : size));
     if (!reply)
@@ -48,7 +49,8 @@ void HelperCalls::add(const Request &request, const std::string &path, void *rep
 
 trc_status HelperCalls::run(trc_progress progress, trc_error *error)
 {
-    // A progress report lets the window's events in, and one of those may open another file.
+    // A call takes the idle pool for itself, because it may be re-entered: a progress report
+    // processes the window's events, and one of those may open another file.
     using Pool = std::unique_ptr<trc_subprocess_pool, void (*)(trc_subprocess_pool *)>;
     static Pool idle(nullptr, trc_subprocess_pool_destroy);
     static std::mutex mutex;

@@ -1,4 +1,5 @@
-// Puts files to the helper program.
+// Sends requests to the helper program, which parses files in a subprocess so that a damaged one
+// cannot crash ParaView.
 #ifndef TROCAR_SCAN_HELPER_CALLS_H
 #define TROCAR_SCAN_HELPER_CALLS_H
 
@@ -19,10 +20,12 @@ public:
     HelperCalls &operator=(const HelperCalls &) = delete;
     ~HelperCalls();
 
-    // `reply` takes `request.count` bytes. If it is null, this object keeps a reply of any size.
+    // Queues a request. `reply` must have room for `request.count` bytes. If it is null, the reply
+    // may have any size, and this object owns it.
     void add(const Request &request, const std::string &path, void *reply);
 
-    // Fails only if the helper cannot start, or the user aborts.
+    // Runs the queued requests. It fails only if the helper cannot start or the user aborts; each
+    // request has its own status in results().
     trc_status run(trc_progress progress, trc_error *error);
     [[nodiscard]] const std::vector<trc_call> &results() const { return this->calls; }
 
@@ -32,7 +35,7 @@ private:
     std::vector<size_t> owning;
 };
 
-// Makes one call, and fails if that does.
+// Runs a single request, and returns its status.
 trc_status callHelper(const Request &request, const std::string &path, void *reply,
                       trc_progress progress, trc_error *error);
 } // namespace trocar

@@ -1,4 +1,5 @@
-// Keeps the messages of one of VTK's readers or writers from the user, who gets one clear one.
+// Hides the errors and warnings of a VTK reader or writer while it lives, so that the caller can
+// give one clear message instead. It also forwards progress and aborts.
 #ifndef TROCAR_SCAN_MESSAGE_SILENCER_H
 #define TROCAR_SCAN_MESSAGE_SILENCER_H
 
@@ -19,7 +20,7 @@ public:
         for (auto event :
              {vtkCommand::ErrorEvent, vtkCommand::WarningEvent, vtkCommand::ProgressEvent})
             algorithm->AddObserver(event, this, &MessageSilencer::onEvent);
-        // Or the pipeline would repeat that it failed.
+        // The executive would otherwise report the failure a second time.
         algorithm->GetExecutive()->AddObserver(vtkCommand::ErrorEvent, this,
                                                &MessageSilencer::onEvent);
     }

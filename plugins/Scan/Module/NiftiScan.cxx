@@ -22,13 +22,14 @@ constexpr char gzipLead = '\x1f';
 using Image = std::unique_ptr<nifti_image, void (*)(nifti_image *)>;
 using Stream = std::unique_ptr<znzptr, void (*)(znzFile)>;
 
-// A file that is not compressed is read as it is.
+// Opens a file for reading, and decompresses it if it is gzipped.
 Stream openStream(const std::string &path)
 {
     return {znzopen(path.c_str(), "rb", 1), [](znzFile file) { znzclose(file); }};
 }
 
-// The library's own reader guesses at file names, and may take another file than the one named.
+// Returns the file's header, or null. It avoids the library's own reader, which guesses at
+// extensions and may open another file than the one named.
 Image readHeader(const std::string &path)
 {
     nifti_set_debug_level(0);
@@ -46,7 +47,8 @@ Image readHeader(const std::string &path)
             nifti_image_free};
 }
 
-// Of `path` with its extension `from` changed to `to`, in either case, and compressed or not.
+// Returns the existing file whose name is `path` with the extension `to` in place of `from`, or an
+// empty string. The extension may be in upper case, or followed by .gz.
 std::string findSibling(const std::string &path, const std::string &from, const std::string &to)
 {
     using Tools = vtksys::SystemTools;
@@ -78,9 +80,9 @@ private:
     trc_status inflateAll(bool *done, trc_error *error);
     trc_status readStream(int low, int count, trc_progress progress, trc_error *error);
 
-    std::string file; // that has the voxels
+    std::string file; // the file that has the voxels
     size_t dataStart = 0;
-    int planes = 1; // whole volumes that follow each other, and become components
+    int planes = 1; // the number of volumes in the file, which become components
     bool swapped = false;
 };
 
@@ -112,7 +114,7 @@ void NiftiScan::readGeometry(const nifti_image &image, BlockHeader *header)
         trc_to_lps(&same, displacements ? TRC_SPACE_RAS : TRC_SPACE_LPS, unscaled);
 }
 
-// ScanWriter gives the modality and the unit as the name of the intent.
+// vtkScanWriter stores the modality and the unit in the header's intent name.
 void NiftiScan::readModality(const nifti_image &image)
 {
     std::string content = image.intent_name;
@@ -196,13 +198,15 @@ trc_status NiftiScan::readUncompressed(int first, int end, trc_progress progress
     return failed < 0 ? TRC_OK : trc_fail(error, TRC_INVALID, "%s", damaged);
 }
 
-// Several times as fast as zlib, and checks the sum. Leaves to that what is not one stream.
+// Decompresses the whole file with libdeflate, which is several times as fast as zlib and verifies
+// the checksum. `done` stays false if readStream() has to do it, as for a file of several gzip
+// streams.
 trc_status NiftiScan::inflateAll(bool *done, trc_error *error)
 {
     std::error_code failure;
     size_t packed = std::filesystem::file_size(this->file, failure);
     size_t size = this->dataStart + this->sliceBytes() * this->stack.count;
-    if (failure || size / 1100 > packed) // no stream grows more
+    if (failure || size / 1100 > packed) // deflate cannot compress by more than this
         return trc_fail(error, TRC_INVALID, "%s", damaged);
     if (this->dataStart % 8 != 0)
         return TRC_OK;
@@ -219,7 +223,7 @@ trc_status NiftiScan::inflateAll(bool *done, trc_error *error)
     return result == LIBDEFLATE_BAD_DATA ? trc_fail(error, TRC_INVALID, "%s", damaged) : TRC_OK;
 }
 
-// Reads `count` slices of each plane, from the file's slice `low` on.
+// Reads `count` slices of each volume in the file, starting at the file's slice `low`.
 trc_status NiftiScan::readStream(int low, int count, trc_progress progress, trc_error *error)
 {
     size_t bytes = this->sliceBytes(), part = bytes / this->planes;

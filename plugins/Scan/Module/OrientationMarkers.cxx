@@ -24,7 +24,8 @@ namespace trocar
 {
 namespace
 {
-// Only what comes from a scan that says how the patient lies, and has not been turned since.
+// Returns whether `source` derives from a scan that states the patient's orientation, through no
+// filter that may change it.
 bool isInPatientSpace(vtkSMProxy *source)
 {
     for (; source; source = vtkSMPropertyHelper(source, "Input").GetAsProxy()) {
@@ -74,7 +75,8 @@ std::string nameDirection(const double axis[3], double sign)
     return letters;
 }
 
-// Right, top, left and bottom, in the view's topmost renderer, which owns it.
+// Updates the right, top, left and bottom letters before each frame. It observes the view's topmost
+// renderer, which owns it.
 class Markers : public vtkCommand
 {
 public:
@@ -103,7 +105,7 @@ public:
 private:
     static void place(vtkTextActor *actor, int side, vtkRenderer *renderer)
     {
-        // From 0 to 2, as VTK's justifications go.
+        // Each side's position runs from 0 to 2, which are also VTK's codes for justification.
         constexpr int across[] = {2, 1, 0, 1}, up[] = {1, 2, 1, 0};
         actor->GetPositionCoordinate()->SetCoordinateSystemToNormalizedViewport();
         actor->SetPosition(0.012 + 0.488 * across[side], 0.012 + 0.488 * up[side]);
@@ -114,7 +116,7 @@ private:
         text->SetFontSize(20);
         text->BoldOn();
         text->SetColor(1, 0.85, 0.3);
-        text->SetBackgroundOpacity(0.55); // legible on white too
+        text->SetBackgroundOpacity(0.55); // keeps the letters legible on white
         renderer->AddViewProp(actor);
     }
 

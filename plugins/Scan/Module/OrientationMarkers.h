@@ -4,7 +4,7 @@
 
 namespace trocar
 {
-// For all views from now on. False in a process that has none.
+// Adds the markers to every view that is created from now on. Returns false in a server.
 bool showOrientationMarkers() noexcept;
 } // namespace trocar
 #endif

@@ -32,7 +32,8 @@ namespace
 {
 using Pipeline = vtkStreamingDemandDrivenPipeline;
 
-// Null unless this is the request for data, and the input an image that is turned or mirrored.
+// Returns the input if `request` is for data and the input is an image that is rotated or mirrored.
+// Otherwise it returns null.
 vtkImageData *orientedInput(vtkInformation *request, vtkInformationVector **inputs)
 {
     vtkImageData *image =
@@ -40,7 +41,7 @@ vtkImageData *orientedInput(vtkInformation *request, vtkInformationVector **inpu
     return image && !image->GetDirectionMatrix()->IsIdentity() ? image : nullptr;
 }
 
-// The input's information, with other data in it.
+// Returns a copy of the input's information, with `data` as its data object.
 vtkSmartPointer<vtkInformationVector> withData(vtkInformationVector *input, vtkDataObject *data)
 {
     auto copy = vtkSmartPointer<vtkInformationVector>::New();
@@ -49,7 +50,7 @@ vtkSmartPointer<vtkInformationVector> withData(vtkInformationVector *input, vtkD
     return copy;
 }
 
-// The image's direction matrix, about its origin.
+// Returns the transform that applies an image's direction matrix about its origin.
 vtkSmartPointer<vtkTransform> directionTransform(const double direction[9], const double origin[3])
 {
     double elements[16] = {};
@@ -63,8 +64,8 @@ vtkSmartPointer<vtkTransform> directionTransform(const double direction[9], cons
     return transform;
 }
 
-// Turns the points, and the normals and gradients that the filter has computed from the grid. What
-// it has carried over from `image` is in the world's directions already.
+// Applies the direction matrix of `image` to the output's points, and to the normals and gradients
+// that the filter computed. Arrays that were copied from `image` are in world directions already.
 void orientOutput(vtkImageData *image, vtkPointSet *output)
 {
     if (!output || !output->GetPoints())
@@ -91,8 +92,8 @@ void orientOutput(vtkImageData *image, vtkPointSet *output)
             surface->GetPolys()->ReverseCellAtId(cell);
 }
 
-// For a filter that goes by the values alone: runs it on the image along the axes, and turns the
-// result.
+// Wraps a filter that depends only on the values, such as Contour. It runs the filter on an
+// axis-aligned copy of the image, and then orients the result.
 template <typename Filter> struct OrientedAfterwards : Filter {
     vtkTypeBool ProcessRequest(vtkInformation *request, vtkInformationVector **inputs,
                                vtkInformationVector *outputs) override
@@ -112,7 +113,8 @@ template <typename Filter> struct OrientedAfterwards : Filter {
     }
 };
 
-// For a filter that cuts by a shape in the world: gives it a grid whose points are explicit.
+// Wraps a filter that cuts with a shape in world coordinates, such as Clip. It gives the filter a
+// structured grid, whose points are explicit, in place of the image.
 template <typename Filter> struct OnExplicitPoints : Filter {
     vtkTypeBool ProcessRequest(vtkInformation *request, vtkInformationVector **inputs,
                                vtkInformationVector *outputs) override
@@ -146,7 +148,8 @@ struct OrientedSlice : OnExplicitPoints<vtkPVMetaSliceDataSet> {
     }
 };
 
-// With a sample rate, the filter moves the origin along the world's axes instead of the grid's.
+// With a sample rate, Extract Subset moves the origin along the world's axes instead of the grid's.
+// This corrects the origin.
 struct OrientedSubset : vtkPVExtractVOI {
     vtkTypeBool ProcessRequest(vtkInformation *request, vtkInformationVector **inputs,
                                vtkInformationVector *outputs) override
@@ -175,7 +178,7 @@ struct OrientedSubset : vtkPVExtractVOI {
     }
 };
 
-// For a filter whose output has the origin and the axes of its input.
+// Wraps a filter whose output should have the origin and the direction of its input.
 template <typename Filter> struct KeepsDirection : Filter {
     vtkTypeBool ProcessRequest(vtkInformation *request, vtkInformationVector **inputs,
                                vtkInformationVector *outputs) override

@@ -6,7 +6,7 @@
 
 namespace trocar
 {
-// Each has the form in which ParaView's interpreter makes an object.
+// These factories have the signature that ParaView's client-server interpreter needs.
 template <typename Object> vtkObjectBase *newInstance(void * /*context*/)
 {
     auto *made = new Object;

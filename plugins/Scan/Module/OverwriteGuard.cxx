@@ -22,7 +22,8 @@ const char *fileReadBy(vtkAlgorithm *algorithm)
 }
 } // namespace
 
-// What is read by ParaView's own readers, and changed by its own filters, is left to the user.
+// A file that one of ParaView's own readers has open is protected only if ChainMail or CleanScan is
+// in the pipeline. Other pipelines behave as they do without Trocar.
 trc_status checkNotSourceFile(vtkAlgorithm *writer, const std::string &path, trc_error *error)
 {
     bool operated = findUpstream(writer, [](vtkAlgorithm *each) {

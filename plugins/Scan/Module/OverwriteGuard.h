@@ -1,4 +1,4 @@
-// Guards the file that a scan is read from.
+// Keeps a writer from overwriting the file that its scan is read from.
 #ifndef TROCAR_SCAN_OVERWRITE_GUARD_H
 #define TROCAR_SCAN_OVERWRITE_GUARD_H
 

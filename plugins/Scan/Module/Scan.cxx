@@ -19,12 +19,13 @@ bool Scan::holdsLabels() const
 trc_status Scan::fill(const trc_grid &grid, trc_box piece, void *voxels, trc_progress progress,
                       trc_error *error)
 {
-    // All ranks have to judge by the same voxels whether they may be blended.
+    // Labels must not be interpolated. All ranks have to agree on whether the scan holds labels, so
+    // each of them then loads and checks all slices.
     bool checkLabels = grid.resampled && this->mayHoldLabels();
     int layers = piece.high[2] - piece.low[2];
     size_t layerBytes =
         trc_box_count(piece) / layers * this->stack.components * trc_scalar_size(grid.type);
-    // Few enough to stay in the cache, and the scan is then in memory only once.
+    // A batch of about 12 MB stays in the cache, and avoids holding the scan in memory twice.
     int batch = this->randomAccess && !checkLabels
                     ? std::max(static_cast<int>((size_t{12} << 20) / this->sliceBytes()), 16)
                     : layers;

@@ -1,4 +1,5 @@
-// A scan in a file of any format, as a stack of slices in LPS millimetres.
+// The base class of each file format. It presents a scan as a stack of slices, in millimetres in
+// the patient's LPS coordinates. A reader calls open(), then fill(), then unload().
 #ifndef TROCAR_SCAN_SCAN_H
 #define TROCAR_SCAN_SCAN_H
 
@@ -21,39 +22,43 @@ public:
     Scan &operator=(const Scan &) = delete;
     virtual ~Scan() { this->unload(); }
 
-    // Reads the header, and fills in all that is below but the pixels.
+    // Reads the header, and sets all of the public members except the slices' pixels.
     virtual trc_status open(const std::string &path, trc_progress progress, trc_error *error) = 0;
-    // Writes the voxels of `piece`, which is not empty. unload() then frees what was read.
+    // Loads the slices that `piece` of `grid` needs, and writes its voxels. `piece` must not be
+    // empty.
     trc_status fill(const trc_grid &grid, trc_box piece, void *voxels, trc_progress progress,
                     trc_error *error);
-    // Gives pixels to at least the slices from `first` up to `end`, until it is called again.
+    // Loads the pixels of at least the slices from `first` up to `end`. They are valid until the
+    // next call.
     virtual trc_status load(int first, int end, trc_progress progress, trc_error *error) = 0;
     void unload() { trc_buffer_free(&this->pixels); }
 
     trc_stack stack{};
     std::vector<trc_slice> slices; // what `stack` points to
-    bool oriented = false;         // whether the file says how the patient lies
+    bool oriented = false;         // whether the file states the patient's orientation
     trc_modality modality = TRC_MODALITY_AUTO;
     std::string unit;
     bool shownInverted = false;
-    std::optional<trc_matrix> vectorsToWorld; // if the components are a direction in space
+    std::optional<trc_matrix> vectorsToWorld; // set if the components are a vector in space
     std::vector<std::string> warnings;
 
 protected:
     [[nodiscard]] virtual bool mayHoldLabels() const { return this->stack.components == 1; }
-    // With all slices loaded.
+    // Guesses from the values whether the scan is a label map. All slices must be loaded.
     [[nodiscard]] bool holdsLabels() const;
-    // For a file that holds one block of voxels.
+    // Sets up the slices of a file that holds one block of voxels.
     trc_status setBlock(const BlockHeader &header, trc_error *error);
-    // `voxels` start at slice `first` of the file, and go on for `count` slices.
+    // Points `count` slices, from the file's slice `first` on, at their pixels in `voxels`.
     void setVoxels(const void *voxels, int first, int count);
     [[nodiscard]] size_t sliceBytes() const;
 
-    bool randomAccess = false; // whether a few slices cost no more than their share to load
+    // Whether some slices can be loaded without reading or decoding the others.
+    bool randomAccess = false;
     trc_buffer pixels{};
 };
 
-// Shares the items among threads. Gives the first whose `work` was false, or -1.
+// Calls `work` for each item, in parallel. Sets `failed` to the first item for which it returned
+// false, or to -1.
 trc_status findFailure(size_t count, const std::function<bool(int)> &work, trc_progress progress,
                        int *failed, trc_error *error);
 

@@ -13,7 +13,7 @@ namespace
 {
 void removeChoices(vtkPVXMLElement *state)
 {
-    // Each with whether it is part of a reader.
+    // Each element is paired with whether it lies inside a ScanReader.
     std::vector<std::pair<vtkPVXMLElement *, bool>> waiting = {{state, false}};
     while (!waiting.empty()) {
         auto [element, inReader] = waiting.back();

@@ -1,10 +1,10 @@
-// Keeps the choices of ScanReader's Series out of state files, since some may be other patients'.
+// Keeps ScanReader's list of series out of state files, because it may name other patients' series.
 #ifndef TROCAR_SCAN_STATE_FILES_H
 #define TROCAR_SCAN_STATE_FILES_H
 
 namespace trocar
 {
-// For every state that is saved from now on. False in a process that saves none.
+// Applies to every state that is saved from now on. Returns false in a server.
 bool keepSeriesOutOfStates() noexcept;
 } // namespace trocar
 #endif

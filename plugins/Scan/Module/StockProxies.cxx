@@ -29,7 +29,8 @@ namespace trocar
 {
 namespace
 {
-// Whether the file says how the patient lies, or lies askew.
+// Returns whether the file states the patient's orientation, or has a grid that is not
+// axis-aligned.
 bool isOriented(const char *path)
 {
     std::unique_ptr<Scan> scan = newScanByExtension(path);
@@ -37,7 +38,8 @@ bool isOriented(const char *path)
         return vtkScanReader::CanReadFile(path);
     if (scan->open(path, {}, nullptr) != TRC_OK)
         return false;
-    if (scan->stack.count < 1) // so that ScanReader says what is wrong
+    // ScanReader gets the file, and explains what is wrong with it.
+    if (scan->stack.count < 1)
         return true;
     const trc_stack &s = scan->stack;
     const double *first = s.slices[0].position, *next = s.slices[s.count > 1].position;
@@ -45,7 +47,7 @@ bool isOriented(const char *path)
            s.down[2] != 0 || next[0] != first[0] || next[1] != first[1];
 }
 
-// Leaves oriented files to ScanReader when ParaView looks for a reader.
+// Declines oriented files, so that ParaView opens them with ScanReader.
 template <typename Reader> struct DecliningReader : Reader {
     int CanReadFile(const char *path) override
     {
@@ -53,7 +55,8 @@ template <typename Reader> struct DecliningReader : Reader {
     }
 };
 
-// Reports it if the writer would lose the input's orientation, or its original.
+// Reports an error and returns true if writing would lose the input's orientation, or overwrite the
+// file that it was read from.
 bool refuseToWrite(vtkAlgorithm *writer, const char *path, bool keepsOrientation)
 {
     auto *image = vtkImageData::SafeDownCast(writer->GetInputDataObject(0, 0));
@@ -95,7 +98,7 @@ struct Substitute {
     vtkClientServerNewInstanceFunction make;
 };
 
-// The subclasses keep their parents' class names, by which ParaView finds their methods.
+// The subclasses keep their parents' class names, because ParaView finds methods by class name.
 constexpr Substitute substitutes[] = {
     {"filters", "Contour", "TrocarContour", newOrientedContour},
     {"filters", "IsoVolume", "TrocarIsoVolume", newOrientedIsoVolume},
@@ -123,7 +126,8 @@ void addClasses(vtkClientServerInterpreter *interpreter)
         interpreter->AddNewInstanceFunction(each.className, each.make);
 }
 
-// A client takes its definitions from the server, which may not have this plugin.
+// Points the proxy definitions at the substitute classes. A remote client is skipped, because its
+// definitions come from the server, which may not have this plugin.
 void changeDefinitions()
 {
     auto sessions =

@@ -13,7 +13,7 @@
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 
-// What needs the core's types, which ParaView's wrappers must not see.
+// Holds everything that uses the core's types, which ParaView's wrapping tools must not see.
 struct vtkCleanScan::Internals {
     vtkCleanScan &filter;
     trocar::CoreRunner runner{};
@@ -52,7 +52,7 @@ trc_status vtkCleanScan::Internals::clean(vtkImageData *output, trc_ranks *ranks
     values->CopyComponentNames(chosen.array);
     vtkDataSetAttributes *arrays =
         output->GetAttributes(chosen.cellData ? vtkDataObject::CELL : vtkDataObject::POINT);
-    // An array takes the place and the roles of one with its name.
+    // AddArray() replaces the array of the same name, and keeps its attribute roles.
     values->GetName() ? arrays->AddArray(values) : arrays->SetScalars(values);
     return TRC_OK;
 }
@@ -69,7 +69,7 @@ int vtkCleanScan::FillInputPortInformation(int /*port*/, vtkInformation *info)
     return 1;
 }
 
-// The table shows only in the whole scan, so a part cannot be made by itself.
+// The CT table can be found only in the whole scan, so the filter cannot produce a sub-extent.
 int vtkCleanScan::RequestInformation(vtkInformation * /*request*/,
                                      vtkInformationVector ** /*inputs*/,
                                      vtkInformationVector *outputs)

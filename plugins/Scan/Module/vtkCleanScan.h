@@ -1,4 +1,4 @@
-// Turns what is not the patient to air. CleanScan.xml describes the properties.
+// Replaces the table in a CT scan with air. CleanScan.xml describes the properties.
 #ifndef vtkCleanScan_h
 #define vtkCleanScan_h
 

@@ -29,7 +29,7 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 namespace
 {
-// When the plugin loads: a client of pvserver never makes a reader of its own.
+// These run when the plugin loads, because a client of pvserver never constructs the reader.
 const bool showsMarkers = trocar::showOrientationMarkers();
 const bool filtersStates = trocar::keepSeriesOutOfStates();
 const bool replacesClasses = trocar::replaceStockClasses();
@@ -40,7 +40,7 @@ std::string nameOf(const std::filesystem::path &path)
 }
 } // namespace
 
-// What needs the core's types, which ParaView's wrappers must not see.
+// Holds everything that uses the core's types, which ParaView's wrapping tools must not see.
 struct vtkScanReader::Internals {
     vtkScanReader &reader;
     trocar::CoreRunner runner{};
@@ -106,7 +106,8 @@ trc_status vtkScanReader::Internals::readPiece(vtkImageData *image, trc_box piec
     return TRC_OK;
 }
 
-// Collective. Goes by the whole scan, so that the guess does not depend on what part was asked for.
+// Collective. Guesses the modality from the whole scan, so that the guess does not depend on the
+// extent that was requested.
 trc_status vtkScanReader::Internals::guessModality(vtkImageData *image, trc_box piece,
                                                    trc_ranks *ranks, trc_error *error)
 {
@@ -157,7 +158,7 @@ void vtkScanReader::Internals::describe(vtkImageData *image) const
 trc_status vtkScanReader::Internals::read(vtkInformation *output, trc_ranks *ranks,
                                           trc_error *error)
 {
-    // After an abort the user wants the scan, and not the abort again.
+    // If the user aborted the opening, the next update has to open the file again.
     if (this->opened == TRC_ABORTED)
         this->reader.Modified();
     if (this->opened != TRC_OK)
@@ -201,7 +202,7 @@ vtkStringArray *vtkScanReader::GetSeriesNames()
     return this->Internal->seriesNames;
 }
 
-// Whatever is wrong is reported when the data is asked for.
+// This opens the file, and keeps any error for RequestData() to report.
 int vtkScanReader::RequestInformation(vtkInformation * /*request*/,
                                       vtkInformationVector ** /*inputs*/,
                                       vtkInformationVector *outputs)

@@ -50,7 +50,7 @@ void describeGeometry(const Job &job, vtkImageData *image, vtkNIFTIImageWriter *
     }
     image->SetSpacing(spacing);
     writer->SetSFormMatrix(toRas);
-    // For a mirrored grid, VTK's quaternion would have the slices written in reverse.
+    // A mirrored grid gets no qform, because VTK would then write its slices in reverse order.
     trc_cross(axes[0], axes[1], normal);
     if (trc_dot(normal, axes[2]) > 1 - 1e-9)
         writer->SetQFormMatrix(toRas);
@@ -63,7 +63,8 @@ void describeGeometry(const Job &job, vtkImageData *image, vtkNIFTIImageWriter *
     writer->SetNIFTIHeader(header);
 }
 
-// VTK's writer does not notice when the disk fills up as it closes the file.
+// Checks that the file's last slice can be read. VTK's writer does not notice if the disk fills up
+// while it closes the file.
 trc_status readBack(const char *temporary, trc_error *error)
 {
     std::unique_ptr<trocar::Scan> scan = trocar::newNiftiScan();
@@ -87,7 +88,8 @@ trc_status writeTemporary(const char *temporary, const void *context, trc_error 
     vtkNew<vtkNIFTIImageWriter> writer;
     describeGeometry(job, image, writer);
     writer->SetDescription(oriented ? nullptr : trocar::unoriented);
-    // Or VTK would take some numbers of components for complex numbers or colours.
+    // Components are written as time steps. Otherwise VTK would take some numbers of components for
+    // complex numbers or colours.
     writer->SetTimeDimension(volume.components > 1 && !vectors ? volume.components : 0);
     writer->SetTimeSpacing(1);
     writer->SetInputData(image);
@@ -107,7 +109,7 @@ bool holdsVectors(const trocar::ArraySelection &chosen, const trc_volume &volume
                    ->GetVectors() == chosen.array;
 }
 
-// Collective.
+// Collective. Returns the modality and the unit, such as "CT HU", or an empty string.
 std::string describeContent(const trocar::ArraySelection &chosen)
 {
     trc_modality modality = trocar::statedModality(chosen);

@@ -1,4 +1,4 @@
-// Puts a volume's picture at its depth among those of the view's other Shear-Warp volumes.
+// Interleaves a volume's picture, by depth, with those of the view's other Shear-Warp volumes.
 #ifndef TROCAR_SHEARWARP_VOLUME_MIXER_H
 #define TROCAR_SHEARWARP_VOLUME_MIXER_H
 
@@ -21,14 +21,15 @@ public:
     VolumeMixer &operator=(const VolumeMixer &) = delete;
     ~VolumeMixer();
 
-    // Forgets its picture whenever `renderer`, which may be null, starts a frame.
+    // Makes the mixer discard its picture whenever `renderer`, which may be null, starts a frame.
     void attach(vtkRenderer *renderer);
     void release();
 
-    // Makes `view` give the depths that mix() needs.
+    // Sets up `view` so that rendering also writes the depths that mix() needs.
     trc_status prepare(trc_shearwarp_view *view, const trc_image &picture, trc_error *error);
 
-    // Mixes `picture` with what `others` have drawn in this frame.
+    // Changes `picture` so that blending it over what `others` have drawn in this frame gives the
+    // mixture of them all.
     void mix(const trc_image &picture, const std::vector<const VolumeMixer *> &others);
 
 private:

@@ -1,4 +1,5 @@
-// Keeps a core renderer for as long as its volume stays the same.
+// Drives the shear-warp core for both the ShearWarpImage filter and the Shear-Warp representation.
+// It keeps the core's renderer for as long as the volume stays the same.
 #ifndef TROCAR_SHEARWARP_VOLUME_RENDERER_H
 #define TROCAR_SHEARWARP_VOLUME_RENDERER_H
 
@@ -16,7 +17,8 @@
 
 namespace trocar
 {
-// How a view shares a volume among ranks; see trc_sharing_make().
+// The arguments of the k-d partition by which a view divides a volume among ranks; see
+// trc_sharing_make().
 struct ViewPartition {
     trc_matrix placement;
     int count;
@@ -27,14 +29,16 @@ struct ViewPartition {
 class VolumeRenderer
 {
 public:
-    // Collective. The methods below need this to have succeeded.
+    // Collective. Sets the volume, and refreshes only its dirty extent if it has one. The other
+    // methods need this to have succeeded.
     trc_status setVolume(const ArraySelection &selection,
                          const std::optional<ViewPartition> &newPartition, trc_error *error);
     [[nodiscard]] trc_shearwarp *renderer() const { return this->core.get(); }
     [[nodiscard]] const trc_volume &volume() const { return this->input.view; }
-    // Collective.
+    // Collective. Finds what kind of scan the volume is, for the presets. The result is cached.
     trc_status findProfile(trc_scan_profile *found, trc_error *error);
 
+    // Call it before each picture. It sets the compositor of `view` if the GPU is to be used.
     trc_status chooseBackend(Backend wanted, trc_shearwarp_view *view, trc_error *error);
     // Call it after each picture. It warns if the GPU failed and the CPU took over.
     void finishPicture();

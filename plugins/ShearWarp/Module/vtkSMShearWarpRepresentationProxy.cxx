@@ -27,7 +27,8 @@ bool hasDecoratorFor(vtkPVXMLElement *parent, std::string_view representation)
     return false;
 }
 
-// All displays share their hints, so this may have been done before.
+// Adds a hint that shows or hides a widget while the representation is Shear-Warp. All displays
+// share their hints, so it may be there already.
 void addDecorator(vtkPVXMLElement *parent, bool shown)
 {
     if (hasDecoratorFor(parent, shearWarp))
@@ -86,7 +87,7 @@ void chooseColorArray(vtkSMPVRepresentationProxy *display, vtkSMArrayListDomain 
         if (arrays->GetFieldAssociation(i) == vtkDataObject::POINT)
             chosen = i;
     display->SetScalarColoring(arrays->GetString(chosen), arrays->GetFieldAssociation(chosen));
-    // Maps that the user or a state file has already set up stay as they are.
+    // Transfer functions that the user or a state file has already set up stay as they are.
     vtkSMProxy *colors = vtkSMPropertyHelper(display, "LookupTable").GetAsProxy();
     if (colors && !vtkSMPropertyHelper(colors, "ScalarRangeInitialized").GetAsInt())
         display->RescaleTransferFunctionToDataRange(true);

@@ -1,5 +1,6 @@
-// Gives "Shear-Warp" what ParaView does only for a representation named "Volume": its panel, and a
-// colour array as soon as it is chosen. This proxy is a part of every image's display.
+// Does for "Shear-Warp" what ParaView does only for a representation named "Volume": it shows the
+// volume properties in the panel, and picks an array to colour by. Every image's display has this
+// proxy as a subproxy.
 #ifndef vtkSMShearWarpRepresentationProxy_h
 #define vtkSMShearWarpRepresentationProxy_h
 

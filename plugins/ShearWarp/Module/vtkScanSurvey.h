@@ -1,4 +1,5 @@
-// Tells the toolbar about a scan on the server. ScanSurvey.xml describes the properties.
+// Examines a scan on the server, and gives the toolbar its modality, geometry and preset transfer
+// functions. ScanSurvey.xml describes the properties.
 #ifndef vtkScanSurvey_h
 #define vtkScanSurvey_h
 

@@ -18,7 +18,7 @@
 #include <algorithm>
 #include <array>
 
-// What needs the core's types, which ParaView's wrappers must not see.
+// Holds everything that uses the core's types, which ParaView's wrapping tools must not see.
 struct vtkShearWarpImage::Internals {
     vtkShearWarpImage &filter;
     trocar::CoreRunner runner{};

@@ -37,7 +37,7 @@ public:
 
     void RemoveAllLights() { this->RemoveAllInputConnections(1); }
 
-    // For OpacityPoints, ColorPoints and GradientOpacityPoints.
+    // These set the tables OpacityPoints, ColorPoints and GradientOpacityPoints.
     void AddToTable(const char *table, double number);
     void ClearTable(const char *table);
 

@@ -17,7 +17,7 @@ static_assert(int{vtkVolumeMapper::MAXIMUM_INTENSITY_BLEND} == TRC_BLEND_MAXIMUM
 
 vtkStandardNewMacro(vtkShearWarpMapper);
 
-// Anything, so that SelectVolume() can say what is wrong with it.
+// The port accepts any data, so that Prepare() can tell the user what is wrong with it.
 int vtkShearWarpMapper::FillInputPortInformation(int /*port*/, vtkInformation *info)
 {
     info->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkDataObject");
@@ -121,7 +121,7 @@ trc_status vtkShearWarpMapper::Draw(vtkRenderer *renderer, trc_error *error)
 void vtkShearWarpMapper::Render(vtkRenderer *renderer, vtkVolume * /*volume*/)
 {
     this->GetInputAlgorithm()->Update();
-    // A selection pass reads colours as identities.
+    // A selection pass would read the volume's colours as object ids.
     if (this->Frame && !renderer->GetSelector())
         this->Frame->draw(renderer, [&](trc_error *error) { return this->Draw(renderer, error); });
 }
@@ -143,7 +143,7 @@ void vtkShearWarpMapper::ReleaseVolume()
     this->Image = {};
 }
 
-// Whatever is wrong is reported when a frame is prepared.
+// This ignores errors, because Prepare() meets them again and reports them.
 void vtkShearWarpMapper::TakePiece(vtkDataObject *piece, trc_ranks *ranks)
 {
     this->Piece = piece;
@@ -162,7 +162,8 @@ bool vtkShearWarpMapper::PartitionVolume(vtkDataObject *piece, trc_ranks *ranks,
                                          vtkBoundingBox *ownRegion)
 {
     this->TakePiece(piece, ranks);
-    // IceT can only lay pictures over each other, so one rank has to draw all of a projection.
+    // IceT composites only with the over operator, so a single rank has to draw the whole of a
+    // maximum, minimum or average projection.
     trocar::ViewPartition wanted = {trocar::toMatrix(this->Volume->GetMatrix()),
                                     this->BlendMode == COMPOSITE_BLEND ? ranks->count : 1};
     if (!this->Image.isEmpty()) {

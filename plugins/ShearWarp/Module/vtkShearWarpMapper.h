@@ -23,28 +23,29 @@ public:
     void Render(vtkRenderer *renderer, vtkVolume *volume) override;
     void ReleaseGraphicsResources(vtkWindow *window) override;
 
-    // Among ranks, those of the whole volume.
+    // With several ranks, these are the bounds of the whole volume and not of this rank's piece.
     double *GetBounds() override;
     using Superclass::GetBounds;
 
-    // The prop that this draws, and the renderer that has it, or null.
+    // Sets the prop that this mapper draws, and the renderer that shows it, which may be null.
     void Attach(vtkVolume *volume, vtkRenderer *renderer);
     void ReleaseVolume();
 
-    // Collective. Decides each rank's share for the frames to come. `*own` is where this rank's
-    // lies in the world, and the result whether it may have moved.
+    // Collective. Partitions the volume among the ranks for the coming frames, and sets `ownRegion`
+    // to this rank's region in world coordinates. Returns whether the partition has changed.
     bool PartitionVolume(vtkDataObject *piece, trc_ranks *ranks, vtkBoundingBox *ownRegion);
 
-    // Collective. Makes the input one that has the arrays of the whole on every rank.
+    // Collective. Makes `piece` the input. An empty piece gets the arrays of the whole image.
     void TakePiece(vtkDataObject *piece, trc_ranks *ranks);
 
     static constexpr const char *NotOneImage =
         "Shear-Warp draws a single image. Apply Resample To Image first.";
 
-    int Quality = -1; // a trc_quality, or negative to follow the mouse
+    int Quality = -1; // a trc_quality, or negative to lower it during interaction
     trocar::Backend Backend = trocar::Backend::Auto;
     trocar::Tables Tables;
-    vtkNew<vtkOrderedCompositingHelper> Regions; // by which the view orders the ranks
+    // Sorts the ranks' regions in the order in which the view composites them.
+    vtkNew<vtkOrderedCompositingHelper> Regions;
 
 protected:
     int FillInputPortInformation(int port, vtkInformation *info) override;
@@ -57,7 +58,7 @@ private:
 
     vtkVolume *Volume = nullptr;
     std::optional<trocar::FrameJob> Frame;
-    vtkSmartPointer<vtkDataObject> Piece; // only among ranks
+    vtkSmartPointer<vtkDataObject> Piece; // set only with several ranks
     trocar::DistributedImage Image;
     std::optional<trocar::ViewPartition> Partition;
     trc_shearwarp_view View{};

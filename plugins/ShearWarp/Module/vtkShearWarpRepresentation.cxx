@@ -22,18 +22,18 @@
 
 namespace
 {
-// With translucent geometry in the view, depth peeling asks each volume for the stretch between
-// each pair of layers, which only the stock shader can give. This volume sits those passes out and
-// is drawn once after them, so the view's settings and its other volumes are left as they are.
+// When a view has translucent geometry, depth peeling asks each volume to draw the segment between
+// each pair of layers, which only VTK's own shader can do. This volume skips those passes and draws
+// once after them, so the view's settings and its other volumes are unaffected.
 class vtkShearWarpVolume : public vtkPVLODVolume
 {
 public:
     static vtkShearWarpVolume *New();
     vtkTypeMacro(vtkShearWarpVolume, vtkPVLODVolume);
 
-    // Anti-aliasing comes before volumes, so with no geometry it changes nothing, yet without a GPU
-    // it takes longer than the volume, which is too long while the mouse moves. The view turns it
-    // on again for each frame.
+    // This turns FXAA off if the view has no geometry, or during interaction. FXAA runs before
+    // volumes are drawn, so it only affects geometry, and without a GPU it takes longer than the
+    // volume. The view turns it on again for each frame.
     int RenderOpaqueGeometry(vtkViewport *viewport) override
     {
         auto *renderer = vtkRenderer::SafeDownCast(viewport);
@@ -71,8 +71,10 @@ private:
 
 vtkStandardNewMacro(vtkShearWarpVolume);
 
+// This subclass exists only to reach a protected member.
 struct DeliveryManagerAccess : vtkPVRenderViewDataDeliveryManager {
-    // The view finds the ranks' regions anew when data changes, and not when only their bounds do.
+    // Makes the view recompute the ranks' regions. By itself it does so when data changes, but not
+    // when only the bounds do.
     static void InvalidateRegions(vtkPVRenderViewDataDeliveryManager *manager)
     {
         if (manager)
@@ -127,7 +129,7 @@ int vtkShearWarpRepresentation::ProcessViewRequest(vtkInformationRequestKey *req
     return 1;
 }
 
-// A group that holds a single image stands for that image.
+// A composite data set that holds a single image is drawn as that image.
 int vtkShearWarpRepresentation::RequestData(vtkInformation *request, vtkInformationVector **inputs,
                                             vtkInformationVector *outputs)
 {

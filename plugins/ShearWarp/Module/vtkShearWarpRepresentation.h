@@ -1,4 +1,4 @@
-// The stock Volume representation, drawn by shear-warp.
+// ParaView's Volume representation, drawn by shear-warp.
 #ifndef vtkShearWarpRepresentation_h
 #define vtkShearWarpRepresentation_h
 
