@@ -43,14 +43,14 @@ vtkRayTracedRepresentation::vtkRayTracedRepresentation() : Traced(vtkTracedActor
 bool vtkRayTracedRepresentation::AddToView(vtkView *view)
 {
     if (auto *renderView = vtkPVRenderView::SafeDownCast(view))
-        vtkTracedPicture::Join(renderView->GetRenderer(), this->Traced);
+        vtkTracedPicture::AddActor(renderView->GetRenderer(), this->Traced);
     return this->Superclass::AddToView(view);
 }
 
 bool vtkRayTracedRepresentation::RemoveFromView(vtkView *view)
 {
     if (auto *renderView = vtkPVRenderView::SafeDownCast(view))
-        vtkTracedPicture::Leave(renderView->GetRenderer(), this->Traced);
+        vtkTracedPicture::RemoveActor(renderView->GetRenderer(), this->Traced);
     return this->Superclass::RemoveFromView(view);
 }
 
