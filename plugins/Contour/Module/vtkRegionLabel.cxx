@@ -1,7 +1,7 @@
 #include "vtkRegionLabel.h"
 
-#include "Common/Algorithms.h"
-#include "Common/Ranks.h"
+#include "Common/mpi/Ranks.h"
+#include "Common/pipeline/CoreRunner.h"
 
 #include <vtkDoubleArray.h>
 #include <vtkObjectFactory.h>
@@ -15,7 +15,7 @@
 
 namespace
 {
-// To at least three digits, and never with an exponent.
+// Formats `number` with at least three significant digits and no exponent.
 std::string rounded(double number)
 {
     std::ostringstream text;
@@ -30,7 +30,7 @@ struct Region {
     double area, diameter, mean;
 };
 
-// Of this rank, if it has any.
+// Appends this rank's largest region to `found`, if it has any.
 trc_status findLargest(vtkTable *table, std::vector<Region> *found, trc_error *error)
 {
     if (table->GetNumberOfRows() == 0)
@@ -69,7 +69,7 @@ int vtkRegionLabel::RequestData(vtkInformation *request, vtkInformationVector **
     trocar::CoreRunner().run(this, outputs, ranks, [&](trc_error *error) {
         std::vector<Region> regions;
         TRC_TRY(findLargest(vtkTable::GetData(inputs[0]), &regions, error));
-        TRC_TRY(trocar::gatherAll(ranks, &regions, error));
+        TRC_TRY(trocar::allGather(ranks, &regions, error));
         bool measured =
             trc_ranks_any(ranks, vtkTable::GetData(inputs[0])->GetNumberOfColumns() > 0);
         vtkNew<vtkStringArray> text;

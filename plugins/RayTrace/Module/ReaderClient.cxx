@@ -1,6 +1,6 @@
 #include "ReaderClient.h"
 
-#include "Common/Proxies.h"
+#include "Common/pipeline/Proxies.h"
 
 #include <vtkDataObject.h>
 #include <vtkPVDataInformation.h>
@@ -32,6 +32,8 @@ void applyCamera(vtkObject *caller, unsigned long /*event*/, void * /*context*/,
     }
     reader->UpdatePipeline();
     reader->UpdatePropertyInformation();
+    // SceneCamera is the position, focal point, view up and view angle. The first two are equal if
+    // the file has no camera.
     double camera[10] = {};
     vtkSMPropertyHelper(reader, "SceneCamera").Get(camera, 10);
     if (std::equal(camera, camera + 3, camera + 3)) {
@@ -49,7 +51,7 @@ void applyCamera(vtkObject *caller, unsigned long /*event*/, void * /*context*/,
         view->StillRender();
 }
 
-// Color holds colours, and any other array goes through the colour map.
+// Shows an NFF scene's array Color directly, and any other array through the colour map.
 void chooseMapping(vtkObject *caller, unsigned long /*event*/, void * /*context*/, void *property)
 {
     auto *display = vtkSMProxy::SafeDownCast(caller);
@@ -67,7 +69,7 @@ void chooseMapping(vtkObject *caller, unsigned long /*event*/, void * /*context*
     display->UpdateProperty("MapScalars");
 }
 
-void greet(vtkSMProxy *proxy)
+void onNewProxy(vtkSMProxy *proxy)
 {
     std::string_view name = proxy->GetXMLName();
     if (name == "NFFReader")
@@ -81,6 +83,6 @@ void greet(vtkSMProxy *proxy)
 
 bool watchReaders() noexcept
 {
-    return watchNewProxies<greet>();
+    return watchNewProxies<onNewProxy>();
 }
 } // namespace trocar

@@ -1,9 +1,11 @@
 #include "vtkNFFReader.h"
 
-#include "Common/Algorithms.h"
-#include "Common/Arrays.h"
-#include "Common/SceneFields.h"
+#include "Common/pipeline/Arrays.h"
+#include "Common/pipeline/CoreRunner.h"
+#include "Common/pipeline/Requests.h"
+#include "Common/scene/ExactShapes.h"
 #include "ReaderClient.h"
+#include "SettingsFields.h"
 
 #include <vtkCellData.h>
 #include <vtkErrorCode.h>
@@ -18,7 +20,7 @@
 
 namespace
 {
-// When the plugin loads: a client of pvserver never makes a reader of its own.
+// This runs when the plugin loads, because a client of pvserver never constructs the reader.
 const bool watching = trocar::watchReaders();
 
 trc_status fill(const trc_nff *scene, vtkPolyData *output, trc_error *error)
@@ -49,14 +51,14 @@ trc_status fill(const trc_nff *scene, vtkPolyData *output, trc_error *error)
     output->GetPointData()->SetNormals(normals);
     output->GetCellData()->SetScalars(colors);
     output->GetCellData()->AddArray(materials);
-    return trocar::writeScene(trc_nff_get_stage(scene), trc_nff_get_shapes(scene),
-                              trocar::viewCells(output, faces, &positions), output)
-               ? TRC_OK
-               : trc_fail(error, TRC_NO_MEMORY, "%s", noMemory);
+    bool written = trocar::writeSettings(trc_nff_get_stage(scene), output) &&
+                   trocar::writeShapes(trc_nff_get_shapes(scene),
+                                       trocar::viewCells(output, faces, &positions), output);
+    return written ? TRC_OK : trc_fail(error, TRC_NO_MEMORY, "%s", noMemory);
 }
 } // namespace
 
-// What needs the core's types, which ParaView's wrappers must not see.
+// Holds everything that uses the core's types, which ParaView's wrapping tools must not see.
 struct vtkNFFReader::Internals {
     vtkNFFReader &reader;
     trocar::CoreRunner runner{};

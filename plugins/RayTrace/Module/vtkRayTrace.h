@@ -2,7 +2,7 @@
 #ifndef vtkRayTrace_h
 #define vtkRayTrace_h
 
-#include "../../Common/CameraProperties.h"
+#include "../../Common/view/CameraProperties.h"
 #include "TrocarRayTraceAdaptersModule.h"
 
 #include <vtkImageAlgorithm.h>
@@ -37,7 +37,7 @@ public:
 
     void RemoveAllLights() { this->RemoveAllInputConnections(1); }
 
-    // For Materials.
+    // These set the table Materials.
     void AddToTable(const char *table, double number);
     void ClearTable(const char *table);
 

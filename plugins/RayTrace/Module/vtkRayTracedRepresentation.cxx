@@ -1,7 +1,7 @@
 #include "vtkRayTracedRepresentation.h"
 
-#include "Common/Delivery.h"
-#include "Common/Ranks.h"
+#include "Common/mpi/Delivery.h"
+#include "Common/mpi/Ranks.h"
 #include "vtkTracedPicture.h"
 
 #include <vtkInformation.h>
@@ -12,7 +12,7 @@
 
 namespace
 {
-// The outer regions go on for ever.
+// Returns the region that `rank` draws. Its sides on the outside of all regions extend to infinity.
 trc_cuboid regionOf(const std::vector<vtkBoundingBox> &regions, size_t rank)
 {
     trc_cuboid own = {};
@@ -43,14 +43,14 @@ vtkRayTracedRepresentation::vtkRayTracedRepresentation() : Traced(vtkTracedActor
 bool vtkRayTracedRepresentation::AddToView(vtkView *view)
 {
     if (auto *renderView = vtkPVRenderView::SafeDownCast(view))
-        vtkTracedPicture::Join(renderView->GetRenderer(), this->Traced);
+        vtkTracedPicture::AddActor(renderView->GetRenderer(), this->Traced);
     return this->Superclass::AddToView(view);
 }
 
 bool vtkRayTracedRepresentation::RemoveFromView(vtkView *view)
 {
     if (auto *renderView = vtkPVRenderView::SafeDownCast(view))
-        vtkTracedPicture::Leave(renderView->GetRenderer(), this->Traced);
+        vtkTracedPicture::RemoveActor(renderView->GetRenderer(), this->Traced);
     return this->Superclass::RemoveFromView(view);
 }
 
@@ -61,10 +61,11 @@ int vtkRayTracedRepresentation::ProcessViewRequest(vtkInformationRequestKey *req
         return 0;
     if (request == vtkPVView::REQUEST_UPDATE()) {
         vtkPVRenderView::SetRequiresDistributedRendering(in, this, true);
-        // The surfaces stay whole where they are, as every rank gets all of them anyway.
+        // The view need not redistribute the surfaces, because every rank gathers all of them
+        // anyway.
         vtkPVRenderView::SetOrderedCompositingConfiguration(
             in, this, vtkPVRenderView::USE_DATA_FOR_LOAD_BALANCING);
-        // ParaView aborts if it has to find regions for nothing.
+        // ParaView aborts if it has to partition empty data into regions.
         vtkDataObject *piece = vtkPVView::GetPiece(in, this);
         out->Set(vtkPVRenderView::NEED_ORDERED_COMPOSITING(),
                  trc_ranks_any(trocar::allRanks(),
@@ -73,7 +74,7 @@ int vtkRayTracedRepresentation::ProcessViewRequest(vtkInformationRequestKey *req
         vtkPVRenderView::SetRequiresDistributedRenderingLOD(in, this, true);
     } else if (trc_ranks *ranks = trocar::allRanks();
                ranks && request == vtkPVView::REQUEST_RENDER()) {
-        this->Traced->Region = regionOf(trocar::deliveryOf(in)->GetCuts(), ranks->rank);
+        this->Traced->Region = regionOf(trocar::deliveryManagerOf(in)->GetCuts(), ranks->rank);
     }
     return 1;
 }

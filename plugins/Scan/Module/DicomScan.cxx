@@ -1,5 +1,6 @@
 #include "DicomScan.h"
 
+#include "DicomOmissions.h"
 #include "HelperCalls.h"
 
 #include <algorithm>
@@ -22,13 +23,14 @@ size_t bytesOf(const trc_dicom_frame &frame)
     return trc_scalar_size(frame.slice.type) * countPixels(frame);
 }
 
-// So that pixels of any type may follow.
+// Rounds up to a multiple of 8, so that pixels of any type may follow.
 size_t aligned(size_t bytes)
 {
     return (bytes + 7) / 8 * 8;
 }
 
-// Loads frames into one block of memory. A file that needs a decoder is decoded whole, and once.
+// Loads frames into one block of memory. A frame with a file offset is read directly. Any other
+// needs a decoder, and its file is decoded whole, once, by the helper program.
 class FrameLoader
 {
 public:
@@ -54,7 +56,7 @@ public:
         TRC_TRY(trc_buffer_reserve(memory, total, 1, "the scan", error));
         this->block = static_cast<char *>(memory->data);
         TRC_TRY(this->decode(progress, error));
-        return this->readPlain(this->encoded.empty() ? progress : trc_progress{}, error);
+        return this->readUncompressed(this->encoded.empty() ? progress : trc_progress{}, error);
     }
 
     [[nodiscard]] char *pixelsOf(size_t number) const { return this->block + this->starts[number]; }
@@ -87,7 +89,7 @@ private:
         return TRC_OK;
     }
 
-    trc_status readPlain(trc_progress progress, trc_error *error) const
+    trc_status readUncompressed(trc_progress progress, trc_error *error) const
     {
         auto read = [this](int item) {
             const trc_dicom_frame &frame = *this->frames[item];
@@ -107,13 +109,14 @@ private:
 
     const DicomFolder &folder;
     Frames frames;
-    std::map<int, std::pair<const trc_dicom_frame *, size_t>>
-        encoded; // a frame, and the file's start
+    // For each file that needs decoding: one of its frames, and where its pixels start in `block`.
+    std::map<int, std::pair<const trc_dicom_frame *, size_t>> encoded;
     std::vector<size_t> starts;
     char *block = nullptr;
 };
 
-// Two files with several frames each are compared once, and whole.
+// Tells the core whether two frames have the same pixels. It compares their whole files, and caches
+// the result for the other frames of those files.
 struct PixelComparer {
     const DicomFolder &folder;
     std::map<std::pair<int, int>, bool> results{};
@@ -164,11 +167,11 @@ trc_status DicomScan::open(const std::string &path, trc_progress progress, trc_e
 {
     TRC_TRY(readDicomFolder(path, &this->folder, progress, error));
     TRC_TRY(this->findSeries(error));
-    this->piecemeal = true;
+    this->randomAccess = true;
     for (size_t i = 0; i < this->series->count; i++) {
         this->slices.push_back(this->frameAt(i).slice);
         this->slices.back().source = static_cast<int>(i);
-        this->piecemeal &= this->frameAt(i).offset != 0;
+        this->randomAccess &= this->frameAt(i).offset != 0;
     }
     const trc_dicom_frame &first = this->frameAt(0);
     this->stack = {first.width,

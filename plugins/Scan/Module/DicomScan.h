@@ -1,4 +1,4 @@
-// One series of a DICOM folder.
+// Reads one series from a folder of DICOM files.
 #ifndef TROCAR_SCAN_DICOM_SCAN_H
 #define TROCAR_SCAN_DICOM_SCAN_H
 
@@ -17,7 +17,7 @@ public:
     trc_status open(const std::string &path, trc_progress progress, trc_error *error) override;
     trc_status load(int first, int end, trc_progress progress, trc_error *error) override;
 
-    // Of all in the folder, even if open() has failed to choose one.
+    // Returns the names of all series in the folder, even if open() has failed to choose one.
     [[nodiscard]] std::vector<std::string> seriesNames() const;
 
 private:
@@ -34,9 +34,5 @@ private:
     const trc_series *series = nullptr;
 };
 
-// A warning for each kind of thing that opening `series` leaves out. `automatic` says that the user
-// did not choose it.
-std::vector<std::string> listOmissions(const DicomFolder &folder, const trc_series_listing &listing,
-                                       const trc_series &series, bool automatic);
 } // namespace trocar
 #endif

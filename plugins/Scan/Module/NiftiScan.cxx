@@ -1,5 +1,5 @@
-// NIfTI and Analyze, through the NIfTI C library.
-#include "Scan.h"
+#include "NiftiScan.h"
+
 #include "scan/coordinates.h"
 
 #include <libdeflate.h>
@@ -22,13 +22,14 @@ constexpr char gzipLead = '\x1f';
 using Image = std::unique_ptr<nifti_image, void (*)(nifti_image *)>;
 using Stream = std::unique_ptr<znzptr, void (*)(znzFile)>;
 
-// A file that is not compressed is read as it is.
+// Opens a file for reading, and decompresses it if it is gzipped.
 Stream openStream(const std::string &path)
 {
     return {znzopen(path.c_str(), "rb", 1), [](znzFile file) { znzclose(file); }};
 }
 
-// The library's own reader guesses at file names, and may take another file than the one named.
+// Returns the file's header, or null. It avoids the library's own reader, which guesses at
+// extensions and may open another file than the one named.
 Image readHeader(const std::string &path)
 {
     nifti_set_debug_level(0);
@@ -46,7 +47,8 @@ Image readHeader(const std::string &path)
             nifti_image_free};
 }
 
-// Of `path` with its extension `from` changed to `to`, in either case, and compressed or not.
+// Returns the existing file whose name is `path` with the extension `to` in place of `from`, or an
+// empty string. The extension may be in upper case, or followed by .gz.
 std::string findSibling(const std::string &path, const std::string &from, const std::string &to)
 {
     using Tools = vtksys::SystemTools;
@@ -71,20 +73,20 @@ public:
     trc_status load(int first, int end, trc_progress progress, trc_error *error) override;
 
 private:
-    void findPlace(const nifti_image &image, BlockHeader *header);
-    void findContent(const nifti_image &image);
-    trc_status findType(const nifti_image &image, BlockHeader *header, trc_error *error);
-    trc_status readPlain(int first, int end, trc_progress progress, trc_error *error);
+    void readGeometry(const nifti_image &image, BlockHeader *header);
+    void readModality(const nifti_image &image);
+    trc_status readType(const nifti_image &image, BlockHeader *header, trc_error *error);
+    trc_status readUncompressed(int first, int end, trc_progress progress, trc_error *error);
     trc_status inflateAll(bool *done, trc_error *error);
     trc_status readStream(int low, int count, trc_progress progress, trc_error *error);
 
-    std::string file; // that has the voxels
+    std::string file; // the file that has the voxels
     size_t dataStart = 0;
-    int planes = 1; // whole volumes that follow each other, and become components
+    int planes = 1; // the number of volumes in the file, which become components
     bool swapped = false;
 };
 
-void NiftiScan::findPlace(const nifti_image &image, BlockHeader *header)
+void NiftiScan::readGeometry(const nifti_image &image, BlockHeader *header)
 {
     trc_matrix sform = matrixOf(image.sto_xyz), qform = matrixOf(image.qto_xyz);
     trc_nifti_placement chosen = trc_choose_nifti_form(image.sform_code > 0 ? &sform : nullptr,
@@ -112,8 +114,8 @@ void NiftiScan::findPlace(const nifti_image &image, BlockHeader *header)
         trc_to_lps(&same, displacements ? TRC_SPACE_RAS : TRC_SPACE_LPS, unscaled);
 }
 
-// ScanWriter gives the modality and the unit as the name of the intent.
-void NiftiScan::findContent(const nifti_image &image)
+// vtkScanWriter stores the modality and the unit in the header's intent name.
+void NiftiScan::readModality(const nifti_image &image)
 {
     std::string content = image.intent_name;
     size_t space = content.find(' ');
@@ -126,7 +128,7 @@ void NiftiScan::findContent(const nifti_image &image)
             this->unit = known;
 }
 
-trc_status NiftiScan::findType(const nifti_image &image, BlockHeader *header, trc_error *error)
+trc_status NiftiScan::readType(const nifti_image &image, BlockHeader *header, trc_error *error)
 {
     static const std::map<int, trc_scalar_type> types = {
         {DT_INT8, TRC_INT8},         {DT_UINT8, TRC_UINT8},       {DT_INT16, TRC_INT16},
@@ -166,9 +168,9 @@ trc_status NiftiScan::open(const std::string &path, trc_progress /*progress*/, t
     if (this->file.empty())
         return trc_fail(error, TRC_INVALID, "Its voxels, in the .img file beside it, are missing.");
     BlockHeader header{};
-    TRC_TRY(this->findType(*image, &header, error));
-    this->findPlace(*image, &header);
-    this->findContent(*image);
+    TRC_TRY(this->readType(*image, &header, error));
+    this->readGeometry(*image, &header);
+    this->readModality(*image);
     // Some programs leave the offset 0, which in a single file means right after the header.
     int64_t least = !pair.empty() ? 0 : image->nifti_type == NIFTI_FTYPE_NIFTI2_1 ? 544 : 352;
     this->dataStart = std::max(image->iname_offset, least);
@@ -176,11 +178,11 @@ trc_status NiftiScan::open(const std::string &path, trc_progress /*progress*/, t
     char lead = 0;
     bool compressed = pair.empty() ? trc_read_bytes(path.c_str(), 0, 1, &lead) && lead == gzipLead
                                    : nifti_is_gzfile(this->file.c_str());
-    this->piecemeal = this->planes == 1 && !this->swapped && !compressed;
+    this->randomAccess = this->planes == 1 && !this->swapped && !compressed;
     return this->setBlock(header, error);
 }
 
-trc_status NiftiScan::readPlain(int first, int end, trc_progress progress, trc_error *error)
+trc_status NiftiScan::readUncompressed(int first, int end, trc_progress progress, trc_error *error)
 {
     size_t bytes = this->sliceBytes();
     TRC_TRY(trc_buffer_reserve(&this->pixels, end - first, bytes, "the scan", error));
@@ -196,13 +198,15 @@ trc_status NiftiScan::readPlain(int first, int end, trc_progress progress, trc_e
     return failed < 0 ? TRC_OK : trc_fail(error, TRC_INVALID, "%s", damaged);
 }
 
-// Several times as fast as zlib, and checks the sum. Leaves to that what is not one stream.
+// Decompresses the whole file with libdeflate, which is several times as fast as zlib and verifies
+// the checksum. `done` stays false if readStream() has to do it, as for a file of several gzip
+// streams.
 trc_status NiftiScan::inflateAll(bool *done, trc_error *error)
 {
     std::error_code failure;
     size_t packed = std::filesystem::file_size(this->file, failure);
     size_t size = this->dataStart + this->sliceBytes() * this->stack.count;
-    if (failure || size / 1100 > packed) // no stream grows more
+    if (failure || size / 1100 > packed) // deflate cannot compress by more than this
         return trc_fail(error, TRC_INVALID, "%s", damaged);
     if (this->dataStart % 8 != 0)
         return TRC_OK;
@@ -219,7 +223,7 @@ trc_status NiftiScan::inflateAll(bool *done, trc_error *error)
     return result == LIBDEFLATE_BAD_DATA ? trc_fail(error, TRC_INVALID, "%s", damaged) : TRC_OK;
 }
 
-// Reads `count` slices of each plane, from the file's slice `low` on.
+// Reads `count` slices of each volume in the file, starting at the file's slice `low`.
 trc_status NiftiScan::readStream(int low, int count, trc_progress progress, trc_error *error)
 {
     size_t bytes = this->sliceBytes(), part = bytes / this->planes;
@@ -252,8 +256,8 @@ trc_status NiftiScan::readStream(int low, int count, trc_progress progress, trc_
 
 trc_status NiftiScan::load(int first, int end, trc_progress progress, trc_error *error)
 {
-    if (this->piecemeal)
-        return this->readPlain(first, end, progress, error);
+    if (this->randomAccess)
+        return this->readUncompressed(first, end, progress, error);
     bool done = false;
     if (this->planes == 1 && !this->swapped && end - first == this->stack.count)
         TRC_TRY(this->inflateAll(&done, error));

@@ -32,15 +32,16 @@ namespace
 {
 using Pipeline = vtkStreamingDemandDrivenPipeline;
 
-// Null unless this is the request for data, and the input an image that is turned or mirrored.
-vtkImageData *turnedInput(vtkInformation *request, vtkInformationVector **inputs)
+// Returns the input if `request` is for data and the input is an image that is rotated or mirrored.
+// Otherwise it returns null.
+vtkImageData *orientedInput(vtkInformation *request, vtkInformationVector **inputs)
 {
     vtkImageData *image =
         request->Has(Pipeline::REQUEST_DATA()) ? vtkImageData::GetData(inputs[0]) : nullptr;
     return image && !image->GetDirectionMatrix()->IsIdentity() ? image : nullptr;
 }
 
-// The input's information, with other data in it.
+// Returns a copy of the input's information, with `data` as its data object.
 vtkSmartPointer<vtkInformationVector> withData(vtkInformationVector *input, vtkDataObject *data)
 {
     auto copy = vtkSmartPointer<vtkInformationVector>::New();
@@ -49,41 +50,41 @@ vtkSmartPointer<vtkInformationVector> withData(vtkInformationVector *input, vtkD
     return copy;
 }
 
-// The image's direction matrix, about its origin.
-vtkSmartPointer<vtkTransform> turnOf(const double direction[9], const double origin[3])
+// Returns the transform that applies an image's direction matrix about its origin.
+vtkSmartPointer<vtkTransform> directionTransform(const double direction[9], const double origin[3])
 {
     double elements[16] = {};
     for (int i = 0; i < 9; i++)
         elements[i / 3 * 4 + i % 3] = direction[i];
     elements[15] = 1;
-    auto turn = vtkSmartPointer<vtkTransform>::New();
-    turn->Translate(origin);
-    turn->Concatenate(elements);
-    turn->Translate(-origin[0], -origin[1], -origin[2]);
-    return turn;
+    auto transform = vtkSmartPointer<vtkTransform>::New();
+    transform->Translate(origin);
+    transform->Concatenate(elements);
+    transform->Translate(-origin[0], -origin[1], -origin[2]);
+    return transform;
 }
 
-// Turns the points, and the normals and gradients that the filter has computed from the grid. What
-// it has carried over from `image` is in the world's directions already.
-void turnOutput(vtkImageData *image, vtkPointSet *output)
+// Applies the direction matrix of `image` to the output's points, and to the normals and gradients
+// that the filter computed. Arrays that were copied from `image` are in world directions already.
+void orientOutput(vtkImageData *image, vtkPointSet *output)
 {
     if (!output || !output->GetPoints())
         return;
-    vtkSmartPointer<vtkTransform> turn =
-        turnOf(image->GetDirectionMatrix()->GetData(), image->GetOrigin());
+    vtkSmartPointer<vtkTransform> transform =
+        directionTransform(image->GetDirectionMatrix()->GetData(), image->GetOrigin());
     vtkNew<vtkPoints> points;
     points->SetDataType(output->GetPoints()->GetDataType());
-    turn->TransformPoints(output->GetPoints(), points);
+    transform->TransformPoints(output->GetPoints(), points);
     output->SetPoints(points);
     for (const char *name : {"Normals", "Gradients"}) {
         vtkDataArray *computed = output->GetPointData()->GetArray(name);
         if (!computed || image->GetPointData()->HasArray(name))
             continue;
-        auto turned = vtk::TakeSmartPointer(computed->NewInstance());
-        turned->SetName(name);
-        turned->SetNumberOfComponents(3);
-        turn->TransformVectors(computed, turned);
-        output->GetPointData()->AddArray(turned);
+        auto transformed = vtk::TakeSmartPointer(computed->NewInstance());
+        transformed->SetName(name);
+        transformed->SetNumberOfComponents(3);
+        transform->TransformVectors(computed, transformed);
+        output->GetPointData()->AddArray(transformed);
     }
     auto *surface = vtkPolyData::SafeDownCast(output);
     if (surface && image->GetDirectionMatrix()->Determinant() < 0)
@@ -91,34 +92,35 @@ void turnOutput(vtkImageData *image, vtkPointSet *output)
             surface->GetPolys()->ReverseCellAtId(cell);
 }
 
-// For a filter that goes by the values alone: runs it on the image along the axes, and turns the
-// result.
-template <typename Filter> struct TurnedAfterwards : Filter {
+// Wraps a filter that depends only on the values, such as Contour. It runs the filter on an
+// axis-aligned copy of the image, and then orients the result.
+template <typename Filter> struct OrientedAfterwards : Filter {
     vtkTypeBool ProcessRequest(vtkInformation *request, vtkInformationVector **inputs,
                                vtkInformationVector *outputs) override
     {
-        vtkImageData *image = turnedInput(request, inputs);
+        vtkImageData *image = orientedInput(request, inputs);
         if (!image)
             return this->Filter::ProcessRequest(request, inputs, outputs);
-        auto straight = vtk::TakeSmartPointer(image->NewInstance());
-        straight->ShallowCopy(image);
+        auto axisAligned = vtk::TakeSmartPointer(image->NewInstance());
+        axisAligned->ShallowCopy(image);
         vtkNew<vtkMatrix3x3> identity;
-        straight->SetDirectionMatrix(identity);
-        vtkSmartPointer<vtkInformationVector> input = withData(inputs[0], straight);
+        axisAligned->SetDirectionMatrix(identity);
+        vtkSmartPointer<vtkInformationVector> input = withData(inputs[0], axisAligned);
         vtkInformationVector *ports[] = {input};
         vtkTypeBool done = this->Filter::ProcessRequest(request, ports, outputs);
-        turnOutput(image, vtkPointSet::GetData(outputs));
+        orientOutput(image, vtkPointSet::GetData(outputs));
         return done;
     }
 };
 
-// For a filter that cuts by a shape in the world: gives it a grid whose points are explicit.
+// Wraps a filter that cuts with a shape in world coordinates, such as Clip. It gives the filter a
+// structured grid, whose points are explicit, in place of the image.
 template <typename Filter> struct OnExplicitPoints : Filter {
     vtkTypeBool ProcessRequest(vtkInformation *request, vtkInformationVector **inputs,
                                vtkInformationVector *outputs) override
     {
-        vtkImageData *image = turnedInput(request, inputs);
-        if (!image || this->isRightAsItIs())
+        vtkImageData *image = orientedInput(request, inputs);
+        if (!image || this->honoursDirection())
             return this->Filter::ProcessRequest(request, inputs, outputs);
         auto copy = vtk::TakeSmartPointer(image->NewInstance());
         copy->ShallowCopy(image);
@@ -130,15 +132,15 @@ template <typename Filter> struct OnExplicitPoints : Filter {
         return this->Filter::ProcessRequest(request, ports, outputs);
     }
 
-    virtual bool isRightAsItIs() = 0;
+    virtual bool honoursDirection() = 0;
 };
 
 struct OrientedClip : OnExplicitPoints<vtkPVMetaClipDataSet> {
-    bool isRightAsItIs() override { return VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 5, 0); }
+    bool honoursDirection() override { return VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 5, 0); }
 };
 
 struct OrientedSlice : OnExplicitPoints<vtkPVMetaSliceDataSet> {
-    bool isRightAsItIs() override
+    bool honoursDirection() override
     {
         auto *cutter = vtkCutter::SafeDownCast(this->GetActiveFilter());
         return !cutter ||
@@ -146,7 +148,8 @@ struct OrientedSlice : OnExplicitPoints<vtkPVMetaSliceDataSet> {
     }
 };
 
-// With a sample rate, the filter moves the origin along the world's axes instead of the grid's.
+// With a sample rate, Extract Subset moves the origin along the world's axes instead of the grid's.
+// This corrects the origin.
 struct OrientedSubset : vtkPVExtractVOI {
     vtkTypeBool ProcessRequest(vtkInformation *request, vtkInformationVector **inputs,
                                vtkInformationVector *outputs) override
@@ -156,7 +159,7 @@ struct OrientedSubset : vtkPVExtractVOI {
                        *output = outputs->GetInformationObject(0);
         vtkImageData *result = vtkImageData::GetData(output);
         vtkNew<vtkImageData> announced;
-        vtkImageData *image = turnedInput(request, inputs);
+        vtkImageData *image = orientedInput(request, inputs);
         if (result && request->Has(Pipeline::REQUEST_INFORMATION()) &&
             input->Has(vtkDataObject::DIRECTION()))
             (image = announced)->CopyInformationFromPipeline(input);
@@ -175,13 +178,13 @@ struct OrientedSubset : vtkPVExtractVOI {
     }
 };
 
-// For a filter whose output has the origin and the axes of its input.
+// Wraps a filter whose output should have the origin and the direction of its input.
 template <typename Filter> struct KeepsDirection : Filter {
     vtkTypeBool ProcessRequest(vtkInformation *request, vtkInformationVector **inputs,
                                vtkInformationVector *outputs) override
     {
         vtkTypeBool done = this->Filter::ProcessRequest(request, inputs, outputs);
-        if (vtkImageData *image = turnedInput(request, inputs)) {
+        if (vtkImageData *image = orientedInput(request, inputs)) {
             vtkImageData::GetData(outputs)->SetOrigin(image->GetOrigin());
             vtkImageData::GetData(outputs)->SetDirectionMatrix(
                 image->GetDirectionMatrix()->GetData());
@@ -193,12 +196,12 @@ template <typename Filter> struct KeepsDirection : Filter {
 
 vtkObjectBase *newOrientedContour(void *context)
 {
-    return newInstance<TurnedAfterwards<vtkPVContourFilter>>(context);
+    return newInstance<OrientedAfterwards<vtkPVContourFilter>>(context);
 }
 
 vtkObjectBase *newOrientedIsoVolume(void *context)
 {
-    return newInstance<TurnedAfterwards<vtkIsoVolume>>(context);
+    return newInstance<OrientedAfterwards<vtkIsoVolume>>(context);
 }
 
 vtkObjectBase *newOrientedClip(void *context)

@@ -1,12 +1,13 @@
 #include "vtkScanReader.h"
 
-#include "Common/Algorithms.h"
-#include "Common/Arrays.h"
-#include "Common/RangedArray.h"
-#include "Common/Ranks.h"
-#include "Common/Volume.h"
+#include "Common/mpi/Ranks.h"
+#include "Common/pipeline/Arrays.h"
+#include "Common/pipeline/CoreRunner.h"
+#include "Common/pipeline/RangedArray.h"
+#include "Common/pipeline/Volume.h"
 #include "DicomScan.h"
-#include "PatientLetters.h"
+#include "OrientationMarkers.h"
+#include "ScanFormats.h"
 #include "StateFiles.h"
 #include "StockProxies.h"
 
@@ -28,10 +29,10 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 namespace
 {
-// When the plugin loads: a client of pvserver never makes a reader of its own.
-const bool watching = trocar::letterViews();
-const bool guarding = trocar::keepSeriesOutOfStates();
-const bool orienting = trocar::orientStockProxies();
+// These run when the plugin loads, because a client of pvserver never constructs the reader.
+const bool showsMarkers = trocar::showOrientationMarkers();
+const bool filtersStates = trocar::keepSeriesOutOfStates();
+const bool replacesClasses = trocar::replaceStockClasses();
 
 std::string nameOf(const std::filesystem::path &path)
 {
@@ -39,7 +40,7 @@ std::string nameOf(const std::filesystem::path &path)
 }
 } // namespace
 
-// What needs the core's types, which ParaView's wrappers must not see.
+// Holds everything that uses the core's types, which ParaView's wrapping tools must not see.
 struct vtkScanReader::Internals {
     vtkScanReader &reader;
     trocar::CoreRunner runner{};
@@ -105,15 +106,16 @@ trc_status vtkScanReader::Internals::readPiece(vtkImageData *image, trc_box piec
     return TRC_OK;
 }
 
-// Collective. Goes by the whole scan, so that the guess does not depend on what part was asked for.
+// Collective. Guesses the modality from the whole scan, so that the guess does not depend on the
+// extent that was requested.
 trc_status vtkScanReader::Internals::guessModality(vtkImageData *image, trc_box piece,
                                                    trc_ranks *ranks, trc_error *error)
 {
     trc_box whole = trc_box_of_size(this->grid.size);
-    auto held = static_cast<double>(trc_box_count(piece));
-    TRC_TRY(trc_ranks_reduce(ranks, TRC_SUM, &held, 1, error));
+    auto loadedVoxels = static_cast<double>(trc_box_count(piece));
+    TRC_TRY(trc_ranks_reduce(ranks, TRC_SUM, &loadedVoxels, 1, error));
     vtkNew<vtkImageData> slab;
-    if (held < static_cast<double>(trc_box_count(whole))) {
+    if (loadedVoxels < static_cast<double>(trc_box_count(whole))) {
         piece = whole;
         if (ranks) {
             piece.low[2] = whole.high[2] * ranks->rank / ranks->count;
@@ -156,7 +158,7 @@ void vtkScanReader::Internals::describe(vtkImageData *image) const
 trc_status vtkScanReader::Internals::read(vtkInformation *output, trc_ranks *ranks,
                                           trc_error *error)
 {
-    // After an abort the user wants the scan, and not the abort again.
+    // If the user aborted the opening, the next update has to open the file again.
     if (this->opened == TRC_ABORTED)
         this->reader.Modified();
     if (this->opened != TRC_OK)
@@ -187,11 +189,11 @@ int vtkScanReader::CanReadFile(const char *path)
 {
     std::error_code ignored;
     if (std::filesystem::is_regular_file(path, ignored))
-        return trocar::newScanByExtension(path) || trocar::hasDicomMark(path);
+        return trocar::newScanByExtension(path) || trocar::hasDicomMagic(path);
     std::vector<std::string> files;
     return std::filesystem::is_directory(path, ignored) &&
            trocar::listDicomFiles(path, &files, nullptr) == TRC_OK &&
-           std::any_of(files.begin(), files.end(), trocar::hasDicomMark);
+           std::any_of(files.begin(), files.end(), trocar::hasDicomMagic);
 }
 
 vtkStringArray *vtkScanReader::GetSeriesNames()
@@ -200,7 +202,7 @@ vtkStringArray *vtkScanReader::GetSeriesNames()
     return this->Internal->seriesNames;
 }
 
-// Whatever is wrong is reported when the data is asked for.
+// This opens the file, and keeps any error for RequestData() to report.
 int vtkScanReader::RequestInformation(vtkInformation * /*request*/,
                                       vtkInformationVector ** /*inputs*/,
                                       vtkInformationVector *outputs)

@@ -1,0 +1,20 @@
+// Reads an image's modality (CT, MR and so on) from the field data that ScanReader gives it.
+#ifndef TROCAR_COMMON_PIPELINE_MODALITY_H
+#define TROCAR_COMMON_PIPELINE_MODALITY_H
+
+#include "Common/pipeline/Volume.h"
+#include "anatomy/profile.h"
+
+#include <string>
+
+namespace trocar
+{
+// Returns the first string of the field array `name`, or an empty string if there is none.
+std::string fieldText(vtkImageData *image, const char *name);
+
+// Collective. Returns the modality in the image's field data, which applies only to the array
+// Values. Otherwise it returns TRC_MODALITY_AUTO, which lets the core guess from the values. It
+// also does so for a CT that is not in Hounsfield units.
+trc_modality statedModality(const ArraySelection &selection);
+} // namespace trocar
+#endif
