@@ -321,7 +321,7 @@ class Promises(support.TestCase):
         sites.launch(0, __file__, "capped")
 
     def test_every_property_has_help(self):
-        for path in support.ROOT.glob("plugins/*/*.xml"):
+        for path in support.ROOT.glob("plugins/**/*.xml"):
             for element in ElementTree.fromstring(f"<all>{path.read_text()}</all>").iter():
                 if element.tag.endswith(("VectorProperty", "InputProperty", "ProxyProperty")):
                     self.assertTrue(element.findtext("Documentation"), (path.name, element.attrib))
