@@ -1,6 +1,6 @@
 #include "cuda/check.h"
 #include "cuda/gpu_composite.h"
-#include "shearwarp/thread.h"
+#include "shearwarp/composite/single_ray.h"
 
 // Older GPUs cannot point at a kernel's arguments, and copy them.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700

@@ -1,7 +1,9 @@
 trocar_add_core(shearwarp
-  SOURCES borders.c bricks.c compression.c curve.c factorize.c picture.c polygon.c presets.c
-    shearwarp.c transfer.c tree.c voxels.c walls.c
-  KERNELS composite.c parcels.c warp.c
+  SOURCES presets.c render.c shearwarp.c
+    classify/bricks.c classify/preintegration.c classify/transfer_function.c classify/voxels.c
+    factorize/clip_planes.c factorize/factorize.c factorize/polygon.c
+    distribute/compression.c distribute/partition_planes.c distribute/sort_last.c
+  KERNELS composite/composite.c distribute/packed_rows.c warp/warp.c
   DEPENDS anatomy base lighting)
 if(TROCAR_LZO)
   find_library(LZO lzo2 REQUIRED)

@@ -4,9 +4,7 @@
 
 #include "base/simd/dispatch.h"
 #include "lighting/prepared.h"
-#include "shearwarp/factorize.h"
-
-enum { TRC_WARP_BAND = 16 };
+#include "shearwarp/factorize/cubemap_face.h"
 
 /* Where the voxels differ from those of an earlier edition. */
 typedef struct trc_voxel_changes {
@@ -38,14 +36,5 @@ typedef struct trc_frame {
      * surface cut the ray short, or zero, and how much nearness a slab is worth. */
     void *extents, *cuts;
 } trc_frame;
-
-/* Composites one tile of the intermediate image; tiles are counted row by row. */
-TRC_DECLARE_KERNEL(trc_composite_tile);
-
-/* Gives one tile of unclassified rays their colours. */
-TRC_DECLARE_KERNEL(trc_classify_tile);
-
-/* Warps the intermediate image into one band of TRC_WARP_BAND rows of the picture. */
-TRC_DECLARE_KERNEL(trc_warp_band);
 
 #endif

@@ -1,4 +1,4 @@
-#include "shearwarp/borders.h"
+#include "shearwarp/distribute/partition_planes.h"
 #include "shearwarp/renderer.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Runs shear-warp's own kernel body, thread by thread. */
 #define TRC_ONE_LANE
 #include "cuda/gpu_composite.h"
-#include "shearwarp/thread.h"
+#include "shearwarp/composite/single_ray.h"
 
 trc_status trc_gpu_composite(const trc_gpu_frame *whole, int first_row, int rows,
                              __attribute__((unused)) trc_error *error)

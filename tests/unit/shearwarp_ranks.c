@@ -2,7 +2,7 @@
 #include "fixtures/random_volumes.h"
 #include "fixtures/raytrace.h"
 #include "fixtures/threaded_ranks.h"
-#include "shearwarp/compression.h"
+#include "shearwarp/distribute/compression.h"
 #include "unit/unit.h"
 
 typedef struct occasion {

@@ -1,0 +1,133 @@
+#include "shearwarp/classify/bricks.h"
+
+#include "base/os/threads.h"
+
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+typedef struct range {
+    float lowest, highest;
+} range;
+
+/* Both ignore NaN in `value`. */
+static float lower(float value, float known)
+{
+    return value < known ? value : known;
+}
+
+static float higher(float value, float known)
+{
+    return value > known ? value : known;
+}
+
+static void widen_by_row(const trc_voxels *voxels, int y, int z, int width, float *restrict lowest,
+                         float *restrict highest)
+{
+    const trc_voxel_copy *copy = &voxels->copies[0];
+    const void *row = (const char *)copy->buffer.data + z * copy->strides[2] + y * copy->strides[1];
+    bool floats = voxels->floats;
+    for (int x = 0; x < width; x++) {
+        float value = floats ? ((const float *)row)[x] : (float)((const int16_t *)row)[x];
+        lowest[x] = lower(value, lowest[x]);
+        highest[x] = higher(value, highest[x]);
+    }
+}
+
+static void measure_row(const trc_voxels *voxels, int brick_y, int brick_z, range *row)
+{
+    float lowest[TRC_MAX_VOLUME_SIDE + 1], highest[TRC_MAX_VOLUME_SIDE + 1];
+    int width = voxels->size[0] + 1;
+    for (int x = 0; x < width; x++) {
+        lowest[x] = INFINITY;
+        highest[x] = -INFINITY;
+    }
+    int first_y = brick_y * TRC_BRICK, first_z = brick_z * TRC_BRICK;
+    for (int z = first_z; z <= first_z + TRC_BRICK && z <= voxels->size[2]; z++)
+        for (int y = first_y; y <= first_y + TRC_BRICK && y <= voxels->size[1]; y++)
+            widen_by_row(voxels, y, z, width, lowest, highest);
+    for (int first = 0; first < width; first += TRC_BRICK) {
+        range found = {INFINITY, -INFINITY};
+        for (int x = first; x <= first + TRC_BRICK && x < width; x++)
+            found = (range){lower(lowest[x], found.lowest), higher(highest[x], found.highest)};
+        *row++ = found;
+    }
+}
+
+void trc_bricks_measure(const trc_bricks *bricks, const trc_voxels *voxels, trc_box grid)
+{
+    trc_box all = trc_box_of_size(bricks->count), box = all;
+    for (int axis = 1; axis < 3; axis++) {
+        box.low[axis] = (grid.low[axis] - 1) / TRC_BRICK;
+        box.high[axis] = grid.high[axis] / TRC_BRICK + 1;
+    }
+    box = trc_box_intersect(box, all);
+#pragma omp parallel for num_threads(trc_thread_count()) collapse(2)
+    for (int z = box.low[2]; z < box.high[2]; z++)
+        for (int y = box.low[1]; y < box.high[1]; y++)
+            measure_row(voxels, y, z,
+                        (range *)bricks->ranges.data + trc_box_index(all, (int[]){0, y, z}));
+}
+
+trc_status trc_bricks_create(trc_bricks *bricks, const trc_voxels *voxels, trc_error *error)
+{
+    const char *purpose = "the map of empty space";
+    int *count = bricks->count;
+    for (int axis = 0; axis < 3; axis++)
+        count[axis] = voxels->size[axis] / TRC_BRICK + 1;
+    for (int row_axis = 0; row_axis < 2; row_axis++) {
+        trc_occupancy *occupancy = &bricks->occupancy[row_axis];
+        occupancy->strides[!row_axis] = count[row_axis] / CHAR_BIT + (ptrdiff_t)sizeof(uint64_t);
+        occupancy->strides[2] = occupancy->strides[!row_axis] * count[!row_axis];
+        TRC_TRY(
+            trc_buffer_reserve(&occupancy->bits, count[2], occupancy->strides[2], purpose, error));
+    }
+    int rows = count[1] * count[2];
+    TRC_TRY(trc_buffer_reserve(&bricks->ranges, rows, count[0] * sizeof(range), purpose, error));
+    trc_bricks_measure(bricks, voxels, trc_voxels_grid(voxels));
+    return TRC_OK;
+}
+
+static void classify_layer(const trc_bricks *bricks, const trc_transfer *transfer, int z,
+                           int first[3], int last[3])
+{
+    uint8_t *layers[2];
+    for (int row_axis = 0; row_axis < 2; row_axis++) {
+        const trc_occupancy *occupancy = &bricks->occupancy[row_axis];
+        layers[row_axis] = (uint8_t *)occupancy->bits.data + z * occupancy->strides[2];
+        memset(layers[row_axis], 0, occupancy->strides[2]);
+    }
+    const range *brick =
+        (const range *)bricks->ranges.data + (size_t)z * bricks->count[1] * bricks->count[0];
+    for (int y = 0; y < bricks->count[1]; y++)
+        for (int x = 0; x < bricks->count[0]; x++, brick++) {
+            if (!trc_transfer_shows(transfer, brick->lowest, brick->highest))
+                continue;
+            layers[0][y * bricks->occupancy[0].strides[1] + x / CHAR_BIT] |= 1U << x % CHAR_BIT;
+            layers[1][x * bricks->occupancy[1].strides[0] + y / CHAR_BIT] |= 1U << y % CHAR_BIT;
+            int place[3] = {x, y, z};
+            for (int axis = 0; axis < 3; axis++) {
+                first[axis] = place[axis] < first[axis] ? place[axis] : first[axis];
+                last[axis] = place[axis] > last[axis] ? place[axis] : last[axis];
+            }
+        }
+}
+
+trc_box trc_bricks_classify(const trc_bricks *bricks, const trc_transfer *transfer)
+{
+    int first[3] = {INT_MAX, INT_MAX, INT_MAX}, last[3] = {-1, -1, -1};
+#pragma omp parallel for num_threads(trc_thread_count()) schedule(dynamic) reduction(min           \
+                                                                                     : first[:3])  \
+    reduction(max                                                                                  \
+              : last[:3])
+    for (int z = 0; z < bricks->count[2]; z++)
+        classify_layer(bricks, transfer, z, first, last);
+    return (trc_box){{first[0], first[1], first[2]}, {last[0] + 1, last[1] + 1, last[2] + 1}};
+}
+
+void trc_bricks_free(trc_bricks *bricks)
+{
+    trc_buffer_free(&bricks->ranges);
+    trc_buffer_free(&bricks->occupancy[0].bits);
+    trc_buffer_free(&bricks->occupancy[1].bits);
+}

@@ -1,0 +1,340 @@
+/* The stages that turn the values sampled in a slab into colour and opacity.
+ *
+ * Each stage is a short loop over a batch of packets. Done for one packet at a time, the whole
+ * would be a chain of dependent instructions too long for a CPU to overlap with the next. */
+#ifndef TRC_SHEARWARP_COMPOSITE_BLENDING_H
+#define TRC_SHEARWARP_COMPOSITE_BLENDING_H
+
+#include "lighting/shade.h"
+#include "shearwarp/composite/rays.h"
+
+enum { BATCH = 16 };
+
+/* A stretch of all rays: a whole slab, or one step through it. */
+typedef struct stretch {
+    float start, length; /* in t */
+    int front, back;     /* which of a packet's values lie at its ends */
+} stretch;
+
+/* The part of a stretch that lies between a ray's ends. */
+typedef struct segment {
+    trc_floats low, high; /* the values at its ends */
+    trc_floats length;
+} segment;
+
+TRC_INLINE segment clip_stretch(const packet *packet, stretch stretch, bool floats)
+{
+    float inverse = 1 / stretch.length, start = stretch.start * inverse;
+    trc_floats from = trc_clamp(packet->enter * inverse - start, 0, 1);
+    trc_floats to = trc_clamp(packet->exit * inverse - start, 0, 1);
+    trc_floats front = packet->values[stretch.front], back = packet->values[stretch.back];
+    if (floats) {
+        /* NaN at one end leaves the other half. */
+        trc_mask has_front = trc_equal(front, front), has_back = trc_equal(back, back);
+        from = trc_select(has_front, from, trc_max(from, trc_splat(0.5F)));
+        to = trc_max(trc_select(has_back, to, trc_min(to, trc_splat(0.5F))), from);
+        front = trc_select(has_front, front, back);
+        back = trc_select(has_back, back, front);
+    }
+    trc_floats first = trc_lerp(front, back, from), last = trc_lerp(front, back, to);
+    return (segment){trc_min(first, last), trc_max(first, last), (to - from) * stretch.length};
+}
+
+/* The bins that a segment's values pass through: never none. */
+typedef struct bin_range {
+    trc_ints first, end;
+} bin_range;
+
+TRC_INLINE bin_range find_bins(trc_floats low, trc_floats high, float last_bin)
+{
+    low = trc_clamp(low, 0, last_bin);
+    return (bin_range){trc_to_ints(low),
+                       trc_to_ints(trc_max(trc_min(high, trc_splat(last_bin)), low + 1))};
+}
+
+/* One packet's share of a stretch on its way through the stages. */
+typedef struct sample {
+    bin_range bins;
+    trc_floats scale; /* from sums over those bins to optical depth */
+    trc_vectors color;
+    trc_floats opacity;
+    trc_vectors normal;
+    trc_vectors ceiling; /* the ray's colour if this sample is white */
+} sample;
+
+typedef struct batch {
+    const trc_frame *frame;
+    struct tile *tile;
+    const uint8_t *items;
+    int count;
+    struct stretch stretch;
+    sample *samples;
+} batch;
+
+TRC_INLINE packet *batch_packet(batch batch, int i)
+{
+    return &batch.tile->packets[batch.items[i]];
+}
+
+TRC_INLINE float last_bin(const trc_transfer *transfer)
+{
+    return (float)transfer->bins - 0.5F;
+}
+
+TRC_INLINE trc_mask overlaps(trc_floats low, trc_floats high, trc_bin_interval interval)
+{
+    return trc_less(low, trc_splat(interval.high)) & trc_less(trc_splat(interval.low), high);
+}
+
+TRC_INLINE bool needs_gradients(const trc_frame *frame)
+{
+    return frame->view->shade || frame->transfer->gradient_opacity.count > 0;
+}
+
+TRC_INLINE void measure_segments(batch batch, bool floats)
+{
+    float last = last_bin(batch.frame->transfer);
+    for (int i = 0; i < batch.count; i++) {
+        const packet *packet = batch_packet(batch, i);
+        segment segment = clip_stretch(packet, batch.stretch, floats);
+        bin_range bins = batch.samples[i].bins = find_bins(segment.low, segment.high, last);
+        batch.samples[i].scale = packet->slab_weight * segment.length *
+                                 trc_reciprocal(trc_to_floats(bins.end - bins.first));
+    }
+}
+
+/* Sets the colour and opacity of `sample` to the sums over its bins. */
+TRC_INLINE void sum_bins(const void *table, sample *sample)
+{
+    trc_ints sums[4];
+    subtract_sums((const trc_transfer_sums *)table, &sample->bins.first, &sample->bins.end, sums);
+    sample->color =
+        (trc_vectors){trc_to_floats(sums[0]), trc_to_floats(sums[1]), trc_to_floats(sums[2])};
+    sample->opacity = trc_to_floats(sums[3]);
+}
+
+TRC_INLINE void look_up_segments(batch batch)
+{
+    const void *table = batch.frame->transfer->sums.data;
+    for (int i = 0; i < batch.count; i++)
+        sum_bins(table, &batch.samples[i]);
+}
+
+/* Across a thin sheet the gradient turns round, and the plain mean would be noise. Lighting is the
+ * same from both sides, so the two ends are made to agree first. */
+TRC_INLINE trc_vectors twice_mean_gradient(const packet *packet)
+{
+    const trc_vectors *ends = packet->gradients;
+    trc_ints sign = trc_to_bits(trc_vectors_dot(ends[0], ends[1])) & INT32_MIN;
+    return trc_vectors_add_scaled(ends[0], ends[1],
+                                  trc_from_bits(sign | trc_to_bits(trc_splat(1))));
+}
+
+TRC_INLINE void weigh_by_gradient(batch batch)
+{
+    const trc_transfer *transfer = batch.frame->transfer;
+    for (int i = 0; i < batch.count; i++) {
+        sample *sample = &batch.samples[i];
+        trc_vectors gradient = trc_vectors_transform(batch.frame->face->gradient_to_volume,
+                                                     twice_mean_gradient(batch_packet(batch, i)));
+        trc_floats place =
+            trc_min(trc_vectors_length(gradient) * (float)(transfer->gradient_scale / 2),
+                    trc_splat(TRC_GRADIENT_BINS));
+        trc_ints entry = trc_to_ints(place);
+        sample->scale *= interpolate_table((const float *)transfer->gradient_factors.data, entry,
+                                           place - trc_to_floats(entry));
+    }
+}
+
+/* (1 - exp(-x)) / x to 0.3%. A rational function needs no range reduction, and none of its terms
+ * cancel when x is small. */
+TRC_INLINE trc_floats opacity_per_optical_depth(trc_floats x)
+{
+    trc_floats series = (1 + 0.522F * x) + x * x * (0.07F + 0.118F * x);
+    return series * trc_reciprocal(1 + x * series);
+}
+
+TRC_INLINE void note_extent(packet *packet, trc_mask seen, stretch stretch)
+{
+    trc_floats from = trc_max(packet->enter, trc_splat(stretch.start));
+    trc_floats to = trc_min(packet->exit, trc_splat(stretch.start + stretch.length));
+    packet->first_seen = trc_select(seen, trc_min(from, packet->first_seen), packet->first_seen);
+    packet->last_seen = trc_select(seen, to, packet->last_seen);
+}
+
+/* Leaves in each sample what reaches the eye under full light, and adds its ambient share. */
+TRC_INLINE void absorb(batch batch)
+{
+    trc_floats limit = trc_splat(batch.frame->opaque_limit);
+    bool depth = batch.frame->view->depth, clamps = batch.frame->clamps;
+    trc_vectors ambient = {trc_splat(1), trc_splat(1), trc_splat(1)};
+    if (batch.frame->view->shade)
+        ambient = trc_vectors_splat(batch.frame->lighting->ambient);
+    for (int i = 0; i < batch.count; i++) {
+        packet *packet = batch_packet(batch, i);
+        sample *sample = &batch.samples[i];
+        trc_floats gain = packet->transparency * sample->scale *
+                          opacity_per_optical_depth(sample->opacity * sample->scale);
+        trc_vectors color = sample->color = trc_vectors_scale(sample->color, gain);
+        trc_floats opacity = sample->opacity *= gain;
+        if (clamps)
+            sample->ceiling =
+                trc_vectors_add(packet->color, (trc_vectors){opacity, opacity, opacity});
+        packet->color = trc_vectors_add(packet->color, trc_vectors_multiply(color, ambient));
+        if (depth)
+            note_extent(packet, trc_less(trc_splat(0), opacity), batch.stretch);
+        trc_floats transparency = packet->transparency -= opacity;
+        packet->exit =
+            trc_select(trc_less(transparency, limit), trc_splat(-INFINITY), packet->exit);
+    }
+}
+
+TRC_INLINE void find_normals(batch batch)
+{
+    float to_world[3][3];
+    memcpy(to_world, batch.frame->face->gradient_to_world, sizeof to_world);
+    for (int i = 0; i < batch.count; i++) {
+        const packet *packet = batch_packet(batch, i);
+        /* The nudge makes the volume face the eye where it is level. */
+        trc_vectors gradient =
+            trc_vectors_add_scaled(trc_vectors_transform(to_world, twice_mean_gradient(packet)),
+                                   packet->to_eye, trc_splat(1e-12F));
+        batch.samples[i].normal =
+            trc_vectors_scale(gradient, trc_reciprocal_root(trc_vectors_dot(gradient, gradient)));
+    }
+}
+
+TRC_INLINE trc_vectors middle_in_world(batch batch, int i)
+{
+    const trc_face *face = batch.frame->face;
+    ray_bundle rays = packet_rays(face, batch.tile, batch.items[i]);
+    trc_vectors place = trc_vectors_add_scaled(
+        rays.origin, rays.direction, trc_splat(batch.stretch.start + batch.stretch.length / 2));
+    return trc_vectors_add(trc_vectors_splat(face->world_origin),
+                           trc_vectors_transform(face->to_world, place));
+}
+
+TRC_INLINE void add_light(batch batch, trc_prepared_light light, bool positional)
+{
+    for (int i = 0; i < batch.count; i++) {
+        packet *packet = batch_packet(batch, i);
+        const sample *sample = &batch.samples[i];
+        trc_point point = {.normal = sample->normal,
+                           .to_eye = packet->to_eye,
+                           .facing = trc_vectors_dot(sample->normal, packet->to_eye)};
+        if (positional)
+            point.position = middle_in_world(batch, i);
+        trc_lit lit = trc_unlit();
+        trc_add_light(&light, (trc_shading){positional, true, TRC_PHONG, true}, &point, &lit);
+        trc_vectors tinted =
+            trc_vectors_multiply(sample->color, trc_vectors_add(lit.ambient, lit.diffuse));
+        packet->color = trc_vectors_add_scaled(trc_vectors_add(packet->color, tinted), lit.specular,
+                                               sample->opacity);
+    }
+}
+
+/* With no highlights and no positions, all the lights fit in one pass. */
+TRC_INLINE void add_matt_lights(batch batch, const trc_prepared_light *lights, int count)
+{
+    for (int i = 0; i < batch.count; i++) {
+        trc_point point = {.normal = batch.samples[i].normal};
+        trc_lit lit = trc_unlit();
+        for (int light = 0; light < count; light++)
+            trc_add_light(&lights[light], (trc_shading){.in_volume = true}, &point, &lit);
+        packet *packet = batch_packet(batch, i);
+        packet->color = trc_vectors_add(packet->color,
+                                        trc_vectors_multiply(batch.samples[i].color, lit.diffuse));
+    }
+}
+
+TRC_INLINE void add_lights(batch batch)
+{
+    const trc_lighting *lighting = batch.frame->lighting;
+    const trc_prepared_light *light = (const trc_prepared_light *)lighting->lights.data;
+    if (!lighting->specular && !lighting->positional) {
+        add_matt_lights(batch, light, lighting->count);
+        return;
+    }
+    for (int left = lighting->count; left > 0; left--, light++)
+        if (light->positional)
+            add_light(batch, *light, true);
+        else
+            add_light(batch, *light, false);
+}
+
+/* Each sample rather than their sum, or the parts of a ray would not add up to the whole. */
+TRC_INLINE void clamp_samples(batch batch)
+{
+    for (int i = 0; i < batch.count; i++) {
+        trc_vectors *color = &batch_packet(batch, i)->color, ceiling = batch.samples[i].ceiling;
+        *color = (trc_vectors){trc_min(color->x, ceiling.x), trc_min(color->y, ceiling.y),
+                               trc_min(color->z, ceiling.z)};
+    }
+}
+
+TRC_INLINE void composite(batch batch, bool floats)
+{
+    measure_segments(batch, floats);
+    look_up_segments(batch);
+    if (batch.frame->transfer->gradient_opacity.count > 0)
+        weigh_by_gradient(batch);
+    absorb(batch);
+    if (batch.frame->view->shade) {
+        find_normals(batch);
+        add_lights(batch);
+        if (batch.frame->clamps)
+            clamp_samples(batch);
+    }
+}
+
+TRC_INLINE void project(batch batch, bool floats)
+{
+    const trc_shearwarp_view *view = batch.frame->view;
+    for (int i = 0; i < batch.count; i++) {
+        packet *packet = batch_packet(batch, i);
+        segment segment = clip_stretch(packet, batch.stretch, floats);
+        trc_floats value = packet->color.x;
+        if (view->blend == TRC_BLEND_MAXIMUM)
+            value = trc_max(segment.high, value);
+        else if (view->blend == TRC_BLEND_MINIMUM)
+            value = trc_min(segment.low, value);
+        else
+            value += (segment.low + segment.high) * segment.length * 0.5F;
+        trc_mask inside = trc_less(trc_splat(0), segment.length);
+        packet->color.x = trc_select(inside, value, packet->color.x);
+        packet->color.y += segment.length;
+        if (view->depth)
+            note_extent(packet, inside, batch.stretch);
+    }
+}
+
+TRC_INLINE void classify_projection(const trc_frame *frame, packet *packet)
+{
+    trc_floats value = packet->color.x, length = packet->color.y;
+    if (frame->view->blend == TRC_BLEND_AVERAGE)
+        value /= length;
+    sample sample = {.bins = find_bins(value, value, last_bin(frame->transfer))};
+    sum_bins(frame->transfer->sums.data, &sample);
+    trc_floats unit =
+        (float)frame->transfer->weight_unit / trc_to_floats(sample.bins.end - sample.bins.first);
+    unit = trc_keep(trc_less(trc_splat(0), length), unit);
+    packet->color = trc_vectors_scale(sample.color, unit);
+    packet->transparency = 1 - sample.opacity * unit;
+}
+
+TRC_INLINE void store_packet(const trc_frame *frame, tile *tile, unsigned index)
+{
+    packet *packet = &tile->packets[index];
+    if (frame->unclassified) {
+        trc_floats length = packet->color.y;
+        trc_floats value = trc_keep(trc_less(trc_splat(0), length), packet->color.x);
+        store_pairs(frame->face, tile->first_ray, index, trc_to_bits(value), trc_to_bits(length),
+                    frame->colors);
+        return;
+    }
+    if (frame->view->blend != TRC_BLEND_COMPOSITE)
+        classify_projection(frame, packet);
+    finish_packet(frame, tile, index);
+}
+
+#endif

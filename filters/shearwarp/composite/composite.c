@@ -1,0 +1,336 @@
+/* The shear: composites the slices, front to back, into one tile of the intermediate image. */
+#include "shearwarp/composite/composite.h"
+
+#include "shearwarp/composite/blending.h"
+#include "shearwarp/composite/empty_space.h"
+
+typedef struct compositor {
+    plane planes[TRC_MOST_STEPS]; /* where each step of the slab samples */
+    tile tile;
+    packet_list active; /* passing occupied bricks */
+    /* Of those, the ones with values that the maps show in this slab. Only the dense need it split
+     * into steps. */
+    packet_list faint, dense;
+    const trc_frame *frame;
+    slices slices;
+} compositor;
+
+TRC_INLINE void sample_first_slice(compositor *c, const packet_list *list, int t, variant variant)
+{
+    const slices slices = c->slices;
+    ptrdiff_t slice = slice_offset(&slices, t);
+    locate_plane(c->frame->face, &slices, &c->tile, (float)t, false, variant.floats, c->planes);
+    for (int i = 0, count = list->count; i < count; i++) {
+        footprint at = find_footprint(&slices, c->planes, list->items[i]);
+        c->tile.packets[list->items[i]].values[variant.steps] =
+            to_bins(&slices, sample_slice(&slices, &at, slice, variant.floats));
+    }
+}
+
+TRC_INLINE void sample_slab(compositor *c, int slab, variant variant)
+{
+    const slices slices = c->slices;
+    for (int step = 0; step < variant.steps; step++)
+        locate_plane(c->frame->face, &slices, &c->tile, (float)slab + step_fraction(step, variant),
+                     variant.nearest, variant.floats, &c->planes[step]);
+    ptrdiff_t sides[2] = {slice_offset(&slices, slab), slice_offset(&slices, slab + 1)};
+    for (int i = 0, count = c->active.count; i < count; i++) {
+        unsigned index = c->active.items[i];
+        trc_floats *values = c->tile.packets[index].values;
+        values[0] = values[variant.steps];
+        for (int step = 0; step < variant.steps; step++) {
+            footprint at = find_footprint(&slices, &c->planes[step], index);
+            values[step + 1] = to_bins(&slices, sample_step(&slices, &at, sides, step, variant));
+        }
+    }
+}
+
+/* Also drops the packets whose rays have all ended. */
+TRC_INLINE void sort_packets(compositor *c, int slab, variant variant)
+{
+    trc_bin_interval shown = c->frame->transfer->visible, thick = c->frame->transfer->dense;
+    const float dim = 0.35F; /* behind this little transparency, no step shows */
+    bool divisible = c->frame->view->divisible;
+    int active = 0, faint = 0, dense = 0;
+    for (int i = 0, count = c->active.count; i < count; i++) {
+        unsigned index = c->active.items[i];
+        const packet *packet = &c->tile.packets[index];
+        trc_floats low = variant.floats ? trc_splat(INFINITY) : packet->values[variant.steps];
+        trc_floats high = variant.floats ? -low : low;
+        for (int end = variant.nearest; end < variant.steps + variant.floats; end++) {
+            low = trc_min(packet->values[end], low);
+            high = trc_max(packet->values[end], high);
+        }
+        trc_mask running = trc_less(trc_splat((float)slab), packet->exit);
+        bool visible = trc_any(running & overlaps(low, high, shown));
+        /* Which rays run, and how much light they have left, differs from rank to rank. */
+        trc_mask heavy = overlaps(low, high, thick);
+        if (!divisible)
+            heavy &= running & trc_less(trc_splat(dim), packet->transparency);
+        bool split = visible & (variant.nearest || (variant.steps > 1 && trc_any(heavy)));
+        if (variant.floats && variant.steps > 1) {
+            trc_floats rise = packet->values[variant.steps] - packet->values[0];
+            split |= visible && !trc_all(trc_equal(rise, rise));
+        }
+        append_if(&c->active, &active, index, trc_any(running));
+        append_if(&c->faint, &faint, index, visible > split);
+        append_if(&c->dense, &dense, index, split);
+    }
+    c->active.count = active;
+    c->faint.count = faint;
+    c->dense.count = dense;
+}
+
+/* `fraction` says how far through the slab `plane` lies. */
+TRC_INLINE void sample_gradients(compositor *c, const packet_list *list, const plane *plane,
+                                 int slab, float fraction, bool on_slice, bool floats)
+{
+    const slices slices = c->slices;
+    ptrdiff_t around[4];
+    find_slices_around(&slices, slab, fraction, around);
+    for (int i = 0, count = list->count; i < count; i++) {
+        footprint at = find_footprint(&slices, plane, list->items[i]);
+        trc_vectors sum = sample_gradient(&slices, &at, around, fraction, on_slice, floats);
+        trc_vectors *gradients = c->tile.packets[list->items[i]].gradients;
+        /* Field by field: GCC would copy the struct in halves, which stalls the next load. */
+        gradients[0].x = gradients[1].x;
+        gradients[0].y = gradients[1].y;
+        gradients[0].z = gradients[1].z;
+        gradients[1] = sum;
+    }
+}
+
+/* Leaves each packet with the gradients at the start of step `first` and of step `end`. Most have
+ * the former from the stretch before. */
+TRC_INLINE void update_gradients(compositor *c, const packet_list *list, int slab, int first,
+                                 int end, variant variant)
+{
+    packet_list lacking;
+    int count = 0;
+    for (int i = 0; i < list->count; i++) {
+        int *last = &c->tile.gradient_step[list->items[i]];
+        append_if(&lacking, &count, list->items[i], *last != slab * variant.steps + first);
+        *last = slab * variant.steps + end;
+    }
+    lacking.count = count;
+#pragma GCC unroll 1
+    for (int back = count == 0; back < 2; back++) {
+        int step = back ? end : first;
+        float fraction = (float)step / (float)variant.steps;
+        plane located;
+        const plane *plane = &located;
+        if (step == 0 || variant.nearest)
+            locate_plane(c->frame->face, &c->slices, &c->tile, (float)slab + fraction, false,
+                         variant.floats, &located);
+        else
+            plane = &c->planes[step - 1];
+        if (variant.steps == 1 || step == 0 || step == variant.steps)
+            sample_gradients(c, back ? list : &lacking, plane, slab, fraction, true,
+                             variant.floats);
+        else
+            sample_gradients(c, back ? list : &lacking, plane, slab, fraction, false,
+                             variant.floats);
+    }
+}
+
+/* Blends the steps from `first` up to `end` as one. */
+TRC_INLINE void blend_steps(compositor *c, const packet_list *list, int slab, int first, int end,
+                            variant variant)
+{
+    const trc_frame *frame = c->frame;
+    float length = 1 / (float)variant.steps;
+    stretch stretch = {(float)slab + (float)first * length, (float)(end - first) * length,
+                       variant.nearest ? end : first, end};
+    sample samples[BATCH];
+    batch batch = {frame, &c->tile, list->items, list->count, stretch, samples};
+    if (frame->view->blend != TRC_BLEND_COMPOSITE) {
+        project(batch, variant.floats);
+        return;
+    }
+    if (needs_gradients(frame))
+        update_gradients(c, list, slab, first, end, variant);
+    for (int left = list->count; left > 0; left -= BATCH, batch.items += BATCH) {
+        batch.count = left < BATCH ? left : BATCH;
+        composite(batch, variant.floats);
+    }
+}
+
+TRC_INLINE void blend_slab(compositor *c, int slab, variant variant)
+{
+    /* Step -1 is the whole slab. One call in a loop keeps the code small enough for the cache. */
+    for (int step = -1; step < (variant.steps > 1 ? variant.steps : 0); step++) {
+        const packet_list *list = step < 0 ? &c->faint : &c->dense;
+        if (list->count > 0)
+            blend_steps(c, list, slab, step < 0 ? 0 : step, step < 0 ? variant.steps : step + 1,
+                        variant);
+    }
+}
+
+/* Lists the packets `found`, and brings them up to slice `from`. */
+TRC_INLINE void enter_layer(compositor *c, packet_set found, int from, variant variant)
+{
+    tile *tile = &c->tile;
+
+    packet_set behind = found & ~tile->sampled;
+    tile->sampled = found;
+    list_packets(found, &c->active);
+    if (!behind)
+        return;
+
+    for (packet_set fresh = found & ~tile->started; fresh; fresh &= fresh - 1)
+        start_packet(c->frame, tile, __builtin_ctzll(fresh));
+    tile->started |= found;
+    packet_list joining;
+    list_packets(behind, &joining);
+    sample_first_slice(c, &joining, from, variant);
+}
+
+/* Packets that were dropped from the list are done with. */
+TRC_INLINE void leave_layer(compositor *c)
+{
+    packet_set alive = c->tile.alive & ~c->tile.sampled;
+    for (int i = 0; i < c->active.count; i++)
+        alive |= (packet_set)1 << c->active.items[i];
+    c->tile.alive = alive;
+}
+
+/* The slabs in one layer of bricks, and the packets that pass an occupied one there. */
+typedef struct layer {
+    int first, end;
+    packet_set found;
+} layer;
+
+/* The first layer from `slab` on in which any packet has work. */
+static layer find_layer(const compositor *c, int slab)
+{
+    const trc_face *face = c->frame->face;
+    layer layer = {slab, slab, 0};
+    while (!layer.found && layer.end < face->end_slab && c->tile.alive) {
+        layer.first = layer.end;
+        layer.end = end_of_layer(face, layer.first);
+        layer.found = find_occupied(c->frame, &c->slices, &c->tile, layer.first, layer.end);
+    }
+    return layer;
+}
+
+TRC_INLINE void prefetch_slices(const compositor *c, packet_set set, int first, int end,
+                                bool floats)
+{
+    for (int t = first; set && t < end; t++)
+        prefetch_slice(c->frame->face, &c->slices, &c->tile, set, t, floats);
+}
+
+/* While it works on one layer, the next is on its way into the cache. */
+TRC_INLINE void march(compositor *c, variant variant)
+{
+    layer now = find_layer(c, c->frame->face->first_slab);
+    prefetch_slices(c, now.found, now.first, now.end + 2, variant.floats);
+    while (now.found) {
+        layer next = find_layer(c, now.end);
+        bool adjacent = next.first == now.end;
+        enter_layer(c, now.found & c->tile.alive, now.first, variant);
+        prefetch_slices(c, adjacent ? next.found & ~now.found : next.found, next.first,
+                        next.first + 2, variant.floats);
+        for (int slab = now.first; slab < now.end && c->active.count > 0; slab++) {
+            int ahead = next.first + 2 + slab - now.first;
+            prefetch_slices(c, next.found, ahead, ahead + 1, variant.floats);
+            sample_slab(c, slab, variant);
+            sort_packets(c, slab, variant);
+            blend_slab(c, slab, variant);
+        }
+        leave_layer(c);
+        c->tile.sampled = adjacent ? c->tile.sampled : 0;
+        now = next;
+    }
+}
+
+TRC_INLINE void march_voxels(compositor *c, bool floats)
+{
+    int steps = c->frame->face->steps;
+    if (c->frame->view->nearest)
+        march(c, (variant){floats, true, steps});
+    else if (steps == 1)
+        march(c, (variant){floats, false, 1});
+    else if (steps == 2)
+        march(c, (variant){floats, false, 2});
+    else if (steps == 3)
+        march(c, (variant){floats, false, 3});
+    else
+        march(c, (variant){floats, false, TRC_MOST_STEPS});
+}
+
+/* The packets that the warp will read. */
+static packet_set find_needed(const trc_face *face, const int first_ray[2])
+{
+    const double reach = 1.5;
+    double span[2];
+    if (!trc_polygon_span(&face->rays, first_ray[1] - reach, first_ray[1] + TILE_HEIGHT - 1 + reach,
+                          span))
+        return 0;
+    packet_set needed = 0;
+    for (int column = 0; column < PACKET_COLUMNS; column++) {
+        int first = first_ray[0] + 4 * column;
+        needed |= (packet_set)(first + 3 + reach >= span[0] && first - reach <= span[1]) << column;
+    }
+    for (int row = 1; row < PACKET_ROWS; row++)
+        needed |= needed << PACKET_COLUMNS;
+    return needed;
+}
+
+static void composite_rays(const trc_frame *frame, int column, int row)
+{
+    compositor c;
+    c.frame = frame;
+    c.slices = open_slices(frame);
+
+    c.tile.first_ray[0] = column;
+    c.tile.first_ray[1] = row;
+    c.tile.alive = find_needed(frame->face, c.tile.first_ray);
+    c.tile.started = c.tile.sampled = 0;
+    if (frame->voxels->floats)
+        march_voxels(&c, true);
+    else
+        march_voxels(&c, false);
+    for (unsigned index = 0; index < PACKETS; index++) {
+        if (c.tile.started >> index & 1)
+            store_packet(frame, &c.tile, index);
+        else
+            clear_packet(frame, &c.tile, index);
+    }
+}
+
+static void classify_rays(const trc_frame *frame, int column, int row)
+{
+    tile tile;
+    tile.first_ray[0] = column;
+    tile.first_ray[1] = row;
+    for (unsigned index = 0; index < PACKETS; index++) {
+        ray_bundle rays = packet_rays(frame->face, &tile, index);
+        trc_ints words[4];
+        trc_gather_records(frame->colors, sizeof(uint64_t),
+                           trc_to_ints(rays.numbers[1]) * frame->face->size[0] +
+                               trc_to_ints(rays.numbers[0]),
+                           words);
+        tile.packets[index].color =
+            (trc_vectors){.x = (trc_floats)words[0], .y = (trc_floats)words[1]};
+        classify_projection(frame, &tile.packets[index]);
+        finish_packet(frame, &tile, index);
+    }
+}
+
+static void split_tile(const trc_frame *frame, int item, void (*work)(const trc_frame *, int, int))
+{
+    int across = frame->face->size[0] / TRC_TILE_WIDTH;
+    for (int row = 0; row < TRC_TILE_HEIGHT; row += TILE_HEIGHT)
+        work(frame, item % across * TRC_TILE_WIDTH, item / across * TRC_TILE_HEIGHT + row);
+}
+
+void TRC_KERNEL(trc_classify_tile)(const void *job, int item)
+{
+    split_tile(job, item, classify_rays);
+}
+
+void TRC_KERNEL(trc_composite_tile)(const void *job, int item)
+{
+    split_tile(job, item, composite_rays);
+}

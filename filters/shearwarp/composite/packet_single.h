@@ -1,0 +1,47 @@
+/* What packet_wide.h has, for a packet of one ray. */
+#ifndef TRC_SHEARWARP_COMPOSITE_PACKET_SINGLE_H
+#define TRC_SHEARWARP_COMPOSITE_PACKET_SINGLE_H
+
+#include "base/simd/simd.h"
+#include "shearwarp/factorize/cubemap_face.h"
+
+enum { PACKETS = 1 };
+
+TRC_INLINE trc_ints ray_columns(unsigned index)
+{
+    return (trc_ints)index;
+}
+
+TRC_INLINE trc_ints ray_rows(unsigned index)
+{
+    return (trc_ints)index;
+}
+
+TRC_INLINE void store_pairs(const trc_face *face, const int first_ray[2], unsigned index,
+                            trc_ints first, trc_ints second, void *image)
+{
+    ((uint64_t *)image)[(size_t)first_ray[1] * face->size[0] + first_ray[0] + index] =
+        (uint64_t)(uint32_t)second << 32 | (uint32_t)first;
+}
+
+TRC_INLINE trc_floats load_each(const float *table, trc_ints index)
+{
+    return table[index];
+}
+
+TRC_INLINE trc_floats interpolate_table(const float *table, trc_ints entry, trc_floats fraction)
+{
+    return trc_lerp(table[entry], table[entry + 1], fraction);
+}
+
+TRC_INLINE void subtract_sums(const trc_transfer_sums *table, const trc_ints *first,
+                              const trc_ints *end, trc_ints sums[4])
+{
+    trc_ints before[4];
+    trc_gather_records(table, sizeof *table, *first, before);
+    trc_gather_records(table, sizeof *table, *end, sums);
+    for (int i = 0; i < 4; i++)
+        sums[i] -= before[i];
+}
+
+#endif

@@ -1,0 +1,67 @@
+/* How rays lie in the lanes of a CPU's vector. packet_single.h has the same for a GPU. */
+#ifndef TRC_SHEARWARP_COMPOSITE_PACKET_WIDE_H
+#define TRC_SHEARWARP_COMPOSITE_PACKET_WIDE_H
+
+#include "base/simd/simd.h"
+#include "shearwarp/factorize/cubemap_face.h"
+
+enum {
+    PACKET_COLUMNS = TRC_TILE_WIDTH / 4,
+    PACKET_ROWS = TRC_QUADS == 4 ? 4 : 8,
+    PACKETS = PACKET_COLUMNS * PACKET_ROWS,
+    TILE_HEIGHT = PACKET_ROWS * TRC_QUADS /* narrow vectors take a tile in two halves */
+};
+
+/* Of a packet's rays in their tile. */
+TRC_INLINE trc_ints ray_columns(unsigned index)
+{
+    return (int)(index % PACKET_COLUMNS * 4) + (trc_lane_numbers() & 3);
+}
+
+TRC_INLINE trc_ints ray_rows(unsigned index)
+{
+    return (int)(index / PACKET_COLUMNS * TRC_QUADS) + (trc_lane_numbers() >> 2);
+}
+
+/* Writes two words for each ray of a packet. */
+TRC_INLINE void store_pairs(const trc_face *face, const int first_ray[2], unsigned index,
+                            trc_ints first, trc_ints second, void *image)
+{
+    size_t column = first_ray[0] + index % PACKET_COLUMNS * 4;
+    size_t row = first_ray[1] + index / PACKET_COLUMNS * TRC_QUADS;
+    for (size_t half = 0; half < 2; half++) {
+        trc_ints pairs = trc_interleave(first, second, half);
+        for (size_t quad = 0; quad < TRC_QUADS; quad++)
+            memcpy((uint64_t *)image + (row + quad) * face->size[0] + column + 2 * half,
+                   (const char *)&pairs + 16 * quad, 16);
+    }
+}
+
+TRC_INLINE trc_floats load_each(const float *table, trc_ints index)
+{
+    trc_floats found;
+    for (int lane = 0; lane < TRC_LANES; lane++)
+        found[lane] = table[index[lane]];
+    return found;
+}
+
+/* Between an entry and the next. It may read two more. */
+TRC_INLINE trc_floats interpolate_table(const float *table, trc_ints entry, trc_floats fraction)
+{
+    trc_ints found[4];
+    trc_gather_records(table, sizeof(float), entry, found);
+    return trc_lerp((trc_floats)found[0], (trc_floats)found[1], fraction);
+}
+
+TRC_INLINE void subtract_sums(const trc_transfer_sums *table, const trc_ints *first,
+                              const trc_ints *end, trc_ints sums[4])
+{
+    trc_ints before[4], after[4];
+    trc_load_records(table, sizeof *table, first, before);
+    trc_load_records(table, sizeof *table, end, after);
+    for (int i = 0; i < 4; i++)
+        after[i] -= before[i];
+    trc_split_records(after, sums);
+}
+
+#endif

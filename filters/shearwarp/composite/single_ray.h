@@ -1,0 +1,128 @@
+/* The shear for one ray: all that a GPU's thread does. It needs TRC_ONE_LANE.
+ *
+ * It samples, classifies and shades with the CPU's source. With no neighbours to wait for, it takes
+ * every step that shows. */
+#ifndef TRC_SHEARWARP_COMPOSITE_SINGLE_RAY_H
+#define TRC_SHEARWARP_COMPOSITE_SINGLE_RAY_H
+
+#include "shearwarp/composite/blending.h"
+#include "shearwarp/composite/brick_layers.h"
+#include "shearwarp/composite/sampling.h"
+
+typedef struct lone_ray {
+    const trc_frame *frame;
+    struct slices slices;
+    struct tile tile;
+    struct variant variant;
+} lone_ray;
+
+TRC_INLINE bool passes_occupied(const lone_ray *ray, int from, int to)
+{
+    const trc_face *face = ray->frame->face;
+    int first[2], last[2];
+    for (int axis = 0; axis < 2; axis++)
+        span_bricks(&face->shear[axis], ray->slices.size[axis], (float)ray->tile.first_ray[axis], 0,
+                    from, to, &first[axis], &last[axis]);
+    const trc_occupancy *occupancy = &ray->frame->bricks->occupancy[face->axes[0]];
+    const uint8_t *bits = (const uint8_t *)layer_bits(face, occupancy, from, to);
+    int found = 0;
+    for (int row = first[1]; row <= last[1]; row++)
+        for (int column = first[0]; column <= last[0]; column++)
+            found |= bits[row * occupancy->strides[face->axes[1]] + (column >> 3)] >> (column & 7);
+    return found & 1;
+}
+
+TRC_INLINE footprint locate(const lone_ray *ray, float t, bool nearest)
+{
+    return locate_ray(ray->frame->face, &ray->slices, &ray->tile, t, nearest, ray->variant.floats);
+}
+
+/* At the start of `step`, which may be one past the last. */
+TRC_INLINE trc_vectors gradient_at(const lone_ray *ray, int slab, int step)
+{
+    float fraction = (float)step / (float)ray->variant.steps;
+    footprint at = locate(ray, (float)slab + fraction, false);
+    ptrdiff_t around[4];
+    find_slices_around(&ray->slices, slab, fraction, around);
+    return sample_gradient(&ray->slices, &at, around, fraction,
+                           step == 0 || step == ray->variant.steps, ray->variant.floats);
+}
+
+TRC_INLINE void blend_step(lone_ray *ray, int slab, int step)
+{
+    const uint8_t only = 0;
+    float length = 1 / (float)ray->variant.steps;
+    sample sample = {.opacity = 0};
+    batch batch = {
+        ray->frame, &ray->tile, &only, 1, {(float)slab + (float)step * length, length, 0, 1},
+        &sample};
+    if (ray->frame->view->blend != TRC_BLEND_COMPOSITE) {
+        project(batch, ray->variant.floats);
+        return;
+    }
+    trc_vectors *gradients = ray->tile.packets[0].gradients;
+    int number = slab * ray->variant.steps + step;
+    for (int end = ray->tile.gradient_step[0] == number; end < 2 && needs_gradients(ray->frame);
+         end++) {
+        gradients[0] = gradients[1];
+        gradients[1] = gradient_at(ray, slab, step + end);
+    }
+    ray->tile.gradient_step[0] = number + 1;
+    composite(batch, ray->variant.floats);
+}
+
+TRC_INLINE void take_step(lone_ray *ray, int slab, int step)
+{
+    float *values = ray->tile.packets[0].values;
+    const ptrdiff_t sides[2] = {slice_offset(&ray->slices, slab),
+                                slice_offset(&ray->slices, slab + 1)};
+    footprint at =
+        locate(ray, (float)slab + step_fraction(step, ray->variant), ray->variant.nearest);
+    float value = to_bins(&ray->slices, sample_step(&ray->slices, &at, sides, step, ray->variant));
+    values[0] = ray->variant.nearest ? value : values[1];
+    values[1] = value;
+    if (overlaps(trc_min(values[0], value), trc_max(values[0], value),
+                 ray->frame->transfer->visible))
+        blend_step(ray, slab, step);
+}
+
+/* Returns the first slab from `slab` on that may show, with the value at its start sampled. */
+TRC_INLINE int skip_empty_layers(lone_ray *ray, int slab, bool sampled, int *layer_end)
+{
+    packet *packet = &ray->tile.packets[0];
+    for (; (float)slab < packet->exit; slab = *layer_end, sampled = false) {
+        *layer_end = end_of_layer(ray->frame->face, slab);
+        if (passes_occupied(ray, slab, *layer_end))
+            break;
+    }
+    if (!sampled && (float)slab < packet->exit) {
+        footprint at = locate(ray, (float)slab, false);
+        packet->values[1] =
+            to_bins(&ray->slices, sample_slice(&ray->slices, &at, slice_offset(&ray->slices, slab),
+                                               ray->variant.floats));
+    }
+    return slab;
+}
+
+/* The whole of a kernel, for the thread at (x, y) of its launch. */
+TRC_INLINE void trc_composite_ray(const trc_frame *frame, int x, int y, bool floats)
+{
+    lone_ray ray = {frame,
+                    open_slices(frame),
+                    {.first_ray = {x, y}},
+                    {floats, frame->view->nearest, frame->face->steps}};
+    start_packet(frame, &ray.tile, 0);
+    const packet *packet = &ray.tile.packets[0];
+    int layer_end = 0;
+    int slab = skip_empty_layers(&ray, (int)trc_floor(packet->enter), false, &layer_end);
+    /* One flat loop, so that the threads of a warp stay in step. */
+    for (int step = 0; (float)slab < packet->exit;) {
+        take_step(&ray, slab, step);
+        step = step + 1 < ray.variant.steps ? step + 1 : 0;
+        if (step == 0 && ++slab == layer_end)
+            slab = skip_empty_layers(&ray, slab, true, &layer_end);
+    }
+    store_packet(frame, &ray.tile, 0);
+}
+
+#endif

@@ -1,0 +1,197 @@
+/* The warp: resamples the intermediate image into the picture, which already holds its background.
+ */
+#include "shearwarp/warp/warp.h"
+
+#include "base/simd/functions.h"
+
+/* The four rays around each pixel. */
+typedef struct neighbourhood {
+    trc_ints lower_left;
+    int width;
+    trc_floats weights[4];
+} neighbourhood;
+
+TRC_INLINE neighbourhood find_rays(const trc_face *face, int x, int y)
+{
+    trc_vectors pixel = {trc_to_floats(trc_lane_numbers() + x) + 0.5F, trc_splat((float)y + 0.5F),
+                         trc_splat(1)};
+    trc_vectors ray = trc_vectors_transform(face->pixel_to_ray, pixel);
+    trc_floats inverse = 1 / ray.z;
+    trc_floats i = trc_clamp(ray.x * inverse, 0, (float)face->size[0] - 2);
+    trc_floats j = trc_clamp(ray.y * inverse, 0, (float)face->size[1] - 2);
+    trc_ints column = trc_to_ints(i), row = trc_to_ints(j);
+    trc_floats right = i - trc_to_floats(column), up = j - trc_to_floats(row), both = right * up;
+    return (neighbourhood){row * face->size[0] + column,
+                           face->size[0],
+                           {1 - right - up + both, right - both, up - both, both}};
+}
+
+/* `words[2 * ray + i]` gets word i of each of the four rays. */
+TRC_INLINE void gather_rays(const void *image, const neighbourhood *around, trc_ints words[8])
+{
+    trc_gather_records(image, sizeof(uint64_t), around->lower_left, words);
+    trc_gather_records((const uint64_t *)image + around->width, sizeof(uint64_t),
+                       around->lower_left, words + 4);
+}
+
+/* Keeps the outlines of surfaces as sharp as the picture. A ray that ended at another depth than
+ * the pixel's gives way to those that did not; if all did, each loses what lies behind the pixel.
+ */
+TRC_INLINE void weigh_by_depth(const trc_frame *frame, const neighbourhood *around,
+                               trc_floats depth, trc_floats weights[4])
+{
+    trc_ints extents[8], cuts[8];
+    gather_rays(frame->extents, around, extents);
+    gather_rays(frame->cuts, around, cuts);
+    trc_floats nearness = trc_clamp(1 - depth, 0, 1), total = {0};
+    for (size_t ray = 0; ray < 4; ray++) {
+        trc_floats front = (trc_floats)extents[2 * ray], back = (trc_floats)extents[2 * ray + 1];
+        trc_floats miss = trc_max(nearness - back, (trc_floats)cuts[2 * ray] - nearness);
+        trc_floats slabs = trc_clamp(miss / ((trc_floats)cuts[2 * ray + 1] + 1e-7F) - 1, 0, 1e3F);
+        trc_floats trust = 1 / (1 + slabs * slabs);
+        trc_floats weight = (weights[ray] + 1e-4F) * trust * trust;
+        total += weight;
+        trc_floats share = trc_clamp((front - nearness) / (front - back), 0, 1);
+        weights[ray] = trc_select(trc_less(back, nearness), weight * share, weight);
+    }
+    for (int ray = 0; ray < 4; ray++)
+        weights[ray] /= total;
+}
+
+/* A pixel's span is the mean of its rays', by the opacity that each gives it. */
+static void store_spans(const trc_frame *frame, const neighbourhood *around,
+                        const trc_floats weights[4], size_t first, int count)
+{
+    trc_ints colors[8], extents[8];
+    gather_rays(frame->colors, around, colors);
+    gather_rays(frame->extents, around, extents);
+    trc_floats total = trc_splat(1e-20F), nearness[2] = {0};
+    for (size_t ray = 0; ray < 4; ray++) {
+        trc_floats opacity =
+            weights[ray] * trc_to_floats((trc_ints)((trc_words)colors[2 * ray + 1] >> 16));
+        total += opacity;
+        for (int end = 0; end < 2; end++)
+            nearness[end] += opacity * (trc_floats)extents[2 * ray + end];
+    }
+    for (int lane = 0; lane < count; lane++)
+        for (int end = 0; end < 2; end++)
+            frame->view->spans[2 * (first + lane) + end] = 1 - nearness[end][lane] / total[lane];
+}
+
+/* The view blends the ranks' pictures after the warp, when it no longer knows which rays were
+ * hidden. Leaving those out here gives the same as blending first, and so no seam. */
+TRC_INLINE void weigh_by_shield(const trc_frame *frame, const neighbourhood *around,
+                                trc_floats weights[4])
+{
+    trc_ints words[8];
+    gather_rays(frame->shield, around, words);
+    trc_floats total = {0};
+    for (size_t ray = 0; ray < 4; ray++) {
+        weights[ray] *=
+            UINT16_MAX + 16 - trc_to_floats((trc_ints)((trc_words)words[2 * ray + 1] >> 16));
+        total += weights[ray];
+    }
+    for (int ray = 0; ray < 4; ray++)
+        weights[ray] /= total;
+}
+
+/* Below the least alpha of a byte, the colour fades too: it would be mostly rounding. */
+TRC_INLINE trc_words to_bytes(trc_floats rgba[4], bool straight_alpha)
+{
+    trc_floats scale =
+        straight_alpha ? 255 / trc_max(rgba[3], trc_splat(1.0F / 255)) : trc_splat(255);
+    trc_words bytes = (trc_words)trc_to_ints(rgba[3] * 255 + 0.5F) << 24;
+    for (int channel = 0; channel < 3; channel++)
+        bytes |= (trc_words)trc_to_ints(rgba[channel] * scale + 0.5F) << 8 * channel;
+    return bytes;
+}
+
+/* `count` is at most the number of lanes. */
+TRC_INLINE void warp_pixels(const trc_frame *frame, const neighbourhood *around,
+                            const float background[4], size_t first, int count)
+{
+    trc_ints records[2][4], any = {0};
+    for (ptrdiff_t row = 0; row < 2; row++) {
+        trc_load_records((const uint64_t *)frame->colors + row * around->width, sizeof(uint64_t),
+                         &around->lower_left, records[row]);
+        any |= records[row][0] | records[row][1] | records[row][2] | records[row][3];
+    }
+    if (trc_all(trc_equal(trc_to_floats(any), trc_splat(0))))
+        return;
+    trc_floats weights[4] = {around->weights[0], around->weights[1], around->weights[2],
+                             around->weights[3]};
+    if (frame->shield)
+        weigh_by_shield(frame, around, weights);
+    if (frame->view->depth) {
+        trc_floats depth = trc_splat(1);
+        memcpy(&depth, frame->view->depth + first, count * sizeof(float));
+        weigh_by_depth(frame, around, depth, weights);
+        if (frame->view->spans)
+            store_spans(frame, around, weights, first, count);
+    }
+    trc_floats rgba[4] = {0};
+    for (int row = 0; row < 2; row++) {
+        trc_ints words[4];
+        trc_split_records(records[row], words);
+        for (int i = 0; i < 8; i++) {
+            trc_words word = (trc_words)words[i / 2];
+            rgba[i % 4] += weights[2 * row + i / 4] *
+                           trc_to_floats((trc_ints)(i % 2 ? word >> 16 : word & UINT16_MAX));
+        }
+    }
+    const float scale = 1.0F / UINT16_MAX;
+    trc_floats transparency = 1 - rgba[3] * scale;
+    for (int channel = 0; channel < 4; channel++)
+        rgba[channel] = rgba[channel] * scale + transparency * background[channel];
+    /* Rounding can leave a colour above its alpha, where IceT's sums would wrap round. */
+    for (int channel = 0; channel < 3; channel++)
+        rgba[channel] = trc_min(rgba[channel], rgba[3]);
+    trc_words bytes = to_bytes(rgba, frame->image->straight_alpha);
+    memcpy(frame->image->rgba + 4 * first, &bytes, (size_t)4 * count);
+}
+
+enum { RUN = 16 };
+
+/* Two loops, so that no load waits for the division that finds its address. */
+TRC_INLINE void warp_run(const trc_frame *frame, const float background[4], int x, int y, int count)
+{
+    neighbourhood around[RUN];
+    for (int i = 0; i < count; i += TRC_LANES)
+        around[i / TRC_LANES] = find_rays(frame->face, x + i, y);
+    size_t first = (size_t)y * frame->image->width + x;
+    int i = 0;
+    for (; i + TRC_LANES <= count; i += TRC_LANES)
+        warp_pixels(frame, &around[i / TRC_LANES], background, first + i, TRC_LANES);
+    if (i < count)
+        warp_pixels(frame, &around[i / TRC_LANES], background, first + i, count - i);
+}
+
+/* The pixels of row `y` whose centres are in the face. Neighbouring faces overlap by a hair, so
+ * that rounding leaves no gap. */
+static void find_span(const trc_frame *frame, int y, int *first, int *end)
+{
+    const double hair = 1e-6;
+    double span[2];
+    *first = *end = 0;
+    if (!trc_polygon_span(&frame->face->pixels, y + 0.5 - hair, y + 0.5 + hair, span))
+        return;
+    *first = (int)fmax(ceil(span[0] - 0.5 - hair), 0);
+    *end = (int)fmin(floor(span[1] + 0.5 + hair), frame->image->width);
+}
+
+void TRC_KERNEL(trc_warp_band)(const void *job, int item)
+{
+    const trc_frame *frame = job;
+    float background[4];
+    for (int channel = 0; channel < 4; channel++)
+        background[channel] = (float)(frame->view->background[channel] *
+                                      (channel < 3 ? frame->view->background[3] : 1));
+    for (int y = item * TRC_WARP_BAND; y < (item + 1) * TRC_WARP_BAND && y < frame->image->height;
+         y++) {
+        int x, end;
+        find_span(frame, y, &x, &end);
+        for (; x < end; x += RUN * TRC_LANES)
+            warp_run(frame, background, x, y,
+                     end - x < RUN * TRC_LANES ? end - x : RUN * TRC_LANES);
+    }
+}
