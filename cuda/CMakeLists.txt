@@ -1,5 +1,5 @@
-# Trocar::cuda_world and Trocar::cuda_volume work through gpu.h. Link Trocar::gpu after them to
-# provide that, or a test's stand-in.
+# Trocar::cuda_world and Trocar::cuda_volume reach the GPU only through gpu.h and the kernels'
+# headers. Link Trocar::gpu after them to implement those, or link a test's simulated GPU.
 add_library(trocar_cuda_array STATIC gpu_array.c self_test.c)
 target_include_directories(trocar_cuda_array PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(trocar_cuda_array PUBLIC Trocar::base)

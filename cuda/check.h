@@ -1,4 +1,4 @@
-// Turns CUDA's errors into the cores'.
+// Turns a CUDA error into a trc_status and a message.
 #ifndef TRC_CUDA_CHECK_H
 #define TRC_CUDA_CHECK_H
 
@@ -10,7 +10,7 @@ static inline trc_status check(cudaError_t result, const char *failure, trc_erro
 {
     if (result == cudaSuccess)
         return TRC_OK;
-    (void)cudaGetLastError(); // or the next launch would report it again
+    (void)cudaGetLastError(); // clears the error, which the next launch would report again
     return trc_fail(error, result == cudaErrorMemoryAllocation ? TRC_NO_MEMORY : TRC_INVALID,
                     "CUDA %s: %s. Choose the CPU.", failure, cudaGetErrorString(result));
 }

@@ -5,7 +5,7 @@
 
 namespace
 {
-// Built for the same GPUs as the real kernels.
+// An empty kernel, built for the same GPUs as the real ones. If it loads, so will they.
 __global__ void probe() {}
 } // namespace
 

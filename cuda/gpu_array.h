@@ -4,16 +4,17 @@
 
 #include "cuda/gpu.h"
 
-/* Starts zeroed. */
+/* An array must start zeroed. */
 typedef struct trc_gpu_array {
     void *memory;
     size_t capacity;
-    uint64_t version; /* of what it holds, or 0 */
+    uint64_t version; /* the version of its contents, or 0 if unknown */
 } trc_gpu_array;
 
+/* Makes room for `bytes`. The contents are lost if the array has to grow. */
 trc_status trc_gpu_reserve(trc_gpu_array *array, size_t bytes, trc_error *error);
 
-/* Sends nothing if the array has that version already. Version 0 is always sent. */
+/* Uploads `source`, unless the array already holds that `version`. Version 0 is always uploaded. */
 trc_status trc_gpu_send(trc_gpu_array *array, const void *source, size_t bytes, uint64_t version,
                         trc_error *error);
 

@@ -1,4 +1,4 @@
-/* Shear-warp's kernel. */
+/* Launches shear-warp's compositing kernel. */
 #ifndef TRC_CUDA_GPU_COMPOSITE_H
 #define TRC_CUDA_GPU_COMPOSITE_H
 
@@ -9,33 +9,37 @@
 extern "C" {
 #endif
 
-/* A frame and all that it points to, in one piece. What those point to is in the GPU's memory. */
+/* A frame and the structs that it points to, by value, so that they can be one kernel argument. The
+ * buffers within those structs are in GPU memory. */
 typedef struct trc_gpu_frame {
     trc_frame frame;
     trc_shearwarp_view view;
     trc_voxels voxels;
     trc_bricks bricks;
-    trc_transfer transfer;
+    trc_preintegration preintegration;
     trc_lighting lighting;
-    trc_face face;
+    trc_cubemap_face face;
     trc_image image;
 } trc_gpu_frame;
 
-TRC_INLINE trc_frame trc_unpack_frame(const trc_gpu_frame *whole)
+/* Returns a frame whose pointers lead into `packed`. */
+TRC_INLINE trc_frame trc_unpack_frame(const trc_gpu_frame *packed)
 {
-    trc_frame frame = whole->frame;
-    frame.view = &whole->view;
-    frame.voxels = &whole->voxels;
-    frame.bricks = &whole->bricks;
-    frame.transfer = &whole->transfer;
-    frame.lighting = &whole->lighting;
-    frame.face = &whole->face;
-    frame.image = &whole->image;
+    trc_frame frame = packed->frame;
+    frame.view = &packed->view;
+    frame.voxels = &packed->voxels;
+    frame.bricks = &packed->bricks;
+    frame.preintegration = &packed->preintegration;
+    frame.lighting = &packed->lighting;
+    frame.face = &packed->face;
+    frame.image = &packed->image;
     return frame;
 }
 
-/* Runs trc_composite_ray() for each ray in a band of the face. A band holds whole tiles. */
-trc_status trc_gpu_composite(const trc_gpu_frame *whole, int first_row, int rows, trc_error *error);
+/* Runs trc_composite_ray() for each ray in a band of rows of the intermediate image. `first_row`
+ * and `rows` must be multiples of the tile height. */
+trc_status trc_gpu_composite(const trc_gpu_frame *packed, int first_row, int rows,
+                             trc_error *error);
 
 #ifdef __cplusplus
 }

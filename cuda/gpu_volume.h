@@ -8,24 +8,24 @@
 extern "C" {
 #endif
 
-/* It serves one renderer only. */
+/* The GPU's copy of one renderer's data. It must not be used with another renderer. */
 typedef struct trc_gpu_volume trc_gpu_volume;
 
-/* Fails, with the cause, if there is no GPU to use. */
-trc_status trc_gpu_volume_create(trc_gpu_volume **copy, trc_error *error);
+/* Creates an empty copy. Fails, with the cause, if there is no usable GPU. */
+trc_status trc_gpu_volume_create(trc_gpu_volume **gpu, trc_error *error);
 
-/* For a view. An `optional` one that has failed, as when the volume does not fit, frees its memory
- * and leaves all later pictures to the CPU. */
-trc_compositor trc_gpu_volume_compositor(trc_gpu_volume *copy, bool optional);
+/* Returns the compositor to put in a trc_shearwarp_view. If an `optional` compositor fails, as when
+ * the volume does not fit, it frees its GPU memory and leaves all later pictures to the CPU. */
+trc_compositor trc_gpu_volume_compositor(trc_gpu_volume *gpu, bool optional);
 
-/* Why an optional compositor has left the pictures to the CPU, or NULL if it has not. */
-const trc_error *trc_gpu_volume_failure(const trc_gpu_volume *copy);
+/* Returns why an optional compositor has fallen back to the CPU, or NULL if it has not. */
+const trc_error *trc_gpu_volume_failure(const trc_gpu_volume *gpu);
 
-/* How many bytes of voxels have gone to the GPU so far. */
-size_t trc_gpu_volume_sent_bytes(const trc_gpu_volume *copy);
+/* Returns how many bytes of voxels have been uploaded so far. */
+size_t trc_gpu_volume_sent_bytes(const trc_gpu_volume *gpu);
 
-/* Accepts NULL. */
-void trc_gpu_volume_destroy(trc_gpu_volume *copy);
+/* Frees the copy. Accepts NULL. */
+void trc_gpu_volume_destroy(trc_gpu_volume *gpu);
 
 #ifdef __cplusplus
 }

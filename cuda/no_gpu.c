@@ -1,4 +1,4 @@
-/* For a build without nvcc. */
+/* Replaces the .cu files in a build without nvcc. Every call fails with a message that says so. */
 #include "cuda/gpu.h"
 #include "cuda/gpu_composite.h"
 #include "cuda/gpu_trace.h"
@@ -43,7 +43,7 @@ trc_status trc_gpu_trace(const trc_job *job, trc_band band, const int block[2],
     return trc_gpu_find(NULL, error);
 }
 
-trc_status trc_gpu_composite(const trc_gpu_frame *whole, int first_row, int rows, trc_error *error)
+trc_status trc_gpu_composite(const trc_gpu_frame *packed, int first_row, int rows, trc_error *error)
 {
     return trc_gpu_find(NULL, error);
 }

@@ -1,5 +1,6 @@
-/* Tiny pictures that tell whether this machine's GPU and driver draw what the CPU draws. Each test
- * takes a few milliseconds once CUDA has started, and fails with the cause. */
+/* Self-tests that draw a tiny picture on both the GPU and the CPU, to check that this machine's GPU
+ * and driver can be trusted. Each takes a few milliseconds once CUDA has started, and fails with
+ * the cause. */
 #ifndef TRC_CUDA_SELF_TEST_H
 #define TRC_CUDA_SELF_TEST_H
 
@@ -16,10 +17,10 @@ trc_status trc_gpu_test_raytrace(trc_error *error);
 /* The rest is shared by the two tests. */
 enum { TRC_SELF_TEST_SIDE = 32, TRC_SELF_TEST_BYTES = 4 * TRC_SELF_TEST_SIDE * TRC_SELF_TEST_SIDE };
 
-/* An oblique view that `bounds` just fit. */
+/* Makes an oblique view that just holds `bounds`. */
 trc_status trc_self_test_view(const double bounds[6], trc_matrix *world_to_clip, trc_error *error);
 
-/* Fails unless two pictures of TRC_SELF_TEST_BYTES agree to 40 dB. */
+/* Fails unless two pictures of TRC_SELF_TEST_BYTES each agree to a PSNR of 40 dB. */
 trc_status trc_self_test_compare(const uint8_t *cpu, const uint8_t *gpu, trc_error *error);
 
 #ifdef __cplusplus

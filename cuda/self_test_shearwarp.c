@@ -5,8 +5,8 @@
 
 enum { SIDE = 12 };
 
-static trc_status draw_twice(const trc_volume *volume, trc_shearwarp *renderer,
-                             trc_gpu_volume *copy, trc_error *error)
+static trc_status draw_twice(const trc_volume *volume, trc_shearwarp *renderer, trc_gpu_volume *gpu,
+                             trc_error *error)
 {
     static const double opacity[] = {200, 0, 900, 0.6}, color[] = {0, 1, 0.2, 0, 1000, 0.3, 1, 1};
     trc_light light = trc_light_default();
@@ -24,7 +24,7 @@ static trc_status draw_twice(const trc_volume *volume, trc_shearwarp *renderer,
     trc_image image = {pixels[0], TRC_SELF_TEST_SIDE, TRC_SELF_TEST_SIDE, false};
     TRC_TRY(trc_shearwarp_render(renderer, &view, &image, error));
     image.rgba = pixels[1];
-    view.compositor = trc_gpu_volume_compositor(copy, false);
+    view.compositor = trc_gpu_volume_compositor(gpu, false);
     TRC_TRY(trc_shearwarp_render(renderer, &view, &image, error));
     return trc_self_test_compare(pixels[0], pixels[1], error);
 }
@@ -40,18 +40,18 @@ static trc_status test_ball(bool whole_numbers, trc_error *error)
     }
     trc_volume volume = trc_volume_default(voxels, TRC_FLOAT32, size);
     trc_shearwarp *renderer = NULL;
-    trc_gpu_volume *copy = NULL;
-    trc_status status = trc_gpu_volume_create(&copy, error);
+    trc_gpu_volume *gpu = NULL;
+    trc_status status = trc_gpu_volume_create(&gpu, error);
     if (status == TRC_OK)
         status = trc_shearwarp_create(&volume, &renderer, error);
     if (status == TRC_OK)
-        status = draw_twice(&volume, renderer, copy, error);
+        status = draw_twice(&volume, renderer, gpu, error);
     trc_shearwarp_destroy(renderer);
-    trc_gpu_volume_destroy(copy);
+    trc_gpu_volume_destroy(gpu);
     return status;
 }
 
-/* Whole numbers and fractions each have a kernel of their own. */
+/* Integer and float voxels have separate kernels, so both are tested. */
 trc_status trc_gpu_test_shearwarp(trc_error *error)
 {
     TRC_TRY(test_ball(true, error));

@@ -1,4 +1,5 @@
-/* What the two kernels need to draw one face of one picture. */
+/* Everything that the compositing and warp kernels need to draw one cube-map face of one
+ * picture. */
 #ifndef TRC_SHEARWARP_FRAME_H
 #define TRC_SHEARWARP_FRAME_H
 
@@ -6,7 +7,7 @@
 #include "lighting/prepared.h"
 #include "shearwarp/factorize/cubemap_face.h"
 
-/* Where the voxels differ from those of an earlier edition. */
+/* The dirty extent: `grid` holds every voxel that has changed since the version `since`. */
 typedef struct trc_voxel_changes {
     uint64_t since;
     trc_box grid;
@@ -15,26 +16,31 @@ typedef struct trc_voxel_changes {
 typedef struct trc_frame {
     trc_simd simd;
     bool clamps;        /* whether the lights can make a sample brighter than white */
-    float opaque_limit; /* rays stop once they let through less than this */
-    uint64_t voxel_edition, map_edition; /* change with `voxels`, and with `bricks` or `transfer` */
+    float opaque_limit; /* a ray ends once its transmittance is below this */
+    /* The first changes with `voxels`, and the second with `bricks` or `preintegration`. */
+    uint64_t voxel_version, classification_version;
     trc_voxel_changes changes;
     trc_progress progress; /* of this face */
     const trc_shearwarp_view *view;
     const trc_voxels *voxels;
     const trc_bricks *bricks;
-    const trc_transfer *transfer;
+    const trc_preintegration *preintegration;
     const trc_lighting *lighting;
-    const trc_face *face;
+    const trc_cubemap_face *face;
     const trc_image *image;
     /* The intermediate image: premultiplied RGBA in 16 bits each. */
     void *colors;
-    /* Until the ranks have blended them, projections keep a value and a length there, as floats. */
+    /* Set while an intensity projection waits to be merged with other ranks'. `colors` then holds
+     * two floats for each ray: its value, and the length that it covered. */
     bool unclassified;
-    const void *shield; /* NULL, or the like for this share's shield; see borders.h */
-    /* Only if the view has depths: two images of two floats for each ray, in *nearness*, which is
-     * 1 - depth. The first has where the ray's opacity starts and ends. The second has where a
-     * surface cut the ray short, or zero, and how much nearness a slab is worth. */
-    void *extents, *cuts;
+    /* NULL, or an image like `colors` whose alpha is the opacity of the ghost layer in front of
+     * this rank; see distribute/partition_planes.h. */
+    const void *ghost_opacity;
+    /* Two more images, used only if the view has a depth buffer. Each has two floats for each ray,
+     * in reversed Z, which is 1 - depth. `depth_ranges` says where the ray's opacity starts and
+     * ends. `surface_hits` says where a surface ended the ray (or zero), and by how much reversed Z
+     * changes across one slab. */
+    void *depth_ranges, *surface_hits;
 } trc_frame;
 
 #endif

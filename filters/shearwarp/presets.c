@@ -3,23 +3,24 @@
 #include <math.h>
 #include <string.h>
 
-enum { DESIGN_POINTS = 6 };
+enum { DEFINITION_POINTS = 6 };
 
-/* What a design's values are fractions of, counted from the scan's lowest value. */
+/* The unit of a definition's values. Except for Hounsfield units, a value is a fraction of the way
+ * from the scan's lowest value to its bright or its highest value. */
 typedef enum unit { HOUNSFIELD, BRIGHT_VALUE, HIGHEST_VALUE } unit;
 
-typedef struct design {
+typedef struct definition {
     struct {
-        double opacity[DESIGN_POINTS][2], color[DESIGN_POINTS][4];
+        double opacity[DEFINITION_POINTS][2], color[DEFINITION_POINTS][4];
         int opacity_count, color_count;
         double slice_window[2];
-    } maps;
+    } functions;
     double windows[3][2]; /* for the maximum, the minimum and the average */
     unit unit;
-} design;
+} definition;
 
 // clang-format off
-static const design designs[] = {
+static const definition definitions[] = {
     [TRC_PRESET_CT_BONE] = {
         {{{170, 0}, {320, 0.35}, {700, 0.9}},
          {{170, 0.72, 0.48, 0.34}, {380, 0.93, 0.84, 0.70}, {1100, 1, 0.98, 0.92}}, 3, 3, {-500, 1300}},
@@ -62,7 +63,7 @@ static const design designs[] = {
          {{0.1, 0.15, 0.25, 0.95}, {0.35, 0.10, 0.80, 0.85}, {0.55, 0.20, 0.85, 0.20},
           {0.75, 1, 0.90, 0.10}, {0.95, 1, 0.15, 0.10}}, 5, 5, {0, 1}},
         {{0, 1}, {0, 0.4}, {0, 0.45}}, HIGHEST_VALUE},
-    [TRC_PRESET_LABELS] = { /* the maps are from color_labels() */
+    [TRC_PRESET_LABELS] = { /* color_labels() makes its transfer functions */
         {.slice_window = {0, 1}}, {{0, 1}, {0, 1}, {0, 0.45}}, HIGHEST_VALUE},
 };
 // clang-format on
@@ -74,7 +75,7 @@ static void make_grey_window(const double window[2], trc_blend blend, trc_preset
                               .opacity_count = 1,
                               .color_count = 2,
                               .slice_window = {window[0], window[1]}};
-    /* Clear below the window, so that the air around a body costs nothing. */
+    /* Values below the window are transparent, so that the air around a body is skipped. */
     if (blend == TRC_BLEND_MAXIMUM) {
         maps->opacity[0][1] = 0;
         maps->opacity[1][0] = window[0] + (window[1] - window[0]) / 8;
@@ -83,13 +84,13 @@ static void make_grey_window(const double window[2], trc_blend blend, trc_preset
     }
 }
 
-static void copy_design(const design *design, trc_preset_maps *maps)
+static void copy_definition(const definition *definition, trc_preset_maps *maps)
 {
-    *maps = (trc_preset_maps){.opacity_count = design->maps.opacity_count,
-                              .color_count = design->maps.color_count};
-    memcpy(maps->opacity, design->maps.opacity, sizeof design->maps.opacity);
-    memcpy(maps->color, design->maps.color, sizeof design->maps.color);
-    memcpy(maps->slice_window, design->maps.slice_window, sizeof maps->slice_window);
+    *maps = (trc_preset_maps){.opacity_count = definition->functions.opacity_count,
+                              .color_count = definition->functions.color_count};
+    memcpy(maps->opacity, definition->functions.opacity, sizeof definition->functions.opacity);
+    memcpy(maps->color, definition->functions.color, sizeof definition->functions.color);
+    memcpy(maps->slice_window, definition->functions.slice_window, sizeof maps->slice_window);
 }
 
 static void rescale(trc_preset_maps *maps, double lowest, double span)
@@ -102,18 +103,20 @@ static void rescale(trc_preset_maps *maps, double lowest, double span)
         maps->slice_window[i] = lowest + maps->slice_window[i] * span;
 }
 
-/* Steps of the golden ratio around the hues keep labels with close numbers apart. */
+/* Gives each label a colour. The hue advances by the golden ratio, so that labels with close
+ * numbers look different. */
 static void color_labels(trc_value_summary values, trc_preset_maps *maps)
 {
     double span = fmax(values.highest - values.lowest, 1);
     double step = ceil(span / (TRC_PRESET_POINTS - 1));
     maps->color_count = (int)ceil(span / step) + 1;
     for (int i = 0; i < maps->color_count; i++) {
-        double hue = 0.618034 * fmax(i - 1, 0), depth = i % 3 ? 0.33 : 0.22;
+        double hue = 0.618034 * fmax(i - 1, 0), amplitude = i % 3 ? 0.33 : 0.22;
         maps->color[i][0] = values.lowest + i * step;
         for (int channel = 0; channel < 3; channel++)
             maps->color[i][1 + channel] =
-                0.98 - depth + depth * cos(360 * TRC_RADIANS_PER_DEGREE * (hue - channel / 3.0));
+                0.98 - amplitude +
+                amplitude * cos(360 * TRC_RADIANS_PER_DEGREE * (hue - channel / 3.0));
     }
     const double opacity[2][2] = {{values.lowest + 0.25, 0}, {values.lowest + 0.75, 0.9}};
     memcpy(maps->opacity, opacity, sizeof opacity);
@@ -124,20 +127,21 @@ static void color_labels(trc_value_summary values, trc_preset_maps *maps)
 trc_status trc_preset_make(trc_preset preset, trc_blend blend, trc_value_summary values,
                            trc_preset_maps *maps, trc_error *error)
 {
-    if ((unsigned)preset >= sizeof designs / sizeof *designs)
+    if ((unsigned)preset >= sizeof definitions / sizeof *definitions)
         return trc_fail(error, TRC_INVALID, "There is no preset %d. Choose one from the list.",
                         (int)preset);
     if (preset == TRC_PRESET_AUTO)
         preset = trc_is_hounsfield(values) ? TRC_PRESET_CT_BONE : TRC_PRESET_MR;
-    const design *design = &designs[preset];
+    const definition *definition = &definitions[preset];
     bool projects = blend >= TRC_BLEND_MAXIMUM && blend <= TRC_BLEND_AVERAGE;
     if (projects)
-        make_grey_window(design->windows[blend - TRC_BLEND_MAXIMUM], blend, maps);
+        make_grey_window(definition->windows[blend - TRC_BLEND_MAXIMUM], blend, maps);
     else
-        copy_design(design, maps);
-    if (design->unit != HOUNSFIELD)
+        copy_definition(definition, maps);
+    if (definition->unit != HOUNSFIELD)
         rescale(maps, values.lowest,
-                (design->unit == BRIGHT_VALUE ? values.bright : values.highest) - values.lowest);
+                (definition->unit == BRIGHT_VALUE ? values.bright : values.highest) -
+                    values.lowest);
     if (preset == TRC_PRESET_LABELS && !projects)
         color_labels(values, maps);
     return TRC_OK;

@@ -1,4 +1,5 @@
-/* Ready-made colour and opacity maps. Their opacities are for one millimetre. */
+/* Ready-made colour and opacity transfer functions for medical scans. Their opacities are for a
+ * thickness of one millimetre. */
 #ifndef TRC_SHEARWARP_PRESETS_H
 #define TRC_SHEARWARP_PRESETS_H
 
@@ -18,7 +19,7 @@ typedef enum trc_preset {
     TRC_PRESET_CT_LUNG,
     TRC_PRESET_MR,
     TRC_PRESET_CT_SKIN,
-    TRC_PRESET_CT_WOUND, /* skin, with bare bone told from it by its sharper edge */
+    TRC_PRESET_CT_WOUND, /* skin, and exposed bone, which is recognised by its sharper edge */
     TRC_PRESET_PET,
     TRC_PRESET_DOSE,
     TRC_PRESET_LABELS /* a colour for each whole number above the lowest */
@@ -26,6 +27,7 @@ typedef enum trc_preset {
 
 enum { TRC_PRESET_POINTS = 256 };
 
+/* A preset's transfer functions, as rows for a trc_map, and the settings that go with them. */
 typedef struct trc_preset_maps {
     double opacity[TRC_PRESET_POINTS][2], color[TRC_PRESET_POINTS][4];
     int opacity_count, color_count;
@@ -33,12 +35,14 @@ typedef struct trc_preset_maps {
     bool nearest;           /* whether to draw without interpolation */
 } trc_preset_maps;
 
-/* Makes a preset for any values. Auto is CT Bone if they reach from air to bone, and otherwise MR.
- * For blends other than compositing, the maps are a grey window. */
+/* Fills `maps` with a preset, for data of which only a summary of the values is known. Auto is CT
+ * Bone if the values reach from air to bone, and otherwise MR. For an intensity projection, the
+ * transfer functions are a grey window. */
 trc_status trc_preset_make(trc_preset preset, trc_blend blend, trc_value_summary values,
                            trc_preset_maps *maps, trc_error *error);
 
-/* Makes a preset for a scan. Auto follows the modality, and a masked CT's background is clear. */
+/* Fills `maps` with a preset for a profiled scan. Auto follows the modality, and the background of
+ * a masked CT is made transparent. */
 trc_status trc_preset_for_scan(trc_preset preset, trc_blend blend, const trc_scan_profile *profile,
                                trc_preset_maps *maps, trc_error *error);
 

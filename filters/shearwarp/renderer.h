@@ -5,19 +5,23 @@
 #include "shearwarp/frame.h"
 
 struct trc_shearwarp {
+    /* The volume's description, without its voxels. */
     trc_volume geometry;
     trc_sharing sharing;
     trc_voxels voxels;
     trc_bricks bricks;
-    trc_transfer transfer;
-    uint64_t voxel_edition, map_edition;
+    trc_preintegration preintegration;
+    /* These count changes, so that a GPU knows which of its copies are out of date. */
+    uint64_t voxel_version, classification_version;
     trc_voxel_changes changes; /* since the last picture */
     bool classified;
-    trc_box own_occupied; /* in bricks */
-    trc_cuboid occupied;  /* on any rank, in the whole volume's grid coordinates */
+    trc_box own_occupied; /* the box around this rank's visible bricks, in bricks */
+    /* The box around the visible bricks of all ranks, in the whole volume's grid coordinates. */
+    trc_cuboid occupied;
 
     trc_lighting lighting;
-    trc_buffer colors, extents, shield, parcels;
+    /* Working memory, which is kept only to save allocating it again. */
+    trc_buffer colors, depth_ranges, ghost_opacity, packed_rows;
     trc_shearwarp_traffic traffic;
 };
 

@@ -1,3 +1,13 @@
+/* The shear-warp renderer. Data passes through these stages, each of which has a folder:
+ *
+ *  1. classify/    copies the voxels, pre-integrates the transfer functions and finds empty space.
+ *  2. factorize/   splits the viewing transform into a shear and a 2D warp.
+ *  3. composite/   blends the sheared slices, front to back, into an intermediate image.
+ *  4. distribute/  merges the ranks' intermediate images, if there are several ranks.
+ *  5. warp/        resamples the intermediate image into the picture.
+ *
+ * This file creates a renderer and runs stage 1, whose results are kept from picture to picture.
+ * render.c runs stages 2 to 5 for each picture. */
 #include "shearwarp/distribute/partition_planes.h"
 #include "shearwarp/renderer.h"
 
@@ -32,7 +42,7 @@ trc_status trc_shearwarp_create_shared(const trc_volume *volume, const trc_shari
     created->geometry = *volume;
     created->geometry.voxels = created->geometry.flags = NULL;
     created->sharing = *sharing;
-    created->voxel_edition = 1;
+    created->voxel_version = 1;
     trc_box needed = volume->ranks ? trc_needed_voxels(volume, sharing, volume->ranks->rank)
                                    : trc_box_of_size(volume->size);
     trc_status status = trc_voxels_create(&created->voxels, volume, needed, error);
@@ -56,13 +66,13 @@ bool trc_shearwarp_refresh(trc_shearwarp *renderer, const trc_volume *volume, tr
                  volume->index_to_world.m[i / 4][i % 4] == old->index_to_world.m[i / 4][i % 4];
     if (!alike || trc_box_is_empty(changed))
         return alike;
-    /* In grid coordinates, and with the padding where it reaches an edge. */
+    /* Convert to grid coordinates, and grow the box so that it takes in the padding at an edge. */
     changed = trc_box_grow(trc_box_shift(changed, (int[]){1, 1, 1}, 1), 2);
     if (!trc_voxels_fill(&renderer->voxels, volume, changed))
         return false;
     trc_bricks_measure(&renderer->bricks, &renderer->voxels, changed);
     renderer->classified = false;
-    renderer->voxel_edition++;
+    renderer->voxel_version++;
     renderer->changes.grid = trc_box_unite(renderer->changes.grid, changed);
     return true;
 }
@@ -73,12 +83,12 @@ void trc_shearwarp_destroy(trc_shearwarp *renderer)
         return;
     trc_voxels_free(&renderer->voxels);
     trc_bricks_free(&renderer->bricks);
-    trc_transfer_free(&renderer->transfer);
+    trc_preintegration_free(&renderer->preintegration);
     trc_lighting_free(&renderer->lighting);
     trc_buffer_free(&renderer->colors);
-    trc_buffer_free(&renderer->extents);
-    trc_buffer_free(&renderer->shield);
-    trc_buffer_free(&renderer->parcels);
+    trc_buffer_free(&renderer->depth_ranges);
+    trc_buffer_free(&renderer->ghost_opacity);
+    trc_buffer_free(&renderer->packed_rows);
     free(renderer);
 }
 
@@ -111,25 +121,27 @@ static trc_status check_view(const trc_shearwarp_view *view, trc_error *error)
 trc_status trc_shearwarp_classify(trc_shearwarp *renderer, const trc_shearwarp_view *view,
                                   trc_error *error)
 {
-    bool rebuilt = false, known = renderer->classified;
+    bool rebuilt = false, was_classified = renderer->classified;
     renderer->classified = false;
     TRC_TRY(check_view(view, error));
-    TRC_TRY(trc_transfer_update(&renderer->transfer, &renderer->voxels, view, &rebuilt, error));
-    if (rebuilt || !known) {
-        renderer->own_occupied = trc_bricks_classify(&renderer->bricks, &renderer->transfer);
-        renderer->map_edition++;
+    TRC_TRY(trc_preintegration_update(&renderer->preintegration, &renderer->voxels, view, &rebuilt,
+                                      error));
+    if (rebuilt || !was_classified) {
+        renderer->own_occupied = trc_bricks_classify(&renderer->bricks, &renderer->preintegration);
+        renderer->classification_version++;
     }
     trc_box own = renderer->own_occupied;
     bool any = !trc_box_is_empty(own) && renderer->voxels.size[0];
-    double ends[2][3];
+    /* The lower bounds are negated, so that one maximum over the ranks finds the whole box. */
+    double bounds[2][3];
     for (int axis = 0; axis < 3; axis++) {
         double first = renderer->voxels.first[axis];
-        ends[0][axis] = any ? -(first + own.low[axis] * TRC_BRICK) : -INFINITY;
-        ends[1][axis] = any ? first + own.high[axis] * TRC_BRICK : -INFINITY;
+        bounds[0][axis] = any ? -(first + own.low[axis] * TRC_MINMAX_BRICK) : -INFINITY;
+        bounds[1][axis] = any ? first + own.high[axis] * TRC_MINMAX_BRICK : -INFINITY;
     }
-    TRC_TRY(trc_ranks_reduce(renderer->geometry.ranks, TRC_GREATEST, ends, 6, error));
-    renderer->occupied =
-        (trc_cuboid){{-ends[0][0], -ends[0][1], -ends[0][2]}, {ends[1][0], ends[1][1], ends[1][2]}};
+    TRC_TRY(trc_ranks_reduce(renderer->geometry.ranks, TRC_GREATEST, bounds, 6, error));
+    renderer->occupied = (trc_cuboid){{-bounds[0][0], -bounds[0][1], -bounds[0][2]},
+                                      {bounds[1][0], bounds[1][1], bounds[1][2]}};
     renderer->classified = true;
     return TRC_OK;
 }

@@ -1,5 +1,8 @@
 /* Renders scalar volumes by shear-warp factorisation (Lacroute and Levoy, 1994), with
- * pre-integrated classification (Engel, Kraus and Ertl, 2001). */
+ * pre-integrated classification (Engel, Kraus and Ertl, 2001).
+ *
+ * Create a renderer for a volume, start a view from trc_shearwarp_view_default(), and call
+ * trc_shearwarp_render() for each picture. presets.h has ready-made transfer functions. */
 #ifndef TRC_SHEARWARP_SHEARWARP_H
 #define TRC_SHEARWARP_SHEARWARP_H
 
@@ -13,10 +16,12 @@
 extern "C" {
 #endif
 
-/* One thread at a time may use a renderer. */
+/* A renderer holds a copy of one volume and its classification. Only one thread at a time may use
+ * it. */
 typedef struct trc_shearwarp trc_shearwarp;
 
-/* The last three reduce each ray to one value, and give that its colour and opacity, unshaded. */
+/* How the samples along a ray are combined. The last three modes are intensity projections: they
+ * reduce each ray to one value, and give the pixel that value's colour and opacity, unshaded. */
 typedef enum trc_blend {
     TRC_BLEND_COMPOSITE,
     TRC_BLEND_MAXIMUM,
@@ -25,48 +30,54 @@ typedef enum trc_blend {
 } trc_blend;
 
 typedef enum trc_quality {
-    TRC_QUALITY_STILL,      /* a ray for each pixel, and samples between the slices */
+    TRC_QUALITY_STILL,      /* about a ray for each pixel, and samples between the slices */
     TRC_QUALITY_INTERACTIVE /* about a ray for each voxel, and samples on the slices */
 } trc_quality;
 
 enum { TRC_MAX_MAP_POINTS = 65536 };
 
-/* A map from values to amounts between 0 and 1: straight between its points, and level beyond the
- * outer ones. Rows may come in any order; two at one value make a step. */
+/* A transfer function, which maps a value to one or more amounts from 0 to 1. It is linear between
+ * its points and constant beyond the outer ones. The rows may come in any order, and two rows with
+ * the same value make a step. There may be at most TRC_MAX_MAP_POINTS. */
 typedef struct trc_map {
-    const double *rows; /* each a value, then its amounts */
+    const double *rows; /* each row is a value followed by its amounts */
     int count;
 } trc_map;
 
-/* Something that composites in the CPU's place; see cuda/gpu_volume.h. */
+/* A backend that composites the slices in place of the CPU, such as cuda/gpu_volume.h. */
 struct trc_frame;
 typedef struct trc_compositor {
     trc_status (*composite)(void *context, const struct trc_frame *frame, trc_error *error);
     void *context;
-    bool optional; /* the CPU steps in if it fails */
+    bool optional; /* if set, the CPU takes over when the backend fails */
 } trc_compositor;
 
+/* Everything that describes one picture. The renderer keeps none of its pointers. */
 typedef struct trc_shearwarp_view {
-    trc_matrix world_to_clip; /* as OpenGL's, near and far planes included */
-    trc_matrix placement;     /* affine; moves the volume in the world without changing its look */
+    trc_matrix world_to_clip; /* as in OpenGL; the near and far planes clip the volume */
+    /* An affine transform that moves the volume in the world. Opacities and cropping apply before
+     * it, so scaling the volume does not change how dense it looks. */
+    trc_matrix placement;
 
     trc_map opacity; /* rows of value, opacity */
     trc_map color;   /* rows of value, red, green, blue */
-    /* Rows of gradient magnitude (in values per unit of length) and a factor for how dense the
-     * volume is there. May be empty. */
+    /* An optional transfer function that scales the volume's density. Its rows are a gradient
+     * magnitude, in values per unit of length, and a factor. */
     trc_map gradient_opacity;
-    double opacity_unit_distance; /* the thickness that has the map's opacity */
+    /* The thickness of material, in world units, that has the opacity given in `opacity`. */
+    double opacity_unit_distance;
 
     trc_blend blend;
     trc_quality quality;
-    /* Merges no steps for what a ray has passed. That is slower, and makes the picture the same
-     * within 3 in 255 for any number of ranks. */
+    /* Keeps the step size independent of a ray's opacity so far, so that any number of ranks gives
+     * the same picture to within 3 in 255. It is slower. */
     bool divisible;
-    bool nearest; /* never mixes the values of neighbouring voxels, for label maps */
+    bool nearest; /* takes the nearest voxel without interpolating, for label maps */
 
     bool shade;
-    /* Its ambient and diffuse amounts take the map's colour, under a global ambient of 1. Volumes
-     * have no emission, and are lit from both sides with Phong's highlights. */
+    /* The material's ambient and diffuse amounts multiply the transfer function's colour, and the
+     * global ambient light is 1. A volume emits no light, and is lit from both sides with Phong
+     * highlights. */
     trc_material material;
     const trc_light *lights;
     int light_count;
@@ -74,58 +85,69 @@ typedef struct trc_shearwarp_view {
     bool cropping;
     double crop[6]; /* low and high x, then y, then z, before `placement` */
 
-    /* NULL, or a depth from 0 to 1 for each pixel, as in OpenGL, past which nothing shows. */
+    /* An optional depth buffer of opaque surfaces, with one depth from 0 to 1 for each pixel, as in
+     * OpenGL. The volume is hidden behind those depths. */
     const float *depth;
     double background[4];      /* RGBA, not premultiplied */
-    bool compress;             /* between ranks, if the build has LZO */
+    bool compress;             /* compresses images between ranks, if the build has LZO */
     trc_compositor compositor; /* all zeros for the CPU */
     trc_progress progress;
-    /* NULL, or with `depth` room for two more for each pixel: those at which its opacity starts and
-     * ends. They are undefined where it is clear. */
+    /* An optional output, which needs `depth`. It receives two floats for each pixel: the depths at
+     * which the pixel's opacity starts and ends. They are undefined where the pixel is clear. */
     float *spans;
 } trc_shearwarp_view;
 
-/* The caller still has to set `world_to_clip`, `opacity` and `color`. */
+/* Returns an unshaded, composited view at Still quality. The caller still has to set
+ * `world_to_clip`, `opacity` and `color`. */
 trc_shearwarp_view trc_shearwarp_view_default(void);
 
-/* Copies what it needs of `volume`: 4 bytes a voxel for whole numbers that span at most 65,536
- * values, otherwise 8. NaN is transparent, and infinity counts as the greatest or least value. */
+/* Creates a renderer with its own copy of `volume`. The copy takes 4 bytes a voxel for whole
+ * numbers that span at most 65,536 values, and otherwise 8. NaN is transparent, and infinity counts
+ * as the greatest or least finite value.
+ *
+ * If the volume is distributed over ranks, the call is collective, and each rank fetches its part
+ * of a k-d partition with a halo of a few voxels. The ranks must outlive the renderer. */
 trc_status trc_shearwarp_create(const trc_volume *volume, trc_shearwarp **renderer,
                                 trc_error *error);
 
-/* If ranks hold the volume, creating is collective, and each rank fetches a share and a few voxels
- * around it. The ranks must outlive the renderer. This form says how to share. */
+/* Does the same as trc_shearwarp_create(), with a k-d partition that the caller has chosen. */
 trc_status trc_shearwarp_create_shared(const trc_volume *volume, const trc_sharing *sharing,
                                        trc_shearwarp **renderer, trc_error *error);
 
-/* Takes the voxels in `changed` from `volume`, which must equal the last one elsewhere. False if
- * they leave the range of the first one, or anything else differs; then destroy the renderer. */
+/* Updates the renderer after an edit to the voxels in the box `changed`. Outside that box, `volume`
+ * must equal the previous volume. Returns false if a new value does not fit the range of the first
+ * volume, or if anything but the voxels differs; the renderer must then be destroyed. */
 bool trc_shearwarp_refresh(trc_shearwarp *renderer, const trc_volume *volume, trc_box changed);
 
-/* Fills `image`, which is undefined after a failure. Reuses the classification of the last call if
- * `view` has the same maps. The result does not depend on the number of threads.
+/* Draws the volume into `image`, which is undefined after a failure. The last call's classification
+ * is reused if `view` has the same transfer functions. The result does not depend on the number of
+ * threads.
  *
- * Among ranks it is collective, takes no depths, and fills the image of rank 0 alone. */
+ * With several ranks the call is collective, `view->depth` must be NULL, and only the image of rank
+ * 0 is filled. */
 trc_status trc_shearwarp_render(trc_shearwarp *renderer, const trc_shearwarp_view *view,
                                 trc_image *image, trc_error *error);
 
-/* Of the last picture, in bytes, on all ranks together. */
+/* The bytes that all ranks together sent each other for the last picture. */
 typedef struct trc_shearwarp_traffic {
     double sent;
-    double raw; /* had each rank but one sent its whole intermediate image as it is */
+    double raw; /* what they would have sent with no cropping, packing or compression */
 } trc_shearwarp_traffic;
 
 trc_shearwarp_traffic trc_shearwarp_last_traffic(const trc_shearwarp *renderer);
 
-/* For a caller that blends the ranks' pictures itself, in `order`, from front to back. The first is
- * collective, and takes the maps from `view`. The second draws this rank's share with those, and
- * sends nothing. Projections cannot be blended so, and need the whole volume to be one share. */
+/* These two functions replace trc_shearwarp_render() for a caller that blends the ranks' pictures
+ * itself, as IceT does. The first is collective, and classifies the volume with the transfer
+ * functions of `view`. */
 trc_status trc_shearwarp_classify(trc_shearwarp *renderer, const trc_shearwarp_view *view,
                                   trc_error *error);
+/* Draws this rank's part of the classified volume, and sends nothing. `order` lists the ranks from
+ * front to back, as the caller will blend them. Intensity projections cannot be blended that way,
+ * so for them the partition must have a single part. */
 trc_status trc_shearwarp_render_share(trc_shearwarp *renderer, const trc_shearwarp_view *view,
                                       const int *order, trc_image *image, trc_error *error);
 
-/* Accepts NULL. */
+/* Frees a renderer. Accepts NULL. */
 void trc_shearwarp_destroy(trc_shearwarp *renderer);
 
 #ifdef __cplusplus

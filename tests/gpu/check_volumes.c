@@ -12,13 +12,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct both {
+/* A renderer and its copy on the GPU. */
+typedef struct backends {
     trc_shearwarp *renderer;
-    trc_gpu_volume *copy;
+    trc_gpu_volume *gpu;
     trc_error error;
-} both;
+} backends;
 
-static void must(const both *both, trc_status status)
+static void must(const backends *both, trc_status status)
 {
     if (status == TRC_OK)
         return;
@@ -26,38 +27,39 @@ static void must(const both *both, trc_status status)
     exit(EXIT_FAILURE);
 }
 
-static both open_both(const trc_volume *volume)
+static backends open_both(const trc_volume *volume)
 {
-    both made;
+    backends made;
     must(&made, trc_shearwarp_create(volume, &made.renderer, &made.error));
-    must(&made, trc_gpu_volume_create(&made.copy, &made.error));
+    must(&made, trc_gpu_volume_create(&made.gpu, &made.error));
     return made;
 }
 
-static void close_both(const both *both)
+static void close_both(const backends *both)
 {
-    trc_gpu_volume_destroy(both->copy);
+    trc_gpu_volume_destroy(both->gpu);
     trc_shearwarp_destroy(both->renderer);
 }
 
-static void draw(both *both, trc_shearwarp_view view, bool on_gpu, trc_image *image)
+static void draw(backends *both, trc_shearwarp_view view, bool on_gpu, trc_image *image)
 {
     if (on_gpu)
-        view.compositor = trc_gpu_volume_compositor(both->copy, false);
+        view.compositor = trc_gpu_volume_compositor(both->gpu, false);
     must(both, trc_shearwarp_render(both->renderer, &view, image, &both->error));
 }
 
-static double compare(both *both, shearwarp_fixture *s)
+static double compare(backends *both, shearwarp_fixture *s)
 {
     static uint8_t expected[FIXTURE_BYTES];
-    s->work.view.divisible = true; /* or the CPU would merge more steps */
+    s->work.view.divisible = true; /* otherwise the CPU would merge more steps than the GPU */
     draw(both, s->work.view, false, &s->image);
     memcpy(expected, s->pixels, sizeof expected);
     draw(both, s->work.view, true, &s->image);
     return picture_psnr(expected, s->pixels, (size_t)s->image.width * s->image.height);
 }
 
-/* Each scene again after a change to its maps and to its voxels, which the GPU has to fetch. */
+/* Compares each scene twice, the second time after changes to its colours and voxels that the GPU
+ * has to pick up. */
 static bool check_random_scenes(void)
 {
     double worst = INFINITY;
@@ -66,7 +68,7 @@ static bool check_random_scenes(void)
         s->work.view.quality = scene % 3 ? TRC_QUALITY_STILL : TRC_QUALITY_INTERACTIVE;
         for (int i = 0; scene % 5 == 0 && i < PHANTOM_VOXELS; i += 37)
             s->voxels[i] = NAN;
-        both both = open_both(&s->volume);
+        backends both = open_both(&s->volume);
         worst = fmin(worst, compare(&both, s));
         s->work.color[2][2] = 1;
         memcpy(s->voxels, s->voxels + 6000, sizeof(float[6000]));
@@ -85,15 +87,16 @@ static bool report(const char *what, bool right)
     return right;
 }
 
-/* Changes a few voxels between pictures from changing sides, some of which the CPU draws. */
+/* Checks that small edits upload few bytes. The view alternates between the two copies of the
+ * voxels, and one picture is drawn on the CPU, so that the GPU misses a version. */
 static bool check_small_changes(void)
 {
     shearwarp_fixture *s = shearwarp_fixture_open(40, 44, 36);
     shearwarp_fixture_fill_with_lumps(s, 11, true);
-    both both = open_both(&s->volume);
+    backends both = open_both(&s->volume);
     const int *size = s->volume.size;
     uint64_t seed = 5;
-    bool same = true, frugal = true;
+    bool same = true, few_bytes_sent = true;
     for (int turn = 0; turn < 24; turn++) {
         trc_box box;
         for (int axis = 0; axis < 3; axis++) {
@@ -105,18 +108,18 @@ static bool check_small_changes(void)
                 s->voxels[random_below(&seed, size[0] * size[1] * size[2])];
         same &= trc_shearwarp_refresh(both.renderer, &s->volume, box);
         shearwarp_fixture_look_from(s, turn / 2 % 2, 1 - turn / 2 % 2, 0.2, true);
-        size_t before = trc_gpu_volume_sent_bytes(both.copy);
+        size_t before = trc_gpu_volume_sent_bytes(both.gpu);
         if (turn == 20) {
             draw(&both, s->work.view, false, &s->image);
             continue;
         }
         draw(&both, s->work.view, true, &s->image);
         if (turn > 4 && turn < 20 && turn % 2)
-            frugal &= trc_gpu_volume_sent_bytes(both.copy) - before < before / 8;
+            few_bytes_sent &= trc_gpu_volume_sent_bytes(both.gpu) - before < before / 8;
         same &= compare(&both, s) >= 50;
     }
     close_both(&both);
-    return report("only changed voxels are sent", same && frugal);
+    return report("only changed voxels are sent", same && few_bytes_sent);
 }
 
 static bool stop_part_way(void *context, double fraction)
@@ -139,14 +142,14 @@ static bool check_bands(void)
     view.divisible = true;
     view.world_to_clip = (trc_matrix){
         {{0.6, 0, 0, -0.9}, {0, 0.6, 0, -0.9}, {0, 0, -1.0 / LENGTH, 0.5}, {0, 0, 0, 1}}};
-    both both = open_both(&rod);
+    backends both = open_both(&rod);
     double reached = 0;
     trc_image image = {pixels[0], PICTURE, PICTURE, false};
     trc_shearwarp_view stopped = view;
     stopped.progress = (trc_progress){stop_part_way, &reached};
-    stopped.compositor = trc_gpu_volume_compositor(both.copy, true);
+    stopped.compositor = trc_gpu_volume_compositor(both.gpu, true);
     bool aborted = trc_shearwarp_render(both.renderer, &stopped, &image, NULL) == TRC_ABORTED &&
-                   reached > 0 && reached < 1 && !trc_gpu_volume_failure(both.copy);
+                   reached > 0 && reached < 1 && !trc_gpu_volume_failure(both.gpu);
     for (int on_gpu = 0; on_gpu < 2; on_gpu++) {
         image.rgba = pixels[on_gpu];
         draw(&both, view, on_gpu, &image);
@@ -156,7 +159,8 @@ static bool check_bands(void)
     return report("bands join, and can be aborted", aborted && same && pixels[1][4 * 205000 + 3]);
 }
 
-/* Only a pretended GPU can be told to be small. */
+/* Checks the fallback when GPU memory runs out. Only the simulated GPU can be told to be small, so
+ * on a real one this checks nothing. */
 static bool check_lack_of_room(void)
 {
     static uint8_t expected[FIXTURE_BYTES];
@@ -164,15 +168,15 @@ static bool check_lack_of_room(void)
     setenv("PRETEND_GPU_BYTES", "20000", 1);
     bool small = trc_gpu_allocate(20001, &memory, NULL) != TRC_OK;
     shearwarp_fixture *s = random_volume_scene(7);
-    both both = open_both(&s->volume);
+    backends both = open_both(&s->volume);
     draw(&both, s->work.view, false, &s->image);
     memcpy(expected, s->pixels, sizeof expected);
-    s->work.view.compositor = trc_gpu_volume_compositor(both.copy, true);
+    s->work.view.compositor = trc_gpu_volume_compositor(both.gpu, true);
     draw(&both, s->work.view, false, &s->image);
-    bool fell_back = trc_gpu_volume_failure(both.copy) &&
-                     strstr(trc_gpu_volume_failure(both.copy)->message, "memory") &&
+    bool fell_back = trc_gpu_volume_failure(both.gpu) &&
+                     strstr(trc_gpu_volume_failure(both.gpu)->message, "memory") &&
                      !largest_difference(expected, s->pixels);
-    s->work.view.compositor = trc_gpu_volume_compositor(both.copy, false);
+    s->work.view.compositor = trc_gpu_volume_compositor(both.gpu, false);
     bool refused =
         trc_shearwarp_render(both.renderer, &s->work.view, &s->image, NULL) == TRC_NO_MEMORY;
     close_both(&both);
@@ -184,7 +188,8 @@ static bool check_lack_of_room(void)
     return !small || (fell_back && refused);
 }
 
-/* Skin, a rippled skull and a noisy brain, which fill the volume as a head does a CT. */
+/* Makes a phantom of skin, a rippled skull and a noisy brain, which fills the volume as a head
+ * fills a CT. */
 static int16_t *make_head(int side)
 {
     int16_t *voxels = malloc(sizeof *voxels * side * side * side);
@@ -212,7 +217,7 @@ static void time_head(void)
                  0, 0};
     volume_centre(&head.volume, 0.48, 0.48, 0.48);
     trc_image image = {malloc((size_t)4 * PICTURE * PICTURE), PICTURE, PICTURE, false};
-    both both = open_both(&head.volume);
+    backends both = open_both(&head.volume);
     for (int run = 0; run < 2 * MAP_KINDS; run++) {
         workload work;
         double times[VIEWS];

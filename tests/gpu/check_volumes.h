@@ -3,7 +3,8 @@
 
 #include <stdbool.h>
 
-/* Whether shear-warp draws the same on the GPU as on the CPU. */
+/* Returns whether shear-warp draws the same on the GPU as on the CPU. If `timed`, it also prints
+ * the time that each takes on a large phantom. */
 bool check_volumes(bool timed);
 
 #endif

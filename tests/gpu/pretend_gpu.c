@@ -1,5 +1,5 @@
-/* Plays a GPU on the host. PRETEND_GPU_BYTES limits the size of an array, and
- * PRETEND_GPU_GARBLES spoils large copies, as a faulty GPU would. */
+/* Simulates a GPU's memory on the host. The environment variable PRETEND_GPU_BYTES limits the size
+ * of an allocation, and PRETEND_GPU_GARBLES corrupts large copies, as a faulty GPU would. */
 #include "cuda/gpu.h"
 
 #include <stdio.h>

@@ -21,14 +21,15 @@ static double interpolate(const trc_volume *volume, const double index[3], bool 
     int corners[3][2];
     double weights[3][2], sum = 0;
     for (int axis = 0; axis < 3; axis++) {
-        double place = clamp(index[axis], 0, volume->size[axis] - 1);
-        int low = (int)(place + (nearest ? 0.5 : 0));
+        double position = clamp(index[axis], 0, volume->size[axis] - 1);
+        int low = (int)(position + (nearest ? 0.5 : 0));
         corners[axis][0] = low;
         corners[axis][1] = low + (!nearest && low + 1 < volume->size[axis]);
-        weights[axis][1] = nearest ? 0 : place - low;
+        weights[axis][1] = nearest ? 0 : position - low;
         weights[axis][0] = 1 - weights[axis][1];
     }
-    /* NaN takes no part, and fills the space that is nearest to it. */
+    /* A NaN voxel is left out of the mean, unless it is the nearest voxel, which makes the result
+     * NaN. */
     double total = 0;
     for (int corner = 0; corner < 8; corner++) {
         int i = corner & 1, j = corner >> 1 & 1, k = corner >> 2;
@@ -81,14 +82,14 @@ static void shade(const trc_shearwarp_view *view, const double point[3], const d
     for (int number = 0; number < view->light_count; number++) {
         const trc_light *light = &view->lights[number];
         double to_light[3], mirrored[3],
-            share = reference_share(light, point, to_light, &(double){0});
+            strength = reference_share(light, point, to_light, &(double){0});
         double incidence = trc_dot(normal, to_light);
         for (int i = 0; i < 3; i++)
             mirrored[i] = 2 * incidence * normal[i] - to_light[i];
         double highlight = pow(fmax(trc_dot(mirrored, to_eye), 0), material->shininess);
         for (int i = 0; i < 3; i++)
-            lit[i] += share * light->ambient[i] * material->ambient[i] * color[i] +
-                      share * light->intensity * light->color[i] *
+            lit[i] += strength * light->ambient[i] * material->ambient[i] * color[i] +
+                      strength * light->intensity * light->color[i] *
                           (material->diffuse[i] * fabs(incidence) * color[i] +
                            material->specular[i] * highlight);
     }
@@ -111,6 +112,8 @@ static void unproject(const trc_matrix *inverse, const double clip[3], double po
         point[axis] /= trc_dot(inverse->m[3], clip) + inverse->m[3][3];
 }
 
+/* Narrows `interval`, in fractions of the way from `from` to `to`, to the part between `low` and
+ * `high`. */
 static void narrow(double interval[2], double from, double to, double low, double high)
 {
     double first = (low - from) / (to - from), second = (high - from) / (to - from);
@@ -118,6 +121,7 @@ static void narrow(double interval[2], double from, double to, double low, doubl
     interval[1] = fmin(interval[1], fmax(first, second));
 }
 
+/* Returns the clipped ray through (x, y) in clip coordinates, which ends at `depth`. */
 static ray aim(const trc_volume *volume, const trc_shearwarp_view *view, double x, double y,
                double depth)
 {
@@ -147,11 +151,11 @@ static ray aim(const trc_volume *volume, const trc_shearwarp_view *view, double 
         return ray;
     trc_normalize(ray.to_eye);
     ray.steps = (int)ceil(4 * sqrt(trc_dot(across, across)) * (interval[1] - interval[0]));
-    double share = (interval[1] - interval[0]) / ray.steps;
-    ray.step_length = share * sqrt(trc_dot(unplaced_across, unplaced_across));
+    double fraction = (interval[1] - interval[0]) / ray.steps;
+    ray.step_length = fraction * sqrt(trc_dot(unplaced_across, unplaced_across));
     for (int axis = 0; axis < 3; axis++) {
-        ray.step[axis] = across[axis] * share;
-        ray.start[axis] = index[0][axis] + across[axis] * (interval[0] + share / 2);
+        ray.step[axis] = across[axis] * fraction;
+        ray.start[axis] = index[0][axis] + across[axis] * (interval[0] + fraction / 2);
     }
     return ray;
 }
@@ -224,7 +228,8 @@ agreement compare_with_ray_caster(const trc_volume *volume, const trc_shearwarp_
     double squares[4] = {0}, covered = 0, pixels = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : squares[:4], covered, pixels)
     for (int y = 0; y < image->height; y += stride)
-        /* Staggered, or an upright edge would count either `stride` times or not at all. */
+        /* The rows are staggered. Otherwise a vertical edge would count either `stride` times or
+         * not at all. */
         for (int x = y / stride * 2 % stride; x < image->width; x += stride) {
             double expected[4];
             cast_ray(volume, view, image, x, y, expected);

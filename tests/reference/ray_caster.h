@@ -5,18 +5,18 @@
 
 #include "shearwarp/shearwarp.h"
 
-/* Premultiplied RGBA over the view's background. `volume` holds one component of int16_t or
- * float, and the rows of the maps are in order. */
+/* Computes pixel (x, y) as premultiplied RGBA over the view's background. `volume` must hold one
+ * component of int16_t or float, and the transfer functions' rows must be in order. */
 void cast_ray(const trc_volume *volume, const trc_shearwarp_view *view, const trc_image *image,
               int x, int y, double rgba[4]);
 
 typedef struct agreement {
     double psnr; /* in dB, of the colours, over the pixels that either picture covers */
     double alpha_psnr;
-    double covered; /* the share of such pixels */
+    double covered; /* the fraction of all pixels that either picture covers */
 } agreement;
 
-/* Compares every `stride`th pixel of every `stride`th row. */
+/* Compares `image` with the ray caster at every `stride`th pixel of every `stride`th row. */
 agreement compare_with_ray_caster(const trc_volume *volume, const trc_shearwarp_view *view,
                                   const trc_image *image, int stride);
 

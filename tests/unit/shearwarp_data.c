@@ -12,7 +12,7 @@ static shearwarp_fixture *open_lumps(void)
     return s;
 }
 
-static void move_maps(workload *work, double scale, double offset)
+static void rescale_transfer_functions(workload *work, double scale, double offset)
 {
     for (int row = 0; row < 6; row++)
         work->opacity[row][0] = work->opacity[row][0] * scale + offset;
@@ -25,7 +25,7 @@ TEST(every_scalar_type_gives_the_same_bytes)
     shearwarp_fixture *s = open_lumps();
     for (int i = 0; i < COUNT; i++)
         s->voxels[i] = fminf(roundf((s->voxels[i] + 1000) / 25), 127);
-    move_maps(&s->work, 1 / 25.0, 40);
+    rescale_transfer_functions(&s->work, 1 / 25.0, 40);
     const uint8_t *expected = draw_and_keep(s);
 #define CHECK(tag, scalar)                                                                         \
     {                                                                                              \
@@ -58,7 +58,7 @@ TEST(the_scale_and_offset_of_the_values_do_not_matter)
         shearwarp_fixture *s = open_lumps();
         for (int i = 0; i < COUNT; i++)
             converted[i] = s->voxels[i] * encodings[trial][0] + encodings[trial][1];
-        move_maps(&s->work, encodings[trial][0], encodings[trial][1]);
+        rescale_transfer_functions(&s->work, encodings[trial][0], encodings[trial][1]);
         s->volume.voxels = converted;
         s->volume.type = TRC_FLOAT64;
         draw(s);
@@ -73,7 +73,7 @@ TEST(a_narrow_window_survives_a_wide_range)
         shearwarp_fixture *s = open_lumps();
         for (int i = 0; i < COUNT; i++)
             s->voxels[i] = roundf(s->voxels[i] / 40);
-        move_maps(&s->work, 1 / 40.0, 0);
+        rescale_transfer_functions(&s->work, 1 / 40.0, 0);
         s->work.view.cropping = true;
         memcpy(s->work.view.crop, (double[]){-9, 99, -99, 99, -99, 99}, sizeof s->work.view.crop);
         s->voxels[0] = outliers[trial];
@@ -225,7 +225,7 @@ TEST(a_refreshed_renderer_equals_a_new_one)
     }
 }
 
-TEST(the_rows_of_a_map_may_come_in_any_order)
+TEST(the_rows_of_a_transfer_function_may_come_in_any_order)
 {
     shearwarp_fixture *s = open_lumps();
     const uint8_t *expected = draw_and_keep(s);
@@ -248,7 +248,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(any_number_of_threads_gives_the_same_bytes),
         cmocka_unit_test(a_renderer_keeps_nothing_stale),
         cmocka_unit_test(a_refreshed_renderer_equals_a_new_one),
-        cmocka_unit_test(the_rows_of_a_map_may_come_in_any_order),
+        cmocka_unit_test(the_rows_of_a_transfer_function_may_come_in_any_order),
     };
     return use_simd_level(argc, argv) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
 }

@@ -1,4 +1,4 @@
-/* What is refused, and how. */
+/* Checks that shear-warp refuses bad input with a message that names the cause, and recovers. */
 #include "unit/unit.h"
 
 #define assert_refused(edit, status, words)                                                        \
@@ -37,7 +37,7 @@ static bool stop_at_once(__attribute__((unused)) void *context, double fraction)
     return false;
 }
 
-TEST(a_renderer_recovers_from_an_abort_and_from_a_bad_map)
+TEST(a_renderer_recovers_from_an_abort_and_from_a_bad_transfer_function)
 {
     shearwarp_fixture *s = shearwarp_fixture_open(30, 30, 30);
     shearwarp_fixture_fill_with_lumps(s, 1, true);
@@ -61,7 +61,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_volumes_are_refused_with_the_cause),
         cmocka_unit_test(bad_views_are_refused_with_the_cause),
-        cmocka_unit_test(a_renderer_recovers_from_an_abort_and_from_a_bad_map),
+        cmocka_unit_test(a_renderer_recovers_from_an_abort_and_from_a_bad_transfer_function),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

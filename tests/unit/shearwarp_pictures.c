@@ -7,8 +7,8 @@ static void fill(shearwarp_fixture *s, float value)
         s->voxels[i] = value;
 }
 
-static void use_maps(shearwarp_fixture *s, const double *opacity, int opacities,
-                     const double *color, int colors)
+static void use_transfer_functions(shearwarp_fixture *s, const double *opacity, int opacities,
+                                   const double *color, int colors)
 {
     s->work.view.opacity = (trc_map){opacity, opacities};
     s->work.view.color = (trc_map){color, colors};
@@ -17,7 +17,7 @@ static void use_maps(shearwarp_fixture *s, const double *opacity, int opacities,
 
 static const double white[] = {0, 1, 1, 1};
 
-/* A ball of radius `radius` in world units, as the values above zero. */
+/* Fills the volume so that the values above zero form a ball of `radius`, in world units. */
 static void fill_with_ball(shearwarp_fixture *s, double radius)
 {
     const int *size = s->volume.size;
@@ -35,7 +35,7 @@ TEST(fog_absorbs_by_its_thickness_from_every_side)
     const double opacity[] = {0, 0.05};
     shearwarp_fixture *s = shearwarp_fixture_open(41, 41, 11);
     volume_centre(&s->volume, 1, 1, 4);
-    use_maps(s, opacity, 1, white, 1);
+    use_transfer_functions(s, opacity, 1, white, 1);
     s->work.view.opacity_unit_distance = 2;
     for (int degrees = 0; degrees < 360; degrees += 5) {
         double x = cos(degrees * M_PI / 180), z = sin(degrees * M_PI / 180);
@@ -53,7 +53,7 @@ TEST(one_voxel_is_one_voxel_thick)
     const double opacity[] = {0, 0.6};
     for (int side = 1; side <= 9; side += 8) {
         shearwarp_fixture *s = shearwarp_fixture_open(side, side, 1);
-        use_maps(s, opacity, 1, white, 1);
+        use_transfer_functions(s, opacity, 1, white, 1);
         shearwarp_fixture_look_from(s, 0, 0, 1, true);
         draw(s);
         assert_near(shearwarp_fixture_middle_pixel(s)[3], 255 * 0.6, 1.5);
@@ -66,11 +66,12 @@ TEST(a_peak_narrower_than_a_step_leaves_no_rings)
     shearwarp_fixture *s = shearwarp_fixture_open(48, 48, 12);
     volume_centre(&s->volume, 1, 1, 4);
     fill_with_ball(s, 19);
-    use_maps(s, opacity, 3, white, 1);
+    use_transfer_functions(s, opacity, 3, white, 1);
     s->work.view.opacity_unit_distance = 0.2;
     shearwarp_fixture_look_from(s, 1, 1, 0.7, true);
     draw(s);
-    /* Twice through a shell whose extinction integrates to 0.1 * (e - 2) / (e - 1). */
+    /* The ray passes twice through a shell whose extinction integrates to 0.1 * (e - 2) / (e -
+     * 1). */
     double expected = 255 * (1 - exp(-2 * 0.1 * (M_E - 2) / (M_E - 1) / 0.2));
     for (int x = -6; x <= 6; x++)
         assert_near(shearwarp_fixture_middle_pixel(s)[4 * x + 3], expected, 7);
@@ -98,7 +99,7 @@ TEST(an_edge_stays_sharp_when_zoomed_in)
     const double opacity[] = {0, 0, 0, 1};
     shearwarp_fixture *s = shearwarp_fixture_open(24, 24, 24);
     fill_with_ball(s, 8);
-    use_maps(s, opacity, 2, white, 1);
+    use_transfer_functions(s, opacity, 2, white, 1);
     s->work.view.opacity_unit_distance = 0.01;
     trc_camera camera = {{8, -50, 20}, {8, 0, 0}, {0, 0, 1}, 30, true, 1};
     workload_aim(&s->work, &s->volume, &camera, 1);
@@ -122,7 +123,7 @@ TEST(nearest_sampling_shows_no_label_between_two_others)
         uint64_t seed = 1;
         for (int i = 0; i < 20 * 20 * 20; i++)
             s->voxels[i] = (float[]){0, 1000, 1002}[random_below(&seed, 3)];
-        use_maps(s, opacity, 2, color, 3);
+        use_transfer_functions(s, opacity, 2, color, 3);
         s->work.view.nearest = true;
         s->work.view.quality = quality;
         draw_and_keep(s);
@@ -160,7 +161,7 @@ TEST(a_surface_inside_fog_has_no_rim)
         shearwarp_fixture *s = shearwarp_fixture_open(30, 30, 30);
         for (int i = 0; i < 30 * 30 * 30; i++)
             s->voxels[i] = (float)(i / 30 % 30);
-        use_maps(s, opacity, 1, color, 2);
+        use_transfer_functions(s, opacity, 1, color, 2);
         s->work.view.quality = trial % 2;
         s->work.view.blend = trial / 2;
         shearwarp_fixture_look_from(s, 0.2, -1, 0.1, true);
@@ -186,7 +187,7 @@ TEST(a_voxel_among_missing_data_keeps_its_size)
         shearwarp_fixture *s = shearwarp_fixture_open(5, 5, 5);
         fill(s, NAN);
         s->voxels[62] = 1;
-        use_maps(s, opacity, 1, white, 1);
+        use_transfer_functions(s, opacity, 1, white, 1);
         s->work.view.quality = trial % 2;
         s->work.view.nearest = trial / 2;
         shearwarp_fixture_look_from(s, 0, 0, 1, true);
@@ -202,7 +203,7 @@ TEST(straight_alpha_keeps_the_colour_and_a_background_shows_through)
 {
     const double opacity[] = {0, 0.5}, orange[] = {0, 1, 0.5, 0};
     shearwarp_fixture *s = shearwarp_fixture_open(9, 9, 2);
-    use_maps(s, opacity, 1, orange, 1);
+    use_transfer_functions(s, opacity, 1, orange, 1);
     shearwarp_fixture_look_from(s, 0, 0, 1, true);
     s->image.straight_alpha = true;
     draw(s);

@@ -30,7 +30,7 @@ static double wild_number(uint64_t *seed)
                            : copysign(pow(10, uniform(seed, -12, 12)), uniform(seed, -1, 1));
 }
 
-/* The sanitizers are what checks this one. */
+/* This test mainly gives the sanitizers a chance to find overflows and stray accesses. */
 TEST(absurd_settings_give_a_picture_or_a_message)
 {
     int drawn = 0;

@@ -1,59 +1,59 @@
-/* Any number of ranks against one. */
+/* Checks that any number of ranks draws the same picture as one rank. */
 #include "fixtures/random_volumes.h"
 #include "fixtures/raytrace.h"
 #include "fixtures/threaded_ranks.h"
 #include "shearwarp/distribute/compression.h"
 #include "unit/unit.h"
 
-typedef struct occasion {
+typedef struct ranks_fixture {
     shearwarp_fixture *fixture;
     dealing dealing;
-    int spoiler; /* the rank that has a bad view, or -1 */
+    int failing_rank; /* the rank that has a bad view, or -1 */
     trc_shearwarp_traffic traffic;
     trc_sharing sharing;
     int order[MOST_RANKS];
     uint8_t pictures[MOST_RANKS][FIXTURE_BYTES];
-} occasion;
+} ranks_fixture;
 
 static trc_status draw_together(trc_ranks *ranks, void *context, trc_error *error)
 {
-    occasion *o = context;
-    trc_volume piece = deal_volume(&o->fixture->volume, ranks, o->dealing);
+    ranks_fixture *test = context;
+    trc_volume local_volume = deal_volume(&test->fixture->volume, ranks, test->dealing);
     trc_shearwarp *renderer = NULL;
-    trc_status status = trc_shearwarp_create(&piece, &renderer, error);
-    free((void *)piece.voxels);
-    trc_shearwarp_view view = o->fixture->work.view;
-    trc_image image = o->fixture->image;
+    trc_status status = trc_shearwarp_create(&local_volume, &renderer, error);
+    free((void *)local_volume.voxels);
+    trc_shearwarp_view view = test->fixture->work.view;
+    trc_image image = test->fixture->image;
     image.rgba = ranks->rank ? NULL : image.rgba;
-    if (ranks->rank == o->spoiler)
+    if (ranks->rank == test->failing_rank)
         view.material.shininess = -1;
     if (status == TRC_OK)
         status = trc_shearwarp_render(renderer, &view, &image, error);
     if (status == TRC_OK && ranks->rank == 0)
-        o->traffic = trc_shearwarp_last_traffic(renderer);
+        test->traffic = trc_shearwarp_last_traffic(renderer);
     trc_shearwarp_destroy(renderer);
     return status;
 }
 
-static occasion *open_occasion(shearwarp_fixture *fixture)
+static ranks_fixture *open_ranks_fixture(shearwarp_fixture *fixture)
 {
-    static occasion only;
-    only = (occasion){.fixture = fixture, .spoiler = -1};
+    static ranks_fixture only;
+    only = (ranks_fixture){.fixture = fixture, .failing_rank = -1};
     return &only;
 }
 
-static void run(occasion *o, int count, rank_job *job)
+static void run(ranks_fixture *test, int count, rank_job *job)
 {
-    if (run_on_ranks(count, job, o, &o->fixture->error) != TRC_OK)
-        fail_msg("%s", o->fixture->error.message);
+    if (run_on_ranks(count, job, test, &test->fixture->error) != TRC_OK)
+        fail_msg("%s", test->fixture->error.message);
 }
 
 TEST(random_scenes_are_the_same_on_any_number_of_ranks)
 {
     static uint8_t expected[FIXTURE_BYTES];
-    static const uint64_t with_the_eye_at_a_border[] = {577, 1275, 1468};
+    static const uint64_t with_the_eye_at_a_partition_plane[] = {577, 1275, 1468};
     for (uint64_t trial = 0; trial < 83; trial++) {
-        uint64_t scene = trial < 80 ? trial + 1 : with_the_eye_at_a_border[trial - 80];
+        uint64_t scene = trial < 80 ? trial + 1 : with_the_eye_at_a_partition_plane[trial - 80];
         shearwarp_fixture *s = random_volume_scene(scene * 0x9e3779b97f4a7c15U);
         s->work.view.depth = NULL;
         s->work.view.divisible = s->image.straight_alpha = true;
@@ -66,36 +66,36 @@ TEST(random_scenes_are_the_same_on_any_number_of_ranks)
         draw(s);
         memcpy(expected, s->pixels, sizeof expected);
         memset(s->pixels, 1, (size_t)4 * s->image.width * s->image.height);
-        occasion *o = open_occasion(s);
-        o->dealing = scene % DEALINGS;
-        run(o, 1 + (int)(scene * 5 % 13), draw_together);
+        ranks_fixture *test = open_ranks_fixture(s);
+        test->dealing = scene % DEALINGS;
+        run(test, 1 + (int)(scene * 5 % 13), draw_together);
         if (largest_difference(expected, s->pixels) > 3)
             fail_msg("scene %d is %d off", (int)scene, largest_difference(expected, s->pixels));
     }
 }
 
-static occasion *open_lumps(void)
+static ranks_fixture *open_lumps(void)
 {
     shearwarp_fixture *s = shearwarp_fixture_open(48, 48, 48);
     shearwarp_fixture_fill_with_lumps(s, 5, true);
-    return open_occasion(s);
+    return open_ranks_fixture(s);
 }
 
 TEST(compression_changes_the_bytes_sent_and_nothing_else)
 {
     static uint8_t plain[FIXTURE_BYTES];
-    occasion *o = open_lumps();
-    o->fixture->work.view.compress = false;
-    run(o, 3, draw_together);
-    trc_shearwarp_traffic cropped = o->traffic;
-    memcpy(plain, o->fixture->pixels, sizeof plain);
-    o->fixture->work.view.compress = true;
-    run(o, 3, draw_together);
-    assert_int_equal(largest_difference(plain, o->fixture->pixels), 0);
+    ranks_fixture *test = open_lumps();
+    test->fixture->work.view.compress = false;
+    run(test, 3, draw_together);
+    trc_shearwarp_traffic cropped = test->traffic;
+    memcpy(plain, test->fixture->pixels, sizeof plain);
+    test->fixture->work.view.compress = true;
+    run(test, 3, draw_together);
+    assert_int_equal(largest_difference(plain, test->fixture->pixels), 0);
     assert_near(cropped.sent / cropped.raw, 0.25, 0.2);
-    assert_true(o->traffic.raw == cropped.raw);
-    assert_true(trc_can_compress() ? o->traffic.sent < cropped.sent
-                                   : o->traffic.sent == cropped.sent);
+    assert_true(test->traffic.raw == cropped.raw);
+    assert_true(trc_can_compress() ? test->traffic.sent < cropped.sent
+                                   : test->traffic.sent == cropped.sent);
 }
 
 TEST(damaged_bytes_never_expand_past_their_room)
@@ -118,41 +118,44 @@ TEST(damaged_bytes_never_expand_past_their_room)
 
 TEST(a_failure_on_one_rank_reaches_all)
 {
-    occasion *o = open_lumps();
-    for (o->spoiler = 0; o->spoiler < 5; o->spoiler++) {
-        assert_int_equal(run_on_ranks(5, draw_together, o, &o->fixture->error), TRC_INVALID);
-        assert_non_null(strstr(o->fixture->error.message, "hininess"));
-        assert_true((strstr(o->fixture->error.message, "On rank") != NULL) == (o->spoiler > 0));
+    ranks_fixture *test = open_lumps();
+    for (test->failing_rank = 0; test->failing_rank < 5; test->failing_rank++) {
+        assert_int_equal(run_on_ranks(5, draw_together, test, &test->fixture->error), TRC_INVALID);
+        assert_non_null(strstr(test->fixture->error.message, "hininess"));
+        assert_true((strstr(test->fixture->error.message, "On rank") != NULL) ==
+                    (test->failing_rank > 0));
     }
 }
 
 static trc_status draw_apart(trc_ranks *ranks, void *context, trc_error *error)
 {
-    occasion *o = context;
-    trc_volume piece = deal_volume(&o->fixture->volume, ranks, SLABS_ALONG_X);
+    ranks_fixture *test = context;
+    trc_volume local_volume = deal_volume(&test->fixture->volume, ranks, SLABS_ALONG_X);
     trc_shearwarp *renderer = NULL;
-    trc_status status = trc_shearwarp_create_shared(&piece, &o->sharing, &renderer, error);
-    free((void *)piece.voxels);
-    trc_image image = o->fixture->image;
-    image.rgba = o->pictures[ranks->rank];
+    trc_status status =
+        trc_shearwarp_create_shared(&local_volume, &test->sharing, &renderer, error);
+    free((void *)local_volume.voxels);
+    trc_image image = test->fixture->image;
+    image.rgba = test->pictures[ranks->rank];
     if (status == TRC_OK)
-        status = trc_shearwarp_classify(renderer, &o->fixture->work.view, error);
+        status = trc_shearwarp_classify(renderer, &test->fixture->work.view, error);
     if (status == TRC_OK)
-        status =
-            trc_shearwarp_render_share(renderer, &o->fixture->work.view, o->order, &image, error);
+        status = trc_shearwarp_render_share(renderer, &test->fixture->work.view, test->order,
+                                            &image, error);
     trc_shearwarp_destroy(renderer);
     return status;
 }
 
-/* The nearer half comes first, at every level. */
-static void sort_ranks(occasion *o)
+/* Orders the ranks from front to back, by visiting the nearer half first at each node of the k-d
+ * tree. */
+static void sort_ranks(ranks_fixture *test)
 {
-    const trc_camera *camera = &o->fixture->work.camera;
-    trc_share waiting[MOST_RANKS] = {o->sharing.whole}, halves[2];
+    const trc_camera *camera = &test->fixture->work.camera;
+    trc_share waiting[MOST_RANKS] = {test->sharing.whole}, halves[2];
     for (int count = 1, sorted = 0; count > 0;) {
         trc_share share = waiting[--count];
         if (share.count == 1) {
-            o->order[sorted++] = share.first;
+            test->order[sorted++] = share.first;
             continue;
         }
         int axis = trc_halve(&share, halves);
@@ -163,35 +166,36 @@ static void sort_ranks(occasion *o)
     }
 }
 
-static void blend_pictures(const occasion *o, uint8_t *blended)
+static void blend_pictures(const ranks_fixture *test, uint8_t *blended)
 {
     for (int byte = 0; byte < FIXTURE_BYTES; byte++) {
-        double sum = 0, transparency = 1;
-        for (int i = 0; i < o->sharing.whole.count; i++) {
-            sum += transparency * o->pictures[o->order[i]][byte];
-            transparency *= 1 - o->pictures[o->order[i]][byte | 3] / 255.0;
+        double sum = 0, transmittance = 1;
+        for (int i = 0; i < test->sharing.whole.count; i++) {
+            sum += transmittance * test->pictures[test->order[i]][byte];
+            transmittance *= 1 - test->pictures[test->order[i]][byte | 3] / 255.0;
         }
         blended[byte] = (uint8_t)fmin(sum + 0.5, 255);
     }
 }
 
-/* Between opaque rays of two ranks, a seam would let through up to a quarter of the background. */
+/* Where opaque rays of two ranks meet, a seam would let through up to a quarter of the
+ * background. */
 TEST(shares_that_are_warped_apart_blend_without_a_seam)
 {
     static uint8_t blended[FIXTURE_BYTES];
     const double directions[][3] = {{1, 0, 0}, {0, -1, 0.02}, {0.5, -0.8, 0.3}, {0.1, 0.2, -1}};
     for (int trial = 0; trial < 16; trial++) {
-        occasion *o = open_lumps();
-        shearwarp_fixture *s = o->fixture;
+        ranks_fixture *test = open_lumps();
+        shearwarp_fixture *s = test->fixture;
         s->work.opacity[3][1] = trial & 8 ? 0.9 : s->work.opacity[3][1];
         s->work.view.placement.m[2][0] = trial % 3 ? 0 : 0.4;
         const double *from = directions[trial % 4];
         shearwarp_fixture_look_from(s, from[0], from[1], from[2], trial & 4);
-        o->sharing = trc_sharing_make(&s->volume, &s->work.view.placement, 2 + trial % 5 * 3);
+        test->sharing = trc_sharing_make(&s->volume, &s->work.view.placement, 2 + trial % 5 * 3);
         s->work.view.divisible = true;
-        sort_ranks(o);
-        run(o, o->sharing.whole.count, draw_apart);
-        blend_pictures(o, blended);
+        sort_ranks(test);
+        run(test, test->sharing.whole.count, draw_apart);
+        blend_pictures(test, blended);
         draw(s);
         assert_at_least(picture_psnr(blended, s->pixels, FIXTURE_BYTES / 4), 50);
         assert_near(largest_difference(blended, s->pixels), 0, 10);

@@ -4,7 +4,7 @@
 
 enum { SIDE = 512 };
 
-static scan subject;
+static scan tested_scan;
 static int cameras;
 
 static void check_quality(trc_quality quality, double least)
@@ -12,26 +12,26 @@ static void check_quality(trc_quality quality, double least)
     static uint8_t pixels[4 * SIDE * SIDE];
     trc_image image = {pixels, SIDE, SIDE, false};
     trc_shearwarp *renderer = NULL;
-    assert_int_equal(trc_shearwarp_create(&subject.volume, &renderer, NULL), TRC_OK);
+    assert_int_equal(trc_shearwarp_create(&tested_scan.volume, &renderer, NULL), TRC_OK);
     double worst[MAP_KINDS];
     for (map_kind kind = 0; kind < MAP_KINDS; kind++) {
         workload work;
-        workload_init(&work, &subject, kind, false, quality);
+        workload_init(&work, &tested_scan, kind, false, quality);
         uint64_t seed = 2027;
         worst[kind] = INFINITY;
         for (int i = 0; i < cameras; i++) {
             double direction[3];
             random_direction(&seed, direction);
-            trc_camera camera = camera_towards(&subject.volume, direction, i % 2);
+            trc_camera camera = camera_towards(&tested_scan.volume, direction, i % 2);
             if (i / 2 % 2)
                 random_direction(&seed, camera.view_up);
-            workload_aim(&work, &subject.volume, &camera, 1);
+            workload_aim(&work, &tested_scan.volume, &camera, 1);
             assert_int_equal(trc_shearwarp_render(renderer, &work.view, &image, NULL), TRC_OK);
-            agreement found = compare_with_ray_caster(&subject.volume, &work.view, &image, 5);
+            agreement found = compare_with_ray_caster(&tested_scan.volume, &work.view, &image, 5);
             assert_at_least(found.covered, 0.005);
             worst[kind] = fmin(worst[kind], found.psnr);
         }
-        print_message("%s, %s: at worst %.1f dB\n", subject.name, map_names[kind], worst[kind]);
+        print_message("%s, %s: at worst %.1f dB\n", tested_scan.name, map_names[kind], worst[kind]);
     }
     trc_shearwarp_destroy(renderer);
     assert_at_least(fmin(worst[MAP_BONE], worst[MAP_TISSUE]), least);
@@ -50,7 +50,7 @@ TEST(interactive_reaches_24_decibels)
 int main(int argc, char **argv)
 {
     int number = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 0;
-    if (!scan_open(number, &subject))
+    if (!scan_open(number, &tested_scan))
         return EXIT_SKIPPED;
     /* The head CT, with its thin head rest, is by far the hardest. */
     cameras = argc > 2 ? (int)strtol(argv[2], NULL, 10) : number == 0 ? 60 : 8;
@@ -59,6 +59,6 @@ int main(int argc, char **argv)
         cmocka_unit_test(interactive_reaches_24_decibels),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    scan_close(&subject);
+    scan_close(&tested_scan);
     return failures;
 }

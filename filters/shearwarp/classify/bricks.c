@@ -10,7 +10,7 @@ typedef struct range {
     float lowest, highest;
 } range;
 
-/* Both ignore NaN in `value`. */
+/* lower() and higher() return `known` if `value` is NaN. */
 static float lower(float value, float known)
 {
     return value < known ? value : known;
@@ -34,6 +34,8 @@ static void widen_by_row(const trc_voxels *voxels, int y, int z, int width, floa
     }
 }
 
+/* Finds the ranges of one row of bricks: first for each x, which vectorises, and then for each
+ * brick. */
 static void measure_row(const trc_voxels *voxels, int brick_y, int brick_z, range *row)
 {
     float lowest[TRC_MAX_VOLUME_SIDE + 1], highest[TRC_MAX_VOLUME_SIDE + 1];
@@ -42,13 +44,13 @@ static void measure_row(const trc_voxels *voxels, int brick_y, int brick_z, rang
         lowest[x] = INFINITY;
         highest[x] = -INFINITY;
     }
-    int first_y = brick_y * TRC_BRICK, first_z = brick_z * TRC_BRICK;
-    for (int z = first_z; z <= first_z + TRC_BRICK && z <= voxels->size[2]; z++)
-        for (int y = first_y; y <= first_y + TRC_BRICK && y <= voxels->size[1]; y++)
+    int first_y = brick_y * TRC_MINMAX_BRICK, first_z = brick_z * TRC_MINMAX_BRICK;
+    for (int z = first_z; z <= first_z + TRC_MINMAX_BRICK && z <= voxels->size[2]; z++)
+        for (int y = first_y; y <= first_y + TRC_MINMAX_BRICK && y <= voxels->size[1]; y++)
             widen_by_row(voxels, y, z, width, lowest, highest);
-    for (int first = 0; first < width; first += TRC_BRICK) {
+    for (int first = 0; first < width; first += TRC_MINMAX_BRICK) {
         range found = {INFINITY, -INFINITY};
-        for (int x = first; x <= first + TRC_BRICK && x < width; x++)
+        for (int x = first; x <= first + TRC_MINMAX_BRICK && x < width; x++)
             found = (range){lower(lowest[x], found.lowest), higher(highest[x], found.highest)};
         *row++ = found;
     }
@@ -58,8 +60,8 @@ void trc_bricks_measure(const trc_bricks *bricks, const trc_voxels *voxels, trc_
 {
     trc_box all = trc_box_of_size(bricks->count), box = all;
     for (int axis = 1; axis < 3; axis++) {
-        box.low[axis] = (grid.low[axis] - 1) / TRC_BRICK;
-        box.high[axis] = grid.high[axis] / TRC_BRICK + 1;
+        box.low[axis] = (grid.low[axis] - 1) / TRC_MINMAX_BRICK;
+        box.high[axis] = grid.high[axis] / TRC_MINMAX_BRICK + 1;
     }
     box = trc_box_intersect(box, all);
 #pragma omp parallel for num_threads(trc_thread_count()) collapse(2)
@@ -74,7 +76,7 @@ trc_status trc_bricks_create(trc_bricks *bricks, const trc_voxels *voxels, trc_e
     const char *purpose = "the map of empty space";
     int *count = bricks->count;
     for (int axis = 0; axis < 3; axis++)
-        count[axis] = voxels->size[axis] / TRC_BRICK + 1;
+        count[axis] = voxels->size[axis] / TRC_MINMAX_BRICK + 1;
     for (int row_axis = 0; row_axis < 2; row_axis++) {
         trc_occupancy *occupancy = &bricks->occupancy[row_axis];
         occupancy->strides[!row_axis] = count[row_axis] / CHAR_BIT + (ptrdiff_t)sizeof(uint64_t);
@@ -88,7 +90,9 @@ trc_status trc_bricks_create(trc_bricks *bricks, const trc_voxels *voxels, trc_e
     return TRC_OK;
 }
 
-static void classify_layer(const trc_bricks *bricks, const trc_transfer *transfer, int z,
+/* Fills layer `z` of both bitmaps, and widens the box from `first` to `last` around its occupied
+ * bricks. */
+static void classify_layer(const trc_bricks *bricks, const trc_preintegration *table, int z,
                            int first[3], int last[3])
 {
     uint8_t *layers[2];
@@ -101,19 +105,19 @@ static void classify_layer(const trc_bricks *bricks, const trc_transfer *transfe
         (const range *)bricks->ranges.data + (size_t)z * bricks->count[1] * bricks->count[0];
     for (int y = 0; y < bricks->count[1]; y++)
         for (int x = 0; x < bricks->count[0]; x++, brick++) {
-            if (!trc_transfer_shows(transfer, brick->lowest, brick->highest))
+            if (!trc_preintegration_shows(table, brick->lowest, brick->highest))
                 continue;
             layers[0][y * bricks->occupancy[0].strides[1] + x / CHAR_BIT] |= 1U << x % CHAR_BIT;
             layers[1][x * bricks->occupancy[1].strides[0] + y / CHAR_BIT] |= 1U << y % CHAR_BIT;
-            int place[3] = {x, y, z};
+            int position[3] = {x, y, z};
             for (int axis = 0; axis < 3; axis++) {
-                first[axis] = place[axis] < first[axis] ? place[axis] : first[axis];
-                last[axis] = place[axis] > last[axis] ? place[axis] : last[axis];
+                first[axis] = position[axis] < first[axis] ? position[axis] : first[axis];
+                last[axis] = position[axis] > last[axis] ? position[axis] : last[axis];
             }
         }
 }
 
-trc_box trc_bricks_classify(const trc_bricks *bricks, const trc_transfer *transfer)
+trc_box trc_bricks_classify(const trc_bricks *bricks, const trc_preintegration *table)
 {
     int first[3] = {INT_MAX, INT_MAX, INT_MAX}, last[3] = {-1, -1, -1};
 #pragma omp parallel for num_threads(trc_thread_count()) schedule(dynamic) reduction(min           \
@@ -121,7 +125,7 @@ trc_box trc_bricks_classify(const trc_bricks *bricks, const trc_transfer *transf
     reduction(max                                                                                  \
               : last[:3])
     for (int z = 0; z < bricks->count[2]; z++)
-        classify_layer(bricks, transfer, z, first, last);
+        classify_layer(bricks, table, z, first, last);
     return (trc_box){{first[0], first[1], first[2]}, {last[0] + 1, last[1] + 1, last[2] + 1}};
 }
 

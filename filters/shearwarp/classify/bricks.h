@@ -1,32 +1,35 @@
-/* Finds the empty space in a volume. Brick b spans grid coordinates 4b to 4b + 4 along each axis.
- * Its range of values is found once, so new maps only cost a look at each brick. */
+/* A min-max grid for empty-space skipping. Brick b spans grid coordinates 4b to 4b + 4 along each
+ * axis, ends included. Each brick's range of values is found once, so a new transfer function costs
+ * only one table look-up for each brick. */
 #ifndef TRC_SHEARWARP_CLASSIFY_BRICKS_H
 #define TRC_SHEARWARP_CLASSIFY_BRICKS_H
 
 #include "shearwarp/classify/preintegration.h"
 
-enum { TRC_BRICK = 4 };
+enum { TRC_MINMAX_BRICK = 4 }; /* the side of a brick, in voxels */
 
-/* A bit for each brick that may be visible, in rows that run as those of a copy of the voxels. */
+/* An occupancy bitmap, with a bit for each brick that may be visible. There is one for each copy of
+ * the voxels, and its rows run along the same axis as that copy's. */
 typedef struct trc_occupancy {
-    trc_buffer bits;      /* eight bytes can be read from any place in a row */
+    trc_buffer bits;      /* padded so that eight bytes can be read anywhere in a row */
     ptrdiff_t strides[3]; /* in bytes; unused along the rows */
 } trc_occupancy;
 
 typedef struct trc_bricks {
     int count[3];
-    trc_buffer ranges; /* the least and greatest stored value of each, as floats */
+    trc_buffer ranges; /* each brick's least and greatest stored value, as floats */
     trc_occupancy occupancy[2];
 } trc_bricks;
 
-/* `bricks` starts zeroed, and has to be freed after a failure too. */
+/* Allocates the bricks and finds their ranges. `bricks` must start zeroed, and has to be freed even
+ * after a failure. */
 trc_status trc_bricks_create(trc_bricks *bricks, const trc_voxels *voxels, trc_error *error);
 
-/* Finds anew the ranges of the bricks that touch `grid`. */
+/* Updates the ranges of the bricks that touch the box `grid`. */
 void trc_bricks_measure(const trc_bricks *bricks, const trc_voxels *voxels, trc_box grid);
 
-/* Returns the box around the occupied bricks. */
-trc_box trc_bricks_classify(const trc_bricks *bricks, const trc_transfer *transfer);
+/* Fills the occupancy bitmaps, and returns the box around the occupied bricks, in bricks. */
+trc_box trc_bricks_classify(const trc_bricks *bricks, const trc_preintegration *table);
 
 void trc_bricks_free(trc_bricks *bricks);
 

@@ -2,40 +2,42 @@
 
 #include <math.h>
 
-enum { FEWEST_BINS = 256, MOST_BINS = 1 << 20 };
+enum { MIN_BINS = 256, MAX_BINS = 1 << 20 };
 
 typedef struct binning {
     double first, width; /* the value in the middle of bin 0, and the step to the next */
     int count;
 } binning;
 
-/* The widest bin across which `curve` changes by no more than 1/128: of the whole scale for
- * colours, and of its own level for opacities, since faint ones add up along a ray. */
-static double finest_detail(const trc_curve *curve, bool relative)
+/* Returns the widest bin across which `function` changes by at most 1/128. For colours that is
+ * 1/128 of the full scale. For opacities it is `relative` to their own level, because faint
+ * opacities add up along a ray. */
+static double finest_detail(const trc_transfer_function *function, bool relative)
 {
-    const trc_knot *knots = curve->knots.data;
+    const trc_transfer_point *points = function->points.data;
     double width = INFINITY;
-    for (int i = 1; i < curve->count; i++)
+    for (int i = 1; i < function->count; i++)
         for (int channel = 0; channel < 3; channel++) {
-            double from = knots[i - 1].amounts[channel], to = knots[i].amounts[channel];
+            double from = points[i - 1].amounts[channel], to = points[i].amounts[channel];
             double change = fabs(to - from) / (relative ? fmax(fmax(from, to), 0.02) : 1);
             if (change > 0)
-                width = fmin(width, (knots[i].value - knots[i - 1].value) / change / 128);
+                width = fmin(width, (points[i].value - points[i - 1].value) / change / 128);
         }
     return width;
 }
 
-static double end_value(const trc_curve *curve, bool last)
+static double end_value(const trc_transfer_function *function, bool last)
 {
-    return ((const trc_knot *)curve->knots.data)[last ? curve->count - 1 : 0].value;
+    return ((const trc_transfer_point *)function->points.data)[last ? function->count - 1 : 0]
+        .value;
 }
 
-/* As few bins as the maps allow, so that the table stays in cache. */
-static binning choose_bins(const trc_transfer *transfer, const trc_voxels *voxels)
+/* Chooses as few bins as the transfer functions allow, so that the table stays in the cache. */
+static binning choose_bins(const trc_preintegration *table, const trc_voxels *voxels)
 {
-    /* Outliers far beyond the maps must not use up the bins. */
-    double low = fmin(end_value(&transfer->opacity, false), end_value(&transfer->color, false));
-    double high = fmax(end_value(&transfer->opacity, true), end_value(&transfer->color, true));
+    /* Outliers far beyond the transfer functions' points must not use up the bins. */
+    double low = fmin(end_value(&table->opacity, false), end_value(&table->color, false));
+    double high = fmax(end_value(&table->opacity, true), end_value(&table->color, true));
     double margin = high > low ? 16 * (high - low) : INFINITY;
     trc_value_range range = voxels->range;
     low = fmin(fmax(low - margin, range.lowest), range.highest);
@@ -44,17 +46,16 @@ static binning choose_bins(const trc_transfer *transfer, const trc_voxels *voxel
     if (!(half_span > 1e-250))
         return (binning){low, voxels->scale, 1};
 
-    double width =
-        fmin(finest_detail(&transfer->opacity, true), finest_detail(&transfer->color, false));
-    width = fmin(width, half_span / (FEWEST_BINS / 2.0));
+    double width = fmin(finest_detail(&table->opacity, true), finest_detail(&table->color, false));
+    width = fmin(width, half_span / (MIN_BINS / 2.0));
     if (range.whole_numbers) {
-        /* A step in a map needs no bins much finer than the data. */
+        /* Even a step in a transfer function needs no bins much finer than the data. */
         width = fmax(width, fmin(0.25, half_span / 2048));
-        width = transfer->nearest ? fmin(width, 1) : width;
+        width = table->nearest ? fmin(width, 1) : width;
         low = floor(low);
     }
-    /* With a power of two, whole numbers are in the middle of their bins. */
-    width = exp2(ilogb(fmax(width, half_span / (MOST_BINS / 4.0))));
+    /* A width that is a power of two puts whole numbers in the middle of their bins. */
+    width = exp2(ilogb(fmax(width, half_span / (MAX_BINS / 4.0))));
     return (binning){low, width, (int)ceil(2 * (half_span / width)) + 2};
 }
 
@@ -63,55 +64,60 @@ static double bin_value(binning bins, int bin)
     return fma(bin, bins.width, bins.first);
 }
 
-static double bin_weight(const trc_transfer *transfer, double value, int *cursor)
+static double bin_weight(const trc_preintegration *table, double value, int *cursor)
 {
-    double opacity = trc_curve_evaluate(&transfer->opacity, value, cursor).amounts[0];
-    if (transfer->blend != TRC_BLEND_COMPOSITE || opacity == 0)
+    double opacity = trc_transfer_function_evaluate(&table->opacity, value, cursor).amounts[0];
+    if (table->blend != TRC_BLEND_COMPOSITE || opacity == 0)
         return opacity;
     return -log1p(-fmin(opacity, 1 - 1e-6));
 }
 
-static bool hides_lower_values(const trc_transfer *transfer)
+/* In a projection, a transparent value still matters if it can displace a visible one. A high value
+ * does that to lower ones in a maximum or an average. */
+static bool hides_lower_values(const trc_preintegration *table)
 {
-    return transfer->blend == TRC_BLEND_MAXIMUM || transfer->blend == TRC_BLEND_AVERAGE;
+    return table->blend == TRC_BLEND_MAXIMUM || table->blend == TRC_BLEND_AVERAGE;
 }
 
-static bool hides_higher_values(const trc_transfer *transfer)
+static bool hides_higher_values(const trc_preintegration *table)
 {
-    return transfer->blend == TRC_BLEND_MINIMUM || transfer->blend == TRC_BLEND_AVERAGE;
+    return table->blend == TRC_BLEND_MINIMUM || table->blend == TRC_BLEND_AVERAGE;
 }
 
-/* Around the bins that weigh more than `least`, and those whose values could hide them. */
-static trc_bin_interval find_heavy_bins(const trc_transfer *transfer, double least)
+/* Returns the interval around the bins that weigh more than `least`. For a projection, it includes
+ * the values that could displace those. */
+static trc_bin_interval find_heavy_bins(const trc_preintegration *table, double least)
 {
-    const trc_transfer_sums *sums = transfer->sums.data;
-    double limit = least / transfer->weight_unit;
-    int first = 0, end = transfer->bins;
+    const trc_prefix_sums *sums = table->sums.data;
+    double limit = least / table->weight_unit;
+    int first = 0, end = table->bins;
     while (first < end && sums[first + 1].weight - sums[first].weight <= limit)
         first++;
     while (end > first && sums[end].weight - sums[end - 1].weight <= limit)
         end--;
     if (first == end)
         return (trc_bin_interval){INFINITY, -INFINITY};
-    return (trc_bin_interval){
-        first == 0 || hides_higher_values(transfer) ? -INFINITY : (float)first,
-        end == transfer->bins || hides_lower_values(transfer) ? INFINITY : (float)end};
+    return (trc_bin_interval){first == 0 || hides_higher_values(table) ? -INFINITY : (float)first,
+                              end == table->bins || hides_lower_values(table) ? INFINITY
+                                                                              : (float)end};
 }
 
-static void fill_sums(trc_transfer *transfer, binning bins)
+static void fill_sums(trc_preintegration *table, binning bins)
 {
     double total = 0;
     for (int bin = 0, cursor = 0; bin <= bins.count; bin++)
-        total += bin_weight(transfer, bin_value(bins, bin), &cursor);
-    transfer->weight_unit = fmax(total, 1e-20) / 2e9;
+        total += bin_weight(table, bin_value(bins, bin), &cursor);
+    /* Scale the weights so that their total just fits in an int32_t. */
+    table->weight_unit = fmax(total, 1e-20) / 2e9;
 
-    trc_transfer_sums *sums = transfer->sums.data;
+    trc_prefix_sums *sums = table->sums.data;
     double exact[4] = {0};
-    sums[0] = (trc_transfer_sums){0};
+    sums[0] = (trc_prefix_sums){0};
     for (int bin = 0, opacity_cursor = 0, color_cursor = 0; bin <= bins.count; bin++) {
         double value = bin_value(bins, bin);
-        double weight = bin_weight(transfer, value, &opacity_cursor) / transfer->weight_unit;
-        trc_knot color = trc_curve_evaluate(&transfer->color, value, &color_cursor);
+        double weight = bin_weight(table, value, &opacity_cursor) / table->weight_unit;
+        trc_transfer_point color =
+            trc_transfer_function_evaluate(&table->color, value, &color_cursor);
         for (int channel = 0; channel < 3; channel++) {
             exact[channel] += weight * color.amounts[channel];
             sums[bin + 1].weighted_color[channel] = (int32_t)exact[channel];
@@ -121,84 +127,87 @@ static void fill_sums(trc_transfer *transfer, binning bins)
     }
 }
 
-static trc_status rebuild_sums(trc_transfer *transfer, const trc_voxels *voxels, trc_error *error)
+static trc_status rebuild_sums(trc_preintegration *table, const trc_voxels *voxels,
+                               trc_error *error)
 {
-    binning bins = choose_bins(transfer, voxels);
-    TRC_TRY(trc_buffer_reserve(&transfer->sums, bins.count + 2, sizeof(trc_transfer_sums),
-                               "the maps", error));
-    transfer->bins = bins.count;
-    transfer->bin_scale = fmin(voxels->scale / bins.width, 1e30);
-    transfer->bin_offset = voxels->offset / bins.width - bins.first / bins.width + 0.5;
-    fill_sums(transfer, bins);
-    transfer->visible = find_heavy_bins(transfer, 0);
-    transfer->dense = find_heavy_bins(transfer, transfer->dense_weight);
+    binning bins = choose_bins(table, voxels);
+    TRC_TRY(trc_buffer_reserve(&table->sums, bins.count + 2, sizeof(trc_prefix_sums), "the maps",
+                               error));
+    table->bins = bins.count;
+    table->bin_scale = fmin(voxels->scale / bins.width, 1e30);
+    table->bin_offset = voxels->offset / bins.width - bins.first / bins.width + 0.5;
+    fill_sums(table, bins);
+    table->visible = find_heavy_bins(table, 0);
+    table->dense = find_heavy_bins(table, table->dense_weight);
     return TRC_OK;
 }
 
-static trc_status rebuild_gradient_factors(trc_transfer *transfer, const trc_voxels *voxels,
+static trc_status rebuild_gradient_factors(trc_preintegration *table, const trc_voxels *voxels,
                                            trc_error *error)
 {
-    TRC_TRY(trc_buffer_reserve(&transfer->gradient_factors, TRC_GRADIENT_FACTORS, sizeof(float),
+    TRC_TRY(trc_buffer_reserve(&table->gradient_factors, TRC_GRADIENT_FACTORS, sizeof(float),
                                "the maps", error));
-    const trc_curve *curve = &transfer->gradient_opacity;
-    double width = fmax(end_value(curve, true), 1e-30) / (TRC_GRADIENT_BINS - 1);
-    transfer->gradient_scale = fmin(voxels->scale / transfer->bin_scale / width, 1e30);
+    const trc_transfer_function *function = &table->gradient_opacity;
+    double width = fmax(end_value(function, true), 1e-30) / (TRC_GRADIENT_BINS - 1);
+    table->gradient_scale = fmin(voxels->scale / table->bin_scale / width, 1e30);
     for (int bin = 0, cursor = 0; bin < TRC_GRADIENT_FACTORS; bin++)
-        ((float *)transfer->gradient_factors.data)[bin] =
-            (float)trc_curve_evaluate(curve, bin * width, &cursor).amounts[0];
+        ((float *)table->gradient_factors.data)[bin] =
+            (float)trc_transfer_function_evaluate(function, bin * width, &cursor).amounts[0];
     return TRC_OK;
 }
 
-trc_status trc_transfer_update(trc_transfer *transfer, const trc_voxels *voxels,
-                               const trc_shearwarp_view *view, bool *rebuilt, trc_error *error)
+trc_status trc_preintegration_update(trc_preintegration *table, const trc_voxels *voxels,
+                                     const trc_shearwarp_view *view, bool *rebuilt,
+                                     trc_error *error)
 {
     const double faint_optical_depth = 0.06;
     double dense_weight =
         view->blend == TRC_BLEND_COMPOSITE
             ? faint_optical_depth * view->opacity_unit_distance / voxels->longest_side
             : 0;
-    *rebuilt = !transfer->current || transfer->blend != view->blend ||
-               transfer->nearest != view->nearest || transfer->dense_weight != dense_weight;
-    transfer->dense_weight = dense_weight;
-    transfer->current = false;
-    transfer->blend = view->blend;
-    transfer->nearest = view->nearest;
+    *rebuilt = !table->current || table->blend != view->blend || table->nearest != view->nearest ||
+               table->dense_weight != dense_weight;
+    table->dense_weight = dense_weight;
+    table->current = false;
+    table->blend = view->blend;
+    table->nearest = view->nearest;
     if (view->opacity.count == 0 || view->color.count == 0)
         return trc_fail(error, TRC_INVALID, "The opacity and colour maps each need a point.");
     bool gradient_changed = false;
-    TRC_TRY(trc_curve_update(&transfer->opacity, view->opacity, 1, "opacity", rebuilt, error));
-    TRC_TRY(trc_curve_update(&transfer->color, view->color, 3, "colour", rebuilt, error));
-    TRC_TRY(trc_curve_update(&transfer->gradient_opacity, view->gradient_opacity, 1,
-                             "gradient opacity", &gradient_changed, error));
+    TRC_TRY(
+        trc_transfer_function_update(&table->opacity, view->opacity, 1, "opacity", rebuilt, error));
+    TRC_TRY(trc_transfer_function_update(&table->color, view->color, 3, "colour", rebuilt, error));
+    TRC_TRY(trc_transfer_function_update(&table->gradient_opacity, view->gradient_opacity, 1,
+                                         "gradient opacity", &gradient_changed, error));
     if (*rebuilt)
-        TRC_TRY(rebuild_sums(transfer, voxels, error));
-    if ((*rebuilt || gradient_changed) && transfer->gradient_opacity.count > 0)
-        TRC_TRY(rebuild_gradient_factors(transfer, voxels, error));
-    transfer->current = true;
+        TRC_TRY(rebuild_sums(table, voxels, error));
+    if ((*rebuilt || gradient_changed) && table->gradient_opacity.count > 0)
+        TRC_TRY(rebuild_gradient_factors(table, voxels, error));
+    table->current = true;
     return TRC_OK;
 }
 
-static int bin_of(const trc_transfer *transfer, float stored)
+static int bin_of(const trc_preintegration *table, float stored)
 {
-    double bin = stored * transfer->bin_scale + transfer->bin_offset;
-    return bin < 0 ? 0 : bin < transfer->bins ? (int)bin : transfer->bins - 1;
+    double bin = stored * table->bin_scale + table->bin_offset;
+    return bin < 0 ? 0 : bin < table->bins ? (int)bin : table->bins - 1;
 }
 
-bool trc_transfer_shows(const trc_transfer *transfer, float lowest, float highest)
+bool trc_preintegration_shows(const trc_preintegration *table, float lowest, float highest)
 {
     if (lowest > highest)
         return false;
-    const trc_transfer_sums *sums = transfer->sums.data;
-    int first = hides_lower_values(transfer) ? 0 : bin_of(transfer, lowest);
-    int last = hides_higher_values(transfer) ? transfer->bins - 1 : bin_of(transfer, highest);
+    const trc_prefix_sums *sums = table->sums.data;
+    int first = hides_lower_values(table) ? 0 : bin_of(table, lowest);
+    int last = hides_higher_values(table) ? table->bins - 1 : bin_of(table, highest);
     return sums[last + 1].weight > sums[first].weight;
 }
 
-void trc_transfer_free(trc_transfer *transfer)
+void trc_preintegration_free(trc_preintegration *table)
 {
-    trc_buffer_free(&transfer->opacity.knots);
-    trc_buffer_free(&transfer->color.knots);
-    trc_buffer_free(&transfer->gradient_opacity.knots);
-    trc_buffer_free(&transfer->sums);
-    trc_buffer_free(&transfer->gradient_factors);
+    trc_buffer_free(&table->opacity.points);
+    trc_buffer_free(&table->color.points);
+    trc_buffer_free(&table->gradient_opacity.points);
+    trc_buffer_free(&table->sums);
+    trc_buffer_free(&table->gradient_factors);
 }

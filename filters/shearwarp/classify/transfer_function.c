@@ -3,85 +3,88 @@
 #include <math.h>
 #include <stdlib.h>
 
-static trc_knot read_knot(trc_map map, int channels, size_t row)
+static trc_transfer_point read_point(trc_map map, int channels, size_t row)
 {
     const double *numbers = map.rows + row * (channels + 1);
-    trc_knot knot = {.value = numbers[0], .row = row};
+    trc_transfer_point point = {.value = numbers[0], .row = row};
     for (int channel = 0; channel < channels; channel++)
-        knot.amounts[channel] = numbers[channel + 1];
-    return knot;
+        point.amounts[channel] = numbers[channel + 1];
+    return point;
 }
 
-static bool matches(const trc_curve *curve, trc_map map, int channels)
+static bool matches(const trc_transfer_function *function, trc_map map, int channels)
 {
-    const trc_knot *knots = curve->knots.data;
-    bool same = curve->count == map.count;
+    const trc_transfer_point *points = function->points.data;
+    bool same = function->count == map.count;
     for (int i = 0; same && i < map.count; i++) {
-        trc_knot given = read_knot(map, channels, knots[i].row);
-        same = given.value == knots[i].value;
+        trc_transfer_point given = read_point(map, channels, points[i].row);
+        same = given.value == points[i].value;
         for (int channel = 0; channel < channels; channel++)
-            same &= given.amounts[channel] == knots[i].amounts[channel];
+            same &= given.amounts[channel] == points[i].amounts[channel];
     }
     return same;
 }
 
-static int compare_knots(const void *first, const void *second)
+/* Points with the same value keep their order, which says which way the step between them goes. */
+static int compare_points(const void *first, const void *second)
 {
-    const trc_knot *a = first, *b = second;
+    const trc_transfer_point *a = first, *b = second;
     if (a->value != b->value)
         return a->value < b->value ? -1 : 1;
     return (a->row > b->row) - (a->row < b->row);
 }
 
-static trc_status check_knot(const trc_knot *knot, const char *name, trc_error *error)
+static trc_status check_point(const trc_transfer_point *point, const char *name, trc_error *error)
 {
-    if (!isfinite(knot->value))
+    if (!isfinite(point->value))
         return trc_fail(error, TRC_INVALID,
-                        "Point %zu of the %s map is at %g. Give a finite value.", knot->row + 1,
-                        name, knot->value);
+                        "Point %zu of the %s map is at %g. Give a finite value.", point->row + 1,
+                        name, point->value);
     for (int channel = 0; channel < 3; channel++)
-        if (!(knot->amounts[channel] >= 0 && knot->amounts[channel] <= 1))
+        if (!(point->amounts[channel] >= 0 && point->amounts[channel] <= 1))
             return trc_fail(error, TRC_INVALID,
                             "Point %zu of the %s map has the amount %g. Give from 0 to 1.",
-                            knot->row + 1, name, knot->amounts[channel]);
+                            point->row + 1, name, point->amounts[channel]);
     return TRC_OK;
 }
 
-trc_status trc_curve_update(trc_curve *curve, trc_map map, int channels, const char *name,
-                            bool *changed, trc_error *error)
+trc_status trc_transfer_function_update(trc_transfer_function *function, trc_map map, int channels,
+                                        const char *name, bool *changed, trc_error *error)
 {
     if (map.count < 0 || (map.count > 0 && !map.rows))
         return trc_fail(error, TRC_INVALID, "The rows of the %s map are missing.", name);
     if (map.count > TRC_MAX_MAP_POINTS)
         return trc_fail(error, TRC_TOO_LARGE, "The %s map has %d points. Give at most %d.", name,
                         map.count, TRC_MAX_MAP_POINTS);
-    if (matches(curve, map, channels))
+    if (matches(function, map, channels))
         return TRC_OK;
     *changed = true;
-    curve->count = 0;
-    TRC_TRY(trc_buffer_reserve(&curve->knots, map.count, sizeof(trc_knot), "the maps", error));
-    trc_knot *knots = curve->knots.data;
+    function->count = 0;
+    TRC_TRY(trc_buffer_reserve(&function->points, map.count, sizeof(trc_transfer_point), "the maps",
+                               error));
+    trc_transfer_point *points = function->points.data;
     for (int row = 0; row < map.count; row++) {
-        knots[row] = read_knot(map, channels, row);
-        TRC_TRY(check_knot(&knots[row], name, error));
+        points[row] = read_point(map, channels, row);
+        TRC_TRY(check_point(&points[row], name, error));
     }
-    qsort(knots, map.count, sizeof *knots, compare_knots);
-    curve->count = map.count;
+    qsort(points, map.count, sizeof *points, compare_points);
+    function->count = map.count;
     return TRC_OK;
 }
 
-trc_knot trc_curve_evaluate(const trc_curve *curve, double value, int *cursor)
+trc_transfer_point trc_transfer_function_evaluate(const trc_transfer_function *function,
+                                                  double value, int *cursor)
 {
-    const trc_knot *knots = curve->knots.data;
-    while (*cursor < curve->count && knots[*cursor].value <= value)
+    const trc_transfer_point *points = function->points.data;
+    while (*cursor < function->count && points[*cursor].value <= value)
         ++*cursor;
     if (*cursor == 0)
-        return knots[0];
-    trc_knot result = knots[*cursor - 1];
-    if (*cursor == curve->count)
+        return points[0];
+    trc_transfer_point result = points[*cursor - 1];
+    if (*cursor == function->count)
         return result;
-    const trc_knot *next = &knots[*cursor];
-    /* Halved, so that the differences cannot overflow. */
+    const trc_transfer_point *next = &points[*cursor];
+    /* The values are halved so that their differences cannot overflow. */
     double fraction = (value / 2 - result.value / 2) / (next->value / 2 - result.value / 2);
     for (int channel = 0; fraction > 0 && channel < 3; channel++)
         result.amounts[channel] +=

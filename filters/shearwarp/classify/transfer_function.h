@@ -1,27 +1,29 @@
-/* The renderer's checked and sorted copy of a trc_map. */
+/* A piecewise linear transfer function: the renderer's checked and sorted copy of a trc_map. */
 #ifndef TRC_SHEARWARP_CLASSIFY_TRANSFER_FUNCTION_H
 #define TRC_SHEARWARP_CLASSIFY_TRANSFER_FUNCTION_H
 
 #include "base/buffer.h"
 #include "shearwarp/shearwarp.h"
 
-typedef struct trc_knot {
+typedef struct trc_transfer_point {
     double value, amounts[3];
-    size_t row; /* in the map */
-} trc_knot;
+    size_t row; /* its position in the trc_map, before sorting */
+} trc_transfer_point;
 
-/* Starts zeroed. */
-typedef struct trc_curve {
-    trc_buffer knots;
+/* A transfer function must start zeroed. */
+typedef struct trc_transfer_function {
+    trc_buffer points;
     int count;
-} trc_curve;
+} trc_transfer_function;
 
-/* Takes a map with `channels` amounts to a row, and sets `*changed` if it differs from the last. */
-trc_status trc_curve_update(trc_curve *curve, trc_map map, int channels, const char *name,
-                            bool *changed, trc_error *error);
+/* Copies `map`, whose rows have `channels` amounts each, and sets `*changed` if it differs from the
+ * previous one. `name` is for error messages. */
+trc_status trc_transfer_function_update(trc_transfer_function *function, trc_map map, int channels,
+                                        const char *name, bool *changed, trc_error *error);
 
-/* For a curve with knots. Values must not fall from one call to the next with the same `*cursor`,
- * which starts at zero. */
-trc_knot trc_curve_evaluate(const trc_curve *curve, double value, int *cursor);
+/* Returns the amounts at `value`. The function must have a point. `*cursor` saves searching: start
+ * it at zero, and pass values in rising order. */
+trc_transfer_point trc_transfer_function_evaluate(const trc_transfer_function *function,
+                                                  double value, int *cursor);
 
 #endif

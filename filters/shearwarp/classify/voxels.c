@@ -9,6 +9,8 @@
 
 enum { CACHE_LINE = 64 };
 
+/* Chooses int16_t if that holds every value exactly, and otherwise floats, scaled so that they can
+ * neither overflow nor underflow. */
 static void choose_encoding(trc_voxels *voxels, const trc_volume *volume)
 {
     trc_value_range range = trc_volume_range(volume);
@@ -23,12 +25,13 @@ static void choose_encoding(trc_voxels *voxels, const trc_volume *volume)
     }
     /* An offset keeps the precision of doubles that lie far from zero. */
     voxels->offset = fmin(fmax(range.lowest, 0), range.highest);
-    double reach = fmax(range.highest - voxels->offset, voxels->offset - range.lowest);
-    voxels->scale = reach > 1e-250 ? exp2(ilogb(reach) - 60) : 1;
+    double magnitude = fmax(range.highest - voxels->offset, voxels->offset - range.lowest);
+    voxels->scale = magnitude > 1e-250 ? exp2(ilogb(magnitude) - 60) : 1;
 }
 
-/* An odd number of cache lines, so that successive rows or slices do not evict each other. */
-static ptrdiff_t spread(ptrdiff_t bytes)
+/* Rounds a stride up to an odd number of cache lines, so that successive slices do not evict each
+ * other. */
+static ptrdiff_t pad_stride(ptrdiff_t bytes)
 {
     return ((bytes + CACHE_LINE - 1) / CACHE_LINE | 1) * CACHE_LINE;
 }
@@ -37,20 +40,24 @@ static trc_status allocate_copy(trc_voxels *voxels, int row_axis, trc_error *err
 {
     trc_voxel_copy *copy = &voxels->copies[row_axis];
     ptrdiff_t voxel = voxels->floats ? sizeof(float) : sizeof(int16_t);
-    ptrdiff_t row = voxel * (voxels->size[row_axis] + TRC_PADDING);
+    ptrdiff_t row = voxel * (voxels->size[row_axis] + TRC_VOXEL_PADDING);
     copy->strides[row_axis] = voxel;
-    copy->strides[!row_axis] = row = row % 256 ? row : row + 16;
-    /* The spare line is for kernels, which load whole vectors at the end of a row too. */
-    copy->strides[2] = spread(row * (voxels->size[!row_axis] + TRC_PADDING) + CACHE_LINE);
-    return trc_buffer_reserve(&copy->buffer, voxels->size[2] + TRC_PADDING, copy->strides[2],
+    if (row % 256 == 0)
+        row += 16; /* such a stride would put many rows in the same cache set */
+    copy->strides[!row_axis] = row;
+    /* Kernels load whole vectors even at the end of the last row, so a slice has a spare line. */
+    copy->strides[2] = pad_stride(row * (voxels->size[!row_axis] + TRC_VOXEL_PADDING) + CACHE_LINE);
+    return trc_buffer_reserve(&copy->buffer, voxels->size[2] + TRC_VOXEL_PADDING, copy->strides[2],
                               "a copy of the volume", error);
 }
 
+/* Returns the voxel index that a grid coordinate copies. The padding repeats the edge. */
 static int source_index(int grid, int size)
 {
     return grid < 1 ? 0 : grid > size ? size - 1 : grid - 1;
 }
 
+/* Returns false if the encoding had to change a value. Floats clamp infinity without complaint. */
 static bool encode_row(const trc_voxels *voxels, const double *values, int count, void *row)
 {
     double offset = voxels->offset, factor = 1 / voxels->scale, lost = 0;
@@ -75,6 +82,7 @@ static bool encode_row(const trc_voxels *voxels, const double *values, int count
     return lost == 0;
 }
 
+/* Fills slice `z` of the second copy from the first, in bands of rows that fit the cache. */
 static inline void transpose_slice(const trc_voxels *voxels, trc_box grid, int z, size_t voxel)
 {
     enum { BAND = 32 };
@@ -97,7 +105,7 @@ static bool fill_slice(const trc_voxels *voxels, const trc_volume *volume, trc_b
     const int *origin = voxels->first, *size = voxels->size;
     int first = source_index(grid.low[0], size[0]), last = source_index(grid.high[0] - 1, size[0]);
     char *slice = (char *)copy->buffer.data + z * copy->strides[2] + grid.low[0] * copy->strides[0];
-    double values[TRC_MAX_VOLUME_SIDE + TRC_PADDING];
+    double values[TRC_MAX_VOLUME_SIDE + TRC_VOXEL_PADDING];
     bool fits = true;
     for (int y = grid.low[1]; y < grid.high[1]; y++) {
         trc_volume_read_span(volume,
@@ -128,7 +136,8 @@ bool trc_voxels_fill(const trc_voxels *voxels, const trc_volume *volume, trc_box
     return fits;
 }
 
-/* A few slices at a time, so that what comes from other ranks is never there twice. */
+/* Fills the copies. Among ranks it fetches a sixteenth of the slices at a time, so that the receive
+ * buffer stays small. */
 static trc_status fetch_all(const trc_voxels *voxels, const trc_volume *volume, trc_box box,
                             trc_buffer *memory, trc_error *error)
 {

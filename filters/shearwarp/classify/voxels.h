@@ -1,8 +1,10 @@
-/* The renderer's own copies of a volume, laid out so that every slice has contiguous rows.
+/* The renderer's two copies of a volume, laid out so that the slices along any axis have contiguous
+ * rows.
  *
- * Edge voxels are repeated, once before and twice after, so that interpolation and gradients need
- * no bounds checks. *Grid* coordinates count that padding: they are voxel indices plus one. Here
- * and in bricks.h those are counted from `first`. */
+ * The copies are padded by repeating the edge voxels, once before and twice after, so that
+ * interpolation and gradients need no bounds checks. *Grid coordinates* count that padding: they
+ * are voxel indices plus one. In this file and in bricks.h, they start at the rank's `first`
+ * voxel. */
 #ifndef TRC_SHEARWARP_CLASSIFY_VOXELS_H
 #define TRC_SHEARWARP_CLASSIFY_VOXELS_H
 
@@ -10,7 +12,7 @@
 #include "base/buffer.h"
 #include "base/volume.h"
 
-enum { TRC_PADDING = 3 };
+enum { TRC_VOXEL_PADDING = 3 };
 
 typedef struct trc_voxel_copy {
     trc_buffer buffer;
@@ -18,27 +20,29 @@ typedef struct trc_voxel_copy {
 } trc_voxel_copy;
 
 typedef struct trc_voxels {
-    trc_voxel_copy copies[2]; /* with rows along x, and along y */
-    int first[3], size[3];    /* of the voxels that this rank has, without the padding */
-    double longest_side;      /* of a voxel */
-    bool floats;              /* otherwise int16_t */
+    trc_voxel_copy copies[2]; /* the rows of one run along x, and those of the other along y */
+    int first[3], size[3];    /* the box of voxels that this rank has, without the padding */
+    double longest_side;      /* of one voxel, in world units */
+    bool floats;              /* whether voxels are stored as float rather than int16_t */
     double offset, scale;     /* value = offset + scale * what is stored */
-    trc_value_range range;    /* never empty */
+    trc_value_range range;    /* of the whole volume; never empty */
 } trc_voxels;
 
-/* Collective. Copies `box` of the volume. `voxels` starts zeroed, and has to be freed after a
- * failure too. */
+/* Copies the voxels in `box`, fetching those that other ranks hold. It is collective. `voxels` must
+ * start zeroed, and has to be freed even after a failure. */
 trc_status trc_voxels_create(trc_voxels *voxels, const trc_volume *volume, trc_box box,
                              trc_error *error);
 
-/* Copies `grid` anew. False if the encoding cannot hold one of its values. */
+/* Copies the voxels in the box `grid` again. Returns false if the encoding cannot hold one of
+ * them. */
 bool trc_voxels_fill(const trc_voxels *voxels, const trc_volume *volume, trc_box grid);
 
+/* Returns the box of all stored voxels, padding included, in grid coordinates. */
 static inline trc_box trc_voxels_grid(const trc_voxels *voxels)
 {
     trc_box grid = trc_box_of_size(voxels->size);
     for (int axis = 0; axis < 3; axis++)
-        grid.high[axis] += TRC_PADDING;
+        grid.high[axis] += TRC_VOXEL_PADDING;
     return grid;
 }
 

@@ -1,7 +1,8 @@
-/* The stages that turn the values sampled in a slab into colour and opacity.
+/* Turns the values sampled in a slab into colour and opacity: pre-integrated classification,
+ * shading and front-to-back accumulation.
  *
- * Each stage is a short loop over a batch of packets. Done for one packet at a time, the whole
- * would be a chain of dependent instructions too long for a CPU to overlap with the next. */
+ * Each pass is a short loop over a batch of packets. Doing all passes for one packet at a time
+ * would make a chain of dependent instructions too long for a CPU to overlap with the next. */
 #ifndef TRC_SHEARWARP_COMPOSITE_BLENDING_H
 #define TRC_SHEARWARP_COMPOSITE_BLENDING_H
 
@@ -10,26 +11,26 @@
 
 enum { BATCH = 16 };
 
-/* A stretch of all rays: a whole slab, or one step through it. */
-typedef struct stretch {
+/* An interval of t, the same for all rays: a whole slab, or one step through it. */
+typedef struct interval {
     float start, length; /* in t */
-    int front, back;     /* which of a packet's values lie at its ends */
-} stretch;
+    int front, back;     /* the indices of the packet's values at its two ends */
+} interval;
 
-/* The part of a stretch that lies between a ray's ends. */
+/* The part of an interval that lies between a ray's entry and exit. */
 typedef struct segment {
-    trc_floats low, high; /* the values at its ends */
+    trc_floats low, high; /* the lesser and greater of the values at its ends */
     trc_floats length;
 } segment;
 
-TRC_INLINE segment clip_stretch(const packet *packet, stretch stretch, bool floats)
+TRC_INLINE segment clip_interval(const packet *packet, interval interval, bool floats)
 {
-    float inverse = 1 / stretch.length, start = stretch.start * inverse;
+    float inverse = 1 / interval.length, start = interval.start * inverse;
     trc_floats from = trc_clamp(packet->enter * inverse - start, 0, 1);
     trc_floats to = trc_clamp(packet->exit * inverse - start, 0, 1);
-    trc_floats front = packet->values[stretch.front], back = packet->values[stretch.back];
+    trc_floats front = packet->values[interval.front], back = packet->values[interval.back];
     if (floats) {
-        /* NaN at one end leaves the other half. */
+        /* If one end is NaN, only the other half of the interval counts, with that end's value. */
         trc_mask has_front = trc_equal(front, front), has_back = trc_equal(back, back);
         from = trc_select(has_front, from, trc_max(from, trc_splat(0.5F)));
         to = trc_max(trc_select(has_back, to, trc_min(to, trc_splat(0.5F))), from);
@@ -37,10 +38,10 @@ TRC_INLINE segment clip_stretch(const packet *packet, stretch stretch, bool floa
         back = trc_select(has_back, back, front);
     }
     trc_floats first = trc_lerp(front, back, from), last = trc_lerp(front, back, to);
-    return (segment){trc_min(first, last), trc_max(first, last), (to - from) * stretch.length};
+    return (segment){trc_min(first, last), trc_max(first, last), (to - from) * interval.length};
 }
 
-/* The bins that a segment's values pass through: never none. */
+/* The bins that a segment's values pass through. There is always at least one. */
 typedef struct bin_range {
     trc_ints first, end;
 } bin_range;
@@ -52,22 +53,24 @@ TRC_INLINE bin_range find_bins(trc_floats low, trc_floats high, float last_bin)
                        trc_to_ints(trc_max(trc_min(high, trc_splat(last_bin)), low + 1))};
 }
 
-/* One packet's share of a stretch on its way through the stages. */
+/* One packet's sample of an interval, which the passes fill in one after another. */
 typedef struct sample {
     bin_range bins;
-    trc_floats scale; /* from sums over those bins to optical depth */
+    trc_floats scale; /* turns the sums over those bins into optical depth */
     trc_vectors color;
     trc_floats opacity;
     trc_vectors normal;
-    trc_vectors ceiling; /* the ray's colour if this sample is white */
+    /* The ray's colour if this sample were white, which lighting may not exceed. */
+    trc_vectors ceiling;
 } sample;
 
+/* Up to BATCH packets of a tile, whose indices are in `items`, with a sample for each. */
 typedef struct batch {
     const trc_frame *frame;
     struct tile *tile;
     const uint8_t *items;
     int count;
-    struct stretch stretch;
+    struct interval interval;
     sample *samples;
 } batch;
 
@@ -76,27 +79,28 @@ TRC_INLINE packet *batch_packet(batch batch, int i)
     return &batch.tile->packets[batch.items[i]];
 }
 
-TRC_INLINE float last_bin(const trc_transfer *transfer)
+TRC_INLINE float last_bin(const trc_preintegration *preintegration)
 {
-    return (float)transfer->bins - 0.5F;
+    return (float)preintegration->bins - 0.5F;
 }
 
-TRC_INLINE trc_mask overlaps(trc_floats low, trc_floats high, trc_bin_interval interval)
+TRC_INLINE trc_mask overlaps(trc_floats low, trc_floats high, trc_bin_interval bins)
 {
-    return trc_less(low, trc_splat(interval.high)) & trc_less(trc_splat(interval.low), high);
+    return trc_less(low, trc_splat(bins.high)) & trc_less(trc_splat(bins.low), high);
 }
 
 TRC_INLINE bool needs_gradients(const trc_frame *frame)
 {
-    return frame->view->shade || frame->transfer->gradient_opacity.count > 0;
+    return frame->view->shade || frame->preintegration->gradient_opacity.count > 0;
 }
 
+/* Finds each sample's bins and scale. */
 TRC_INLINE void measure_segments(batch batch, bool floats)
 {
-    float last = last_bin(batch.frame->transfer);
+    float last = last_bin(batch.frame->preintegration);
     for (int i = 0; i < batch.count; i++) {
         const packet *packet = batch_packet(batch, i);
-        segment segment = clip_stretch(packet, batch.stretch, floats);
+        segment segment = clip_interval(packet, batch.interval, floats);
         bin_range bins = batch.samples[i].bins = find_bins(segment.low, segment.high, last);
         batch.samples[i].scale = packet->slab_weight * segment.length *
                                  trc_reciprocal(trc_to_floats(bins.end - bins.first));
@@ -107,7 +111,7 @@ TRC_INLINE void measure_segments(batch batch, bool floats)
 TRC_INLINE void sum_bins(const void *table, sample *sample)
 {
     trc_ints sums[4];
-    subtract_sums((const trc_transfer_sums *)table, &sample->bins.first, &sample->bins.end, sums);
+    subtract_sums((const trc_prefix_sums *)table, &sample->bins.first, &sample->bins.end, sums);
     sample->color =
         (trc_vectors){trc_to_floats(sums[0]), trc_to_floats(sums[1]), trc_to_floats(sums[2])};
     sample->opacity = trc_to_floats(sums[3]);
@@ -115,54 +119,59 @@ TRC_INLINE void sum_bins(const void *table, sample *sample)
 
 TRC_INLINE void look_up_segments(batch batch)
 {
-    const void *table = batch.frame->transfer->sums.data;
+    const void *table = batch.frame->preintegration->sums.data;
     for (int i = 0; i < batch.count; i++)
         sum_bins(table, &batch.samples[i]);
 }
 
-/* Across a thin sheet the gradient turns round, and the plain mean would be noise. Lighting is the
- * same from both sides, so the two ends are made to agree first. */
+/* Returns the sum of the gradients at an interval's two ends. Across a thin sheet they point in
+ * opposite directions, and their plain sum would be noise. Lighting is two-sided, so the second is
+ * flipped if it opposes the first. */
 TRC_INLINE trc_vectors twice_mean_gradient(const packet *packet)
 {
     const trc_vectors *ends = packet->gradients;
     trc_ints sign = trc_to_bits(trc_vectors_dot(ends[0], ends[1])) & INT32_MIN;
-    return trc_vectors_add_scaled(ends[0], ends[1],
-                                  trc_from_bits(sign | trc_to_bits(trc_splat(1))));
+    trc_floats plus_or_minus_one = trc_from_bits(sign | trc_to_bits(trc_splat(1)));
+    return trc_vectors_add_scaled(ends[0], ends[1], plus_or_minus_one);
 }
 
+/* Scales each sample's density by the gradient opacity function. */
 TRC_INLINE void weigh_by_gradient(batch batch)
 {
-    const trc_transfer *transfer = batch.frame->transfer;
+    const trc_preintegration *preintegration = batch.frame->preintegration;
     for (int i = 0; i < batch.count; i++) {
         sample *sample = &batch.samples[i];
         trc_vectors gradient = trc_vectors_transform(batch.frame->face->gradient_to_volume,
                                                      twice_mean_gradient(batch_packet(batch, i)));
-        trc_floats place =
-            trc_min(trc_vectors_length(gradient) * (float)(transfer->gradient_scale / 2),
+        trc_floats position =
+            trc_min(trc_vectors_length(gradient) * (float)(preintegration->gradient_scale / 2),
                     trc_splat(TRC_GRADIENT_BINS));
-        trc_ints entry = trc_to_ints(place);
-        sample->scale *= interpolate_table((const float *)transfer->gradient_factors.data, entry,
-                                           place - trc_to_floats(entry));
+        trc_ints entry = trc_to_ints(position);
+        sample->scale *= interpolate_table((const float *)preintegration->gradient_factors.data,
+                                           entry, position - trc_to_floats(entry));
     }
 }
 
-/* (1 - exp(-x)) / x to 0.3%. A rational function needs no range reduction, and none of its terms
- * cancel when x is small. */
+/* Approximates (1 - exp(-x)) / x to within 0.3%. A rational function needs no range reduction, and
+ * none of its terms cancel when x is small. */
 TRC_INLINE trc_floats opacity_per_optical_depth(trc_floats x)
 {
     trc_floats series = (1 + 0.522F * x) + x * x * (0.07F + 0.118F * x);
     return series * trc_reciprocal(1 + x * series);
 }
 
-TRC_INLINE void note_extent(packet *packet, trc_mask seen, stretch stretch)
+/* Extends the visible range of the rays in `seen` to include `interval`. */
+TRC_INLINE void extend_visible_range(packet *packet, trc_mask seen, interval interval)
 {
-    trc_floats from = trc_max(packet->enter, trc_splat(stretch.start));
-    trc_floats to = trc_min(packet->exit, trc_splat(stretch.start + stretch.length));
+    trc_floats from = trc_max(packet->enter, trc_splat(interval.start));
+    trc_floats to = trc_min(packet->exit, trc_splat(interval.start + interval.length));
     packet->first_seen = trc_select(seen, trc_min(from, packet->first_seen), packet->first_seen);
     packet->last_seen = trc_select(seen, to, packet->last_seen);
 }
 
-/* Leaves in each sample what reaches the eye under full light, and adds its ambient share. */
+/* Applies the emission-absorption model. Each sample's colour and opacity become what reaches the
+ * eye under full light. The ray gains the sample's ambient light, loses transmittance, and ends if
+ * it is nearly opaque. */
 TRC_INLINE void absorb(batch batch)
 {
     trc_floats limit = trc_splat(batch.frame->opaque_limit);
@@ -173,7 +182,7 @@ TRC_INLINE void absorb(batch batch)
     for (int i = 0; i < batch.count; i++) {
         packet *packet = batch_packet(batch, i);
         sample *sample = &batch.samples[i];
-        trc_floats gain = packet->transparency * sample->scale *
+        trc_floats gain = packet->transmittance * sample->scale *
                           opacity_per_optical_depth(sample->opacity * sample->scale);
         trc_vectors color = sample->color = trc_vectors_scale(sample->color, gain);
         trc_floats opacity = sample->opacity *= gain;
@@ -182,10 +191,10 @@ TRC_INLINE void absorb(batch batch)
                 trc_vectors_add(packet->color, (trc_vectors){opacity, opacity, opacity});
         packet->color = trc_vectors_add(packet->color, trc_vectors_multiply(color, ambient));
         if (depth)
-            note_extent(packet, trc_less(trc_splat(0), opacity), batch.stretch);
-        trc_floats transparency = packet->transparency -= opacity;
+            extend_visible_range(packet, trc_less(trc_splat(0), opacity), batch.interval);
+        trc_floats transmittance = packet->transmittance -= opacity;
         packet->exit =
-            trc_select(trc_less(transparency, limit), trc_splat(-INFINITY), packet->exit);
+            trc_select(trc_less(transmittance, limit), trc_splat(-INFINITY), packet->exit);
     }
 }
 
@@ -195,7 +204,7 @@ TRC_INLINE void find_normals(batch batch)
     memcpy(to_world, batch.frame->face->gradient_to_world, sizeof to_world);
     for (int i = 0; i < batch.count; i++) {
         const packet *packet = batch_packet(batch, i);
-        /* The nudge makes the volume face the eye where it is level. */
+        /* A tiny vector towards the eye gives a normal where the gradient is zero. */
         trc_vectors gradient =
             trc_vectors_add_scaled(trc_vectors_transform(to_world, twice_mean_gradient(packet)),
                                    packet->to_eye, trc_splat(1e-12F));
@@ -204,14 +213,16 @@ TRC_INLINE void find_normals(batch batch)
     }
 }
 
+/* Returns the interval's midpoint on each ray of packet `i`, relative to the first voxel, as the
+ * lights are. */
 TRC_INLINE trc_vectors middle_in_world(batch batch, int i)
 {
-    const trc_face *face = batch.frame->face;
+    const trc_cubemap_face *face = batch.frame->face;
     ray_bundle rays = packet_rays(face, batch.tile, batch.items[i]);
-    trc_vectors place = trc_vectors_add_scaled(
-        rays.origin, rays.direction, trc_splat(batch.stretch.start + batch.stretch.length / 2));
+    trc_vectors position = trc_vectors_add_scaled(
+        rays.origin, rays.direction, trc_splat(batch.interval.start + batch.interval.length / 2));
     return trc_vectors_add(trc_vectors_splat(face->world_origin),
-                           trc_vectors_transform(face->to_world, place));
+                           trc_vectors_transform(face->to_world, position));
 }
 
 TRC_INLINE void add_light(batch batch, trc_prepared_light light, bool positional)
@@ -233,8 +244,8 @@ TRC_INLINE void add_light(batch batch, trc_prepared_light light, bool positional
     }
 }
 
-/* With no highlights and no positions, all the lights fit in one pass. */
-TRC_INLINE void add_matt_lights(batch batch, const trc_prepared_light *lights, int count)
+/* Adds directional lights without highlights, which are cheap enough to do all in one pass. */
+TRC_INLINE void add_diffuse_lights(batch batch, const trc_prepared_light *lights, int count)
 {
     for (int i = 0; i < batch.count; i++) {
         trc_point point = {.normal = batch.samples[i].normal};
@@ -252,7 +263,7 @@ TRC_INLINE void add_lights(batch batch)
     const trc_lighting *lighting = batch.frame->lighting;
     const trc_prepared_light *light = (const trc_prepared_light *)lighting->lights.data;
     if (!lighting->specular && !lighting->positional) {
-        add_matt_lights(batch, light, lighting->count);
+        add_diffuse_lights(batch, light, lighting->count);
         return;
     }
     for (int left = lighting->count; left > 0; left--, light++)
@@ -262,7 +273,8 @@ TRC_INLINE void add_lights(batch batch)
             add_light(batch, *light, false);
 }
 
-/* Each sample rather than their sum, or the parts of a ray would not add up to the whole. */
+/* Keeps each lit sample from being brighter than white. Clamping the ray's total instead would give
+ * a different result when ranks split the ray. */
 TRC_INLINE void clamp_samples(batch batch)
 {
     for (int i = 0; i < batch.count; i++) {
@@ -272,11 +284,12 @@ TRC_INLINE void clamp_samples(batch batch)
     }
 }
 
+/* Classifies and shades a batch's interval, and blends it behind what its rays have so far. */
 TRC_INLINE void composite(batch batch, bool floats)
 {
     measure_segments(batch, floats);
     look_up_segments(batch);
-    if (batch.frame->transfer->gradient_opacity.count > 0)
+    if (batch.frame->preintegration->gradient_opacity.count > 0)
         weigh_by_gradient(batch);
     absorb(batch);
     if (batch.frame->view->shade) {
@@ -287,12 +300,13 @@ TRC_INLINE void composite(batch batch, bool floats)
     }
 }
 
+/* Adds a batch's interval to a maximum, minimum or average intensity projection. */
 TRC_INLINE void project(batch batch, bool floats)
 {
     const trc_shearwarp_view *view = batch.frame->view;
     for (int i = 0; i < batch.count; i++) {
         packet *packet = batch_packet(batch, i);
-        segment segment = clip_stretch(packet, batch.stretch, floats);
+        segment segment = clip_interval(packet, batch.interval, floats);
         trc_floats value = packet->color.x;
         if (view->blend == TRC_BLEND_MAXIMUM)
             value = trc_max(segment.high, value);
@@ -304,24 +318,26 @@ TRC_INLINE void project(batch batch, bool floats)
         packet->color.x = trc_select(inside, value, packet->color.x);
         packet->color.y += segment.length;
         if (view->depth)
-            note_extent(packet, inside, batch.stretch);
+            extend_visible_range(packet, inside, batch.interval);
     }
 }
 
+/* Replaces the value of a finished intensity projection with its colour and opacity. */
 TRC_INLINE void classify_projection(const trc_frame *frame, packet *packet)
 {
     trc_floats value = packet->color.x, length = packet->color.y;
     if (frame->view->blend == TRC_BLEND_AVERAGE)
         value /= length;
-    sample sample = {.bins = find_bins(value, value, last_bin(frame->transfer))};
-    sum_bins(frame->transfer->sums.data, &sample);
-    trc_floats unit =
-        (float)frame->transfer->weight_unit / trc_to_floats(sample.bins.end - sample.bins.first);
+    sample sample = {.bins = find_bins(value, value, last_bin(frame->preintegration))};
+    sum_bins(frame->preintegration->sums.data, &sample);
+    trc_floats unit = (float)frame->preintegration->weight_unit /
+                      trc_to_floats(sample.bins.end - sample.bins.first);
     unit = trc_keep(trc_less(trc_splat(0), length), unit);
     packet->color = trc_vectors_scale(sample.color, unit);
-    packet->transparency = 1 - sample.opacity * unit;
+    packet->transmittance = 1 - sample.opacity * unit;
 }
 
+/* Writes a finished packet to the intermediate image. */
 TRC_INLINE void store_packet(const trc_frame *frame, tile *tile, unsigned index)
 {
     packet *packet = &tile->packets[index];

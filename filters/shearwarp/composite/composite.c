@@ -1,20 +1,24 @@
-/* The shear: composites the slices, front to back, into one tile of the intermediate image. */
+/* The CPU's compositing loop. It takes a tile of rays through the volume, one layer of bricks at a
+ * time. empty_space.h finds the packets that have work in a layer. For each slab, sampling.h then
+ * interpolates their values, and blending.h classifies, shades and accumulates them. rays.h starts
+ * the rays and stores the result. single_ray.h is the same loop for a GPU. */
 #include "shearwarp/composite/composite.h"
 
 #include "shearwarp/composite/blending.h"
 #include "shearwarp/composite/empty_space.h"
 
 typedef struct compositor {
-    plane planes[TRC_MOST_STEPS]; /* where each step of the slab samples */
+    plane planes[TRC_MAX_SLAB_STEPS]; /* where each step of the slab samples */
     tile tile;
-    packet_list active; /* passing occupied bricks */
-    /* Of those, the ones with values that the maps show in this slab. Only the dense need it split
-     * into steps. */
+    packet_list active; /* the packets that pass occupied bricks in this layer */
+    /* The active packets that have visible values in this slab. A faint packet is blended in one
+     * step for the whole slab, and a dense one step by step. */
     packet_list faint, dense;
     const trc_frame *frame;
     slices slices;
 } compositor;
 
+/* Samples slice `t` for packets that have just become active, as if a slab had ended there. */
 TRC_INLINE void sample_first_slice(compositor *c, const packet_list *list, int t, variant variant)
 {
     const slices slices = c->slices;
@@ -27,6 +31,8 @@ TRC_INLINE void sample_first_slice(compositor *c, const packet_list *list, int t
     }
 }
 
+/* Samples every step of `slab` for the active packets. The previous slab's last value becomes the
+ * first. */
 TRC_INLINE void sample_slab(compositor *c, int slab, variant variant)
 {
     const slices slices = c->slices;
@@ -45,11 +51,14 @@ TRC_INLINE void sample_slab(compositor *c, int slab, variant variant)
     }
 }
 
-/* Also drops the packets whose rays have all ended. */
+/* Sorts the active packets into faint, dense and invisible for this slab, and drops those whose
+ * rays have all ended. */
 TRC_INLINE void sort_packets(compositor *c, int slab, variant variant)
 {
-    trc_bin_interval shown = c->frame->transfer->visible, thick = c->frame->transfer->dense;
-    const float dim = 0.35F; /* behind this little transparency, no step shows */
+    trc_bin_interval visible_bins = c->frame->preintegration->visible,
+                     dense_bins = c->frame->preintegration->dense;
+    /* Below this transmittance, separate steps make no visible difference. */
+    const float min_transmittance = 0.35F;
     bool divisible = c->frame->view->divisible;
     int active = 0, faint = 0, dense = 0;
     for (int i = 0, count = c->active.count; i < count; i++) {
@@ -62,18 +71,20 @@ TRC_INLINE void sort_packets(compositor *c, int slab, variant variant)
             high = trc_max(packet->values[end], high);
         }
         trc_mask running = trc_less(trc_splat((float)slab), packet->exit);
-        bool visible = trc_any(running & overlaps(low, high, shown));
-        /* Which rays run, and how much light they have left, differs from rank to rank. */
-        trc_mask heavy = overlaps(low, high, thick);
+        bool visible = trc_any(running & overlaps(low, high, visible_bins));
+        /* A divisible view ignores the state of the rays, because that depends on the number of
+         * ranks. */
+        trc_mask heavy = overlaps(low, high, dense_bins);
         if (!divisible)
-            heavy &= running & trc_less(trc_splat(dim), packet->transparency);
+            heavy &= running & trc_less(trc_splat(min_transmittance), packet->transmittance);
         bool split = visible & (variant.nearest || (variant.steps > 1 && trc_any(heavy)));
+        /* A slab with NaN at either end is split too, so that the data's edge stays in place. */
         if (variant.floats && variant.steps > 1) {
             trc_floats rise = packet->values[variant.steps] - packet->values[0];
             split |= visible && !trc_all(trc_equal(rise, rise));
         }
         append_if(&c->active, &active, index, trc_any(running));
-        append_if(&c->faint, &faint, index, visible > split);
+        append_if(&c->faint, &faint, index, visible & !split);
         append_if(&c->dense, &dense, index, split);
     }
     c->active.count = active;
@@ -81,7 +92,8 @@ TRC_INLINE void sort_packets(compositor *c, int slab, variant variant)
     c->dense.count = dense;
 }
 
-/* `fraction` says how far through the slab `plane` lies. */
+/* Samples a new gradient on `plane` for each listed packet, and keeps the previous one. The plane
+ * lies `fraction` of the way through `slab`. */
 TRC_INLINE void sample_gradients(compositor *c, const packet_list *list, const plane *plane,
                                  int slab, float fraction, bool on_slice, bool floats)
 {
@@ -92,7 +104,7 @@ TRC_INLINE void sample_gradients(compositor *c, const packet_list *list, const p
         footprint at = find_footprint(&slices, plane, list->items[i]);
         trc_vectors sum = sample_gradient(&slices, &at, around, fraction, on_slice, floats);
         trc_vectors *gradients = c->tile.packets[list->items[i]].gradients;
-        /* Field by field: GCC would copy the struct in halves, which stalls the next load. */
+        /* Copy field by field: GCC would copy the struct in halves, which stalls the next load. */
         gradients[0].x = gradients[1].x;
         gradients[0].y = gradients[1].y;
         gradients[0].z = gradients[1].z;
@@ -100,8 +112,8 @@ TRC_INLINE void sample_gradients(compositor *c, const packet_list *list, const p
     }
 }
 
-/* Leaves each packet with the gradients at the start of step `first` and of step `end`. Most have
- * the former from the stretch before. */
+/* Gives each listed packet the gradients at the start of step `first` and at the start of step
+ * `end`. Most packets already have the former, from the previous interval. */
 TRC_INLINE void update_gradients(compositor *c, const packet_list *list, int slab, int first,
                                  int end, variant variant)
 {
@@ -114,6 +126,8 @@ TRC_INLINE void update_gradients(compositor *c, const packet_list *list, int sla
     }
     lacking.count = count;
 #pragma GCC unroll 1
+    /* The first pass samples the front for the packets that lack it, and the second the back for
+     * all. */
     for (int back = count == 0; back < 2; back++) {
         int step = back ? end : first;
         float fraction = (float)step / (float)variant.steps;
@@ -133,16 +147,16 @@ TRC_INLINE void update_gradients(compositor *c, const packet_list *list, int sla
     }
 }
 
-/* Blends the steps from `first` up to `end` as one. */
+/* Blends the steps from `first` up to but not including `end`, as a single interval. */
 TRC_INLINE void blend_steps(compositor *c, const packet_list *list, int slab, int first, int end,
                             variant variant)
 {
     const trc_frame *frame = c->frame;
     float length = 1 / (float)variant.steps;
-    stretch stretch = {(float)slab + (float)first * length, (float)(end - first) * length,
-                       variant.nearest ? end : first, end};
+    interval interval = {(float)slab + (float)first * length, (float)(end - first) * length,
+                         variant.nearest ? end : first, end};
     sample samples[BATCH];
-    batch batch = {frame, &c->tile, list->items, list->count, stretch, samples};
+    batch batch = {frame, &c->tile, list->items, list->count, interval, samples};
     if (frame->view->blend != TRC_BLEND_COMPOSITE) {
         project(batch, variant.floats);
         return;
@@ -157,7 +171,8 @@ TRC_INLINE void blend_steps(compositor *c, const packet_list *list, int slab, in
 
 TRC_INLINE void blend_slab(compositor *c, int slab, variant variant)
 {
-    /* Step -1 is the whole slab. One call in a loop keeps the code small enough for the cache. */
+    /* Step -1 stands for the whole slab, which the faint packets take at once. A single call site
+     * keeps the inlined code small enough for the instruction cache. */
     for (int step = -1; step < (variant.steps > 1 ? variant.steps : 0); step++) {
         const packet_list *list = step < 0 ? &c->faint : &c->dense;
         if (list->count > 0)
@@ -166,7 +181,8 @@ TRC_INLINE void blend_slab(compositor *c, int slab, variant variant)
     }
 }
 
-/* Lists the packets `found`, and brings them up to slice `from`. */
+/* Makes the packets in `found` the active ones. Those that were not active in the previous slab are
+ * started if they are new, and sampled at slice `from`. */
 TRC_INLINE void enter_layer(compositor *c, packet_set found, int from, variant variant)
 {
     tile *tile = &c->tile;
@@ -185,7 +201,7 @@ TRC_INLINE void enter_layer(compositor *c, packet_set found, int from, variant v
     sample_first_slice(c, &joining, from, variant);
 }
 
-/* Packets that were dropped from the list are done with. */
+/* Marks the packets that left the active list during this layer as finished. */
 TRC_INLINE void leave_layer(compositor *c)
 {
     packet_set alive = c->tile.alive & ~c->tile.sampled;
@@ -200,10 +216,10 @@ typedef struct layer {
     packet_set found;
 } layer;
 
-/* The first layer from `slab` on in which any packet has work. */
+/* Returns the first layer, from `slab` on, in which any packet has work. */
 static layer find_layer(const compositor *c, int slab)
 {
-    const trc_face *face = c->frame->face;
+    const trc_cubemap_face *face = c->frame->face;
     layer layer = {slab, slab, 0};
     while (!layer.found && layer.end < face->end_slab && c->tile.alive) {
         layer.first = layer.end;
@@ -220,7 +236,8 @@ TRC_INLINE void prefetch_slices(const compositor *c, packet_set set, int first, 
         prefetch_slice(c->frame->face, &c->slices, &c->tile, set, t, floats);
 }
 
-/* While it works on one layer, the next is on its way into the cache. */
+/* Marches the tile through the volume. The next layer's slices are prefetched while the current
+ * layer is composited. */
 TRC_INLINE void march(compositor *c, variant variant)
 {
     layer now = find_layer(c, c->frame->face->first_slab);
@@ -244,6 +261,7 @@ TRC_INLINE void march(compositor *c, variant variant)
     }
 }
 
+/* Calls march() with constant arguments, so that each variant is compiled separately. */
 TRC_INLINE void march_voxels(compositor *c, bool floats)
 {
     int steps = c->frame->face->steps;
@@ -256,21 +274,22 @@ TRC_INLINE void march_voxels(compositor *c, bool floats)
     else if (steps == 3)
         march(c, (variant){floats, false, 3});
     else
-        march(c, (variant){floats, false, TRC_MOST_STEPS});
+        march(c, (variant){floats, false, TRC_MAX_SLAB_STEPS});
 }
 
-/* The packets that the warp will read. */
-static packet_set find_needed(const trc_face *face, const int first_ray[2])
+/* Returns the packets of a tile that the warp will read. */
+static packet_set find_needed(const trc_cubemap_face *face, const int first_ray[2])
 {
-    const double reach = 1.5;
+    const double margin = 1.5; /* in rays; enough for bilinear interpolation */
     double span[2];
-    if (!trc_polygon_span(&face->rays, first_ray[1] - reach, first_ray[1] + TILE_HEIGHT - 1 + reach,
-                          span))
+    if (!trc_polygon_span(&face->rays, first_ray[1] - margin,
+                          first_ray[1] + TILE_HEIGHT - 1 + margin, span))
         return 0;
     packet_set needed = 0;
     for (int column = 0; column < PACKET_COLUMNS; column++) {
         int first = first_ray[0] + 4 * column;
-        needed |= (packet_set)(first + 3 + reach >= span[0] && first - reach <= span[1]) << column;
+        needed |= (packet_set)(first + 3 + margin >= span[0] && first - margin <= span[1])
+                  << column;
     }
     for (int row = 1; row < PACKET_ROWS; row++)
         needed |= needed << PACKET_COLUMNS;
@@ -318,11 +337,13 @@ static void classify_rays(const trc_frame *frame, int column, int row)
     }
 }
 
+/* Calls `work` on tile `item`, in two halves if the vectors are too narrow to take it whole. */
 static void split_tile(const trc_frame *frame, int item, void (*work)(const trc_frame *, int, int))
 {
-    int across = frame->face->size[0] / TRC_TILE_WIDTH;
-    for (int row = 0; row < TRC_TILE_HEIGHT; row += TILE_HEIGHT)
-        work(frame, item % across * TRC_TILE_WIDTH, item / across * TRC_TILE_HEIGHT + row);
+    int across = frame->face->size[0] / TRC_SHEAR_TILE_WIDTH;
+    for (int row = 0; row < TRC_SHEAR_TILE_HEIGHT; row += TILE_HEIGHT)
+        work(frame, item % across * TRC_SHEAR_TILE_WIDTH,
+             item / across * TRC_SHEAR_TILE_HEIGHT + row);
 }
 
 void TRC_KERNEL(trc_classify_tile)(const void *job, int item)

@@ -1,4 +1,4 @@
-/* What packet_wide.h has, for a packet of one ray. */
+/* The functions of packet_wide.h for a GPU, where a packet is one ray. */
 #ifndef TRC_SHEARWARP_COMPOSITE_PACKET_SINGLE_H
 #define TRC_SHEARWARP_COMPOSITE_PACKET_SINGLE_H
 
@@ -17,7 +17,7 @@ TRC_INLINE trc_ints ray_rows(unsigned index)
     return (trc_ints)index;
 }
 
-TRC_INLINE void store_pairs(const trc_face *face, const int first_ray[2], unsigned index,
+TRC_INLINE void store_pairs(const trc_cubemap_face *face, const int first_ray[2], unsigned index,
                             trc_ints first, trc_ints second, void *image)
 {
     ((uint64_t *)image)[(size_t)first_ray[1] * face->size[0] + first_ray[0] + index] =
@@ -34,7 +34,7 @@ TRC_INLINE trc_floats interpolate_table(const float *table, trc_ints entry, trc_
     return trc_lerp(table[entry], table[entry + 1], fraction);
 }
 
-TRC_INLINE void subtract_sums(const trc_transfer_sums *table, const trc_ints *first,
+TRC_INLINE void subtract_sums(const trc_prefix_sums *table, const trc_ints *first,
                               const trc_ints *end, trc_ints sums[4])
 {
     trc_ints before[4];

@@ -1,4 +1,5 @@
-/* How rays lie in the lanes of a CPU's vector. packet_single.h has the same for a GPU. */
+/* The layout of a packet's rays in the lanes of a CPU's vector, and the loads and stores that
+ * depend on it. packet_single.h has the same functions for a GPU. */
 #ifndef TRC_SHEARWARP_COMPOSITE_PACKET_WIDE_H
 #define TRC_SHEARWARP_COMPOSITE_PACKET_WIDE_H
 
@@ -6,13 +7,13 @@
 #include "shearwarp/factorize/cubemap_face.h"
 
 enum {
-    PACKET_COLUMNS = TRC_TILE_WIDTH / 4,
+    PACKET_COLUMNS = TRC_SHEAR_TILE_WIDTH / 4,
     PACKET_ROWS = TRC_QUADS == 4 ? 4 : 8,
     PACKETS = PACKET_COLUMNS * PACKET_ROWS,
     TILE_HEIGHT = PACKET_ROWS * TRC_QUADS /* narrow vectors take a tile in two halves */
 };
 
-/* Of a packet's rays in their tile. */
+/* These two return the column and the row, within its tile, of each ray of packet `index`. */
 TRC_INLINE trc_ints ray_columns(unsigned index)
 {
     return (int)(index % PACKET_COLUMNS * 4) + (trc_lane_numbers() & 3);
@@ -23,8 +24,8 @@ TRC_INLINE trc_ints ray_rows(unsigned index)
     return (int)(index / PACKET_COLUMNS * TRC_QUADS) + (trc_lane_numbers() >> 2);
 }
 
-/* Writes two words for each ray of a packet. */
-TRC_INLINE void store_pairs(const trc_face *face, const int first_ray[2], unsigned index,
+/* Writes two 32-bit words to `image` for each ray of packet `index`. */
+TRC_INLINE void store_pairs(const trc_cubemap_face *face, const int first_ray[2], unsigned index,
                             trc_ints first, trc_ints second, void *image)
 {
     size_t column = first_ray[0] + index % PACKET_COLUMNS * 4;
@@ -45,7 +46,7 @@ TRC_INLINE trc_floats load_each(const float *table, trc_ints index)
     return found;
 }
 
-/* Between an entry and the next. It may read two more. */
+/* Interpolates between `entry` and the next one. It may read two entries beyond those. */
 TRC_INLINE trc_floats interpolate_table(const float *table, trc_ints entry, trc_floats fraction)
 {
     trc_ints found[4];
@@ -53,7 +54,9 @@ TRC_INLINE trc_floats interpolate_table(const float *table, trc_ints entry, trc_
     return trc_lerp((trc_floats)found[0], (trc_floats)found[1], fraction);
 }
 
-TRC_INLINE void subtract_sums(const trc_transfer_sums *table, const trc_ints *first,
+/* Sets `sums` to the red, green, blue and weight that each lane sums over its bins from `first` up
+ * to `end`. */
+TRC_INLINE void subtract_sums(const trc_prefix_sums *table, const trc_ints *first,
                               const trc_ints *end, trc_ints sums[4])
 {
     trc_ints before[4], after[4];

@@ -10,19 +10,21 @@
 #include "shearwarp/composite/footprint_single.h"
 #endif
 
-/* Constants in each build of a kernel, so that the compiler leaves out the rest. */
+/* The settings for which the compositing loop is specialised. On the CPU they are constants in each
+ * inlined copy, so that the compiler leaves out the other cases. */
 typedef struct variant {
     bool floats, nearest;
     int steps;
 } variant;
 
+/* Interpolates bilinearly in the slice at byte offset `slice`. */
 TRC_INLINE trc_floats sample_slice(const slices *slices, const footprint *at, ptrdiff_t slice,
                                    bool floats)
 {
     trc_ints lower = along_rows(at, slice, 0, floats);
     trc_ints upper = along_rows(at, slice + slices->row_stride, 0, floats);
     if (floats)
-        return lerp_known(trc_from_bits(lower), trc_from_bits(upper), at->row_weights);
+        return lerp_or_nearest(trc_from_bits(lower), trc_from_bits(upper), at->row_weights);
     return trc_to_floats(lower) + trc_to_floats(upper - lower) * at->row_weights;
 }
 
@@ -31,7 +33,8 @@ TRC_INLINE trc_floats to_bins(const slices *slices, trc_floats sample)
     return sample * slices->bin_scale + slices->bin_offset;
 }
 
-/* The rows at `after`, `shift` voxels along, less those at `before`, as far the other way. */
+/* Returns a central difference: the value at byte offset `after` and `shift` voxels along the row,
+ * minus the value at `before` and `shift` voxels back. */
 TRC_INLINE trc_floats difference(const footprint *at, ptrdiff_t before, ptrdiff_t after, int shift,
                                  bool floats)
 {
@@ -40,7 +43,7 @@ TRC_INLINE trc_floats difference(const footprint *at, ptrdiff_t before, ptrdiff_
     return floats ? trc_from_bits(high) - trc_from_bits(low) : trc_to_floats(high - low);
 }
 
-/* Adds the central differences on the middle one of three slices, times `weight`. */
+/* Adds `weight` times the central differences on the middle one of three slices to `sum`. */
 TRC_INLINE trc_vectors add_differences(const slices *slices, const footprint *at,
                                        const ptrdiff_t around[3], float weight, bool floats,
                                        trc_vectors sum)
@@ -57,12 +60,14 @@ TRC_INLINE trc_vectors add_differences(const slices *slices, const footprint *at
     return sum;
 }
 
-/* How far through the slab a step samples: at its end, or for nearest voxels in its middle. */
+/* Returns the fraction of the slab at which `step` samples: the step's end, or its middle for
+ * nearest-voxel sampling. */
 TRC_INLINE float step_fraction(int step, variant variant)
 {
     return ((float)step + (variant.nearest ? 0.5F : 1)) / (float)variant.steps;
 }
 
+/* Returns the value for `step` of the slab between the two slices at byte offsets `sides`. */
 TRC_INLINE trc_floats sample_step(const slices *slices, const footprint *at,
                                   const ptrdiff_t sides[2], int step, variant variant)
 {
@@ -71,12 +76,13 @@ TRC_INLINE trc_floats sample_step(const slices *slices, const footprint *at,
         return sample_slice(slices, at, fraction > 0.5F ? sides[1] : sides[0], variant.floats);
     trc_floats front = sample_slice(slices, at, sides[0], variant.floats);
     trc_floats back = sample_slice(slices, at, sides[1], variant.floats);
-    return variant.floats ? lerp_known(front, back, trc_splat(fraction))
+    return variant.floats ? lerp_or_nearest(front, back, trc_splat(fraction))
                           : trc_lerp(front, back, trc_splat(fraction));
 }
 
-/* Zero next to NaN, and short enough to be squared next to an outlier. */
-TRC_INLINE trc_vectors tamed(trc_vectors gradient)
+/* Returns zero for a gradient that is not finite, and shortens one that would overflow when
+ * squared. */
+TRC_INLINE trc_vectors sanitize_gradient(trc_vectors gradient)
 {
     trc_floats size = trc_abs(gradient.x) + trc_abs(gradient.y) + trc_abs(gradient.z);
     trc_floats scale = trc_min(1e12F * trc_reciprocal(size), trc_splat(1));
@@ -84,7 +90,8 @@ TRC_INLINE trc_vectors tamed(trc_vectors gradient)
                               trc_vectors_scale(gradient, scale), (trc_vectors){0});
 }
 
-/* The slices that a gradient needs, `fraction` of the way through a slab. */
+/* Finds the byte offsets of the four slices that a gradient needs, `fraction` of the way through
+ * `slab`. */
 TRC_INLINE void find_slices_around(const slices *slices, int slab, float fraction,
                                    ptrdiff_t around[4])
 {
@@ -92,16 +99,19 @@ TRC_INLINE void find_slices_around(const slices *slices, int slab, float fractio
         around[i] = slice_offset(slices, slab - 1 + i + (fraction == 1));
 }
 
+/* Returns the central differences along u, v and t, in bins. If the point is `on_slice`, only three
+ * slices are read. */
 TRC_INLINE trc_vectors sample_gradient(const slices *slices, const footprint *at,
                                        const ptrdiff_t around[4], float fraction, bool on_slice,
                                        bool floats)
 {
     float next = on_slice ? 0 : fraction;
+    /* Adding to -0 changes no float, so the compiler can drop the first addition. */
     trc_vectors sum = {-trc_splat(0), -trc_splat(0), -trc_splat(0)};
     sum = add_differences(slices, at, around, (1 - next) * slices->bin_scale, floats, sum);
     if (!on_slice)
         sum = add_differences(slices, at, around + 1, next * slices->bin_scale, floats, sum);
-    return floats ? tamed(sum) : sum;
+    return floats ? sanitize_gradient(sum) : sum;
 }
 
 #endif

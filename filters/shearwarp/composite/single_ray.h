@@ -1,7 +1,8 @@
-/* The shear for one ray: all that a GPU's thread does. It needs TRC_ONE_LANE.
+/* The compositing loop for a single ray, which is all that a GPU thread does. Define TRC_ONE_LANE
+ * before including it.
  *
- * It samples, classifies and shades with the CPU's source. With no neighbours to wait for, it takes
- * every step that shows. */
+ * It samples, classifies and shades with the same source as the CPU. Unlike the CPU, it never
+ * merges the steps of a slab. */
 #ifndef TRC_SHEARWARP_COMPOSITE_SINGLE_RAY_H
 #define TRC_SHEARWARP_COMPOSITE_SINGLE_RAY_H
 
@@ -9,16 +10,16 @@
 #include "shearwarp/composite/brick_layers.h"
 #include "shearwarp/composite/sampling.h"
 
-typedef struct lone_ray {
+typedef struct single_ray {
     const trc_frame *frame;
     struct slices slices;
     struct tile tile;
     struct variant variant;
-} lone_ray;
+} single_ray;
 
-TRC_INLINE bool passes_occupied(const lone_ray *ray, int from, int to)
+TRC_INLINE bool passes_occupied(const single_ray *ray, int from, int to)
 {
-    const trc_face *face = ray->frame->face;
+    const trc_cubemap_face *face = ray->frame->face;
     int first[2], last[2];
     for (int axis = 0; axis < 2; axis++)
         span_bricks(&face->shear[axis], ray->slices.size[axis], (float)ray->tile.first_ray[axis], 0,
@@ -32,13 +33,13 @@ TRC_INLINE bool passes_occupied(const lone_ray *ray, int from, int to)
     return found & 1;
 }
 
-TRC_INLINE footprint locate(const lone_ray *ray, float t, bool nearest)
+TRC_INLINE footprint locate(const single_ray *ray, float t, bool nearest)
 {
     return locate_ray(ray->frame->face, &ray->slices, &ray->tile, t, nearest, ray->variant.floats);
 }
 
-/* At the start of `step`, which may be one past the last. */
-TRC_INLINE trc_vectors gradient_at(const lone_ray *ray, int slab, int step)
+/* Returns the gradient at the start of `step`, which may be one past the slab's last step. */
+TRC_INLINE trc_vectors gradient_at(const single_ray *ray, int slab, int step)
 {
     float fraction = (float)step / (float)ray->variant.steps;
     footprint at = locate(ray, (float)slab + fraction, false);
@@ -48,7 +49,7 @@ TRC_INLINE trc_vectors gradient_at(const lone_ray *ray, int slab, int step)
                            step == 0 || step == ray->variant.steps, ray->variant.floats);
 }
 
-TRC_INLINE void blend_step(lone_ray *ray, int slab, int step)
+TRC_INLINE void blend_step(single_ray *ray, int slab, int step)
 {
     const uint8_t only = 0;
     float length = 1 / (float)ray->variant.steps;
@@ -62,6 +63,7 @@ TRC_INLINE void blend_step(lone_ray *ray, int slab, int step)
     }
     trc_vectors *gradients = ray->tile.packets[0].gradients;
     int number = slab * ray->variant.steps + step;
+    /* Sample the gradient at both ends, unless the previous step has left the first. */
     for (int end = ray->tile.gradient_step[0] == number; end < 2 && needs_gradients(ray->frame);
          end++) {
         gradients[0] = gradients[1];
@@ -71,7 +73,8 @@ TRC_INLINE void blend_step(lone_ray *ray, int slab, int step)
     composite(batch, ray->variant.floats);
 }
 
-TRC_INLINE void take_step(lone_ray *ray, int slab, int step)
+/* Samples one step, and blends it if it passes through a visible value. */
+TRC_INLINE void take_step(single_ray *ray, int slab, int step)
 {
     float *values = ray->tile.packets[0].values;
     const ptrdiff_t sides[2] = {slice_offset(&ray->slices, slab),
@@ -82,12 +85,13 @@ TRC_INLINE void take_step(lone_ray *ray, int slab, int step)
     values[0] = ray->variant.nearest ? value : values[1];
     values[1] = value;
     if (overlaps(trc_min(values[0], value), trc_max(values[0], value),
-                 ray->frame->transfer->visible))
+                 ray->frame->preintegration->visible))
         blend_step(ray, slab, step);
 }
 
-/* Returns the first slab from `slab` on that may show, with the value at its start sampled. */
-TRC_INLINE int skip_empty_layers(lone_ray *ray, int slab, bool sampled, int *layer_end)
+/* Returns the first slab, from `slab` on, that may be visible, and sets `*layer_end`. It samples
+ * the value at that slab's start, unless the ray has not moved and is already `sampled`. */
+TRC_INLINE int skip_empty_layers(single_ray *ray, int slab, bool sampled, int *layer_end)
 {
     packet *packet = &ray->tile.packets[0];
     for (; (float)slab < packet->exit; slab = *layer_end, sampled = false) {
@@ -104,18 +108,18 @@ TRC_INLINE int skip_empty_layers(lone_ray *ray, int slab, bool sampled, int *lay
     return slab;
 }
 
-/* The whole of a kernel, for the thread at (x, y) of its launch. */
+/* Composites ray (x, y) of the intermediate image. This is the whole body of the GPU kernel. */
 TRC_INLINE void trc_composite_ray(const trc_frame *frame, int x, int y, bool floats)
 {
-    lone_ray ray = {frame,
-                    open_slices(frame),
-                    {.first_ray = {x, y}},
-                    {floats, frame->view->nearest, frame->face->steps}};
+    single_ray ray = {frame,
+                      open_slices(frame),
+                      {.first_ray = {x, y}},
+                      {floats, frame->view->nearest, frame->face->steps}};
     start_packet(frame, &ray.tile, 0);
     const packet *packet = &ray.tile.packets[0];
     int layer_end = 0;
     int slab = skip_empty_layers(&ray, (int)trc_floor(packet->enter), false, &layer_end);
-    /* One flat loop, so that the threads of a warp stay in step. */
+    /* A single flat loop keeps the threads of a CUDA warp from diverging. */
     for (int step = 0; (float)slab < packet->exit;) {
         take_step(&ray, slab, step);
         step = step + 1 < ray.variant.steps ? step + 1 : 0;

@@ -1,16 +1,17 @@
-/* The copy of the voxels that a face reads, as a stack of slices. */
+/* Presents a copy of the voxels as the stack of slices that one face reads. */
 #ifndef TRC_SHEARWARP_COMPOSITE_SLICES_H
 #define TRC_SHEARWARP_COMPOSITE_SLICES_H
 
 #include "shearwarp/composite/tile.h"
 
-enum { FRACTION_BITS = 14, WHOLE = 1 << FRACTION_BITS };
+/* Positions within a slice are fixed-point numbers. With 14 bits, a weight fits in an int16_t. */
+enum { FRACTION_BITS = 14, FIXED_ONE = 1 << FRACTION_BITS };
 
 typedef struct slices {
     const char *origin;
     ptrdiff_t row_stride, slice_stride;
     int size[3], far_slice, direction;
-    float bin_scale, bin_offset; /* from an interpolated sample */
+    float bin_scale, bin_offset; /* convert an interpolated sample to bins */
 } slices;
 
 TRC_INLINE slices open_slices(const trc_frame *frame)
@@ -24,24 +25,26 @@ TRC_INLINE slices open_slices(const trc_frame *frame)
                     {voxels->size[axes[0]], voxels->size[axes[1]], voxels->size[axes[2]]},
                     frame->face->far_slice,
                     frame->face->direction,
-                    (float)(frame->transfer->bin_scale / (voxels->floats ? 1 : WHOLE)),
-                    (float)frame->transfer->bin_offset};
+                    (float)(frame->preintegration->bin_scale / (voxels->floats ? 1 : FIXED_ONE)),
+                    (float)frame->preintegration->bin_offset};
 }
 
+/* Returns the byte offset of slice `t`, clamped to the volume. */
 TRC_INLINE ptrdiff_t slice_offset(const slices *slices, int t)
 {
     int grid = slices->far_slice + slices->direction * t;
     return slices->slice_stride * (grid < 1 ? 1 : grid > slices->size[2] ? slices->size[2] : grid);
 }
 
-TRC_INLINE trc_ints to_fixed_point(trc_floats place, bool nearest)
+TRC_INLINE trc_ints to_fixed_point(trc_floats position, bool nearest)
 {
-    trc_ints fixed = trc_to_ints(place * WHOLE);
-    return nearest ? (fixed + WHOLE / 2) & -WHOLE : fixed;
+    trc_ints fixed = trc_to_ints(position * FIXED_ONE);
+    return nearest ? (fixed + FIXED_ONE / 2) & -FIXED_ONE : fixed;
 }
 
-/* Next to NaN, takes the nearer end. A voxel beside missing data thus keeps its whole width. */
-TRC_INLINE trc_floats lerp_known(trc_floats a, trc_floats b, trc_floats fraction)
+/* Interpolates linearly, but takes the nearer end if either is NaN. A voxel beside missing data
+ * therefore keeps its full width. */
+TRC_INLINE trc_floats lerp_or_nearest(trc_floats a, trc_floats b, trc_floats fraction)
 {
     trc_floats mixed = trc_lerp(a, b, fraction);
     trc_mask known = trc_equal(mixed, mixed);

@@ -1,7 +1,7 @@
 /* The state of one tile of the intermediate image while slices are composited into it.
  *
- * A *packet* is the rays in one vector: four along a row, and a row for each quad. On a GPU it
- * is one ray, and so is the tile. */
+ * A *packet* is the rays in one SIMD vector. It is four rays wide, and has one row for each *quad*,
+ * or group of four lanes. On a GPU, a packet and a tile are both a single ray. */
 #ifndef TRC_SHEARWARP_COMPOSITE_TILE_H
 #define TRC_SHEARWARP_COMPOSITE_TILE_H
 
@@ -14,27 +14,30 @@
 #include "shearwarp/composite/packet_single.h"
 #endif
 
-/* A bit for each packet, row by row. */
+/* A set of a tile's packets, with a bit for each, row by row. */
 typedef uint64_t packet_set;
 
 typedef struct packet {
-    trc_floats enter, exit; /* the t between which the ray counts; `exit` drops once it is opaque */
-    trc_floats values[TRC_MOST_STEPS + 1]; /* in bins, at the ends of the steps through a slab */
-    trc_floats slab_weight; /* turns a mean of the transfer sums into a slab's optical depth */
-    trc_floats transparency;
+    /* The range of t that each ray covers. `exit` becomes minus infinity once the ray is opaque. */
+    trc_floats enter, exit;
+    /* The values at the ends of the steps through the current slab, in bins. */
+    trc_floats values[TRC_MAX_SLAB_STEPS + 1];
+    trc_floats slab_weight; /* turns a mean weight from the table into a slab's optical depth */
+    trc_floats transmittance;
     trc_vectors color; /* a projection keeps its value in x, and the length covered in y */
     trc_vectors to_eye;
-    trc_vectors gradients[2];         /* the last two taken, in order */
-    trc_floats first_seen, last_seen; /* the t between which it gained opacity */
+    trc_vectors gradients[2];         /* the last two that were sampled, the older first */
+    trc_floats first_seen, last_seen; /* the range of t in which the ray gained opacity */
 } packet;
 
-/* Indices of packets. Each stage runs over a whole list, so that the CPU overlaps their work and
- * meets no branch that depends on the data. */
+/* A list of packets, by index. Each pass runs over a whole list, so that the CPU overlaps the
+ * packets' work and meets no branch that depends on the data. */
 typedef struct packet_list {
     int count;
     uint8_t items[PACKETS + 1];
 } packet_list;
 
+/* Appends `item` if it is `wanted`, without a branch. The list has a spare slot for that. */
 TRC_INLINE void append_if(packet_list *list, int *count, unsigned item, bool wanted)
 {
     list->items[*count] = (uint8_t)item;
@@ -51,46 +54,50 @@ TRC_INLINE void list_packets(packet_set set, packet_list *list)
 
 typedef struct tile {
     packet packets[PACKETS];
-    int first_ray[2];
-    packet_set alive, started;
-    packet_set sampled;         /* up to the slab in hand */
-    int gradient_step[PACKETS]; /* where each packet last took one: t times the steps to a slab */
+    int first_ray[2];   /* the tile's corner in the intermediate image */
+    packet_set alive;   /* the packets that are needed and have not finished */
+    packet_set started; /* those that start_packet() has set up */
+    packet_set sampled; /* those that have a value at the start of the current slab */
+    /* Where each packet's latest gradient was sampled, as t times the steps in a slab. */
+    int gradient_step[PACKETS];
 } tile;
 
-/* Where the rays `numbers` along one axis cross slice `t`. */
+/* Returns the grid coordinate at which the rays with the given `numbers` cross slice `t`, along the
+ * axis of `shear`. */
 TRC_INLINE trc_floats cross_slice(const trc_shear *shear, trc_floats numbers, float t)
 {
-    return (shear->start + t * shear->slope) + numbers * (shear->spacing + t * shear->fanning);
+    return (shear->start + t * shear->slope) + numbers * (shear->spacing + t * shear->divergence);
 }
 
-/* A place along that axis, as the nearest one in this rank's `size` voxels. */
-TRC_INLINE trc_floats among_voxels(const trc_shear *shear, trc_floats place, int size)
+/* Converts a grid coordinate of the whole volume to one of this rank's copy, clamped to its `size`
+ * voxels. */
+TRC_INLINE trc_floats clamp_to_voxels(const trc_shear *shear, trc_floats position, int size)
 {
-    return trc_clamp(place - shear->first_voxel, 1, (float)size);
+    return trc_clamp(position - shear->first_voxel, 1, (float)size);
 }
 
 /* The rays of a packet, in face coordinates. */
 typedef struct ray_bundle {
-    trc_floats numbers[2];
-    trc_vectors origin, direction; /* at t = 0, and for each slab */
+    trc_floats numbers[2];         /* each ray's column and row in the intermediate image */
+    trc_vectors origin, direction; /* the point at t = 0, and the change across one slab */
 } ray_bundle;
 
-TRC_INLINE ray_bundle packet_rays(const trc_face *face, const tile *tile, unsigned index)
+TRC_INLINE ray_bundle packet_rays(const trc_cubemap_face *face, const tile *tile, unsigned index)
 {
     trc_floats i = trc_to_floats(tile->first_ray[0] + ray_columns(index));
     trc_floats j = trc_to_floats(tile->first_ray[1] + ray_rows(index));
     const trc_shear *u = &face->shear[0], *v = &face->shear[1];
     return (ray_bundle){{i, j},
                         {cross_slice(u, i, 0), cross_slice(v, j, 0), trc_splat(0)},
-                        {u->slope + i * u->fanning, v->slope + j * v->fanning, trc_splat(1)}};
+                        {u->slope + i * u->divergence, v->slope + j * v->divergence, trc_splat(1)}};
 }
 
-/* A linear function along each ray. */
+/* A linear function of t along each ray: at_zero + rate * t. */
 typedef struct ray_function {
     trc_floats at_zero, rate;
 } ray_function;
 
-TRC_INLINE ray_function along_rays(trc_linear f, const ray_bundle *rays)
+TRC_INLINE ray_function along_rays(trc_linear_form f, const ray_bundle *rays)
 {
     return (ray_function){f.u * rays->origin.x + (f.v * rays->origin.y + f.constant),
                           f.u * rays->direction.x + (f.v * rays->direction.y + f.t)};

@@ -1,9 +1,10 @@
-/* One rank's intermediate image on its way to another, in a *parcel* for each row of tiles.
+/* The format in which one rank sends its intermediate image to another.
  *
- * A parcel starts with where each row's visible rays begin and end. The rays follow row by row,
- * with their bytes dealt into planes, in which LZO finds runs. A ray has the greatest of its
- * channels in 16 bits and each channel as a fraction of that in 8, so a faint one keeps its hue. A
- * projection keeps its two floats whole. */
+ * The image is packed in *strips*, one for each row of tiles. A strip starts with the span of
+ * visible rays in each of its rows. Those rays follow row by row, split into byte planes so that
+ * LZO finds runs. A coloured ray takes six bytes: its greatest channel in 16 bits, and each channel
+ * as an 8-bit fraction of that, so that a faint ray keeps its hue. A ray of an intensity projection
+ * keeps its two floats exactly. */
 #ifndef TRC_SHEARWARP_DISTRIBUTE_PACKED_ROWS_H
 #define TRC_SHEARWARP_DISTRIBUTE_PACKED_ROWS_H
 
@@ -12,30 +13,33 @@
 
 #include <stdatomic.h>
 
-typedef struct trc_parcels {
+/* The job of both kernels below, whose items are strips. */
+typedef struct trc_packed_rows {
     const trc_frame *frame;
     bool compressed;
-    bool in_front; /* whether those that arrive lie before this rank's image */
+    bool in_front; /* whether the image that arrives is in front of this rank's */
     char *bytes;
-    size_t *starts; /* of each, and then the end; see the kernels */
-    char *scratch;  /* trc_scratch_size() for each thread */
+    size_t *starts; /* each strip's offset in `bytes`, and then the total size */
+    char *scratch;  /* trc_strip_scratch_size() bytes for each thread */
     atomic_bool *damaged;
-} trc_parcels;
+} trc_packed_rows;
 
-/* What a parcel takes at most, compressed or not. */
-static inline size_t trc_parcel_size(const trc_face *face)
+/* Returns the most bytes that a strip can take, compressed or not. */
+static inline size_t trc_packed_strip_bound(const trc_cubemap_face *face)
 {
-    return trc_compressed_bound(TRC_TILE_HEIGHT * sizeof(uint64_t) * (face->size[0] + 1));
+    return trc_compressed_bound(TRC_SHEAR_TILE_HEIGHT * sizeof(uint64_t) * (face->size[0] + 1));
 }
 
-static inline size_t trc_scratch_size(const trc_face *face)
+static inline size_t trc_strip_scratch_size(const trc_cubemap_face *face)
 {
-    return TRC_COMPRESSOR_MEMORY + (trc_parcel_size(face) + 63) / 64 * 64;
+    return TRC_COMPRESSOR_MEMORY + (trc_packed_strip_bound(face) + 63) / 64 * 64;
 }
 
-/* Writes parcel n at n times trc_parcel_size(), and its size to `starts[n + 1]`. */
-TRC_DECLARE_KERNEL(trc_pack_parcel);
+/* Packs strip n at n times trc_packed_strip_bound() in `bytes`, and writes its size to `starts[n +
+ * 1]`. A clear strip has size zero. */
+TRC_DECLARE_KERNEL(trc_pack_strip);
 
-TRC_DECLARE_KERNEL(trc_blend_parcel);
+/* Blends a received strip into the frame's intermediate image, or sets `*damaged`. */
+TRC_DECLARE_KERNEL(trc_blend_strip);
 
 #endif

@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-/* In voxels. A slab reaches half a voxel from its middle, and its samples two more. */
-enum { SHIELD = 3, HALO = SHIELD + 3 };
+/* Thicknesses in voxels. The halo has to reach past the ghost layer, because a slab extends half a
+ * voxel from its midpoint, and its gradients two voxels more. */
+enum { GHOST_LAYER = 3, HALO = GHOST_LAYER + 3 };
 
 trc_box trc_needed_voxels(const trc_volume *geometry, const trc_sharing *sharing, int rank)
 {
@@ -12,32 +13,36 @@ trc_box trc_needed_voxels(const trc_volume *geometry, const trc_sharing *sharing
     trc_box box = {0};
     for (int axis = 0; axis < 3 && share.count; axis++) {
         int size = geometry->size[axis];
-        box.low[axis] = (int)fmin(fmax(indices.low[axis] - HALO, 0), size) / TRC_BRICK * TRC_BRICK;
+        box.low[axis] = (int)fmin(fmax(indices.low[axis] - HALO, 0), size) / TRC_MINMAX_BRICK *
+                        TRC_MINMAX_BRICK;
         box.high[axis] = (int)fmin(fmax(indices.high[axis] + HALO + 1, 0), size);
     }
     return trc_box_is_empty(box) ? (trc_box){0} : box;
 }
 
-/* How far above the plane a point of the face lies, in voxels. */
-static trc_linear height_above(const trc_face *face, const trc_sharing *sharing, int axis,
-                               double place)
+/* Returns the signed distance above a plane of the partition, in voxels, as a function of face
+ * coordinates. */
+static trc_linear_form height_above(const trc_cubemap_face *face, const trc_sharing *sharing,
+                                    int axis, double position)
 {
-    trc_matrix to_index = trc_face_to_index(face);
+    trc_matrix to_index = trc_cubemap_face_to_index(face);
     trc_matrix to_frame = trc_matrix_multiply(&sharing->index_to_frame, &to_index);
     double *row = to_frame.m[axis];
-    row[3] -= place;
-    return trc_linear_of(row, 1 / sqrt(trc_dot(row, row)));
+    row[3] -= position;
+    return trc_linear_form_of(row, 1 / sqrt(trc_dot(row, row)));
 }
 
-bool trc_lower_is_nearer(const trc_face *face, const trc_sharing *sharing, int axis, double place)
+bool trc_lower_is_nearer(const trc_cubemap_face *face, const trc_sharing *sharing, int axis,
+                         double position)
 {
-    trc_linear height = height_above(face, sharing, axis, place);
+    trc_linear_form height = height_above(face, sharing, axis, position);
     const trc_shear *u = &face->shear[0], *v = &face->shear[1];
-    /* Follow one ray back to the eye, where its height is `at_zero` - `rate` / `nearness`. */
+    /* Follow one ray back to the eye, which is at t = -1 / `convergence`. Its height there is
+     * `at_zero` - `rate` / `convergence`. */
     double at_zero = (double)height.u * u->start + (double)height.v * v->start + height.constant;
     double rate = (double)height.u * u->slope + (double)height.v * v->slope + height.t;
-    double nearness = (double)u->fanning / u->spacing;
-    return at_zero * nearness < rate;
+    double convergence = (double)u->divergence / u->spacing;
+    return at_zero * convergence < rate;
 }
 
 static bool comes_before(const int *order, int first, int second)
@@ -47,6 +52,7 @@ static bool comes_before(const int *order, int first, int second)
     return *order != second;
 }
 
+/* Returns the rank just beyond the middle of one side of the box `space`. */
 static int find_neighbour(const trc_sharing *sharing, const trc_cuboid *space, int axis, int side)
 {
     double point[3];
@@ -56,37 +62,39 @@ static int find_neighbour(const trc_sharing *sharing, const trc_cuboid *space, i
     return trc_rank_at(sharing, point);
 }
 
-static void add_borders(trc_face *face, const trc_sharing *sharing, const trc_share *share,
-                        const int *order)
+/* Adds a plane for each side of the rank's part that has a neighbour. For a ghost layer, a plane
+ * whose neighbour is in front moves outwards, and its old position becomes an exit. */
+static void add_partition_planes(trc_cubemap_face *face, const trc_sharing *sharing,
+                                 const trc_share *share, const int *order)
 {
     const trc_cuboid *own = &share->space, *whole = &sharing->whole.space;
     for (int axis = 0; axis < 3; axis++)
         for (int side = 0; side < 2; side++) {
-            double place = side ? own->high[axis] : own->low[axis];
-            if (place == (side ? whole->high[axis] : whole->low[axis]))
+            double position = side ? own->high[axis] : own->low[axis];
+            if (position == (side ? whole->high[axis] : whole->low[axis]))
                 continue;
-            trc_border border = {height_above(face, sharing, axis, place), !side};
+            trc_partition_plane plane = {height_above(face, sharing, axis, position), !side};
             if (order &&
                 comes_before(order, find_neighbour(sharing, own, axis, side), share->first)) {
-                face->goals[face->goal_count++] = border;
-                border.height.constant += side ? -SHIELD : SHIELD;
+                face->ghost_exits[face->ghost_exit_count++] = plane;
+                plane.height.constant += side ? -GHOST_LAYER : GHOST_LAYER;
             }
-            face->borders[face->border_count++] = border;
+            face->partition_planes[face->partition_plane_count++] = plane;
         }
 }
 
-/* Drops the rays that pass wide of the face's box. */
-static void clip_rays(trc_face *face, int axis)
+/* Shrinks the face's polygon of rays along `axis`, to leave out those that miss its box. */
+static void clip_rays(trc_cubemap_face *face, int axis)
 {
     const trc_shear *shear = &face->shear[axis];
     double ends[2] = {INFINITY, -INFINITY};
     for (int corner = 0; corner < 4; corner++) {
         double t = corner & 1 ? face->end_slab : face->first_slab;
-        double spacing = shear->spacing + t * shear->fanning;
+        double spacing = shear->spacing + t * shear->divergence;
         if (!(spacing > 1e-3 * shear->spacing))
             return;
-        double place = corner & 2 ? shear->high : shear->low;
-        double ray = (place - shear->start - t * shear->slope) / spacing;
+        double position = corner & 2 ? shear->high : shear->low;
+        double ray = (position - shear->start - t * shear->slope) / spacing;
         ends[0] = fmin(ends[0], ray);
         ends[1] = fmax(ends[1], ray);
     }
@@ -94,14 +102,14 @@ static void clip_rays(trc_face *face, int axis)
     trc_polygon_clip(&face->rays, (double[]){-!axis, -axis, 2 + ends[1]});
 }
 
-trc_face trc_confine_face(const trc_face *face, const trc_sharing *sharing, int rank,
-                          const trc_voxels *voxels, const int *order)
+trc_cubemap_face trc_confine_face(const trc_cubemap_face *face, const trc_sharing *sharing,
+                                  int rank, const trc_voxels *voxels, const int *order)
 {
-    trc_face own = *face;
+    trc_cubemap_face own = *face;
     trc_share share = trc_share_of(sharing, rank);
-    add_borders(&own, sharing, &share, order);
+    add_partition_planes(&own, sharing, &share, order);
     trc_cuboid indices = trc_share_indices(sharing, &share);
-    double grid[3][2], margin = 1 + (order ? SHIELD : 0);
+    double grid[3][2], margin = 1 + (order ? GHOST_LAYER : 0);
     for (int i = 0; i < 3; i++) {
         grid[i][0] = indices.low[face->axes[i]] + 1 - margin;
         grid[i][1] = indices.high[face->axes[i]] + 1 + margin;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-bool trc_visible_box(const trc_scene *scene, trc_cuboid *box)
+bool trc_visible_box(const trc_shearwarp_scene *scene, trc_cuboid *box)
 {
     const double *crop = scene->view->crop;
     trc_cuboid cropping = {{crop[0], crop[2], crop[4]}, {crop[1], crop[3], crop[5]}};
@@ -25,17 +25,20 @@ bool trc_visible_box(const trc_scene *scene, trc_cuboid *box)
     return visible;
 }
 
-/* Keeps the side where sign * (row - limit) is positive, unless nothing lies on the other. */
-static void add_wall(trc_face *face, const trc_cuboid *occupied, const double row[4], double limit,
-                     int sign)
+/* Adds a plane that keeps the points p where sign * (row . p - limit) is positive. A plane that
+ * cuts nothing off `occupied` is left out. */
+static void add_clip_plane(trc_cubemap_face *face, const trc_cuboid *occupied, const double row[4],
+                           double limit, int sign)
 {
-    double wall[4] = {sign * row[0], sign * row[1], sign * row[2], sign * (row[3] - limit)};
-    if (trc_extreme_in(occupied, wall, -1) < 0)
-        face->walls[face->wall_count++] = trc_linear_of(wall, 1 / sqrt(trc_dot(wall, wall)));
+    double plane[4] = {sign * row[0], sign * row[1], sign * row[2], sign * (row[3] - limit)};
+    if (trc_extreme_in(occupied, plane, -1) < 0)
+        face->clip_planes[face->clip_plane_count++] =
+            trc_linear_form_of(plane, 1 / sqrt(trc_dot(plane, plane)));
 }
 
-void trc_build_walls(const trc_scene *scene, const trc_matrix *to_index,
-                     const trc_matrix *to_volume, const trc_matrix *to_clip, trc_face *face)
+void trc_build_clip_planes(const trc_shearwarp_scene *scene, const trc_matrix *to_index,
+                           const trc_matrix *to_volume, const trc_matrix *to_clip,
+                           trc_cubemap_face *face)
 {
     trc_cuboid grid = scene->occupied, occupied;
     for (int i = 0; i < 3; i++) {
@@ -47,11 +50,11 @@ void trc_build_walls(const trc_scene *scene, const trc_matrix *to_index,
     }
     for (int axis = 0; axis < 3; axis++)
         for (int side = 0; side < 2; side++) {
-            add_wall(face, &occupied, to_index->m[axis],
-                     trc_volume_edge(scene->geometry, axis, side), side ? -1 : 1);
+            add_clip_plane(face, &occupied, to_index->m[axis],
+                           trc_volume_edge(scene->geometry, axis, side), side ? -1 : 1);
             if (scene->view->cropping)
-                add_wall(face, &occupied, to_volume->m[axis], scene->view->crop[2 * axis + side],
-                         side ? -1 : 1);
+                add_clip_plane(face, &occupied, to_volume->m[axis],
+                               scene->view->crop[2 * axis + side], side ? -1 : 1);
         }
     double near[4], far[4];
     const double *z = to_clip->m[2], *w = to_clip->m[3];
@@ -59,8 +62,8 @@ void trc_build_walls(const trc_scene *scene, const trc_matrix *to_index,
         near[i] = w[i] + z[i];
         far[i] = w[i] - z[i];
     }
-    add_wall(face, &occupied, near, 0, 1);
+    add_clip_plane(face, &occupied, near, 0, 1);
     double scale = 1 / sqrt(trc_dot(near, near));
-    face->far_wall = trc_linear_of(far, scale);
-    face->eye_distance = trc_linear_of(w, 2 * scale);
+    face->far_plane = trc_linear_form_of(far, scale);
+    face->eye_distance = trc_linear_form_of(w, 2 * scale);
 }

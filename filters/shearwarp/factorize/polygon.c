@@ -5,7 +5,7 @@
 static void add_corner(trc_polygon *polygon, const double from[2], const double to[2],
                        double fraction)
 {
-    if (polygon->count == TRC_MOST_CORNERS)
+    if (polygon->count == TRC_MAX_CONVEX_CORNERS)
         return;
     for (int axis = 0; axis < 2; axis++)
         polygon->corners[polygon->count][axis] = from[axis] + (to[axis] - from[axis]) * fraction;
