@@ -141,6 +141,7 @@ trc_shearwarp_traffic trc_shearwarp_last_traffic(const trc_shearwarp *renderer);
  * functions of `view`. */
 trc_status trc_shearwarp_classify(trc_shearwarp *renderer, const trc_shearwarp_view *view,
                                   trc_error *error);
+
 /* Draws this rank's part of the classified volume, and sends nothing. `order` lists the ranks from
  * front to back, as the caller will blend them. Intensity projections cannot be blended that way,
  * so for them the partition must have a single part. */

@@ -30,7 +30,7 @@ TRC_INLINE segment clip_interval(const packet *packet, interval interval, bool f
     trc_floats to = trc_clamp(packet->exit * inverse - start, 0, 1);
     trc_floats front = packet->values[interval.front], back = packet->values[interval.back];
     if (floats) {
-        /* If one end is NaN, only the other half of the interval counts, with that end's value. */
+        /* If one end is NaN, the other end's value fills its own half of the interval. */
         trc_mask has_front = trc_equal(front, front), has_back = trc_equal(back, back);
         from = trc_select(has_front, from, trc_max(from, trc_splat(0.5F)));
         to = trc_max(trc_select(has_back, to, trc_min(to, trc_splat(0.5F))), from);

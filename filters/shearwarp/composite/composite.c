@@ -84,7 +84,7 @@ TRC_INLINE void sort_packets(compositor *c, int slab, variant variant)
             split |= visible && !trc_all(trc_equal(rise, rise));
         }
         append_if(&c->active, &active, index, trc_any(running));
-        append_if(&c->faint, &faint, index, visible & !split);
+        append_if(&c->faint, &faint, index, visible > split); /* visible and not split */
         append_if(&c->dense, &dense, index, split);
     }
     c->active.count = active;

@@ -35,8 +35,8 @@ static inline size_t trc_strip_scratch_size(const trc_cubemap_face *face)
     return TRC_COMPRESSOR_MEMORY + (trc_packed_strip_bound(face) + 63) / 64 * 64;
 }
 
-/* Packs strip n at n times trc_packed_strip_bound() in `bytes`, and writes its size to `starts[n +
- * 1]`. A clear strip has size zero. */
+/* Packs strip n into `bytes`, at an offset of n times trc_packed_strip_bound(). Its size goes to
+ * `starts[n + 1]`, and is zero for a clear strip. */
 TRC_DECLARE_KERNEL(trc_pack_strip);
 
 /* Blends a received strip into the frame's intermediate image, or sets `*damaged`. */

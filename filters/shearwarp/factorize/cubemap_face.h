@@ -19,13 +19,13 @@ enum {
     TRC_SHEAR_TILE_WIDTH = 32, /* in rays; intermediate images hold whole tiles */
     TRC_SHEAR_TILE_HEIGHT = 16,
     TRC_MAX_SLAB_STEPS = 4,
-    TRC_MAX_FACE_CLIP_PLANES =
-        13 /* the sides of the volume and of the cropping box, and the near plane */
-
+    /* The sides of the volume and of the cropping box, and the near plane. */
+    TRC_MAX_FACE_CLIP_PLANES = 13
 };
 
-/* The shear along u or v. Ray n of a row or column crosses slice t at the grid coordinate start + n
- * * spacing + t * (slope + n * divergence). A parallel view has no divergence. */
+/* The shear along u or v. Ray n of a row or column crosses slice t at the grid coordinate
+ *     start + n * spacing + t * (slope + n * divergence)
+ * A parallel view has no divergence. */
 typedef struct trc_shear {
     float start, spacing, slope, divergence;
     float low, high;   /* the grid coordinates between which anything is visible */
