@@ -72,7 +72,8 @@ static bool check_random_scenes(void)
         worst = fmin(worst, compare(&both, s));
         s->work.color[2][2] = 1;
         memcpy(s->voxels, s->voxels + 6000, sizeof(float[6000]));
-        (void)trc_shearwarp_refresh(both.renderer, &s->volume, trc_box_of_size(s->volume.size));
+        if (!trc_shearwarp_refresh(both.renderer, &s->volume, trc_box_of_size(s->volume.size)))
+            worst = 0;
         worst = fmin(worst, compare(&both, s));
         close_both(&both);
     }
@@ -185,6 +186,8 @@ static bool check_lack_of_room(void)
     if (small)
         printf("  too large for the GPU: %s\n",
                fell_back && refused ? "drawn on the CPU, or refused" : "WRONG");
+    else
+        puts("  too large for the GPU: checked only on the host");
     return !small || (fell_back && refused);
 }
 

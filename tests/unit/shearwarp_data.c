@@ -62,7 +62,7 @@ TEST(the_scale_and_offset_of_the_values_do_not_matter)
         s->volume.voxels = converted;
         s->volume.type = TRC_FLOAT64;
         draw(s);
-        assert_near(largest_difference(s->pixels, expected), 0, 6);
+        assert_near(largest_difference(s->pixels, expected), 0, 4);
     }
 }
 
@@ -79,7 +79,7 @@ TEST(a_narrow_window_survives_a_wide_range)
         s->voxels[0] = outliers[trial];
         s->voxels[1] = -outliers[trial] - 1;
         draw(s);
-        assert_at_least(shearwarp_fixture_compare(s).psnr, 38);
+        assert_at_least(shearwarp_fixture_compare(s).psnr, 44);
     }
 }
 
@@ -93,7 +93,7 @@ TEST(nan_is_transparent_and_infinity_is_extreme)
     }
     s->work.view.shade = false;
     const uint8_t *expected = draw_and_keep(s);
-    assert_at_least(shearwarp_fixture_compare(s).psnr, 28);
+    assert_at_least(shearwarp_fixture_compare(s).psnr, 41);
     for (int i = 0, kept = 0; i < COUNT; i++)
         if (s->voxels[i] == highest && kept++)
             s->voxels[i] = INFINITY;
@@ -131,7 +131,7 @@ TEST(reordered_and_mirrored_storage_gives_the_same_picture)
         s->volume.voxels = reordered;
         s->volume.index_to_world = trc_matrix_multiply(&original.index_to_world, &to_original);
         draw(s);
-        assert_near(largest_difference(s->pixels, expected), 0, 6);
+        assert_near(largest_difference(s->pixels, expected), 0, 4);
     }
 }
 

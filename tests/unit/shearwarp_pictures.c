@@ -43,8 +43,7 @@ TEST(fog_absorbs_by_its_thickness_from_every_side)
         shearwarp_fixture_look_from(s, x, 0, z, true);
         draw(s);
         double thickness = 40 / fmax(fabs(x), fabs(z));
-        assert_near(shearwarp_fixture_middle_pixel(s)[3], 255 * (1 - pow(0.95, thickness / 2)),
-                    degrees % 90 == 45 ? 3 : 1.5);
+        assert_near(shearwarp_fixture_middle_pixel(s)[3], 255 * (1 - pow(0.95, thickness / 2)), 1);
     }
 }
 
@@ -56,7 +55,7 @@ TEST(one_voxel_is_one_voxel_thick)
         use_transfer_functions(s, opacity, 1, white, 1);
         shearwarp_fixture_look_from(s, 0, 0, 1, true);
         draw(s);
-        assert_near(shearwarp_fixture_middle_pixel(s)[3], 255 * 0.6, 1.5);
+        assert_near(shearwarp_fixture_middle_pixel(s)[3], 255 * 0.6, 1);
     }
 }
 
@@ -74,7 +73,7 @@ TEST(a_peak_narrower_than_a_step_leaves_no_rings)
      * 1). */
     double expected = 255 * (1 - exp(-2 * 0.1 * (M_E - 2) / (M_E - 1) / 0.2));
     for (int x = -6; x <= 6; x++)
-        assert_near(shearwarp_fixture_middle_pixel(s)[4 * x + 3], expected, 7);
+        assert_near(shearwarp_fixture_middle_pixel(s)[4 * x + 3], expected, 4);
 }
 
 TEST(brightness_holds_when_the_main_axis_changes)
@@ -90,7 +89,7 @@ TEST(brightness_holds_when_the_main_axis_changes)
             for (int i = 0; i < FIXTURE_BYTES; i += 4)
                 sums[side] += s->pixels[i];
         }
-        assert_near(sums[0] / sums[1], 1, quality == TRC_QUALITY_STILL ? 0.003 : 0.01);
+        assert_near(sums[0] / sums[1], 1, 0.002);
     }
 }
 
@@ -175,7 +174,7 @@ TEST(a_surface_inside_fog_has_no_rim)
             cast_ray(&s->volume, &s->work.view, &s->image, x, 48, expected);
             for (int channel = 0; channel < 4; channel++)
                 assert_near(s->pixels[4 * (48 * FIXTURE_SIDE + x) + channel],
-                            255 * expected[channel], 4);
+                            255 * expected[channel], 1.5);
         }
     }
 }
@@ -209,13 +208,13 @@ TEST(straight_alpha_keeps_the_colour_and_a_background_shows_through)
     draw(s);
     for (int channel = 0; channel < 4; channel++)
         assert_near(shearwarp_fixture_middle_pixel(s)[channel],
-                    255 * ((double[]){1, 0.5, 0, 0.5})[channel], 1.5);
+                    255 * ((double[]){1, 0.5, 0, 0.5})[channel], 1);
     memcpy(s->work.view.background, (double[]){0, 0, 1, 0.5}, sizeof s->work.view.background);
     draw(s);
     assert_memory_equal(s->pixels, ((uint8_t[]){0, 0, 255, 128}), 4);
     for (int channel = 0; channel < 4; channel++)
         assert_near(shearwarp_fixture_middle_pixel(s)[channel],
-                    ((double[]){170, 85, 85, 191})[channel], 1.5);
+                    ((double[]){170, 85, 85, 191})[channel], 1);
 }
 
 int main(int argc, char **argv)

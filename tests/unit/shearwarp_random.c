@@ -2,25 +2,98 @@
 #include "fixtures/random_volumes.h"
 #include "unit/unit.h"
 
+/* The ray caster is compared at every second pixel of every second row. */
+enum { STRIDE = 2, GRID_SIDE = FIXTURE_SIDE / STRIDE };
+
+typedef struct reference_grid {
+    double rgba[GRID_SIDE][GRID_SIDE][4];
+    int width, height;
+} reference_grid;
+
+typedef struct squared_errors {
+    double color, alpha, pixels;
+} squared_errors;
+
+/* Returns the PSNR in dB of the colour or of the alpha, whichever is worse. */
+static double worse_psnr(squared_errors errors)
+{
+    return -10 * log10(fmax(errors.color / 3, errors.alpha) / fmax(errors.pixels, 1));
+}
+
+static void add_pixel(squared_errors *errors, const uint8_t *actual, const double expected[4])
+{
+    for (int channel = 0; channel < 3; channel++)
+        errors->color += pow(actual[channel] / 255.0 - expected[channel], 2);
+    errors->alpha += pow(actual[3] / 255.0 - expected[3], 2);
+    errors->pixels++;
+}
+
+/* A point is smooth if no channel of the reference differs by more than 0.1 at its neighbours. */
+static bool is_smooth(const reference_grid *grid, int x, int y)
+{
+    if (x == 0 || y == 0 || x == grid->width - 1 || y == grid->height - 1)
+        return false;
+    for (int row = y - 1; row <= y + 1; row++)
+        for (int column = x - 1; column <= x + 1; column++)
+            for (int channel = 0; channel < 4; channel++)
+                if (fabs(grid->rgba[row][column][channel] - grid->rgba[y][x][channel]) > 0.1)
+                    return false;
+    return true;
+}
+
+/* Sums the errors over all pixels that either picture covers, and over the smooth ones alone. */
+static void measure_errors(const shearwarp_fixture *s, squared_errors *all, squared_errors *smooth)
+{
+    static reference_grid grid;
+    grid.width = s->image.width / STRIDE;
+    grid.height = s->image.height / STRIDE;
+#pragma omp parallel for schedule(dynamic)
+    for (int y = 0; y < grid.height; y++)
+        for (int x = 0; x < grid.width; x++)
+            cast_ray(&s->volume, &s->work.view, &s->image, STRIDE * x, STRIDE * y, grid.rgba[y][x]);
+    for (int y = 0; y < grid.height; y++)
+        for (int x = 0; x < grid.width; x++) {
+            const uint8_t *actual = s->pixels + (size_t)4 * STRIDE * (y * s->image.width + x);
+            if (actual[3] == 0 && grid.rgba[y][x][3] < 0.5 / 255)
+                continue;
+            add_pixel(all, actual, grid.rgba[y][x]);
+            if (is_smooth(&grid, x, y))
+                add_pixel(smooth, actual, grid.rgba[y][x]);
+        }
+}
+
+/* These small pictures are full of hard edges, where the volume's sides and the cropping box cut
+ * the lumps. The warp blends the rays on both sides of such an edge, whereas the ray caster takes
+ * one ray through the pixel's centre. That difference sets the PSNR of a whole picture, so the
+ * strict bound is for the smooth pixels.
+ *
+ * Nearest-voxel sampling adds edges along each ray, and an intensity projection depends on where
+ * its samples fall, so those kinds of scene have lower bounds. */
 TEST(random_scenes_match_the_ray_caster)
 {
     enum { SCENES = 150 };
-    double mean = 0, covered = 0;
+    static const struct {
+        double all, smooth;                  /* the least PSNR, in dB */
+    } bounds[2][2] = {{{25, 46}, {30, 43}},  /* compositing: linear, nearest */
+                      {{26, 40}, {25, 38}}}; /* projections: linear, nearest */
+    double mean_psnr = 0, covered = 0, smooth_pixels = 0;
     for (uint64_t scene = 1; scene <= SCENES; scene++) {
         shearwarp_fixture *s = random_volume_scene(scene * 0x9e3779b97f4a7c15U);
         draw(s);
-        agreement found = shearwarp_fixture_compare(s);
-        /* Hard edges, which these small pictures are full of, fall between pixels. */
-        const trc_shearwarp_view *view = &s->work.view;
-        double least = view->nearest || view->blend != TRC_BLEND_COMPOSITE ? 22 : 25;
-        if (fmin(found.psnr, found.alpha_psnr) < least)
-            fail_msg("scene %d: colour %.1f dB, alpha %.1f dB", (int)scene, found.psnr,
-                     found.alpha_psnr);
-        mean += fmin(found.psnr, 60) / SCENES;
-        covered += found.covered / SCENES;
+        squared_errors all = {0}, smooth = {0};
+        measure_errors(s, &all, &smooth);
+        bool projects = s->work.view.blend != TRC_BLEND_COMPOSITE, nearest = s->work.view.nearest;
+        if (!(worse_psnr(all) >= bounds[projects][nearest].all &&
+              worse_psnr(smooth) >= bounds[projects][nearest].smooth))
+            fail_msg("scene %d: %.1f dB in all, and %.1f dB where it is smooth", (int)scene,
+                     worse_psnr(all), worse_psnr(smooth));
+        mean_psnr += fmin(-10 * log10(all.color / 3 / all.pixels), 60) / SCENES;
+        covered += all.pixels;
+        smooth_pixels += smooth.pixels;
     }
-    assert_at_least(mean, 45);
-    assert_at_least(covered, 0.3);
+    assert_at_least(mean_psnr, 46);
+    assert_at_least(covered / (SCENES * GRID_SIDE * GRID_SIDE), 0.3);
+    assert_at_least(smooth_pixels / covered, 0.5);
 }
 
 static double wild_number(uint64_t *seed)
@@ -67,7 +140,7 @@ TEST(absurd_settings_give_a_picture_or_a_message)
         assert_true(status == TRC_OK || s->error.message[0]);
         drawn += status == TRC_OK;
     }
-    assert_at_least(drawn, 700);
+    assert_at_least(drawn, 950);
 }
 
 int main(int argc, char **argv)

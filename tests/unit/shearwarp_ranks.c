@@ -92,7 +92,7 @@ TEST(compression_changes_the_bytes_sent_and_nothing_else)
     test->fixture->work.view.compress = true;
     run(test, 3, draw_together);
     assert_int_equal(largest_difference(plain, test->fixture->pixels), 0);
-    assert_near(cropped.sent / cropped.raw, 0.25, 0.2);
+    assert_near(cropped.sent / cropped.raw, 0.1, 0.03);
     assert_true(test->traffic.raw == cropped.raw);
     assert_true(trc_can_compress() ? test->traffic.sent < cropped.sent
                                    : test->traffic.sent == cropped.sent);
@@ -100,6 +100,8 @@ TEST(compression_changes_the_bytes_sent_and_nothing_else)
 
 TEST(damaged_bytes_never_expand_past_their_room)
 {
+    if (!trc_can_compress())
+        skip();
     static char memory[TRC_COMPRESSOR_MEMORY], source[4000], packed[5000];
     uint64_t seed = 3;
     for (size_t i = 0; i < sizeof source; i++)
@@ -113,7 +115,7 @@ TEST(damaged_bytes_never_expand_past_their_room)
         refused += !trc_expand_bytes(packed, size, target, &room);
         free(target);
     }
-    assert_at_least(refused, 20);
+    assert_at_least(refused, 80);
 }
 
 TEST(a_failure_on_one_rank_reaches_all)
@@ -197,7 +199,7 @@ TEST(shares_that_are_warped_apart_blend_without_a_seam)
         run(test, test->sharing.whole.count, draw_apart);
         blend_pictures(test, blended);
         draw(s);
-        assert_at_least(picture_psnr(blended, s->pixels, FIXTURE_BYTES / 4), 50);
+        assert_at_least(picture_psnr(blended, s->pixels, FIXTURE_BYTES / 4), 55);
         assert_near(largest_difference(blended, s->pixels), 0, 10);
     }
 }
@@ -211,5 +213,9 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_failure_on_one_rank_reaches_all),
         cmocka_unit_test(shares_that_are_warped_apart_blend_without_a_seam),
     };
-    return use_simd_level(argc, argv) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
+    if (!use_simd_level(argc, argv))
+        return EXIT_SKIPPED;
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    /* A build without LZO has not tested compression. */
+    return failures || trc_can_compress() ? failures : EXIT_SKIPPED;
 }
