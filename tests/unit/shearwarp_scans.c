@@ -1,4 +1,4 @@
-/* Real scans, with the benchmark's settings, against the ray caster.
+/* Compares real scans with the ray caster, with the transfer functions that the benchmark times.
  *   test_shearwarp_scans SCAN [CAMERAS] */
 #include "unit/unit.h"
 
@@ -16,7 +16,7 @@ static void check_quality(trc_quality quality, double least)
     double worst[MAP_KINDS];
     for (map_kind kind = 0; kind < MAP_KINDS; kind++) {
         workload work;
-        workload_init(&work, &tested_scan, kind, false, quality);
+        workload_init(&work, &tested_scan, kind, true, quality);
         uint64_t seed = 2027;
         worst[kind] = INFINITY;
         for (int i = 0; i < cameras; i++) {
@@ -52,7 +52,7 @@ int main(int argc, char **argv)
     int number = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 0;
     if (!scan_open(number, &tested_scan))
         return EXIT_SKIPPED;
-    /* The head CT, with its thin head rest, is by far the hardest. */
+    /* The head CT gets more cameras, because its thin head rest is hard to draw. */
     cameras = argc > 2 ? (int)strtol(argv[2], NULL, 10) : number == 0 ? 60 : 8;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(still_reaches_32_decibels),
