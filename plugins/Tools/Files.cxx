@@ -1,6 +1,6 @@
-#include "Files.h"
+#include "Tools/Files.h"
 
-#include "Stage.h"
+#include "Tools/views/ShownPatient.h"
 #include "base/os/file.h"
 
 #include <QFileInfo>
@@ -32,7 +32,7 @@ namespace trocar
 {
 namespace
 {
-// Empty if the user gives up. With no `server`, the file is on this machine.
+// Returns an empty path if the user cancels. With a null `server`, the file is on the client.
 QString askForFile(pqServer *server, const QString &title, const QString &filter,
                    pqFileDialog::FileMode mode)
 {
@@ -42,12 +42,13 @@ QString askForFile(pqServer *server, const QString &title, const QString &filter
     return dialog.exec() == QDialog::Accepted ? dialog.getSelectedFiles().value(0) : QString();
 }
 
-// ParaView's own saves write in place, and do not notice when the disk fills up.
+// Writes a file whole or not at all. ParaView's own functions overwrite it in place, and do not
+// notice when the disk fills up.
 void writeWhole(const QString &path, std::string_view bytes)
 {
     auto write = [](FILE *file, const void *context, trc_error * /*error*/) {
         const auto *all = static_cast<const std::string_view *>(context);
-        (void)std::fwrite(all->data(), 1, all->size(), file); // the caller checks the stream
+        (void)std::fwrite(all->data(), 1, all->size(), file); // trc_write_whole() checks for errors
         return TRC_OK;
     };
     trc_error error;
@@ -55,12 +56,13 @@ void writeWhole(const QString &path, std::string_view bytes)
         qCritical("%s Nothing was saved.", error.message);
 }
 
-// False if the user gives up.
+// Asks which series to read, if there are several. Returns false if the user cancels.
 bool chooseSeries(vtkSMSourceProxy *reader)
 {
     reader->UpdatePipelineInformation();
     vtkSMPropertyHelper names(reader, "SeriesNames");
     QStringList series;
+    // The first entry is "Auto", which is not a series.
     for (unsigned i = 1; i < names.GetNumberOfElements(); i++)
         series << names.GetAsString(i);
     bool chosen = true;
@@ -68,7 +70,7 @@ bool chooseSeries(vtkSMSourceProxy *reader)
         QString name =
             QInputDialog::getItem(pqCoreUtilities::mainWidget(), "Open a Scan",
                                   "The folder holds several series:", series, 0, false, &chosen);
-        edit(reader, {{"Series", name.toUtf8().constData()}});
+        setProperties(reader, {{"Series", name.toUtf8().constData()}});
     }
     return chosen;
 }
@@ -76,15 +78,15 @@ bool chooseSeries(vtkSMSourceProxy *reader)
 
 void openScan(const QString &path)
 {
-    Step step("Open Scan");
+    UndoScope undo("Open Scan");
     vtkSMSourceProxy *reader =
         addSource("sources", "ScanReader", {{"FileName", path.toUtf8().constData()}},
                   QFileInfo(path).fileName());
     if (chooseSeries(reader))
         reader->UpdatePipeline();
-    // The reader has said why if it failed.
+    // If the reader failed, it has already reported why.
     if (reader->GetDataInformation()->GetNumberOfPoints() > 0)
-        presentReader(reader);
+        showOpenedScan(reader);
     else
         vtkNew<vtkSMParaViewPipelineController>()->UnRegisterProxy(reader);
 }
@@ -100,7 +102,7 @@ void openScan()
 
 void saveScan()
 {
-    Patient patient = patientOnStage();
+    Patient patient = showCurrentPatient();
     QByteArray path =
         askForFile(pqActiveObjects::instance().activeServer(), "Save the scan as it is now",
                    "NIfTI (*.nii.gz *.nii)", pqFileDialog::AnyFile)
@@ -112,9 +114,9 @@ void saveScan()
     auto writer = vtk::TakeSmartPointer(
         vtkSMProxyManager::GetProxyManager()->GetWriterFactory()->CreateWriter(
             path.data(), result.source, result.index));
-    if (!is(writer, "ScanWriter"))
+    if (!hasType(writer, "ScanWriter"))
         throw Refusal{"Nothing was saved. The name has to end in .nii.gz or .nii."};
-    preview(writer, {{"Scalars", patient.array()}});
+    setUnrecorded(writer, {{"Scalars", patient.array()}});
     SM_SCOPED_TRACE(SaveData)
         .arg("writer", writer.Get())
         .arg("filename", path.data())
@@ -134,22 +136,22 @@ void savePicture()
         return;
     SCOPED_UNDO_EXCLUDE();
     vtkSMViewProxy *view = active->getViewProxy();
-    auto shot = vtk::TakeSmartPointer(vtkSMSaveScreenshotProxy::SafeDownCast(
+    auto screenshot = vtk::TakeSmartPointer(vtkSMSaveScreenshotProxy::SafeDownCast(
         view->GetSessionProxyManager()->NewProxy("misc", "SaveScreenshot")));
     vtkNew<vtkSMParaViewPipelineController> controller;
-    controller->PreInitializeProxy(shot);
-    vtkSMPropertyHelper(shot, "View").Set(view);
-    vtkSMPropertyHelper(shot, "Layout").Set(vtkSMViewLayoutProxy::FindLayout(view));
-    shot->UpdateDefaultsAndVisibilities(path.toUtf8().constData());
-    controller->PostInitializeProxy(shot);
-    pqProxyWidgetDialog options(shot, pqCoreUtilities::mainWidget());
+    controller->PreInitializeProxy(screenshot);
+    vtkSMPropertyHelper(screenshot, "View").Set(view);
+    vtkSMPropertyHelper(screenshot, "Layout").Set(vtkSMViewLayoutProxy::FindLayout(view));
+    screenshot->UpdateDefaultsAndVisibilities(path.toUtf8().constData());
+    controller->PostInitializeProxy(screenshot);
+    pqProxyWidgetDialog options(screenshot, pqCoreUtilities::mainWidget());
     options.setObjectName("SaveScreenshotDialog");
     options.setWindowTitle("Picture Options");
     options.setApplyChangesImmediately(true);
     if (options.exec() != QDialog::Accepted)
         return;
     SM_SCOPED_TRACE(CallFunction).arg("SaveScreenshot").arg(path.toUtf8().constData()).arg(view);
-    vtkSmartPointer<vtkImageData> picture = shot->CaptureImage();
+    vtkSmartPointer<vtkImageData> picture = screenshot->CaptureImage();
     if (!picture)
         throw Refusal{"Nothing was saved. The view could not be drawn at that size."};
     vtkNew<vtkPNGWriter> encoder;
@@ -161,7 +163,7 @@ void savePicture()
                       static_cast<size_t>(bytes->GetNumberOfValues())});
 }
 
-void saveWork()
+void saveState()
 {
     QString path =
         askForFile(nullptr, "Save the work", "ParaView state (*.pvsm)", pqFileDialog::AnyFile);

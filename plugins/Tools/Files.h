@@ -1,4 +1,4 @@
-// Opens and saves scans.
+// The Open and Save buttons.
 #ifndef TROCAR_TOOLS_FILES_H
 #define TROCAR_TOOLS_FILES_H
 
@@ -6,14 +6,17 @@
 
 namespace trocar
 {
-// Asks which series if there are several, and shows it in 3D. `path` is on the server.
+// Opens a scan and shows it in 3D. `path` is on the server. If it has several series, the user is
+// asked to choose one.
 void openScan(const QString &path);
 
-// These ask for the file.
+// Asks the user for the path first.
 void openScan();
-// Each saves whole or not at all.
+
+// Each of these asks for a path, and writes the file whole or not at all. The deformed scan is
+// saved on the server, and the picture and the state file on the client.
 void saveScan();
 void savePicture();
-void saveWork();
+void saveState();
 } // namespace trocar
 #endif

@@ -1,14 +1,15 @@
-#include "TrocarToolbar.h"
+#include "Tools/TrocarToolbar.h"
 
-#include "Files.h"
-#include "Looks.h"
-#include "Marks.h"
-#include "Measure.h"
-#include "Slices.h"
-#include "Stage.h"
-#include "Surgery.h"
-#include "UseView.h"
-#include "Views.h"
+#include "Tools/Files.h"
+#include "Tools/UseView.h"
+#include "Tools/pipeline/Marks.h"
+#include "Tools/views/ChainMailDisplay.h"
+#include "Tools/views/Measurements.h"
+#include "Tools/views/Presets.h"
+#include "Tools/views/ShownPatient.h"
+#include "Tools/views/Slices.h"
+#include "Tools/views/ViewRepair.h"
+#include "Tools/views/Views.h"
 
 #include <QActionGroup>
 #include <QDoubleSpinBox>
@@ -24,23 +25,24 @@ using namespace trocar;
 
 namespace
 {
-// For a signal.
-std::function<void()> attempting(const std::function<void()> &act)
+// Wraps an action so that it can be connected to a signal, where a refusal must not escape.
+std::function<void()> asSlot(const std::function<void()> &action)
 {
-    return [act] { attempt([&] { return act(), QString(); }); };
+    return [action] { runAndReportRefusal(action); };
 }
 
-QAction *addItem(QMenu *menu, const QString &name, const std::function<void()> &act)
+QAction *addItem(QMenu *menu, const QString &name, const std::function<void()> &action)
 {
     QAction *item = menu->addAction(name);
     item->setObjectName(name);
-    QObject::connect(item, &QAction::triggered, attempting(act));
+    QObject::connect(item, &QAction::triggered, asSlot(action));
     return item;
 }
 
-void getReady(Tool tool)
+// Makes sure that what the tool works on is shown: slices, or a volume that can be deformed.
+void prepareViewsFor(Tool tool)
 {
-    Patient patient = patientOnStage();
+    Patient patient = showCurrentPatient();
     if (tool == Tool::Measure) {
         std::vector<vtkSMViewProxy *> views = renderViews();
         if (std::none_of(views.begin(), views.end(),
@@ -48,15 +50,15 @@ void getReady(Tool tool)
             showSlices(patient, Plane::Axial);
         return;
     }
-    Step step("Prepare to Cut");
-    prepareToOperate(patient, volumeView());
+    UndoScope undo("Prepare to Cut");
+    showChainMail(patient, volumeView());
 }
 
-void listMarks(QMenu *menu)
+void fillEraseMenu(QMenu *menu)
 {
     menu->clear();
     Patient patient;
-    attempting([&] { patient = Patient::current(); })();
+    runAndReportRefusal([&] { patient = Patient::current(); });
     vtkSMProxy *chainMail = patient.chainMail;
     for (const Mark &mark : chainMail ? marksOf(chainMail) : std::vector<Mark>{})
         addItem(menu, mark.name(), [=] { removeMark(chainMail, mark); });
@@ -75,22 +77,24 @@ TrocarToolbar::TrocarToolbar(QWidget *parent)
     this->tools->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
     this->addButton("Open", "Open a DICOM, NIfTI, NRRD or MetaImage scan, and show it in 3D.",
                     [] { openScan(); });
-    this->addLooks();
-    this->addSurgery();
-    this->addResults();
-    presentOpenedFiles(this);
-    this->after(0, &TrocarToolbar::settle);
+    this->addViewingButtons();
+    this->addSurgeryButtons();
+    this->addResultButtons();
+    watchOpenedFiles(this);
+    this->callAfter(0, &TrocarToolbar::finishSetup);
 }
 
+// `name` is the button's label and its object name, which recorded tests use. It also names the
+// icon.
 QAction *TrocarToolbar::addButton(const QString &name, const QString &tip,
-                                  const std::function<void()> &act)
+                                  const std::function<void()> &action)
 {
     QAction *button =
         this->addAction(QIcon(":/Trocar/" + name.toLower().remove(' ') + ".svg"), name);
     button->setToolTip("<p>" + tip + "</p>");
     button->setStatusTip(tip);
     this->widgetForAction(button)->setObjectName(name);
-    connect(button, &QAction::triggered, attempting(act));
+    connect(button, &QAction::triggered, asSlot(action));
     return button;
 }
 
@@ -101,8 +105,8 @@ QAction *TrocarToolbar::addTool(Tool tool, const QString &name, const QString &t
         this->mouse->choose(Tool::None);
         if (!chosen)
             return;
-        chosen->setChecked(false); // unless it gets ready
-        getReady(tool);
+        chosen->setChecked(false); // the button stays off if the next line refuses
+        prepareViewsFor(tool);
         chosen->setChecked(true);
         this->mouse->choose(tool);
     });
@@ -121,7 +125,7 @@ QMenu *TrocarToolbar::addMenuTo(QAction *button)
     return widget->menu();
 }
 
-void TrocarToolbar::addLooks()
+void TrocarToolbar::addViewingButtons()
 {
     this->addSeparator();
     for (auto [preset, name, what] :
@@ -133,20 +137,20 @@ void TrocarToolbar::addLooks()
           {Preset::Lung, "Lung", "the lungs of a CT"},
           {Preset::MR, "MR", "an MR, a PET, a dose or labels"}})
         this->addButton(name, QString("Show %1.").arg(what), [preset = preset, name = name] {
-            Patient patient = patientOnStage();
-            Step step(QString("Preset ") + name);
+            Patient patient = showCurrentPatient();
+            UndoScope undo(QString("Preset ") + name);
             applyPreset(patient, preset);
         });
     QMenu *planes = this->addMenuTo(this->addButton(
         "Slices", "Show slices of the uncut scan beside it. The wheel goes through them.",
-        [] { showSlices(patientOnStage(), Plane::Axial); }));
+        [] { showSlices(showCurrentPatient(), Plane::Axial); }));
     for (auto [plane, name] : {std::pair{Plane::Axial, "Axial"},
                                {Plane::Coronal, "Coronal"},
                                {Plane::Sagittal, "Sagittal"}})
-        addItem(planes, name, [plane = plane] { showSlices(patientOnStage(), plane); });
+        addItem(planes, name, [plane = plane] { showSlices(showCurrentPatient(), plane); });
 }
 
-void TrocarToolbar::addSurgery()
+void TrocarToolbar::addSurgeryButtons()
 {
     this->addSeparator();
     this->addTool(Tool::Cut, "Cut",
@@ -158,7 +162,7 @@ void TrocarToolbar::addSurgery()
     depth->setDecimals(1);
     depth->setSuffix(" mm");
     connect(depth, qOverload<double>(&QDoubleSpinBox::valueChanged), this,
-            [this](double value) { this->mouse->depth = value; });
+            [this](double value) { this->mouse->cutDepth = value; });
     depth->setValue(20);
     this->addWidget(depth);
     this->addTool(
@@ -171,14 +175,14 @@ void TrocarToolbar::addSurgery()
     QMenu *marks = this->addMenuTo(
         this->addTool(Tool::Erase, "Erase",
                       "Click a cut, a release, a pull, a pin or a measurement to take it away."));
-    connect(marks, &QMenu::aboutToShow, [marks] { listMarks(marks); });
+    connect(marks, &QMenu::aboutToShow, [marks] { fillEraseMenu(marks); });
     this->addButton("Reset", "Take away all cuts, releases, pulls and pins.", [] {
-        if (vtkSMProxy *chainMail = patientOnStage().chainMail)
+        if (vtkSMProxy *chainMail = showCurrentPatient().chainMail)
             removeAllMarks(chainMail);
     });
 }
 
-void TrocarToolbar::addResults()
+void TrocarToolbar::addResultButtons()
 {
     this->addSeparator();
     this->addTool(
@@ -192,44 +196,44 @@ void TrocarToolbar::addResults()
     connect(&pqActiveObjects::instance(), &pqActiveObjects::sourceChanged, use,
             [use] { use->setEnabled(canUseView()); });
     QAction *save = this->addButton("Save", "Save a picture, the scan, or all of the work.", [] {});
-    QMenu *kinds = this->addMenuTo(save);
+    QMenu *formats = this->addMenuTo(save);
     qobject_cast<QToolButton *>(this->widgetForAction(save))
         ->setPopupMode(QToolButton::InstantPopup);
-    addItem(kinds, "Picture", savePicture)->setText("Picture of the view...");
-    addItem(kinds, "Scan", saveScan)->setText("Scan as it is now, as NIfTI...");
-    addItem(kinds, "Work", saveWork)->setText("Work, for File > Load State...");
+    addItem(formats, "Picture", savePicture)->setText("Picture of the view...");
+    addItem(formats, "Scan", saveScan)->setText("Scan as it is now, as NIfTI...");
+    addItem(formats, "Work", saveState)->setText("Work, for File > Load State...");
 }
 
-void TrocarToolbar::after(int milliseconds, void (TrocarToolbar::*step)())
+void TrocarToolbar::callAfter(int milliseconds, void (TrocarToolbar::*method)())
 {
     auto *timer = new QTimer(this);
     timer->setSingleShot(true);
-    connect(timer, &QTimer::timeout, this, step);
+    connect(timer, &QTimer::timeout, this, method);
     connect(timer, &QTimer::timeout, timer, &QObject::deleteLater);
     timer->start(milliseconds);
 }
 
-// When the window is complete.
-void TrocarToolbar::settle()
+// Runs once ParaView has built its main window. The toolbar gets a row of its own there.
+void TrocarToolbar::finishSetup()
 {
-    keepViewsInOrder(this);
+    keepViewsRepaired(this);
     auto *window = qobject_cast<QMainWindow *>(this->parentWidget());
     if (window && !window->toolBarBreak(this))
         window->insertToolBarBreak(this);
     this->openFirstScan();
 }
 
-// The one that TROCAR_SCAN names, once there is a view.
+// Opens the scan that TROCAR_SCAN names, ready to cut. It waits until there is a view.
 void TrocarToolbar::openFirstScan()
 {
     QString path = qEnvironmentVariable("TROCAR_SCAN");
     if (path.isEmpty())
         return;
     if (!pqActiveObjects::instance().activeView())
-        return this->after(50, &TrocarToolbar::openFirstScan);
-    attempting([&] {
+        return this->callAfter(50, &TrocarToolbar::openFirstScan);
+    runAndReportRefusal([&] {
         openScan(path);
-        this->tools->actions().first()->trigger();
+        this->tools->actions().first()->trigger(); // Cut
         CLEAR_UNDO_STACK();
-    })();
+    });
 }

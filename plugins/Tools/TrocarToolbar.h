@@ -1,8 +1,15 @@
-// The toolbar, from opening a scan to saving it.
-#ifndef TrocarToolbar_h
-#define TrocarToolbar_h
+// The toolbar, which takes a user from opening a scan to saving the result. It runs on the client,
+// and works only by setting the properties of ordinary filters.
+//
+// Each layer of the plugin calls only those below it:
+//   (here)     the buttons, with Open and Save in Files.h, and Use View in UseView.h
+//   mouse/     turns presses and drags in a view into cuts, releases, pulls, pins and measurements
+//   views/     shows a patient: presets, slices, measurements and cameras
+//   pipeline/  reads and changes ParaView's proxies, with undo and trace
+#ifndef TROCAR_TOOLS_TROCAR_TOOLBAR_H
+#define TROCAR_TOOLS_TROCAR_TOOLBAR_H
 
-#include "Mouse.h"
+#include "Tools/mouse/Mouse.h"
 
 #include <QToolBar>
 
@@ -14,14 +21,15 @@ public:
     explicit TrocarToolbar(QWidget *parent = nullptr);
 
 private:
-    QAction *addButton(const QString &name, const QString &tip, const std::function<void()> &act);
+    QAction *addButton(const QString &name, const QString &tip,
+                       const std::function<void()> &action);
     QAction *addTool(trocar::Tool tool, const QString &name, const QString &tip);
     QMenu *addMenuTo(QAction *button);
-    void addLooks();
-    void addSurgery();
-    void addResults();
-    void after(int milliseconds, void (TrocarToolbar::*step)());
-    void settle();
+    void addViewingButtons();
+    void addSurgeryButtons();
+    void addResultButtons();
+    void callAfter(int milliseconds, void (TrocarToolbar::*method)());
+    void finishSetup();
     void openFirstScan();
 
     trocar::Mouse *mouse;

@@ -1,14 +1,13 @@
-#include "UseView.h"
+#include "Tools/UseView.h"
 
-#include "Looks.h"
+#include "Common/Maps.h"
+#include "Tools/views/Presets.h"
 
 #include <pqActiveObjects.h>
 #include <vtkColorTransferFunction.h>
 #include <vtkPiecewiseFunction.h>
 #include <vtkSMRenderViewProxy.h>
 #include <vtkSMSessionProxyManager.h>
-
-#include "Common/Maps.h"
 
 namespace trocar
 {
@@ -20,10 +19,11 @@ vtkSMProxy *activeFilter()
     return source ? source->getProxy() : nullptr;
 }
 
-// The one that shows the filter or its input, or else has done so, or else the active one.
+// Chooses the view to copy from. It prefers one without slices, then one that shows the filter's
+// input, then one that has shown it, and then the active one.
 vtkSMViewProxy *viewFor(vtkSMProxy *filter)
 {
-    auto merit = [&](vtkSMViewProxy *view) {
+    auto suitability = [&](vtkSMViewProxy *view) {
         Port input = inputOf(filter);
         vtkSMProxy *display = view->FindRepresentation(input.source, static_cast<int>(input.index));
         return std::tuple(!findDisplay(view, isSlice),
@@ -33,29 +33,36 @@ vtkSMViewProxy *viewFor(vtkSMProxy *filter)
     if (views.empty())
         throw Refusal{"There is no Render View to take the camera from."};
     return *std::max_element(views.begin(), views.end(),
-                             [&](auto *a, auto *b) { return merit(a) < merit(b); });
+                             [&](auto *a, auto *b) { return suitability(a) < suitability(b); });
 }
 
-template <typename Map> Numbers rowsOf(vtkSMProxy *display, const char *name)
+// Returns the points of one of the display's transfer functions, as ShearWarpImage takes them.
+template <typename Function> Numbers pointsOf(vtkSMProxy *display, const char *name)
 {
     vtkSMProxy *proxy = proxyOf(display, name);
-    Map *map = proxy ? Map::SafeDownCast(proxy->GetClientSideObject()) : nullptr;
-    return map ? MapRows().of(map) : Numbers{};
+    Function *function = proxy ? Function::SafeDownCast(proxy->GetClientSideObject()) : nullptr;
+    return function ? MapRows().of(function) : Numbers{};
 }
 
-void copyVolumeLook(vtkSMProxy *display, Settings *settings)
+void copyVolumeAppearance(vtkSMProxy *display, Settings *settings)
 {
     copyShading(display, settings);
     Numbers crop = cropOf(display);
+    // ShearWarpImage numbers these modes as displays do, but lacks the later ones.
+    double blend = numberOf(display, "BlendMode");
+    if (blend > TRC_BLEND_AVERAGE)
+        blend = TRC_BLEND_COMPOSITE;
+    double interpolation =
+        std::min<double>(numberOf(display, "InterpolationType"), VTK_LINEAR_INTERPOLATION);
     settings->insert(
         settings->end(),
         {{"Scalars", arrayOf(display, "ColorArrayName")},
          {"Component", componentOf(display)},
-         {"OpacityPoints", rowsOf<vtkPiecewiseFunction>(display, "ScalarOpacityFunction")},
-         {"ColorPoints", rowsOf<vtkColorTransferFunction>(display, "LookupTable")},
+         {"OpacityPoints", pointsOf<vtkPiecewiseFunction>(display, "ScalarOpacityFunction")},
+         {"ColorPoints", pointsOf<vtkColorTransferFunction>(display, "LookupTable")},
          {"OpacityUnitDistance", numberOf(display, "ScalarOpacityUnitDistance")},
-         {"BlendMode", numberOf(display, "BlendMode") <= 3 ? numberOf(display, "BlendMode") : 0},
-         {"InterpolationType", std::min(numberOf(display, "InterpolationType"), 1.0)},
+         {"BlendMode", blend},
+         {"InterpolationType", interpolation},
          {"UseCropping", crop.empty() ? 0.0 : 1.0}});
     if (!crop.empty())
         settings->push_back({"CroppingBounds", crop});
@@ -64,8 +71,8 @@ void copyVolumeLook(vtkSMProxy *display, Settings *settings)
 
 bool canUseView()
 {
-    return is(activeFilter(), "ShearWarpImage") || is(activeFilter(), "RayTrace") ||
-           is(activeFilter(), "MultiLight");
+    return hasType(activeFilter(), "ShearWarpImage") || hasType(activeFilter(), "RayTrace") ||
+           hasType(activeFilter(), "MultiLight");
 }
 
 void useView()
@@ -76,25 +83,25 @@ void useView()
     Port input = inputOf(filter);
     vtkSMProxy *display = view->FindRepresentation(input.source, static_cast<int>(input.index));
     Settings settings;
-    if (is(filter, "MultiLight")) {
+    if (hasType(filter, "MultiLight")) {
         settings.push_back({"EyePosition", numbersOf(view, "CameraPosition")});
     } else {
-        copy(view,
-             {"CameraPosition", "CameraFocalPoint", "CameraViewUp", "CameraViewAngle",
-              "CameraParallelProjection", "CameraParallelScale"},
-             &settings);
+        copyProperties(view,
+                       {"CameraPosition", "CameraFocalPoint", "CameraViewUp", "CameraViewAngle",
+                        "CameraParallelProjection", "CameraParallelScale"},
+                       &settings);
         settings.push_back({"ImageSize", numbersOf(view, "ViewSize")});
     }
-    if (display && is(filter, "ShearWarpImage") && isVolume(display))
-        copyVolumeLook(display, &settings);
-    if (display && is(filter, "RayTrace")) {
-        copy(display,
-             {"Opacity", "Ambient", "Diffuse", "Specular", "SpecularPower", "Reflection",
-              "RefractiveIndex"},
-             &settings);
+    if (display && hasType(filter, "ShearWarpImage") && isVolume(display))
+        copyVolumeAppearance(display, &settings);
+    if (display && hasType(filter, "RayTrace")) {
+        copyProperties(display,
+                       {"Opacity", "Ambient", "Diffuse", "Specular", "SpecularPower", "Reflection",
+                        "RefractiveIndex"},
+                       &settings);
         settings.push_back({"Color", numbersOf(display, "DiffuseColor")});
     }
-    Step step("Use View");
-    edit(filter, settings);
+    UndoScope undo("Use View");
+    setProperties(filter, settings);
 }
 } // namespace trocar
