@@ -1,4 +1,7 @@
-"""Runs in the GUI: shows a scene, and saves what each view looks like once there are two."""
+"""Runs inside the GUI: shows a scene, and saves each frame of a second view once one appears.
+
+With each frame it saves the first view's camera position.
+"""
 
 import os
 from pathlib import Path

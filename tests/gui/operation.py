@@ -1,4 +1,4 @@
-"""The tutorial's operation on the head CT, with the mouse."""
+"""Performs the tutorial's operation, a scalp flap on the head CT, with the mouse."""
 
 import contextlib
 
@@ -7,9 +7,10 @@ import numpy as np
 import remote
 import scans
 
+# The incision above the left ear, and the point at which the flap is pulled, in millimetres.
 ARC = [(196, 122 + 42 * np.sin(a), 86 + 44 * np.cos(a)) for a in np.linspace(-1.75, 1.75, 19)]
 GRAB = (190, 122, 121)
-LOOK = """
+VIEW_FROM_LEFT = """
 view = GetRenderViews()[0]
 view.CameraPosition, view.CameraFocalPoint = [560, 40, 200], [140, 112, 85]
 view.CameraViewAngle = 29
@@ -24,19 +25,19 @@ def save_head(folder):
 
 @contextlib.contextmanager
 def head_in_window(folder):
-    """Ready to cut, and seen from the left."""
+    """Starts the GUI on the head, seen from the left and with the Cut tool chosen."""
     with remote.window(TROCAR_SCAN=save_head(folder)) as window:
         window.until("bool(FindSource('ChainMail1'))")
         window.settle()
-        window.ask(LOOK)
+        window.ask(VIEW_FROM_LEFT)
         yield window
 
 
 def open_head(window, folder):
-    """The same through File > Open."""
+    """Brings a running GUI to the same state as head_in_window(), through File > Open."""
     window.open_file(save_head(folder))
     window.choose("Cut")
-    window.ask(LOOK)
+    window.ask(VIEW_FROM_LEFT)
 
 
 def cut_flap(window):

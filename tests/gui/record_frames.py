@@ -1,4 +1,7 @@
-"""Runs in the GUI: shows a volume as an outline, and saves each frame that the view draws."""
+"""Runs inside the GUI: shows a volume, and saves each frame once it is drawn as Shear-Warp.
+
+The latest frame of a drag is saved as "moving", and the latest at rest as "still".
+"""
 
 import os
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Works ParaView's real window with the mouse and the keys, and asks it questions in Python."""
+"""Drives ParaView's real window with the mouse and the keyboard, and evaluates Python in it."""
 
 import contextlib
 import os
@@ -15,7 +15,7 @@ import support
 HERE = Path(__file__).resolve().parent
 GUI = (support.ROOT / "scripts/paraview", "gui")
 TOOLS = ("Cut", "Release", "Pull", "Pin", "Erase", "Measure")
-WHERE = """
+WORLD_TO_PIXEL = """
 renderer = GetRenderViews()[{view}].GetRenderer()
 renderer.SetWorldPoint(*{point}, 1)
 renderer.WorldToDisplay()
@@ -28,6 +28,7 @@ def xdotool(*arguments):
 
 
 def wait_for(found, seconds=60):
+    """Calls `found` until it returns something true, and returns that."""
     deadline = time.monotonic() + seconds
     while not (result := found()):
         if time.monotonic() > deadline:
@@ -37,22 +38,22 @@ def wait_for(found, seconds=60):
 
 
 def find_window(title):
-    """A search fails if any window closes meanwhile, as the splash screen does."""
+    """Returns a window's X11 id. It retries, as a search fails if the splash screen closes."""
     command = ["xdotool", "search", "--onlyvisible", "--name", title]
     found = wait_for(lambda: subprocess.run(command, check=False, capture_output=True).stdout)
     return found.split()[0].decode()
 
 
 class Window:
-    """Views are numbered as they were made, and pixels count from a view's lower left."""
+    """A running GUI. Views are numbered in order of creation; pixels count from the lower left."""
 
     def __init__(self, folder):
         self.folder, self.corners = folder, {}
 
     def ask(self, code):
-        """The value of the last line."""
-        (self.folder / "draft").write_text(code)
-        (self.folder / "draft").replace(self.folder / "order")
+        """Runs `code` in the GUI, and returns the value of its last line."""
+        (self.folder / "request.part").write_text(code)
+        (self.folder / "request.part").replace(self.folder / "request")
         wait_for((self.folder / "answer").exists)
         answer = pickle.loads((self.folder / "answer").read_bytes())
         (self.folder / "answer").unlink()
@@ -64,7 +65,10 @@ class Window:
         return wait_for(lambda: self.ask(code))
 
     def settle(self):
-        """The timer can come before an event that is waiting, but not twice."""
+        """Waits until the GUI has handled the input so far.
+
+        The timer that answers a request can overtake a waiting event, but not twice in a row.
+        """
         for _ in range(4):
             self.ask("None")
 
@@ -94,6 +98,7 @@ class Window:
         self.keys(f"alt+{TOOLS.index(tool) + 1}")
 
     def on_screen(self, pixel, view=0):
+        """Converts a view's pixels to the screen's. Moves the mouse to find the view's corner."""
         proxy = f"GetRenderViews()[{view}]"
         key = (view, *self.ask(f"list({proxy}.ViewSize)"))
         if key not in self.corners:
@@ -105,15 +110,15 @@ class Window:
         return (self.corners[key] + np.array(pixel) * [1, -1]).round().astype(int)
 
     def pixel_of(self, point, view=0):
-        return np.array(self.ask(WHERE.format(view=view, point=[*map(float, point)])))
+        return np.array(self.ask(WORLD_TO_PIXEL.format(view=view, point=[*map(float, point)])))
 
     def press(self, pixels, view=0):
-        """Leaves the button down at the last."""
-        places = self.on_screen(pixels, view)
-        xdotool("mousemove", *places[0], "mousedown", 1)
+        """Presses at the first pixel, drags through the others, and leaves the button down."""
+        positions = self.on_screen(pixels, view)
+        xdotool("mousemove", *positions[0], "mousedown", 1)
         self.settle()
-        for place in places[1:]:
-            xdotool("mousemove", *place)
+        for position in positions[1:]:
+            xdotool("mousemove", *position)
             self.ask("None")
         self.settle()
 
@@ -130,7 +135,7 @@ class Window:
 
 @contextlib.contextmanager
 def window(*arguments, resize=True, program=GUI, **environment):
-    """Fails if ParaView complains."""
+    """Starts the GUI and yields its Window. Fails afterwards if ParaView logged any complaint."""
     command = [*program, "--dr", *arguments]
     with tempfile.TemporaryDirectory() as folder, open(f"{folder}/log", "w+") as log:
         environment = {
@@ -139,7 +144,7 @@ def window(*arguments, resize=True, program=GUI, **environment):
             "TROCAR_REMOTE": folder,
             "XDG_RUNTIME_DIR": folder,
         }
-        command.append(f"--script={HERE / 'obey.py'}")
+        command.append(f"--script={HERE / 'remote_agent.py'}")
         with subprocess.Popen(command, env=environment, stderr=log) as gui:
             try:
                 opened = Window(Path(folder))

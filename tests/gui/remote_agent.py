@@ -1,4 +1,8 @@
-"""Runs in the GUI: evaluates what remote.py puts in a folder, and answers there."""
+"""Runs inside the GUI, and evaluates the Python that remote.py sends.
+
+The two exchange files in the folder TROCAR_REMOTE. Each file is written under another name and
+then renamed, so that the other side never reads half of one.
+"""
 
 import os
 import pickle
@@ -12,20 +16,20 @@ folder = Path(os.environ["TROCAR_REMOTE"])
 scope = {**vars(simple), "time": time}
 
 
-def obey(*_):
-    if not (folder / "order").exists():
+def answer_request(*_):
+    if not (folder / "request").exists():
         return
-    *statements, last = (folder / "order").read_text().split("\n")
-    (folder / "order").unlink()
+    *statements, last = (folder / "request").read_text().split("\n")
+    (folder / "request").unlink()
     try:
         exec("\n".join(statements), scope)
         answer = pickle.dumps(eval(last, scope))
     except Exception:
         answer = pickle.dumps(RuntimeError(traceback.format_exc()))
-    (folder / "next").write_bytes(answer)
-    (folder / "next").replace(folder / "answer")
+    (folder / "answer.part").write_bytes(answer)
+    (folder / "answer.part").replace(folder / "answer")
 
 
-clock = simple.GetActiveViewOrCreate("RenderView").GetInteractor()
-clock.AddObserver("TimerEvent", obey)
-clock.CreateRepeatingTimer(50)
+interactor = simple.GetActiveViewOrCreate("RenderView").GetInteractor()
+interactor.AddObserver("TimerEvent", answer_request)
+interactor.CreateRepeatingTimer(50)

@@ -1,4 +1,4 @@
-"""A clinician's whole job, with the mouse in a real window."""
+"""Tests the toolbar by doing a clinician's whole job with the mouse in a real window."""
 
 import subprocess
 import tempfile
@@ -17,13 +17,14 @@ import servers
 import sites
 import support
 
+# These snippets run inside the GUI, through Window.ask().
 TABLES = """
 chain = FindSource('ChainMail1')
 {name: list(chain.GetProperty(name)) for name in ('Incisions', 'Releases', 'Pulls', 'Pins')}"""
 SLICE_COLORS = """
 display = GetDisplayProperties(FindSource('CleanScan1'), GetRenderViews()[1])
 list(display.LookupTable.RGBPoints)"""
-BARE = """
+PLAIN_VIEW = """
 view = GetRenderViews()[0]
 view.OrientationAxesVisibility = view.UseColorPaletteForBackground = view.UseLight = 0
 view.Background = [0, 0, 0]
@@ -47,7 +48,8 @@ None"""
 MARKS = "OutputPort(FindSource('ChainMail1'), 2)"
 WINDOW = "pqClientMainWindow"
 SMALL = {"ImageResolution": [400, 480]}
-SAME = 45  # decibels
+BRAIN_AREA = 16200  # in square millimetres, on the middle axial slice, which is 1.5 mm thick
+SAME = 45  # the PSNR, in decibels, of pictures that should be the same
 
 
 def is_near(found, expected, pixels=3):
@@ -55,7 +57,7 @@ def is_near(found, expected, pixels=3):
 
 
 def recorded(folder, *events):
-    """An argument that has ParaView play rows of a widget, a command and its arguments."""
+    """Returns the option that makes ParaView play `events`: (widget, command, arguments) each."""
     row = "<pqevent object={} command={} arguments={}/>"
     rows = (row.format(*map(quoteattr, (f"{WINDOW}/{name}", *rest))) for name, *rest in events)
     (folder / "events.xml").write_text(f"<pqevents>{''.join(rows)}</pqevents>")
@@ -73,7 +75,7 @@ class Toolbar(support.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
     def pull_flap(self, window):
-        """The tissue has to follow while the button is down."""
+        """Drags the flap down, checks that it follows meanwhile, and returns the end pixel."""
         window.choose("Pull")
         start = window.pixel_of(operation.GRAB)
         window.press([start, start + np.array([0, -20]), end := start + np.array([5, -45])])
@@ -84,7 +86,7 @@ class Toolbar(support.TestCase):
         return end
 
     def operate(self, window):
-        """Gives the tables before and after each gesture."""
+        """Cuts, releases, pulls and pins. Returns the tables at the start and after each."""
         steps = [window.ask(TABLES)]
         window.drag([window.pixel_of(point) for point in operation.ARC])
         steps.append(window.ask(TABLES))
@@ -101,8 +103,8 @@ class Toolbar(support.TestCase):
         return steps
 
     def assert_one_step_each(self, window, steps):
-        for keys, order in (("ctrl+z", steps[-2::-1]), ("ctrl+y", steps[1:])):
-            for expected in order:
+        for keys, states in (("ctrl+z", steps[-2::-1]), ("ctrl+y", steps[1:])):
+            for expected in states:
                 window.keys(keys)
                 self.assertEqual(window.ask(TABLES), expected)
 
@@ -115,9 +117,8 @@ class Toolbar(support.TestCase):
             window.choose("Measure")
             window.drag([window.pixel_of((113, 110, 79.5), 1)], 1)
             area, diameter, mean = window.ask(MEASURED)
-            self.assertTrue(
-                14000 < area < 18000 and 150 < diameter < 175 and 15 < mean < 40, "not a brain"
-            )
+            np.testing.assert_allclose([area, diameter], [BRAIN_AREA, 162], rtol=0.02)
+            self.assertAlmostEqual(mean, 27, delta=2)
             script.write_text(window.ask("smtrace.stop_trace()"))
             pictures = [window.picture(view, **SMALL) for view in (0, 1)]
             window.ask(f"SaveState({str(state)!r})")
@@ -133,7 +134,8 @@ class Toolbar(support.TestCase):
         sites.launch(0, script)
         for view, expected in enumerate(pictures):
             with self.subTest(view=view):
-                self.assert_alike(support.read_png(self.folder / f"{view}.png"), expected, 35)
+                replayed = support.read_png(self.folder / f"{view}.png")
+                self.assert_alike(replayed, expected, (SAME, 35)[view])
 
     def test_tissue_that_has_moved_is_cut_where_the_user_points(self):
         with operation.head_in_window(self.folder) as window:
@@ -212,6 +214,7 @@ class Toolbar(support.TestCase):
             window.choose("Measure")
             window.drag([brain := window.pixel_of((122, 110, 79.5), 1)], 1)
             measured = window.ask(SHOWN)
+            self.assertIn("Region1", measured[1])
             window.choose("Erase")
             window.drag([brain], 1)
             self.assertEqual(window.ask("len(GetSources())"), 3)
@@ -221,22 +224,26 @@ class Toolbar(support.TestCase):
             self.assertIn("lens.nff", set.union(*window.ask(SHOWN)))
             self.assertFalse(window.ask(LEGENDS))
 
+    def operate_on_server(self, ranks):
+        with servers.server(ranks), remote.window(f"--url=cs://localhost:{servers.PORT}") as window:
+            self.assertTrue(window.ask("servermanager.ActiveConnection.IsRemote()"))
+            operation.open_head(window, self.folder)
+            self.assert_one_step_each(window, self.operate(window))
+            window.choose("Measure")
+            window.drag([window.pixel_of((122, 110, 79.5), 1)], 1)
+            volume = window.ask("FindSource('Region1').FieldData['Volumes'].GetRange()[0]")
+            np.testing.assert_allclose(volume, 1.5 * BRAIN_AREA, rtol=0.02)
+
     @servers.needs_private_network
     def test_on_a_server(self):
-        for ranks in (1, 2) if sites.HAS_MPI and sites.can_move_surfaces() else (1,):
-            with (
-                self.subTest(ranks),
-                servers.server(ranks),
-                remote.window(f"--url=cs://localhost:{servers.PORT}") as window,
-            ):
-                self.assertTrue(window.ask("servermanager.ActiveConnection.IsRemote()"))
-                operation.open_head(window, self.folder)
-                self.assert_one_step_each(window, self.operate(window))
-                window.choose("Measure")
-                window.drag([window.pixel_of((122, 110, 79.5), 1)], 1)
-                self.assertGreater(
-                    window.ask("FindSource('Region1').FieldData['Volumes'].GetRange()[0]"), 20000
-                )
+        self.operate_on_server(1)
+
+    @sites.needs_mpi
+    @servers.needs_private_network
+    def test_on_a_server_of_two_ranks(self):
+        if not sites.can_move_surfaces():
+            self.skipTest("this ParaView cannot send surfaces between ranks")
+        self.operate_on_server(2)
 
     @servers.needs_private_network
     def test_an_installed_window_on_an_installed_server(self):
@@ -285,13 +292,13 @@ class Toolbar(support.TestCase):
             self.assertEqual(colors, [-500, 0, 0, 0, 1300, 1, 1, 1])
             looking = window.ask("GetRenderViews()[1].GetActiveCamera().GetDirectionOfProjection()")
             np.testing.assert_allclose(looking, scan_files.TURN[:, 1], atol=1e-5)
-            window.ask(BARE)
+            window.ask(PLAIN_VIEW)
             seen = window.picture()
             window.ask(
                 f"SaveData({str(self.folder / 'image.png')!r}, FindSource('ShearWarpImage1'))"
             )
         self.assert_alike(
-            support.premultiplied(support.read_png(self.folder / "image.png")), seen, 35
+            support.premultiplied(support.read_png(self.folder / "image.png")), seen, SAME
         )
         saved, given = (
             support.latest(scans.open_scan(self.folder / name)) for name in ("out.nii.gz", "in.nii")

@@ -1,4 +1,4 @@
-"""Clicks and drags in a real window."""
+"""Tests the renderers in a real window, through ParaView's own controls."""
 
 import contextlib
 import os
@@ -18,7 +18,7 @@ def mouse(*arguments):
     subprocess.run(["xdotool", *map(str, arguments)], check=True)
 
 
-def take(path, meanwhile=lambda: None):
+def load_when_saved(path, meanwhile=lambda: None):
     deadline = time.monotonic() + 120
     while not path.exists() and time.monotonic() < deadline:
         meanwhile()
@@ -28,7 +28,7 @@ def take(path, meanwhile=lambda: None):
 
 @contextlib.contextmanager
 def window(script, events):
-    """Gives the folder that `script` saves to."""
+    """Starts the GUI with `script`, plays the recorded `events`, and yields the output folder."""
     command = [support.ROOT / "scripts/paraview", "gui", "--dr", f"--script={HERE / script}"]
     with tempfile.TemporaryDirectory() as folder:
         scene = str(support.ROOT / "scenes/still-life.nff")
@@ -43,32 +43,38 @@ def window(script, events):
 class Window(support.TestCase):
     def test_a_scenes_camera_button_and_its_picture(self):
         with window("open_scene.py", "trace_scene.xml") as folder:
-            take(folder / "picture")
+            load_when_saved(folder / "picture")
             time.sleep(3)
-            camera, picture = take(folder / "camera"), take(folder / "picture")
+            camera, picture = (
+                load_when_saved(folder / "camera"),
+                load_when_saved(folder / "picture"),
+            )
         np.testing.assert_allclose(camera, [1.5, -8.5, 3.6])
-        self.assertGreater((np.abs(picture - [140, 173, 217]).max(axis=1) < 2).mean(), 0.03)
+        is_sky = np.abs(picture - [140, 173, 217]).max(axis=1) < 2
+        self.assertGreater(is_sky.mean(), 0.1)
 
     def test_choosing_and_turning(self):
         with window("record_frames.py", "choose_shear_warp.xml") as folder:
             first, moving, last = self.turn(folder)
-        self.assertGreater((np.abs(first - first[-1, 0]).max(axis=2) > 30).mean(), 0.1)
+        is_foreground = np.abs(first - first[-1, 0]).max(axis=2) > 30
+        self.assertGreater(is_foreground.mean(), 0.1)
         self.assert_unlike(first, last)
-        self.assert_alike(moving, last, 28)
+        self.assert_alike(moving, last, 40)
         self.assertFalse(np.array_equal(moving, last))
 
     def turn(self, folder):
-        first = take(folder / "still")
+        """Drags the camera, and returns a frame from before, during and after the drag."""
+        first = load_when_saved(folder / "still")
 
         def drag():
             mouse("mouseup", 1, "mousemove", 760, 400, "mousedown", 1, "mousemove", 840, 430)
 
-        take(folder / "moving", drag)
+        load_when_saved(folder / "moving", drag)
         time.sleep(1)
         (folder / "still").unlink()
         mouse("mouseup", 1)
-        last = take(folder / "still")
-        return first, take(folder / "moving"), last
+        last = load_when_saved(folder / "still")
+        return first, load_when_saved(folder / "moving"), last
 
 
 if __name__ == "__main__":
