@@ -20,6 +20,8 @@ renderer = GetRenderViews()[{view}].GetRenderer()
 renderer.SetWorldPoint(*{point}, 1)
 renderer.WorldToDisplay()
 renderer.GetDisplayPoint()[:2]"""
+AXIAL_VIEW_IS_AIMED = """
+any(view.CameraViewUp[1] < 0 and any(view.CenterOfRotation) for view in GetRenderViews()[1:])"""
 
 
 def xdotool(*arguments):
@@ -96,6 +98,10 @@ class Window:
 
     def choose(self, tool):
         self.keys(f"alt+{TOOLS.index(tool) + 1}")
+        if tool == "Measure":
+            # The GUI answers requests while it builds the slice view, before it aims the camera.
+            self.until(AXIAL_VIEW_IS_AIMED)
+            self.settle()
 
     def on_screen(self, pixel, view=0):
         """Converts a view's pixels to the screen's. Moves the mouse to find the view's corner."""
