@@ -74,7 +74,8 @@ static void assert_above(const stroke_fixture *fixture, const double point[3], s
     assert_near(distance(point, expected) / fixture->stroke.scan_diagonal, 0, 1e-12);
 }
 
-/* Returns the distance from `point` to the nearest top edge, if the blades are lowered by `lift`. */
+/* Returns the distance from `point` to the nearest top edge, if the blades are lowered by `lift`.
+ */
 static double distance_to_blades(const stroke_fixture *fixture, const double point[3], double lift)
 {
     double nearest = INFINITY, lifted[3] = {point[0], point[1], point[2]};
