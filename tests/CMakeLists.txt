@@ -30,8 +30,8 @@ if(NOT TROCAR_TESTS)
 endif()
 
 find_library(CMOCKA cmocka REQUIRED)
-set(once anatomy base chainmail_points contour_region lighting_opengl chainmail_failure nff normals
-  ranks raytrace_spd series shearwarp_failure threads)
+set(once anatomy base chainmail_failure chainmail_points chainmail_stroke contour_region
+  lighting_opengl nff normals ranks raytrace_spd series shearwarp_failure threads)
 set(at_each_level chainmail_model chainmail_volume contour_random contour_shapes lighting
   raytrace_materials raytrace_random raytrace_tight promises scan
   shearwarp_data shearwarp_pictures shearwarp_random shearwarp_ranks)

@@ -1,5 +1,5 @@
 trocar_add_core(chainmail
-  SOURCES chainmail.c setup.c
+  SOURCES chainmail.c setup.c stroke.c
     lattice/blades.c lattice/constraints.c lattice/cuts.c lattice/deep_tissue.c lattice/nodes.c
     lattice/presets.c
     propagate/propagate.c propagate/pulls.c propagate/sweep.c propagate/timestamps.c

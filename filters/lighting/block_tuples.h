@@ -51,7 +51,7 @@ TRC_INLINE trc_vectors trc_load_tuples(const trc_block_tuples *block, int vector
     if (block->components == 3)
         trc_load_triples((const float *)first, fields);
     else
-        trc_load_spaced(first, size, fields);
+        trc_load_strided_triples(first, size, fields);
     return (trc_vectors){(trc_floats)fields[0], (trc_floats)fields[1], (trc_floats)fields[2]};
 }
 

@@ -44,8 +44,8 @@ TRC_INLINE void reduce_bounds(const bounds *bounds, float ends[2][3])
     const trc_floats least[3] = {bounds->least.x, bounds->least.y, bounds->least.z};
     const trc_floats most[3] = {bounds->most.x, bounds->most.y, bounds->most.z};
     for (int axis = 0; axis < 3; axis++) {
-        ends[0][axis] = trc_least(least[axis]);
-        ends[1][axis] = trc_greatest(most[axis]);
+        ends[0][axis] = trc_reduce_min(least[axis]);
+        ends[1][axis] = trc_reduce_max(most[axis]);
     }
 }
 
@@ -53,7 +53,7 @@ TRC_INLINE void reduce_bounds(const bounds *bounds, float ends[2][3])
 TRC_INLINE trc_vectors normalize(trc_vectors a)
 {
     trc_floats squared = trc_vectors_dot(a, a);
-    return trc_vectors_select(trc_less(squared, trc_splat(FLT_MAX)),
+    return trc_vectors_select(trc_less(squared, trc_broadcast(FLT_MAX)),
                               trc_vectors_scale(a, trc_fine_inverse_length(squared)),
                               (trc_vectors){0});
 }
@@ -91,23 +91,23 @@ static void load_block(const trc_lighting_job *job, block *block)
                           &positions, origin);
     for (int axis = 0; axis < 3; axis++)
         eye[axis] = (float)(job->illumination->eye[axis] - block->origin[axis]);
-    bounds position_bounds = {0}, normal_bounds = {trc_vectors_splat((float[]){1, 1, 1}),
-                                                   trc_vectors_splat((float[]){-1, -1, -1})};
+    bounds position_bounds = {0}, normal_bounds = {trc_vectors_broadcast((float[]){1, 1, 1}),
+                                                   trc_vectors_broadcast((float[]){-1, -1, -1})};
     for (int i = 0; i < block->vectors; i++) {
         trc_vectors position =
-            trc_vectors_subtract(trc_load_tuples(&positions, i), trc_vectors_splat(origin));
-        trc_mask finite = trc_less(trc_vectors_dot(position, position), trc_splat(1e37F));
+            trc_vectors_subtract(trc_load_tuples(&positions, i), trc_vectors_broadcast(origin));
+        trc_mask finite = trc_less(trc_vectors_dot(position, position), trc_broadcast(1e37F));
         position = trc_vectors_select(finite, position, (trc_vectors){0});
         trc_vectors normal =
             vertices->normals.values ? normalize(trc_load_tuples(&normals, i)) : (trc_vectors){0};
-        trc_vectors to_eye = trc_vectors_subtract(trc_vectors_splat(eye), position);
+        trc_vectors to_eye = trc_vectors_subtract(trc_vectors_broadcast(eye), position);
         to_eye =
             trc_vectors_scale(to_eye, trc_fine_inverse_length(trc_vectors_dot(to_eye, to_eye)));
         if (job->illumination->two_sided)
-            normal = trc_vectors_select(trc_less(trc_vectors_dot(normal, to_eye), trc_splat(0)),
-                                        trc_vectors_scale(normal, trc_splat(-1)), normal);
+            normal = trc_vectors_select(trc_less(trc_vectors_dot(normal, to_eye), trc_broadcast(0)),
+                                        trc_vectors_scale(normal, trc_broadcast(-1)), normal);
         block->points[i] = (trc_point){position, normal, to_eye, trc_vectors_dot(normal, to_eye)};
-        block->finite[i] = trc_bits(finite);
+        block->finite[i] = trc_movemask(finite);
         grow_bounds(&position_bounds, position);
         grow_bounds(&normal_bounds, normal);
     }
@@ -157,9 +157,9 @@ static uint64_t cast_shadows(const trc_lighting_job *job, const block *block, in
         normals[0][i] = block->points[i].normal.x;
         normals[1][i] = block->points[i].normal.y;
         normals[2][i] = block->points[i].normal.z;
-        falloffs[i] = trc_keep(trc_less(trc_splat(0), light_samples[i].n_dot_l) &
-                                   trc_mask_of(block->finite[i]),
-                               light_samples[i].falloff);
+        falloffs[i] = trc_select_or_zero(trc_less(trc_broadcast(0), light_samples[i].n_dot_l) &
+                                             trc_mask_from_bits(block->finite[i]),
+                                         light_samples[i].falloff);
     }
     trc_shadow_request request = {&job->illumination->lights[light],
                                   (const trc_prepared_light *)job->lighting->lights.data + light,
@@ -171,7 +171,7 @@ static uint64_t cast_shadows(const trc_lighting_job *job, const block *block, in
     uint64_t lit = 0;
     for (int i = 0; i < block->vectors; i++) {
         light_samples[i].falloff = falloffs[i];
-        lit |= (uint64_t)trc_any(trc_less(trc_splat(0), falloffs[i])) << i;
+        lit |= (uint64_t)trc_any(trc_less(trc_broadcast(0), falloffs[i])) << i;
     }
     return lit;
 }
@@ -187,9 +187,9 @@ TRC_INLINE void add_light(const trc_lighting_job *job, const block *block, int n
     /* `mask += mask + bit` shifts a mask left and appends the bit. */
     uint64_t in_cone = 0, facing = 0;
     for (int i = block->vectors - 1; i >= 0; i--) {
-        trc_mask reached = trc_less(trc_splat(0), light_samples[i].falloff);
+        trc_mask reached = trc_less(trc_broadcast(0), light_samples[i].falloff);
         in_cone += in_cone + trc_any(reached);
-        facing += facing + trc_any(reached & trc_less(trc_splat(0), light_samples[i].n_dot_l));
+        facing += facing + trc_any(reached & trc_less(trc_broadcast(0), light_samples[i].n_dot_l));
     }
     bool spot = light.spot, has_ambient = light.has_ambient;
     FOR_EACH_BIT (i, has_ambient ? in_cone : facing) {
@@ -206,8 +206,8 @@ TRC_INLINE void add_light(const trc_lighting_job *job, const block *block, int n
         if (!how.specular)
             continue;
         trc_find_specular_cosine(&light, how, &block->points[i], &light_samples[i]);
-        highlighted |= (uint64_t)trc_any(
-                           trc_less(trc_splat(light.min_specular_cosine), light_samples[i].cosine))
+        highlighted |= (uint64_t)trc_any(trc_less(trc_broadcast(light.min_specular_cosine),
+                                                  light_samples[i].cosine))
                        << i;
     }
     FOR_EACH_BIT (i, highlighted)
@@ -266,7 +266,7 @@ static void add_group(const trc_lighting_job *job, const block *block, int group
         for (int sum = 0; block->finite[i] != (1U << TRC_LANES) - 1 && sum < TRC_LIT_FLOATS;
              sum++) {
             trc_floats *value = (trc_floats *)&sums[i] + sum;
-            *value = trc_keep(trc_mask_of(block->finite[i]), *value);
+            *value = trc_select_or_zero(trc_mask_from_bits(block->finite[i]), *value);
         }
 }
 
@@ -299,12 +299,12 @@ static void write_block(const trc_lighting_job *job, const block *block, const t
     for (int i = 0; i < block->vectors; i++) {
         trc_vectors color = sums[i].diffuse;
         if (diffuse.values) {
-            trc_vectors tint = trc_vectors_scale(trc_load_tuples(&tints, i), trc_splat(scale));
+            trc_vectors tint = trc_vectors_scale(trc_load_tuples(&tints, i), trc_broadcast(scale));
             color = trc_vectors_multiply(color, (trc_vectors){trc_clamp(tint.x, 0, 1),
                                                               trc_clamp(tint.y, 0, 1),
                                                               trc_clamp(tint.z, 0, 1)});
         }
-        color = trc_vectors_add(trc_vectors_add(color, trc_vectors_splat(constant)),
+        color = trc_vectors_add(trc_vectors_add(color, trc_vectors_broadcast(constant)),
                                 trc_vectors_add(sums[i].ambient, sums[i].specular));
         trc_store(words + i * TRC_LANES,
                   to_byte(color.x) | to_byte(color.y) << 8 | to_byte(color.z) << 16);

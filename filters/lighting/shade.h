@@ -10,7 +10,7 @@
 typedef struct trc_point {
     trc_vectors position;       /* needed only for positional lights */
     trc_vectors normal, to_eye; /* of unit length, or zero */
-    trc_floats facing;          /* N.V */
+    trc_floats n_dot_v;         /* N.V */
 } trc_point;
 
 /* Selects the terms of the equation. An option that is a compile-time constant costs nothing. */
@@ -31,7 +31,7 @@ typedef struct trc_lit {
  * +0. */
 TRC_INLINE trc_lit trc_unlit(void)
 {
-    trc_floats none = trc_splat(-0.0F);
+    trc_floats none = trc_broadcast(-0.0F);
     return (trc_lit){{none, none, none}, {none, none, none}, {none, none, none}, none};
 }
 
@@ -58,8 +58,8 @@ TRC_INLINE trc_vectors trc_vector_to_light(const trc_prepared_light *light, trc_
                                            const trc_point *point)
 {
     return how.positional
-               ? trc_vectors_subtract(trc_vectors_splat(light->position), point->position)
-               : trc_vectors_splat(light->backward);
+               ? trc_vectors_subtract(trc_vectors_broadcast(light->position), point->position)
+               : trc_vectors_broadcast(light->backward);
 }
 
 /* Fills in `sample`. Its falloff has the edge of a spot's cone, but not yet the spot's exponent. */
@@ -67,16 +67,18 @@ TRC_INLINE void trc_sample_light(const trc_prepared_light *light, trc_shading ho
                                  const trc_point *point, trc_light_sample *sample)
 {
     trc_vectors to_light = trc_vector_to_light(light, how, point);
-    trc_floats cosine = trc_splat(1), inverse_distance = trc_splat(1), falloff = trc_splat(1);
+    trc_floats cosine = trc_broadcast(1), inverse_distance = trc_broadcast(1),
+               falloff = trc_broadcast(1);
     if (how.positional) {
         const float *terms = light->attenuation;
         trc_floats squared = trc_vectors_dot(to_light, to_light);
         inverse_distance = trc_inverse_length_for(how, squared);
         falloff /= terms[0] + squared * (terms[1] * inverse_distance + terms[2]);
         if (light->spot) {
-            cosine =
-                trc_vectors_dot(to_light, trc_vectors_splat(light->backward)) * inverse_distance;
-            falloff = trc_keep(trc_less(trc_splat(light->cone_cosine), cosine), falloff);
+            cosine = trc_vectors_dot(to_light, trc_vectors_broadcast(light->backward)) *
+                     inverse_distance;
+            falloff =
+                trc_select_or_zero(trc_less(trc_broadcast(light->cone_cosine), cosine), falloff);
         }
     }
     sample->n_dot_l = trc_vectors_dot(point->normal, to_light) * inverse_distance;
@@ -93,7 +95,7 @@ TRC_INLINE void trc_apply_spot_exponent(const trc_prepared_light *light, trc_sha
         sample->falloff *= trc_power(sample->cosine, &light->exponent, !how.in_volume);
         return;
     }
-    trc_floats spot = trc_splat(light->spot_terms[TRC_SPOT_TERMS - 1]);
+    trc_floats spot = trc_broadcast(light->spot_terms[TRC_SPOT_TERMS - 1]);
     for (int term = TRC_SPOT_TERMS - 2; term >= 0; term--)
         spot = spot * (sample->cosine - 1) + light->spot_terms[term];
     sample->falloff *= spot;
@@ -104,8 +106,8 @@ TRC_INLINE void trc_apply_spot_exponent(const trc_prepared_light *light, trc_sha
 TRC_INLINE void trc_add_ambient(const trc_prepared_light *light, const trc_light_sample *sample,
                                 trc_lit *lit)
 {
-    lit->ambient =
-        trc_vectors_add_scaled(lit->ambient, trc_vectors_splat(light->ambient), sample->falloff);
+    lit->ambient = trc_vectors_add_scaled(lit->ambient, trc_vectors_broadcast(light->ambient),
+                                          sample->falloff);
 }
 
 /* Adds the diffuse term and the irradiance. Where a surface faces away from the light it also
@@ -114,11 +116,12 @@ TRC_INLINE void trc_add_diffuse(const trc_prepared_light *light, trc_shading how
                                 trc_light_sample *sample, trc_lit *lit)
 {
     if (!how.in_volume)
-        sample->falloff = trc_keep(trc_less(trc_splat(0), sample->n_dot_l), sample->falloff);
+        sample->falloff =
+            trc_select_or_zero(trc_less(trc_broadcast(0), sample->n_dot_l), sample->falloff);
     trc_floats received = sample->falloff * trc_abs(sample->n_dot_l);
     lit->irradiance += light->intensity * received;
     lit->diffuse =
-        trc_vectors_add_scaled(lit->diffuse, trc_vectors_splat(light->diffuse), received);
+        trc_vectors_add_scaled(lit->diffuse, trc_vectors_broadcast(light->diffuse), received);
 }
 
 /* Sets the sample's cosine to N.H for Blinn's model, or to R.V for Phong's. */
@@ -129,9 +132,9 @@ TRC_INLINE void trc_find_specular_cosine(const trc_prepared_light *light, trc_sh
     trc_vectors halfway = trc_vectors_add_scaled(point->to_eye, to_light, sample->inverse_distance);
     trc_floats n_dot_l = sample->n_dot_l;
     sample->cosine = how.model == TRC_BLINN
-                         ? (n_dot_l + point->facing) *
+                         ? (n_dot_l + point->n_dot_v) *
                                trc_inverse_length_for(how, trc_vectors_dot(halfway, halfway))
-                         : (n_dot_l + n_dot_l) * point->facing -
+                         : (n_dot_l + n_dot_l) * point->n_dot_v -
                                trc_vectors_dot(to_light, point->to_eye) * sample->inverse_distance;
 }
 
@@ -140,7 +143,7 @@ TRC_INLINE void trc_find_specular_cosine(const trc_prepared_light *light, trc_sh
 TRC_INLINE void trc_add_specular(const trc_prepared_light *light, const trc_light_sample *sample,
                                  trc_floats specular_factor, trc_lit *lit)
 {
-    lit->specular = trc_vectors_add_scaled(lit->specular, trc_vectors_splat(light->specular),
+    lit->specular = trc_vectors_add_scaled(lit->specular, trc_vectors_broadcast(light->specular),
                                            sample->falloff * specular_factor);
 }
 

@@ -113,9 +113,9 @@ trc_status trc_gather_parts(trc_ranks *ranks, const trc_part *parts, int count, 
     return gather((transfer){.ranks = ranks, .all = all, .error = error}, parts, NULL, count);
 }
 
-trc_status trc_gather_coats(trc_ranks *ranks, const trc_coat *materials,
-                            const trc_polygons *polygons, int count, trc_gathered *all,
-                            trc_error *error)
+trc_status trc_gather_materials(trc_ranks *ranks, const trc_coat *materials,
+                                const trc_polygons *polygons, int count, trc_gathered *all,
+                                trc_error *error)
 {
     return gather((transfer){.ranks = ranks, .all = all, .error = error, .of_materials = true},
                   materials, polygons, count);

@@ -22,9 +22,9 @@ trc_status trc_gather_parts(trc_ranks *ranks, const trc_part *parts, int count, 
 
 /* Gathers every rank's materials in the same way. `polygons` has the mesh of each material, of
  * which only the counts of points and faces are read. */
-trc_status trc_gather_coats(trc_ranks *ranks, const trc_coat *materials,
-                            const trc_polygons *polygons, int count, trc_gathered *all,
-                            trc_error *error);
+trc_status trc_gather_materials(trc_ranks *ranks, const trc_coat *materials,
+                                const trc_polygons *polygons, int count, trc_gathered *all,
+                                trc_error *error);
 
 void trc_gathered_free(trc_gathered *all);
 

@@ -8,9 +8,8 @@ add_library(TrocarCommon STATIC
   pipeline/Modality.cxx pipeline/RangedArray.cxx pipeline/Requests.cxx pipeline/Volume.cxx
   mpi/DistributedImage.cxx mpi/Ranks.cxx
   view/Backend.cxx view/CameraProperties.cxx view/DepthPeeler.cxx view/FrameJob.cxx
-  view/FullscreenQuad.cxx view/Picture.cxx view/ViewImage.cxx
-  lights/LightFile.cxx lights/Lights.cxx lights/LightTable.cxx
-  Maps.cxx)
+  view/FullscreenQuad.cxx view/Picture.cxx view/TransferFunctions.cxx view/ViewImage.cxx
+  lights/LightFile.cxx lights/Lights.cxx lights/LightTable.cxx)
 target_include_directories(TrocarCommon PUBLIC "${PROJECT_SOURCE_DIR}/plugins"
   PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(TrocarCommon PUBLIC Trocar::anatomy Trocar::lighting VTK::RenderingOpenGL2

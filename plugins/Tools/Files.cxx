@@ -48,11 +48,12 @@ void writeWhole(const QString &path, std::string_view bytes)
 {
     auto write = [](FILE *file, const void *context, trc_error * /*error*/) {
         const auto *all = static_cast<const std::string_view *>(context);
-        (void)std::fwrite(all->data(), 1, all->size(), file); // trc_write_whole() checks for errors
+        (void)std::fwrite(all->data(), 1, all->size(),
+                          file); // trc_write_atomically() checks for errors
         return TRC_OK;
     };
     trc_error error;
-    if (trc_write_whole(QFile::encodeName(path).constData(), write, &bytes, &error) != TRC_OK)
+    if (trc_write_atomically(QFile::encodeName(path).constData(), write, &bytes, &error) != TRC_OK)
         qCritical("%s Nothing was saved.", error.message);
 }
 

@@ -1,6 +1,6 @@
 #include "Tools/UseView.h"
 
-#include "Common/Maps.h"
+#include "Common/view/TransferFunctions.h"
 #include "Tools/views/Presets.h"
 
 #include <pqActiveObjects.h>
@@ -41,7 +41,7 @@ template <typename Function> Numbers pointsOf(vtkSMProxy *display, const char *n
 {
     vtkSMProxy *proxy = proxyOf(display, name);
     Function *function = proxy ? Function::SafeDownCast(proxy->GetClientSideObject()) : nullptr;
-    return function ? MapRows().of(function) : Numbers{};
+    return function ? TransferFunctionRows().of(function) : Numbers{};
 }
 
 void copyVolumeAppearance(vtkSMProxy *display, Settings *settings)

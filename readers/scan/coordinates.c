@@ -116,7 +116,8 @@ trc_status trc_stack_of_block(const int size[3], int components, const trc_matri
     return TRC_OK;
 }
 
-void trc_turn_vectors(const trc_matrix *matrix, trc_scalar_type type, void *vectors, size_t count)
+void trc_transform_vectors(const trc_matrix *matrix, trc_scalar_type type, void *vectors,
+                           size_t count)
 {
     size_t size = trc_scalar_size(type);
     for (size_t i = 0; i < count; i++) {

@@ -43,7 +43,8 @@ trc_status trc_stack_of_block(const int size[3], int components, const trc_matri
                               trc_error *error);
 
 /* Multiplies `count` vectors of three components by the linear part of `matrix`, in place. */
-void trc_turn_vectors(const trc_matrix *matrix, trc_scalar_type type, void *vectors, size_t count);
+void trc_transform_vectors(const trc_matrix *matrix, trc_scalar_type type, void *vectors,
+                           size_t count);
 
 #ifdef __cplusplus
 }

@@ -119,7 +119,7 @@ void trc_look_up_pixels(const trc_value_table *table, trc_scalar_type type, cons
     }
 }
 
-void trc_interleave(const void *items, size_t count, size_t size, size_t step, void *target)
+void trc_copy_strided(const void *items, size_t count, size_t size, size_t step, void *target)
 {
     for (size_t i = 0; i < count; i++)
         memcpy((char *)target + i * step * size, (const char *)items + i * size, size);

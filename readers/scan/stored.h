@@ -46,7 +46,7 @@ void trc_look_up_pixels(const trc_value_table *table, trc_scalar_type type, cons
                         size_t count, float *values);
 
 /* Copies `count` packed items of `size` bytes to `target`, where they lie `step` items apart. */
-void trc_interleave(const void *items, size_t count, size_t size, size_t step, void *target);
+void trc_copy_strided(const void *items, size_t count, size_t size, size_t step, void *target);
 
 #ifdef __cplusplus
 }

@@ -39,6 +39,6 @@ static trc_status run(trc_progress progress, trc_error *error)
 
 static void finish(void) {}
 
-static const knob knobs[] = {KNOB(INT, stated), {0}};
+static const case_option fuzzed_options[] = {CASE_OPTION(INT, stated), {0}};
 
-const core_case anatomy_case = {"anatomy", reset, run, finish, knobs, true};
+const core_case anatomy_case = {"anatomy", reset, run, finish, fuzzed_options, true};

@@ -15,14 +15,14 @@ int case_size[2];
 /* There is room for two components of the widest type, which the fuzzer may choose. */
 static _Alignas(8) float voxels[4 * CASE_SIDE * CASE_SIDE * CASE_SIDE];
 
-const knob volume_knobs[] = {
-    {case_volume.index_to_world.m, 12 * sizeof(double), KNOB_DOUBLE, 0},
-    COUNT_KNOB(case_volume.size, CASE_SIDE),
-    COUNT_KNOB(case_volume.components, 2),
-    KNOB(INT, case_volume.component),
-    KNOB(INT, case_volume.type),
-    KNOB(BOOL, case_volume.cell_data),
-    {voxels + (size_t)10 * CASE_SIDE * (CASE_SIDE + 1), 40 * sizeof(float), KNOB_FLOAT, 0},
+const case_option volume_options[] = {
+    {case_volume.index_to_world.m, 12 * sizeof(double), OPTION_DOUBLE, 0},
+    COUNT_OPTION(case_volume.size, CASE_SIDE),
+    COUNT_OPTION(case_volume.components, 2),
+    CASE_OPTION(INT, case_volume.component),
+    CASE_OPTION(INT, case_volume.type),
+    CASE_OPTION(BOOL, case_volume.cell_data),
+    {voxels + (size_t)10 * CASE_SIDE * (CASE_SIDE + 1), 40 * sizeof(float), OPTION_FLOAT, 0},
     {0}};
 
 /* These are separate variables, because AddressSanitizer guards only the end of a whole

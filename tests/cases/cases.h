@@ -9,38 +9,45 @@
 #include "base/volume.h"
 #include "lighting/lighting.h"
 
-typedef enum knob_kind { KNOB_DOUBLE, KNOB_FLOAT, KNOB_INT, KNOB_COUNT, KNOB_BOOL } knob_kind;
+typedef enum option_kind {
+    OPTION_DOUBLE,
+    OPTION_FLOAT,
+    OPTION_INT,
+    OPTION_COUNT,
+    OPTION_BOOL
+} option_kind;
 
 /* An option that the fuzzer may set to any value: the `bytes` from `first` on, which hold one or
  * more numbers of one kind. A count stays at or below `most`, the length of the array that it
  * counts. */
-typedef struct knob {
+typedef struct case_option {
     void *first;
     size_t bytes;
-    knob_kind kind;
+    option_kind kind;
     int most;
-} knob;
+} case_option;
 
-#define KNOB(kind, what)                                                                           \
+#define CASE_OPTION(kind, what)                                                                    \
     {                                                                                              \
-        &(what), sizeof(what), KNOB_##kind, 0                                                      \
+        &(what), sizeof(what), OPTION_##kind, 0                                                    \
     }
-#define COUNT_KNOB(what, most)                                                                     \
+#define COUNT_OPTION(what, most)                                                                   \
     {                                                                                              \
-        &(what), sizeof(what), KNOB_COUNT, most                                                    \
+        &(what), sizeof(what), OPTION_COUNT, most                                                  \
     }
-#define LIGHT_KNOBS(light)                                                                         \
-    {&(light), offsetof(trc_light, positional), KNOB_DOUBLE, 0}, KNOB(BOOL, (light).positional),   \
-        KNOB(BOOL, (light).bounded),                                                               \
+#define LIGHT_OPTIONS(light)                                                                       \
+    {&(light), offsetof(trc_light, positional), OPTION_DOUBLE, 0},                                 \
+        CASE_OPTION(BOOL, (light).positional), CASE_OPTION(BOOL, (light).bounded),                 \
     {                                                                                              \
-        &(light).cone_angle, 8 * sizeof(double), KNOB_DOUBLE, 0                                    \
+        &(light).cone_angle, 8 * sizeof(double), OPTION_DOUBLE, 0                                  \
     }
-#define MATERIAL_KNOBS(material)                                                                   \
-    {&(material), offsetof(trc_material, model), KNOB_DOUBLE, 0}, KNOB(INT, (material).model)
-#define CAMERA_KNOBS                                                                               \
-    {&case_camera, offsetof(trc_camera, parallel), KNOB_DOUBLE, 0},                                \
-        KNOB(BOOL, case_camera.parallel), KNOB(DOUBLE, case_camera.parallel_scale),                \
-        COUNT_KNOB(case_size, 48)
+#define MATERIAL_OPTIONS(material)                                                                 \
+    {&(material), offsetof(trc_material, model), OPTION_DOUBLE, 0},                                \
+        CASE_OPTION(INT, (material).model)
+#define CAMERA_OPTIONS                                                                             \
+    {&case_camera, offsetof(trc_camera, parallel), OPTION_DOUBLE, 0},                              \
+        CASE_OPTION(BOOL, case_camera.parallel), CASE_OPTION(DOUBLE, case_camera.parallel_scale),  \
+        COUNT_OPTION(case_size, 48)
 
 typedef struct core_case {
     const char *name;
@@ -49,7 +56,7 @@ typedef struct core_case {
      * memory. */
     trc_status (*run)(trc_progress progress, trc_error *error);
     void (*close)(void);
-    const knob *knobs; /* its options, ending with a zeroed entry */
+    const case_option *fuzzed_options; /* its options, ending with a zeroed entry */
     bool reads_volume; /* it uses case_volume, so call close() before changing that */
 } core_case;
 
@@ -61,7 +68,7 @@ extern const core_case *const cases[CASE_COUNT];
 
 /* The inputs that the cases have in common. */
 extern trc_volume case_volume; /* two overlapping balls, in Hounsfield units */
-extern const knob volume_knobs[];
+extern const case_option volume_options[];
 extern trc_camera case_camera;
 extern int case_size[2]; /* the picture's width and height */
 

@@ -68,24 +68,24 @@ static void finish(void)
     model = NULL;
 }
 
-static const knob knobs[] = {KNOB(DOUBLE, o.tissues),
-                             KNOB(DOUBLE, o.incisions),
-                             KNOB(DOUBLE, o.release),
-                             KNOB(DOUBLE, o.pin),
-                             KNOB(DOUBLE, o.pulls),
-                             KNOB(DOUBLE, o.points),
-                             KNOB(BOOL, o.labels),
-                             COUNT_KNOB(o.setup.tissue_count, 2),
-                             COUNT_KNOB(o.setup.incision_count, 2),
-                             COUNT_KNOB(o.setup.pull_count, 2),
-                             COUNT_KNOB(o.setup.release_count, 1),
-                             COUNT_KNOB(o.setup.pin_count, 1),
-                             KNOB(INT, o.setup.preset),
-                             KNOB(INT, o.setup.node_stride),
-                             KNOB(INT, o.setup.anchor),
-                             KNOB(DOUBLE, o.setup.fraction),
-                             KNOB(INT, o.setup.relaxation),
-                             KNOB(INT, o.setup.solver),
-                             {0}};
+static const case_option fuzzed_options[] = {CASE_OPTION(DOUBLE, o.tissues),
+                                             CASE_OPTION(DOUBLE, o.incisions),
+                                             CASE_OPTION(DOUBLE, o.release),
+                                             CASE_OPTION(DOUBLE, o.pin),
+                                             CASE_OPTION(DOUBLE, o.pulls),
+                                             CASE_OPTION(DOUBLE, o.points),
+                                             CASE_OPTION(BOOL, o.labels),
+                                             COUNT_OPTION(o.setup.tissue_count, 2),
+                                             COUNT_OPTION(o.setup.incision_count, 2),
+                                             COUNT_OPTION(o.setup.pull_count, 2),
+                                             COUNT_OPTION(o.setup.release_count, 1),
+                                             COUNT_OPTION(o.setup.pin_count, 1),
+                                             CASE_OPTION(INT, o.setup.preset),
+                                             CASE_OPTION(INT, o.setup.node_stride),
+                                             CASE_OPTION(INT, o.setup.anchor),
+                                             CASE_OPTION(DOUBLE, o.setup.fraction),
+                                             CASE_OPTION(INT, o.setup.relaxation),
+                                             CASE_OPTION(INT, o.setup.solver),
+                                             {0}};
 
-const core_case chainmail_case = {"chainmail", reset, run, finish, knobs, true};
+const core_case chainmail_case = {"chainmail", reset, run, finish, fuzzed_options, true};

@@ -45,21 +45,21 @@ static void finish(void)
     contourer = NULL;
 }
 
-static const knob knobs[] = {KNOB(DOUBLE, values),
-                             KNOB(INT, request.mode),
-                             COUNT_KNOB(request.value_count, 3),
-                             KNOB(DOUBLE, request.background),
-                             KNOB(INT, request.axis),
-                             KNOB(INT, request.numbers),
-                             KNOB(INT, request.first),
-                             KNOB(INT, request.last),
-                             KNOB(INT, request.step),
-                             KNOB(BOOL, request.join_lines),
-                             KNOB(BOOL, request.merge_cells),
-                             KNOB(BOOL, request.measure),
-                             KNOB(DOUBLE, request.seed),
-                             KNOB(DOUBLE, request.window),
-                             KNOB(DOUBLE, request.tolerance),
-                             {0}};
+static const case_option fuzzed_options[] = {CASE_OPTION(DOUBLE, values),
+                                             CASE_OPTION(INT, request.mode),
+                                             COUNT_OPTION(request.value_count, 3),
+                                             CASE_OPTION(DOUBLE, request.background),
+                                             CASE_OPTION(INT, request.axis),
+                                             CASE_OPTION(INT, request.numbers),
+                                             CASE_OPTION(INT, request.first),
+                                             CASE_OPTION(INT, request.last),
+                                             CASE_OPTION(INT, request.step),
+                                             CASE_OPTION(BOOL, request.join_lines),
+                                             CASE_OPTION(BOOL, request.merge_cells),
+                                             CASE_OPTION(BOOL, request.measure),
+                                             CASE_OPTION(DOUBLE, request.seed),
+                                             CASE_OPTION(DOUBLE, request.window),
+                                             CASE_OPTION(DOUBLE, request.tolerance),
+                                             {0}};
 
-const core_case contour_case = {"contour", reset, run, finish, knobs, true};
+const core_case contour_case = {"contour", reset, run, finish, fuzzed_options, true};

@@ -53,16 +53,16 @@ static void finish(void)
     world = NULL;
 }
 
-static const knob knobs[] = {LIGHT_KNOBS(o.lights[0]),
-                             MATERIAL_KNOBS(o.illumination.material),
-                             KNOB(DOUBLE, o.illumination.global_ambient),
-                             KNOB(DOUBLE, o.illumination.eye),
-                             KNOB(BOOL, o.illumination.two_sided),
-                             KNOB(INT, o.rig),
-                             KNOB(DOUBLE, o.bounds),
-                             KNOB(FLOAT, o.points[0]),
-                             KNOB(FLOAT, o.points[POINTS - 1]),
-                             KNOB(FLOAT, o.normals[0]),
-                             {0}};
+static const case_option fuzzed_options[] = {LIGHT_OPTIONS(o.lights[0]),
+                                             MATERIAL_OPTIONS(o.illumination.material),
+                                             CASE_OPTION(DOUBLE, o.illumination.global_ambient),
+                                             CASE_OPTION(DOUBLE, o.illumination.eye),
+                                             CASE_OPTION(BOOL, o.illumination.two_sided),
+                                             CASE_OPTION(INT, o.rig),
+                                             CASE_OPTION(DOUBLE, o.bounds),
+                                             CASE_OPTION(FLOAT, o.points[0]),
+                                             CASE_OPTION(FLOAT, o.points[POINTS - 1]),
+                                             CASE_OPTION(FLOAT, o.normals[0]),
+                                             {0}};
 
-const core_case lighting_case = {"lighting", reset, run, finish, knobs, false};
+const core_case lighting_case = {"lighting", reset, run, finish, fuzzed_options, false};

@@ -66,20 +66,20 @@ static trc_status run(trc_progress progress, trc_error *error)
     return trc_raytrace(world, &o.view, &image, &counts, error);
 }
 
-static const knob knobs[] = {CAMERA_KNOBS,
-                             LIGHT_KNOBS(o.light),
-                             KNOB(DOUBLE, o.placement),
-                             KNOB(DOUBLE, o.finish),
-                             KNOB(BOOL, o.with_materials),
-                             KNOB(DOUBLE, o.view.hither),
-                             KNOB(INT, o.view.sampling),
-                             KNOB(INT, o.view.max_depth),
-                             KNOB(BOOL, o.view.shadows),
-                             KNOB(BOOL, o.view.fresnel),
-                             COUNT_KNOB(o.view.light_count, 1),
-                             KNOB(DOUBLE, o.view.background),
-                             KNOB(INT, o.view.turn),
-                             KNOB(INT, o.view.turns),
-                             {0}};
+static const case_option fuzzed_options[] = {CAMERA_OPTIONS,
+                                             LIGHT_OPTIONS(o.light),
+                                             CASE_OPTION(DOUBLE, o.placement),
+                                             CASE_OPTION(DOUBLE, o.finish),
+                                             CASE_OPTION(BOOL, o.with_materials),
+                                             CASE_OPTION(DOUBLE, o.view.hither),
+                                             CASE_OPTION(INT, o.view.sampling),
+                                             CASE_OPTION(INT, o.view.max_depth),
+                                             CASE_OPTION(BOOL, o.view.shadows),
+                                             CASE_OPTION(BOOL, o.view.fresnel),
+                                             COUNT_OPTION(o.view.light_count, 1),
+                                             CASE_OPTION(DOUBLE, o.view.background),
+                                             CASE_OPTION(INT, o.view.turn),
+                                             CASE_OPTION(INT, o.view.turns),
+                                             {0}};
 
-const core_case raytrace_case = {"raytrace", reset, run, finish, knobs, false};
+const core_case raytrace_case = {"raytrace", reset, run, finish, fuzzed_options, false};

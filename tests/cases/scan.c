@@ -39,23 +39,23 @@ static trc_status run(trc_progress progress, trc_error *error)
 
 static void finish(void) {}
 
-#define SLICE_KNOBS(k)                                                                             \
-    {slices + (k), 5 * sizeof(double), KNOB_DOUBLE, 0},                                            \
+#define SLICE_OPTIONS(k)                                                                           \
+    {slices + (k), 5 * sizeof(double), OPTION_DOUBLE, 0},                                          \
     {                                                                                              \
-        &slices[k].type, 3 * sizeof(int), KNOB_INT, 0                                              \
+        &slices[k].type, 3 * sizeof(int), OPTION_INT, 0                                            \
     }
 
-static const knob knobs[] = {COUNT_KNOB(stack.width, CASE_SIDE),
-                             COUNT_KNOB(stack.height, CASE_SIDE),
-                             COUNT_KNOB(stack.components, 2),
-                             COUNT_KNOB(stack.count, SLICES),
-                             KNOB(DOUBLE, stack.across),
-                             KNOB(DOUBLE, stack.down),
-                             KNOB(DOUBLE, stack.thickness),
-                             KNOB(BOOL, labels),
-                             SLICE_KNOBS(0),
-                             SLICE_KNOBS(1),
-                             SLICE_KNOBS(3),
-                             {0}};
+static const case_option fuzzed_options[] = {COUNT_OPTION(stack.width, CASE_SIDE),
+                                             COUNT_OPTION(stack.height, CASE_SIDE),
+                                             COUNT_OPTION(stack.components, 2),
+                                             COUNT_OPTION(stack.count, SLICES),
+                                             CASE_OPTION(DOUBLE, stack.across),
+                                             CASE_OPTION(DOUBLE, stack.down),
+                                             CASE_OPTION(DOUBLE, stack.thickness),
+                                             CASE_OPTION(BOOL, labels),
+                                             SLICE_OPTIONS(0),
+                                             SLICE_OPTIONS(1),
+                                             SLICE_OPTIONS(3),
+                                             {0}};
 
-const core_case scan_case = {"scan", reset, run, finish, knobs, false};
+const core_case scan_case = {"scan", reset, run, finish, fuzzed_options, false};

@@ -57,22 +57,22 @@ static trc_status run(trc_progress progress, trc_error *error)
 
 static void finish(void) {}
 
-#define FRAME_KNOBS(k)                                                                             \
-    KNOB(DOUBLE, frames[k].slice.position), KNOB(DOUBLE, frames[k].across),                        \
-        KNOB(DOUBLE, frames[k].down), KNOB(DOUBLE, frames[k].echo_time),                           \
-        KNOB(DOUBLE, frames[k].seconds), KNOB(DOUBLE, frames[k].thickness),                        \
-        KNOB(INT, frames[k].slice.number), KNOB(INT, frames[k].acquisition),                       \
-        KNOB(INT, frames[k].image_type), KNOB(INT, frames[k].instance),                            \
-        KNOB(INT, frames[k].series.number), KNOB(INT, frames[k].width),                            \
-        KNOB(BOOL, frames[k].is_localiser)
+#define FRAME_OPTIONS(k)                                                                           \
+    CASE_OPTION(DOUBLE, frames[k].slice.position), CASE_OPTION(DOUBLE, frames[k].across),          \
+        CASE_OPTION(DOUBLE, frames[k].down), CASE_OPTION(DOUBLE, frames[k].echo_time),             \
+        CASE_OPTION(DOUBLE, frames[k].seconds), CASE_OPTION(DOUBLE, frames[k].thickness),          \
+        CASE_OPTION(INT, frames[k].slice.number), CASE_OPTION(INT, frames[k].acquisition),         \
+        CASE_OPTION(INT, frames[k].image_type), CASE_OPTION(INT, frames[k].instance),              \
+        CASE_OPTION(INT, frames[k].series.number), CASE_OPTION(INT, frames[k].width),              \
+        CASE_OPTION(BOOL, frames[k].is_localiser)
 
-static const knob knobs[] = {COUNT_KNOB(frame_count, FRAMES),
-                             COUNT_KNOB(chosen_file, FRAMES - 1),
-                             KNOB(BOOL, copies),
-                             FRAME_KNOBS(0),
-                             FRAME_KNOBS(2),
-                             FRAME_KNOBS(3),
-                             FRAME_KNOBS(5),
-                             {0}};
+static const case_option fuzzed_options[] = {COUNT_OPTION(frame_count, FRAMES),
+                                             COUNT_OPTION(chosen_file, FRAMES - 1),
+                                             CASE_OPTION(BOOL, copies),
+                                             FRAME_OPTIONS(0),
+                                             FRAME_OPTIONS(2),
+                                             FRAME_OPTIONS(3),
+                                             FRAME_OPTIONS(5),
+                                             {0}};
 
-const core_case series_case = {"series", reset, run, finish, knobs, false};
+const core_case series_case = {"series", reset, run, finish, fuzzed_options, false};

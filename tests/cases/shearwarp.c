@@ -39,26 +39,26 @@ static void finish(void)
     renderer = NULL;
 }
 
-static const knob knobs[] = {CAMERA_KNOBS,
-                             LIGHT_KNOBS(o.light),
-                             MATERIAL_KNOBS(o.view.material),
-                             KNOB(DOUBLE, o.opacity),
-                             KNOB(DOUBLE, o.color),
-                             KNOB(DOUBLE, o.gradient),
-                             COUNT_KNOB(o.view.opacity.count, 3),
-                             COUNT_KNOB(o.view.color.count, 2),
-                             COUNT_KNOB(o.view.gradient_opacity.count, 2),
-                             COUNT_KNOB(o.view.light_count, 1),
-                             KNOB(DOUBLE, o.view.placement),
-                             KNOB(DOUBLE, o.view.opacity_unit_distance),
-                             KNOB(INT, o.view.blend),
-                             KNOB(INT, o.view.quality),
-                             KNOB(BOOL, o.view.divisible),
-                             KNOB(BOOL, o.view.nearest),
-                             KNOB(BOOL, o.view.shade),
-                             KNOB(BOOL, o.view.cropping),
-                             KNOB(DOUBLE, o.view.crop),
-                             KNOB(DOUBLE, o.view.background),
-                             {0}};
+static const case_option fuzzed_options[] = {CAMERA_OPTIONS,
+                                             LIGHT_OPTIONS(o.light),
+                                             MATERIAL_OPTIONS(o.view.material),
+                                             CASE_OPTION(DOUBLE, o.opacity),
+                                             CASE_OPTION(DOUBLE, o.color),
+                                             CASE_OPTION(DOUBLE, o.gradient),
+                                             COUNT_OPTION(o.view.opacity.count, 3),
+                                             COUNT_OPTION(o.view.color.count, 2),
+                                             COUNT_OPTION(o.view.gradient_opacity.count, 2),
+                                             COUNT_OPTION(o.view.light_count, 1),
+                                             CASE_OPTION(DOUBLE, o.view.placement),
+                                             CASE_OPTION(DOUBLE, o.view.opacity_unit_distance),
+                                             CASE_OPTION(INT, o.view.blend),
+                                             CASE_OPTION(INT, o.view.quality),
+                                             CASE_OPTION(BOOL, o.view.divisible),
+                                             CASE_OPTION(BOOL, o.view.nearest),
+                                             CASE_OPTION(BOOL, o.view.shade),
+                                             CASE_OPTION(BOOL, o.view.cropping),
+                                             CASE_OPTION(DOUBLE, o.view.crop),
+                                             CASE_OPTION(DOUBLE, o.view.background),
+                                             {0}};
 
-const core_case shearwarp_case = {"shearwarp", reset, run, finish, knobs, true};
+const core_case shearwarp_case = {"shearwarp", reset, run, finish, fuzzed_options, true};

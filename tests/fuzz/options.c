@@ -32,32 +32,34 @@ static double choose_double(double old, uint8_t how, uint8_t which)
     }
 }
 
-static void apply_edit(const knob *option, const uint8_t *edit)
+static void apply_edit(const case_option *option, const uint8_t *edit)
 {
     static const int edge_cases[] = {INT_MIN, INT_MIN + 1, -1000,       33,
                                      1001,    65536,       INT_MAX - 1, INT_MAX};
-    size_t size = option->kind == KNOB_DOUBLE ? sizeof(double) : option->kind == KNOB_BOOL ? 1 : 4;
+    size_t size = option->kind == OPTION_DOUBLE ? sizeof(double)
+                  : option->kind == OPTION_BOOL ? 1
+                                                : 4;
     void *at = (char *)option->first + edit[1] % (option->bytes / size) * size;
-    if (option->kind == KNOB_DOUBLE) {
+    if (option->kind == OPTION_DOUBLE) {
         *(double *)at = choose_double(*(double *)at, edit[2], edit[3]);
-    } else if (option->kind == KNOB_FLOAT) {
+    } else if (option->kind == OPTION_FLOAT) {
         double value = choose_double(*(float *)at, edit[2], edit[3]);
         *(float *)at = fabs(value) > FLT_MAX ? (value < 0 ? -INFINITY : INFINITY) : (float)value;
-    } else if (option->kind == KNOB_BOOL) {
+    } else if (option->kind == OPTION_BOOL) {
         *(bool *)at = !*(bool *)at;
     } else {
-        *(int *)at = option->kind == KNOB_COUNT ? edit[3] % (option->most + 2) - 1
-                     : edit[2] % 4              ? edit[3] % (edit[2] % 2 ? 6 : 12) - 1
-                                                : edge_cases[edit[3] % 8];
+        *(int *)at = option->kind == OPTION_COUNT ? edit[3] % (option->most + 2) - 1
+                     : edit[2] % 4                ? edit[3] % (edit[2] % 2 ? 6 : 12) - 1
+                                                  : edge_cases[edit[3] % 8];
     }
 }
 
-static const knob *pick_option(const knob *knobs, uint8_t which)
+static const case_option *pick_option(const case_option *fuzzed_options, uint8_t which)
 {
     size_t count = 1;
-    while (knobs[count].first)
+    while (fuzzed_options[count].first)
         count++;
-    return knobs + which % count;
+    return fuzzed_options + which % count;
 }
 
 /* A core may refuse its options, but must then give a message. */
@@ -80,7 +82,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             run(which);
         if (on_volume)
             which->close();
-        apply_edit(pick_option(on_volume ? volume_knobs : which->knobs, edit[0]), edit);
+        apply_edit(pick_option(on_volume ? volume_options : which->fuzzed_options, edit[0]), edit);
     }
     run(which);
     which->close();

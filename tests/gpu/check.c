@@ -73,10 +73,10 @@ static bool compare(pair *pair, const char *label, const int block[2])
 static void make_translucent(raytrace_fixture *fixture)
 {
     static const uint8_t ramp[4][4] = {{255, 90, 0, 255}, {0, 255, 90, 140}, {90, 0, 255, 255}};
-    fixture->coat.materials = NULL;
-    fixture->coat.ramp = (trc_ramp){(const float(*)[2])fixture->mesh.normals, ramp, 3};
-    fixture->coat.finish = (trc_finish){{1, 1, 1}, 0.7, 0.2, 0.8, 0.3, 30, 0.1, 1.2};
-    must(fixture, trc_world_coat(fixture->world, &fixture->coat, &fixture->error));
+    fixture->material.materials = NULL;
+    fixture->material.ramp = (trc_ramp){(const float(*)[2])fixture->mesh.normals, ramp, 3};
+    fixture->material.finish = (trc_finish){{1, 1, 1}, 0.7, 0.2, 0.8, 0.3, 30, 0.1, 1.2};
+    must(fixture, trc_world_coat(fixture->world, &fixture->material, &fixture->error));
     fixture->lights[0].cone_angle = 25;
     fixture->lights[0].exponent = 30;
     memcpy(fixture->lights[0].focal_point, fixture->camera.focal_point,

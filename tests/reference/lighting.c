@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-double reference_share(const trc_light *light, const double point[3], double to_light[3],
-                       double *margin)
+double reference_falloff(const trc_light *light, const double point[3], double to_light[3],
+                         double *margin)
 {
     double axis[3];
     for (int i = 0; i < 3; i++) {
@@ -57,7 +57,7 @@ reference_vertex reference_light(const trc_illumination *illumination, const dou
         lit.margin = fabs(trc_dot(normal, to_eye));
     for (int number = 0; number < illumination->light_count; number++) {
         const trc_light *light = &illumination->lights[number];
-        double to_light[3], falloff = reference_share(light, point, to_light, &lit.margin);
+        double to_light[3], falloff = reference_falloff(light, point, to_light, &lit.margin);
         double n_dot_l = fmax(trc_dot(normal, to_light), 0);
         double specular_factor = n_dot_l > 0 ? highlight(material, normal, to_light, to_eye) : 0;
         if (has_normal)

@@ -7,8 +7,8 @@
 /* Returns a light's attenuation times its spot factor at `point`, and sets the unit vector
  * `to_light`. It lowers `margin` to the point's distance from the cone's edge, as a difference of
  * cosines. */
-double reference_share(const trc_light *light, const double point[3], double to_light[3],
-                       double *margin);
+double reference_falloff(const trc_light *light, const double point[3], double to_light[3],
+                         double *margin);
 
 typedef struct reference_vertex {
     double color[3], irradiance;

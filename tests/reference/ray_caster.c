@@ -82,7 +82,7 @@ static void shade(const trc_shearwarp_view *view, const double point[3], const d
     for (int number = 0; number < view->light_count; number++) {
         const trc_light *light = &view->lights[number];
         double to_light[3], mirrored[3],
-            strength = reference_share(light, point, to_light, &(double){0});
+            strength = reference_falloff(light, point, to_light, &(double){0});
         double incidence = trc_dot(normal, to_light);
         for (int i = 0; i < 3; i++)
             mirrored[i] = 2 * incidence * normal[i] - to_light[i];

@@ -147,7 +147,7 @@ typedef struct surface_point {
 static vector direct_light(const raytrace_fixture *fixture, const surface_point *at,
                            trc_ray_counts *counts)
 {
-    double ambient = fixture->coat.finish.ambient;
+    double ambient = fixture->material.finish.ambient;
     vector diffuse = {{ambient, ambient, ambient}}, specular = {0};
     for (const trc_light *light = fixture->lights;
          light < fixture->lights + fixture->view.light_count; light++) {

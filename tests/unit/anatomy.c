@@ -124,14 +124,14 @@ TEST(an_infants_thin_chest_wall_is_no_table)
 
 typedef struct shared_scan {
     trc_volume whole;
-    dealing how;
+    volume_distribution how;
     const uint8_t *expected;
 } shared_scan;
 
 static trc_status analyse_on_rank(trc_ranks *ranks, void *context, trc_error *error)
 {
     const shared_scan *shared = context;
-    trc_volume piece = deal_volume(&shared->whole, ranks, shared->how);
+    trc_volume piece = distribute_volume(&shared->whole, ranks, shared->how);
     size_t count = trc_box_count(trc_box_of_size(piece.size));
     trc_anatomy *anatomy = analyse(&piece);
     uint8_t *parts = malloc(MOST_VOXELS);
@@ -151,7 +151,7 @@ TEST(ranks_find_what_one_process_does)
     trc_anatomy *anatomy = analyse(&shared.whole);
     classify_all(anatomy, &shared.whole, parts);
     trc_anatomy_destroy(anatomy);
-    for (shared.how = 0; shared.how < DEALINGS; shared.how++)
+    for (shared.how = 0; shared.how < VOLUME_DISTRIBUTIONS; shared.how++)
         assert_int_equal(run_on_ranks(3, analyse_on_rank, &shared, &(trc_error){0}), TRC_OK);
 }
 

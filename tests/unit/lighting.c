@@ -15,8 +15,8 @@ TEST(powers_match_the_c_library)
         trc_exponent exponent = trc_exponent_prepare(trial % 2 ? value : floor(value));
         float base = (float)(1 - pow(uniform(&seed, 0, 1.1), 4));
         float expected = powf(fmaxf(base, 0), exponent.value);
-        assert_near(trc_power(trc_splat(base), &exponent, false)[0], expected, 5e-4);
-        assert_near(trc_power(trc_splat(base), &exponent, true)[0], expected, 2e-5);
+        assert_near(trc_power(trc_broadcast(base), &exponent, false)[0], expected, 5e-4);
+        assert_near(trc_power(trc_broadcast(base), &exponent, true)[0], expected, 2e-5);
     }
 }
 

@@ -40,7 +40,7 @@ static trc_status compare_box(const trc_volume *whole, const trc_volume *part, t
 static trc_status exchange_and_summarize(trc_ranks *ranks, void *context, trc_error *error)
 {
     const trc_volume *whole = context;
-    trc_volume piece = deal_volume(whole, ranks, iteration % DEALINGS), part;
+    trc_volume piece = distribute_volume(whole, ranks, iteration % VOLUME_DISTRIBUTIONS), part;
     uint64_t seed = 1 + iteration * MOST_RANKS + ranks->rank;
     trc_box wanted;
     for (int axis = 0; axis < 3; axis++) {
@@ -98,7 +98,7 @@ static trc_status contour_together(trc_ranks *ranks, void *context, trc_error *e
 {
     const contour_fixture *one = context;
     trc_contour_request request = one->request;
-    request.volume = deal_volume(&request.volume, ranks, iteration % DEALINGS);
+    request.volume = distribute_volume(&request.volume, ranks, iteration % VOLUME_DISTRIBUTIONS);
     trc_contourer *contourer = NULL;
     trc_contour_summary own;
     trc_list regions = {0};
@@ -152,7 +152,8 @@ static trc_status compare_piece(const chainmail_fixture *one, trc_chainmail *mod
 static trc_status pull_together(trc_ranks *ranks, void *context, trc_error *error)
 {
     const chainmail_fixture *one = context;
-    trc_volume distributed = deal_volume(&one->channels[0].source, ranks, iteration % DEALINGS);
+    trc_volume distributed =
+        distribute_volume(&one->channels[0].source, ranks, iteration % VOLUME_DISTRIBUTIONS);
     trc_sharing sharing = trc_sharing_make(&distributed, NULL, ranks->count);
     trc_box piece = trc_share_points(&sharing, ranks->rank, chainmail_fixture_voxels(one));
     piece = trc_box_is_empty(piece) ? (trc_box){.high = {1, 1, 1}} : piece;
@@ -228,9 +229,9 @@ static trc_status trace_together(trc_ranks *ranks, void *context, trc_error *err
     trc_image image = one->image;
     image.rgba = malloc((size_t)4 * image.width * image.height);
     trc_status status = trc_gather_parts(ranks, &one->part, count, &parts, error);
-    status =
-        status ? status
-               : trc_gather_coats(ranks, &one->coat, &one->part.polygons, count, &materials, error);
+    status = status ? status
+                    : trc_gather_materials(ranks, &one->material, &one->part.polygons, count,
+                                           &materials, error);
     status = status ? status
                     : trc_world_create(parts.items.items, (int)parts.items.count, &world, error);
     status = status ? status : trc_world_coat(world, materials.items.items, error);

@@ -13,7 +13,7 @@ static void open_porch(raytrace_fixture *fixture)
 {
     open_text(fixture, "v from 0 0 9 at 0 0 0 up 0 1 0\n"
                        "p 4 -2 -2 0 2 -2 0 2 2 0 -2 2 0\np 4 -3 -3 1 0 -3 1 0 3 1 -3 3 1");
-    fixture->coat = (trc_coat){.finish = {{1, 1, 1}, 1, 0.1, 0.5, 0, 1, 0, 1}};
+    fixture->material = (trc_coat){.finish = {{1, 1, 1}, 1, 0.1, 0.5, 0, 1, 0, 1}};
     fixture->lights[0] = trc_light_default();
     fixture->lights[0].position[0] = -1;
     fixture->lights[0].intensity = sqrt(2);
@@ -26,7 +26,7 @@ static void open_porch(raytrace_fixture *fixture)
 
 static void update_materials(raytrace_fixture *fixture)
 {
-    must(fixture, trc_world_coat(fixture->world, &fixture->coat, &fixture->error));
+    must(fixture, trc_world_coat(fixture->world, &fixture->material, &fixture->error));
     trace(fixture);
 }
 
@@ -36,7 +36,7 @@ TEST(a_translucent_surface_dims_both_the_view_and_the_light)
     open_porch(&fixture);
     const uint8_t colors[4][4] = {
         {255, 255, 255, 255}, {255, 255, 255, 255}, {0, 255, 0, 51}, {0, 255, 0, 51}};
-    fixture.coat.face_colors = (trc_colors){colors[0], 4};
+    fixture.material.face_colors = (trc_colors){colors[0], 4};
     update_materials(&fixture);
     double shaded = 0.1 + 0.5 * 0.8;
     assert_near(pixel_at(&fixture, 35, 17)[0], 255 * 0.6, 1);
@@ -53,7 +53,7 @@ TEST(what_shows_through_is_transparent_with_straight_alpha)
 {
     raytrace_fixture fixture;
     open_porch(&fixture);
-    fixture.coat.finish.opacity = 0.25;
+    fixture.material.finish.opacity = 0.25;
     fixture.view.background[3] = 0;
     fixture.image.straight_alpha = true;
     float depths[SIDE][SIDE];
@@ -74,14 +74,14 @@ TEST(colours_of_points_blend_and_a_ramp_applies_after_blending)
     open_porch(&fixture);
     fixture.part.polygons.face_count = 2;
     const uint8_t colors[8][3] = {{0}, {255}, {255}, {0}};
-    fixture.coat.point_colors = (trc_colors){colors[0], 3};
+    fixture.material.point_colors = (trc_colors){colors[0], 3};
     must(&fixture, raytrace_fixture_build(&fixture));
     trace(&fixture);
     for (int x = 0; x < SIDE; x++)
         assert_near(pixel_at(&fixture, x, 7)[0], 255 * 0.6 * (x + 0.5) / SIDE, 1);
     float coordinates[8][2] = {{-1}, {1}, {1}, {-1}};
     const uint8_t ramp[3][4] = {{255, 0, 0, 255}, {0, 255, 0, 255}, {0, 0, 255, 255}};
-    fixture.coat.ramp = (trc_ramp){(const float(*)[2])coordinates, ramp, 2};
+    fixture.material.ramp = (trc_ramp){(const float(*)[2])coordinates, ramp, 2};
     update_materials(&fixture);
     for (int x = 0; x < SIDE; x++)
         assert_near(pixel_at(&fixture, x, 7)[x >= 30], 255 * 0.6, 1);
@@ -128,7 +128,7 @@ TEST(a_ball_shadows_the_vertices_that_the_formula_says)
     trc_light light = trc_point_light((double[]){0, 0, 5}, (double[]){1, 1, 1});
     trc_illumination all = {.lights = &light, .light_count = 1};
     trc_vertices vertices = {
-        fixture.mesh.point_count, fixture.part.polygons.positions, fixture.coat.normals, {0}};
+        fixture.mesh.point_count, fixture.part.polygons.positions, fixture.material.normals, {0}};
     static uint8_t colors[4000][3];
     static float irradiance[2][4000];
     for (int i = 0; i < 2; i++) {
@@ -189,8 +189,8 @@ TEST(bad_input_is_refused_with_the_cause)
     assert_refused(s.mesh.corners[1][1] = 8, "Face 1 has a point");
     assert_refused(s.mesh.corners[1][1] = -1, "Face 1 has a point");
     assert_refused(s.mesh.offsets[2] = 1, "Face 1 has -2 corners");
-    assert_refused(s.coat.finish.opacity = NAN, "opacity");
-    assert_refused(s.coat.finish.refractive_index = 0, "refractive index");
+    assert_refused(s.material.finish.opacity = NAN, "opacity");
+    assert_refused(s.material.finish.refractive_index = 0, "refractive index");
     assert_refused(s.view.max_depth = TRC_MAX_DEPTH + 1, "MaxDepth");
     assert_refused(s.view.background[1] = 2, "background");
     assert_refused(s.view.world_to_clip.m[0][0] = NAN, "camera");

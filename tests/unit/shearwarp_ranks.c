@@ -7,7 +7,7 @@
 
 typedef struct ranks_fixture {
     shearwarp_fixture *fixture;
-    dealing dealing;
+    volume_distribution volume_distribution;
     int failing_rank; /* the rank that has a bad view, or -1 */
     trc_shearwarp_traffic traffic;
     trc_sharing sharing;
@@ -18,7 +18,8 @@ typedef struct ranks_fixture {
 static trc_status draw_together(trc_ranks *ranks, void *context, trc_error *error)
 {
     ranks_fixture *test = context;
-    trc_volume local_volume = deal_volume(&test->fixture->volume, ranks, test->dealing);
+    trc_volume local_volume =
+        distribute_volume(&test->fixture->volume, ranks, test->volume_distribution);
     trc_shearwarp *renderer = NULL;
     trc_status status = trc_shearwarp_create(&local_volume, &renderer, error);
     free((void *)local_volume.voxels);
@@ -67,7 +68,7 @@ TEST(random_scenes_are_the_same_on_any_number_of_ranks)
         memcpy(expected, s->pixels, sizeof expected);
         memset(s->pixels, 1, (size_t)4 * s->image.width * s->image.height);
         ranks_fixture *test = open_ranks_fixture(s);
-        test->dealing = scene % DEALINGS;
+        test->volume_distribution = scene % VOLUME_DISTRIBUTIONS;
         run(test, 1 + (int)(scene * 5 % 13), draw_together);
         if (largest_difference(expected, s->pixels) > 3)
             fail_msg("scene %d is %d off", (int)scene, largest_difference(expected, s->pixels));
@@ -132,7 +133,7 @@ TEST(a_failure_on_one_rank_reaches_all)
 static trc_status draw_apart(trc_ranks *ranks, void *context, trc_error *error)
 {
     ranks_fixture *test = context;
-    trc_volume local_volume = deal_volume(&test->fixture->volume, ranks, SLABS_ALONG_X);
+    trc_volume local_volume = distribute_volume(&test->fixture->volume, ranks, SLABS_ALONG_X);
     trc_shearwarp *renderer = NULL;
     trc_status status =
         trc_shearwarp_create_shared(&local_volume, &test->sharing, &renderer, error);

@@ -66,7 +66,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(still_reaches_32_decibels),
         cmocka_unit_test(interactive_reaches_24_decibels),
     };
-    const struct CMUnitTest steeper[] = {cmocka_unit_test(the_benchmarks_steeper_functions_reach_27_and_20_decibels)};
+    const struct CMUnitTest steeper[] = {
+        cmocka_unit_test(the_benchmarks_steeper_functions_reach_27_and_20_decibels)};
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     failures += number == 0 ? 0 : cmocka_run_group_tests(steeper, NULL, NULL);
     scan_close(&tested_scan);

@@ -32,9 +32,10 @@ static void serve(void)
     trc_list_free(&request);
 }
 
-static trc_call make_call(const char *text, double seconds)
+static trc_subprocess_call make_call(const char *text, double seconds)
 {
-    return (trc_call){.request = text, .request_size = strlen(text) + 1, .seconds = seconds};
+    return (trc_subprocess_call){
+        .request = text, .request_size = strlen(text) + 1, .seconds = seconds};
 }
 
 static trc_subprocess_pool *open_pool(void)
@@ -48,7 +49,7 @@ static trc_subprocess_pool *open_pool(void)
 static pid_t ask_who(trc_subprocess_pool *pool)
 {
     pid_t found = 0;
-    trc_call call = make_call("who", 10);
+    trc_subprocess_call call = make_call("who", 10);
     call.reply = &found, call.reply_size = sizeof found;
     assert_int_equal(trc_subprocess_run(pool, &call, 1, (trc_progress){0}, NULL), TRC_OK);
     assert_true(call.answered && found != getpid());
@@ -68,8 +69,9 @@ TEST(a_crash_or_a_hang_costs_only_its_own_call)
 {
     static char large[3 << 20];
     memset(large, 'x', sizeof large - 1);
-    trc_call calls[] = {make_call("a", 10),     make_call("crash", 10), make_call(large, 10),
-                        make_call("spin", 0.2), make_call("fail", 10),  make_call("b", 10)};
+    trc_subprocess_call calls[] = {make_call("a", 10),    make_call("crash", 10),
+                                   make_call(large, 10),  make_call("spin", 0.2),
+                                   make_call("fail", 10), make_call("b", 10)};
     trc_subprocess_pool *pool = open_pool();
     assert_int_equal(trc_subprocess_run(pool, calls, 6, (trc_progress){0}, NULL), TRC_OK);
     for (int i = 0; i < 6; i++) {
@@ -91,7 +93,7 @@ static bool give_up_soon(void *reports, __attribute__((unused)) double fraction)
 TEST(an_abort_ends_a_call_that_waits_for_ever)
 {
     trc_subprocess_pool *pool = open_pool();
-    trc_call call = make_call("sleep", 1e4);
+    trc_subprocess_call call = make_call("sleep", 1e4);
     int reports = 0;
     assert_int_equal(
         trc_subprocess_run(pool, &call, 1, (trc_progress){give_up_soon, &reports}, NULL),
@@ -103,7 +105,7 @@ TEST(an_abort_ends_a_call_that_waits_for_ever)
 TEST(a_missing_program_is_an_error)
 {
     trc_subprocess_pool *pool = NULL;
-    trc_call call = make_call("a", 10);
+    trc_subprocess_call call = make_call("a", 10);
     trc_error error;
     assert_int_equal(trc_subprocess_pool_create("/no/such/helper", &pool, NULL), TRC_OK);
     assert_int_equal(trc_subprocess_run(pool, &call, 1, (trc_progress){0}, &error), TRC_INVALID);

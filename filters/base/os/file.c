@@ -68,9 +68,10 @@ static trc_status write_stream(const char *draft, const void *context, trc_error
     return status;
 }
 
-trc_status trc_write_whole(const char *path,
-                           trc_status (*write)(FILE *file, const void *context, trc_error *error),
-                           const void *context, trc_error *error)
+trc_status trc_write_atomically(const char *path,
+                                trc_status (*write)(FILE *file, const void *context,
+                                                    trc_error *error),
+                                const void *context, trc_error *error)
 {
     return trc_replace_file(path, write_stream, &(stream_job){path, write, context}, error);
 }

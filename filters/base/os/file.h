@@ -20,9 +20,10 @@ trc_status trc_replace_file(const char *path,
 
 /* Works like trc_replace_file(), but gives `write` an open stream. Numbers are formatted in the C
  * locale. */
-trc_status trc_write_whole(const char *path,
-                           trc_status (*write)(FILE *file, const void *context, trc_error *error),
-                           const void *context, trc_error *error);
+trc_status trc_write_atomically(const char *path,
+                                trc_status (*write)(FILE *file, const void *context,
+                                                    trc_error *error),
+                                const void *context, trc_error *error);
 
 #ifdef __cplusplus
 }

@@ -24,7 +24,7 @@ typedef struct helper {
     bool started; /* its first byte has arrived */
     /* The remaining fields describe the call in progress. `call` is NULL while the helper is
      * idle. */
-    trc_call *call;
+    trc_subprocess_call *call;
     double deadline;
     trc_reply_head head;
     size_t received; /* bytes so far, counting the header and then the reply */
@@ -91,7 +91,7 @@ static trc_status start(trc_subprocess_pool *pool, helper *h, trc_error *error)
     return TRC_OK;
 }
 
-static void send_request(helper *h, trc_call *call)
+static void send_request(helper *h, trc_subprocess_call *call)
 {
     h->call = call;
     h->received = 0;
@@ -106,7 +106,7 @@ static void send_request(helper *h, trc_call *call)
  * size, or memory runs out. */
 static bool prepare_reply(const helper *h)
 {
-    trc_call *call = h->call;
+    trc_subprocess_call *call = h->call;
     if (call->reply)
         return h->head.size == (h->head.status == TRC_OK ? call->reply_size : 0);
     call->reply_size = h->head.size;
@@ -170,7 +170,7 @@ static bool worth_another_helper(size_t begun, size_t count, double seconds)
            seconds * (double)(count - begun) > 2 * START_SECONDS * (double)begun;
 }
 
-static trc_status run(trc_subprocess_pool *pool, trc_call *calls, size_t count,
+static trc_status run(trc_subprocess_pool *pool, trc_subprocess_call *calls, size_t count,
                       trc_progress progress, trc_error *error)
 {
     int most = trc_thread_count() < MOST_HELPERS ? trc_thread_count() : MOST_HELPERS, busy = 0;
@@ -191,7 +191,7 @@ static trc_status run(trc_subprocess_pool *pool, trc_call *calls, size_t count,
     return TRC_OK;
 }
 
-trc_status trc_subprocess_run(trc_subprocess_pool *pool, trc_call *calls, size_t count,
+trc_status trc_subprocess_run(trc_subprocess_pool *pool, trc_subprocess_call *calls, size_t count,
                               trc_progress progress, trc_error *error)
 {
     for (size_t i = 0; i < count; i++) {

@@ -15,7 +15,7 @@ extern "C" {
 typedef struct trc_subprocess_pool trc_subprocess_pool;
 
 /* One request and its outcome. The caller sets the first five fields. */
-typedef struct trc_call {
+typedef struct trc_subprocess_call {
     const void *request;
     size_t request_size;
     /* The limit on the helper's CPU time. Waiting for a slow disk does not count towards it; the
@@ -29,7 +29,7 @@ typedef struct trc_call {
     bool answered; /* false if the helper crashed, ran out of time, or replied with another size */
     trc_status status;
     trc_error error;
-} trc_call;
+} trc_subprocess_call;
 
 /* Creates a pool for the executable at `program`, and copies that path. No helper starts until the
  * first call. */
@@ -38,7 +38,7 @@ trc_status trc_subprocess_pool_create(const char *program, trc_subprocess_pool *
 
 /* Makes the calls in parallel, with at most one helper for each thread. It fails only if a helper
  * cannot be started or the user aborts. The outcome of each call is in its own `status`. */
-trc_status trc_subprocess_run(trc_subprocess_pool *pool, trc_call *calls, size_t count,
+trc_status trc_subprocess_run(trc_subprocess_pool *pool, trc_subprocess_call *calls, size_t count,
                               trc_progress progress, trc_error *error);
 
 /* Kills the helpers and frees the pool. Accepts NULL. */

@@ -14,17 +14,17 @@ TRC_INLINE trc_mask trc_equal(trc_floats a, trc_floats b)
     return a == b;
 }
 
-TRC_INLINE trc_mask trc_below(trc_ints a, trc_ints b)
+TRC_INLINE trc_mask trc_less_ints(trc_ints a, trc_ints b)
 {
     return a < b;
 }
 
-TRC_INLINE trc_mask trc_same(trc_ints a, trc_ints b)
+TRC_INLINE trc_mask trc_equal_ints(trc_ints a, trc_ints b)
 {
     return a == b;
 }
 
-TRC_INLINE trc_mask trc_has(trc_ints x, int32_t flags)
+TRC_INLINE trc_mask trc_test_bits(trc_ints x, int32_t flags)
 {
     return (x & flags) > 0;
 }
@@ -34,7 +34,7 @@ TRC_INLINE trc_floats trc_select(trc_mask mask, trc_floats chosen, trc_floats ot
     return _mm256_blendv_ps(otherwise, chosen, (__m256)mask);
 }
 
-TRC_INLINE uint32_t trc_bits(trc_mask mask)
+TRC_INLINE uint32_t trc_movemask(trc_mask mask)
 {
     return (uint32_t)_mm256_movemask_ps((__m256)mask);
 }
@@ -49,7 +49,7 @@ TRC_INLINE trc_floats trc_max(trc_floats a, trc_floats b)
     return _mm256_max_ps(a, b);
 }
 
-TRC_INLINE trc_floats trc_root(trc_floats x)
+TRC_INLINE trc_floats trc_sqrt(trc_floats x)
 {
     return _mm256_sqrt_ps(x);
 }
@@ -59,12 +59,12 @@ TRC_INLINE trc_floats trc_reciprocal(trc_floats x)
     return _mm256_rcp_ps(x);
 }
 
-TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x)
+TRC_INLINE trc_floats trc_rsqrt(trc_floats x)
 {
-    return 1 / trc_root(x);
+    return 1 / trc_sqrt(x);
 }
 
-TRC_INLINE trc_floats trc_rough_reciprocal_root(trc_floats x)
+TRC_INLINE trc_floats trc_rough_rsqrt(trc_floats x)
 {
     return _mm256_rsqrt_ps(x);
 }
@@ -120,17 +120,17 @@ TRC_INLINE trc_ints trc_load_quads(const char *const addresses[TRC_QUADS], ptrdi
                                          (const void *)(addresses[0] + offset));
 }
 
-TRC_INLINE trc_ints trc_repeat_quad(const void *source)
+TRC_INLINE trc_ints trc_broadcast_quad(const void *source)
 {
     return (trc_ints)_mm256_broadcastsi128_si256(_mm_loadu_si128(source));
 }
 
-TRC_INLINE trc_floats trc_spread_over_quads(const float source[TRC_QUADS])
+TRC_INLINE trc_floats trc_broadcast_per_quad(const float source[TRC_QUADS])
 {
     return _mm256_blend_ps(_mm256_set1_ps(source[0]), _mm256_set1_ps(source[1]), 0xf0);
 }
 
-TRC_INLINE trc_floats trc_lesser_end(trc_floats x)
+TRC_INLINE trc_floats trc_min_of_quad_ends(trc_floats x)
 {
     return trc_min(_mm256_shuffle_ps(x, x, 0), _mm256_shuffle_ps(x, x, 0xff));
 }

@@ -14,17 +14,17 @@ TRC_INLINE trc_mask trc_equal(trc_floats a, trc_floats b)
     return _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ);
 }
 
-TRC_INLINE trc_mask trc_below(trc_ints a, trc_ints b)
+TRC_INLINE trc_mask trc_less_ints(trc_ints a, trc_ints b)
 {
     return _mm512_cmpgt_epi32_mask((__m512i)b, (__m512i)a);
 }
 
-TRC_INLINE trc_mask trc_same(trc_ints a, trc_ints b)
+TRC_INLINE trc_mask trc_equal_ints(trc_ints a, trc_ints b)
 {
     return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
 }
 
-TRC_INLINE trc_mask trc_has(trc_ints x, int32_t flags)
+TRC_INLINE trc_mask trc_test_bits(trc_ints x, int32_t flags)
 {
     return _mm512_test_epi32_mask((__m512i)x, _mm512_set1_epi32(flags));
 }
@@ -34,7 +34,7 @@ TRC_INLINE trc_floats trc_select(trc_mask mask, trc_floats chosen, trc_floats ot
     return _mm512_mask_mov_ps(otherwise, mask, chosen);
 }
 
-TRC_INLINE uint32_t trc_bits(trc_mask mask)
+TRC_INLINE uint32_t trc_movemask(trc_mask mask)
 {
     return mask;
 }
@@ -49,7 +49,7 @@ TRC_INLINE trc_floats trc_max(trc_floats a, trc_floats b)
     return _mm512_max_ps(a, b);
 }
 
-TRC_INLINE trc_floats trc_root(trc_floats x)
+TRC_INLINE trc_floats trc_sqrt(trc_floats x)
 {
     return _mm512_sqrt_ps(x);
 }
@@ -59,12 +59,12 @@ TRC_INLINE trc_floats trc_reciprocal(trc_floats x)
     return _mm512_rcp14_ps(x);
 }
 
-TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x)
+TRC_INLINE trc_floats trc_rsqrt(trc_floats x)
 {
     return _mm512_rsqrt14_ps(x);
 }
 
-TRC_INLINE trc_floats trc_rough_reciprocal_root(trc_floats x)
+TRC_INLINE trc_floats trc_rough_rsqrt(trc_floats x)
 {
     return _mm512_rsqrt14_ps(x);
 }
@@ -122,18 +122,18 @@ TRC_INLINE trc_ints trc_load_quads(const char *const addresses[TRC_QUADS], ptrdi
     return (trc_ints)quads;
 }
 
-TRC_INLINE trc_ints trc_repeat_quad(const void *source)
+TRC_INLINE trc_ints trc_broadcast_quad(const void *source)
 {
     return (trc_ints)_mm512_broadcast_i32x4(_mm_loadu_si128(source));
 }
 
-TRC_INLINE trc_floats trc_spread_over_quads(const float source[TRC_QUADS])
+TRC_INLINE trc_floats trc_broadcast_per_quad(const float source[TRC_QUADS])
 {
     const trc_ints quad = {0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
     return _mm512_permutexvar_ps((__m512i)quad, _mm512_castps128_ps512(_mm_loadu_ps(source)));
 }
 
-TRC_INLINE trc_floats trc_lesser_end(trc_floats x)
+TRC_INLINE trc_floats trc_min_of_quad_ends(trc_floats x)
 {
     return trc_min(_mm512_shuffle_ps(x, x, 0), _mm512_shuffle_ps(x, x, 0xff));
 }

@@ -14,17 +14,17 @@ TRC_INLINE trc_mask trc_equal(trc_floats a, trc_floats b)
     return a == b;
 }
 
-TRC_INLINE trc_mask trc_below(trc_ints a, trc_ints b)
+TRC_INLINE trc_mask trc_less_ints(trc_ints a, trc_ints b)
 {
     return a < b;
 }
 
-TRC_INLINE trc_mask trc_same(trc_ints a, trc_ints b)
+TRC_INLINE trc_mask trc_equal_ints(trc_ints a, trc_ints b)
 {
     return a == b;
 }
 
-TRC_INLINE trc_mask trc_has(trc_ints x, int32_t flags)
+TRC_INLINE trc_mask trc_test_bits(trc_ints x, int32_t flags)
 {
     return (x & flags) > 0;
 }
@@ -37,7 +37,7 @@ TRC_INLINE trc_floats trc_select(trc_mask mask, trc_floats chosen, trc_floats ot
 #ifdef __SSE2__
 #include <emmintrin.h>
 
-TRC_INLINE uint32_t trc_bits(trc_mask mask)
+TRC_INLINE uint32_t trc_movemask(trc_mask mask)
 {
     return (uint32_t)_mm_movemask_ps((__m128)mask);
 }
@@ -77,7 +77,7 @@ TRC_INLINE uint32_t trc_doubles_equal(trc_doubles a, trc_doubles b)
     return (uint32_t)(a[0] == b[0]) | (uint32_t)(a[1] == b[1]) << 1;
 }
 
-TRC_INLINE uint32_t trc_bits(trc_mask mask)
+TRC_INLINE uint32_t trc_movemask(trc_mask mask)
 {
     return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
 }
@@ -94,13 +94,13 @@ TRC_INLINE trc_floats trc_max(trc_floats a, trc_floats b)
 
 TRC_INLINE trc_ints trc_dot_pairs(trc_ints a, trc_ints b)
 {
-    trc_ints low_a = (trc_ints)((trc_words)a << 16) >> 16,
-             low_b = (trc_ints)((trc_words)b << 16) >> 16;
+    trc_ints low_a = (trc_ints)((trc_uints)a << 16) >> 16,
+             low_b = (trc_ints)((trc_uints)b << 16) >> 16;
     return low_a * low_b + (a >> 16) * (b >> 16);
 }
 #endif
 
-TRC_INLINE trc_floats trc_root(trc_floats x)
+TRC_INLINE trc_floats trc_sqrt(trc_floats x)
 {
     return (trc_floats){sqrtf(x[0]), sqrtf(x[1]), sqrtf(x[2]), sqrtf(x[3])};
 }
@@ -110,14 +110,14 @@ TRC_INLINE trc_floats trc_reciprocal(trc_floats x)
     return 1 / x;
 }
 
-TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x)
+TRC_INLINE trc_floats trc_rsqrt(trc_floats x)
 {
-    return 1 / trc_root(x);
+    return 1 / trc_sqrt(x);
 }
 
-TRC_INLINE trc_floats trc_rough_reciprocal_root(trc_floats x)
+TRC_INLINE trc_floats trc_rough_rsqrt(trc_floats x)
 {
-    return trc_reciprocal_root(x);
+    return trc_rsqrt(x);
 }
 
 TRC_INLINE trc_ints trc_permute(trc_ints x, trc_ints index)
@@ -150,18 +150,18 @@ TRC_INLINE trc_ints trc_load_quads(const char *const addresses[TRC_QUADS], ptrdi
     return quad;
 }
 
-TRC_INLINE trc_ints trc_repeat_quad(const void *source)
+TRC_INLINE trc_ints trc_broadcast_quad(const void *source)
 {
     const char *address = source;
     return trc_load_quads(&address, 0);
 }
 
-TRC_INLINE trc_floats trc_spread_over_quads(const float source[TRC_QUADS])
+TRC_INLINE trc_floats trc_broadcast_per_quad(const float source[TRC_QUADS])
 {
     return source[0] - (trc_floats){0};
 }
 
-TRC_INLINE trc_floats trc_lesser_end(trc_floats x)
+TRC_INLINE trc_floats trc_min_of_quad_ends(trc_floats x)
 {
     return (x[0] < x[3] ? x[0] : x[3]) - (trc_floats){0};
 }

@@ -12,7 +12,7 @@ TRC_INLINE trc_floats trc_log2(trc_floats x)
     /* Split x into 2^exponent * (1 + m), with 1 + m between sqrt(1/2) and sqrt(2). */
     const int32_t sqrt_half_bits = 0x3f3504f3;
     trc_ints exponent = (trc_to_bits(x) - sqrt_half_bits) >> 23;
-    trc_floats m = trc_from_bits(trc_to_bits(x) - (trc_ints)((trc_words)exponent << 23)) - 1;
+    trc_floats m = trc_from_bits(trc_to_bits(x) - (trc_ints)((trc_uints)exponent << 23)) - 1;
     trc_floats series =
         1.4427004F +
         m * (-0.72119574F +
@@ -31,7 +31,7 @@ TRC_INLINE trc_floats trc_exp2_of_product(trc_floats a, trc_floats b, bool fine)
     trc_floats series =
         fine ? 1.0F + f * (0.6931210F + f * (0.2402235F + f * (0.05592198F + f * 0.009666368F)))
              : 1.0F + f * (0.6931471F + f * (0.24203533F + f * 0.055755106F));
-    return trc_from_bits(trc_to_bits(series) + (trc_ints)((trc_words)trc_to_bits(shifted) << 23));
+    return trc_from_bits(trc_to_bits(series) + (trc_ints)((trc_uints)trc_to_bits(shifted) << 23));
 }
 
 /* Clamps `x` to between 0 and 1, and raises it to a power. Anything to the power 0 is 1. `fine` is
@@ -40,7 +40,7 @@ TRC_INLINE trc_floats trc_power(trc_floats x, const trc_exponent *exponent, bool
 {
     x = trc_clamp(x, exponent->cutoff, 1);
     if (!exponent->squarings)
-        return trc_exp2_of_product(trc_splat(exponent->value), trc_log2(x), fine);
+        return trc_exp2_of_product(trc_broadcast(exponent->value), trc_log2(x), fine);
     trc_floats power = x;
     for (unsigned bits = exponent->squarings; bits > 1; bits >>= 1) {
         power *= power;
@@ -54,7 +54,8 @@ TRC_INLINE trc_floats trc_power(trc_floats x, const trc_exponent *exponent, bool
 TRC_INLINE trc_floats trc_powers(trc_floats x, trc_floats exponents)
 {
     trc_floats logarithm = trc_log2(trc_clamp(x, 1e-30F, 1));
-    return trc_exp2_of_product(trc_splat(1), trc_max(exponents * logarithm, trc_splat(-60)), false);
+    return trc_exp2_of_product(trc_broadcast(1), trc_max(exponents * logarithm, trc_broadcast(-60)),
+                               false);
 }
 
 /* One 3D vector for each lane, as a structure of arrays. */
@@ -62,9 +63,10 @@ typedef struct trc_vectors {
     trc_floats x, y, z;
 } trc_vectors;
 
-TRC_INLINE trc_vectors trc_vectors_splat(const float vector[3])
+TRC_INLINE trc_vectors trc_vectors_broadcast(const float vector[3])
 {
-    return (trc_vectors){trc_splat(vector[0]), trc_splat(vector[1]), trc_splat(vector[2])};
+    return (trc_vectors){trc_broadcast(vector[0]), trc_broadcast(vector[1]),
+                         trc_broadcast(vector[2])};
 }
 
 TRC_INLINE trc_floats trc_vectors_dot(trc_vectors a, trc_vectors b)
@@ -124,28 +126,28 @@ TRC_INLINE trc_vectors trc_vectors_select(trc_mask mask, trc_vectors chosen, trc
 /* Multiplies each vector by a row-major 3x3 matrix. */
 TRC_INLINE trc_vectors trc_vectors_transform(const float rows[3][3], trc_vectors a)
 {
-    return (trc_vectors){trc_vectors_dot(trc_vectors_splat(rows[0]), a),
-                         trc_vectors_dot(trc_vectors_splat(rows[1]), a),
-                         trc_vectors_dot(trc_vectors_splat(rows[2]), a)};
+    return (trc_vectors){trc_vectors_dot(trc_vectors_broadcast(rows[0]), a),
+                         trc_vectors_dot(trc_vectors_broadcast(rows[1]), a),
+                         trc_vectors_dot(trc_vectors_broadcast(rows[2]), a)};
 }
 
 /* Approximates 1 / sqrt(squared_length), to 14 bits or better. It is finite for zero and NaN. */
 TRC_INLINE trc_floats trc_inverse_length(trc_floats squared_length)
 {
-    return trc_reciprocal_root(trc_max(squared_length, trc_splat(1e-36F)));
+    return trc_rsqrt(trc_max(squared_length, trc_broadcast(1e-36F)));
 }
 
 /* Works like trc_inverse_length(), but to 22 bits, by one Newton-Raphson step. */
 TRC_INLINE trc_floats trc_fine_inverse_length(trc_floats squared_length)
 {
-    trc_floats x = trc_max(squared_length, trc_splat(1e-36F)), guess = trc_rough_reciprocal_root(x);
+    trc_floats x = trc_max(squared_length, trc_broadcast(1e-36F)), guess = trc_rough_rsqrt(x);
     /* Halving through the exponent bits leaves the CPU's multipliers free. */
     trc_floats half = trc_from_bits(trc_to_bits(guess) - (1 << 23));
     return guess + half * (1 - guess * (x * guess));
 }
 
 /* Normalises each vector. A zero vector stays zero. */
-TRC_INLINE trc_vectors trc_vectors_unit(trc_vectors a)
+TRC_INLINE trc_vectors trc_vectors_normalize(trc_vectors a)
 {
     return trc_vectors_scale(a, trc_fine_inverse_length(trc_vectors_dot(a, a)));
 }

@@ -23,14 +23,14 @@ TRC_INLINE trc_ints trc_lane_numbers(void)
     return trc_to_ints(trc_load(numbers));
 }
 
-/* Unpacks bit i of `bits` into lane i of a mask. It is the inverse of trc_bits(). */
-TRC_INLINE trc_mask trc_mask_of(uint32_t bits)
+/* Unpacks bit i of `bits` into lane i of a mask. It is the inverse of trc_movemask(). */
+TRC_INLINE trc_mask trc_mask_from_bits(uint32_t bits)
 {
-    return trc_has(1 << trc_lane_numbers(), (int32_t)(bits & UINT16_MAX));
+    return trc_test_bits(1 << trc_lane_numbers(), (int32_t)(bits & UINT16_MAX));
 }
 
 /* Returns the minimum over all lanes. */
-TRC_INLINE float trc_least(trc_floats x)
+TRC_INLINE float trc_reduce_min(trc_floats x)
 {
     for (int distance = TRC_LANES / 2; distance; distance /= 2)
         x = trc_min(x, (trc_floats)trc_permute((trc_ints)x, trc_lane_numbers() ^ distance));
@@ -38,9 +38,9 @@ TRC_INLINE float trc_least(trc_floats x)
 }
 
 /* Returns the maximum over all lanes. */
-TRC_INLINE float trc_greatest(trc_floats x)
+TRC_INLINE float trc_reduce_max(trc_floats x)
 {
-    return -trc_least(-x);
+    return -trc_reduce_min(-x);
 }
 
 /* Makes the shuffle control for trc_pick_bytes(), from each lane's first byte, which is 0 to 12. */
@@ -65,7 +65,7 @@ TRC_INLINE void trc_load_records(const void *table, size_t stride, const trc_int
 
 /* Transposes what trc_load_records() gives, so that `fields[i]` has word i of each lane's
  * record. */
-TRC_INLINE void trc_split_records(const trc_ints records[4], trc_ints fields[4])
+TRC_INLINE void trc_transpose_records(const trc_ints records[4], trc_ints fields[4])
 {
     for (size_t half = 0; half < 2; half++) {
         trc_ints first = trc_interleave(records[0], records[1], half);
@@ -76,7 +76,7 @@ TRC_INLINE void trc_split_records(const trc_ints records[4], trc_ints fields[4])
 }
 
 /* Works like trc_load_triples(), for triples that are `size` bytes apart. */
-TRC_INLINE void trc_load_spaced(const void *source, size_t size, trc_ints fields[3])
+TRC_INLINE void trc_load_strided_triples(const void *source, size_t size, trc_ints fields[3])
 {
     const char *quads[TRC_QUADS];
     for (size_t quad = 0; quad < TRC_QUADS; quad++)
@@ -84,7 +84,7 @@ TRC_INLINE void trc_load_spaced(const void *source, size_t size, trc_ints fields
     trc_ints records[4], all[4];
     for (size_t lane = 0; lane < 4; lane++)
         records[lane] = trc_load_quads(quads, (ptrdiff_t)(lane * size));
-    trc_split_records(records, all);
+    trc_transpose_records(records, all);
     for (int i = 0; i < 3; i++)
         fields[i] = all[i];
 }
@@ -92,7 +92,7 @@ TRC_INLINE void trc_load_spaced(const void *source, size_t size, trc_ints fields
 #if TRC_LANES < 16
 TRC_INLINE void trc_load_triples(const float *source, trc_ints fields[3])
 {
-    trc_load_spaced(source, sizeof(float[3]), fields);
+    trc_load_strided_triples(source, sizeof(float[3]), fields);
 }
 #endif
 
@@ -106,7 +106,7 @@ TRC_INLINE void trc_gather_records(const void *table, size_t stride, trc_ints in
      * the compiler would choose. */
     __asm__("" : "+m"(index));
     trc_load_records(table, stride, &index, records);
-    trc_split_records(records, fields);
+    trc_transpose_records(records, fields);
 }
 
 #endif

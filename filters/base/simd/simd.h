@@ -33,9 +33,9 @@
 
 #ifdef __CUDACC__
 #define TRC_INLINE static __device__ __forceinline__
-#define TRC_SELDOM TRC_INLINE
+#define TRC_COLD TRC_INLINE
 #else
-#define TRC_SELDOM static /* for a function too large and too rarely run to inline on a CPU */
+#define TRC_COLD static /* for a function too large and too rarely run to inline on a CPU */
 #define TRC_INLINE static inline __attribute__((always_inline))
 #endif
 
@@ -46,7 +46,7 @@
 #endif
 typedef float trc_floats TRC_WIDE;
 typedef int32_t trc_ints TRC_WIDE;
-typedef uint32_t trc_words TRC_WIDE;
+typedef uint32_t trc_uints TRC_WIDE;
 
 /* A mask has a truth value for each lane. Its representation varies, so combine masks only as a &
  * b, a | b, a ^ b and a & ~b. */
@@ -61,26 +61,26 @@ TRC_INLINE trc_mask trc_less(trc_floats a, trc_floats b);
 /* Compares floats for a == b. It is false where either is NaN. */
 TRC_INLINE trc_mask trc_equal(trc_floats a, trc_floats b);
 /* Compares signed integers for a < b. */
-TRC_INLINE trc_mask trc_below(trc_ints a, trc_ints b);
+TRC_INLINE trc_mask trc_less_ints(trc_ints a, trc_ints b);
 /* Compares integers for a == b. */
-TRC_INLINE trc_mask trc_same(trc_ints a, trc_ints b);
+TRC_INLINE trc_mask trc_equal_ints(trc_ints a, trc_ints b);
 /* Tests whether `x` has any of the bits in `flags`, which must not include the sign bit. */
-TRC_INLINE trc_mask trc_has(trc_ints x, int32_t flags);
+TRC_INLINE trc_mask trc_test_bits(trc_ints x, int32_t flags);
 /* Returns `chosen` where the mask is set, and `otherwise` elsewhere. */
 TRC_INLINE trc_floats trc_select(trc_mask mask, trc_floats chosen, trc_floats otherwise);
 /* Packs a mask into an integer, with lane i in bit i (movemask). */
-TRC_INLINE uint32_t trc_bits(trc_mask mask);
+TRC_INLINE uint32_t trc_movemask(trc_mask mask);
 /* These two return `b` where either argument is NaN. */
 TRC_INLINE trc_floats trc_min(trc_floats a, trc_floats b);
 TRC_INLINE trc_floats trc_max(trc_floats a, trc_floats b);
 /* Returns the square root. */
-TRC_INLINE trc_floats trc_root(trc_floats x);
+TRC_INLINE trc_floats trc_sqrt(trc_floats x);
 /* Approximates 1 / x, to 11 bits or better. */
 TRC_INLINE trc_floats trc_reciprocal(trc_floats x);
 /* Approximates 1 / sqrt(x), to 11 bits or better. */
-TRC_INLINE trc_floats trc_rough_reciprocal_root(trc_floats x);
+TRC_INLINE trc_floats trc_rough_rsqrt(trc_floats x);
 /* Approximates 1 / sqrt(x), to 14 bits or better. */
-TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x);
+TRC_INLINE trc_floats trc_rsqrt(trc_floats x);
 
 #if TRC_LANES > 1
 /* A vector of doubles has half as many lanes. */
@@ -104,11 +104,11 @@ TRC_INLINE trc_ints trc_compress(uint32_t bits, trc_ints x);
 /* Loads each quad q from the 16 bytes at `addresses[q] + offset`, which need no alignment. */
 TRC_INLINE trc_ints trc_load_quads(const char *const addresses[TRC_QUADS], ptrdiff_t offset);
 /* Broadcasts the 16 bytes at `source` to every quad. */
-TRC_INLINE trc_ints trc_repeat_quad(const void *source);
+TRC_INLINE trc_ints trc_broadcast_quad(const void *source);
 /* Broadcasts `source[q]` to the four lanes of each quad q. */
-TRC_INLINE trc_floats trc_spread_over_quads(const float source[TRC_QUADS]);
+TRC_INLINE trc_floats trc_broadcast_per_quad(const float source[TRC_QUADS]);
 /* Fills each quad with the minimum of its first and last lanes. */
-TRC_INLINE trc_floats trc_lesser_end(trc_floats x);
+TRC_INLINE trc_floats trc_min_of_quad_ends(trc_floats x);
 /* Gives each lane four consecutive bytes of its own quad. trc_byte_picks() makes `picks`. */
 TRC_INLINE trc_ints trc_pick_bytes(trc_ints quads, trc_ints picks);
 /* Gives each lane one float of its own quad: of `low` for index 0 to 3, of `high` for 4 to 7. */
@@ -150,31 +150,31 @@ TRC_INLINE trc_floats trc_from_bits(trc_ints x)
 #endif
 
 /* Broadcasts `x` to every lane. */
-TRC_INLINE trc_floats trc_splat(float x)
+TRC_INLINE trc_floats trc_broadcast(float x)
 {
     return x - (trc_floats){0};
 }
 
 TRC_INLINE bool trc_any(trc_mask mask)
 {
-    return trc_bits(mask) != 0;
+    return trc_movemask(mask) != 0;
 }
 
 TRC_INLINE bool trc_all(trc_mask mask)
 {
-    return trc_bits(mask) == (1U << TRC_LANES) - 1;
+    return trc_movemask(mask) == (1U << TRC_LANES) - 1;
 }
 
 /* Returns `x` where the mask is set, and zero elsewhere. */
-TRC_INLINE trc_floats trc_keep(trc_mask mask, trc_floats x)
+TRC_INLINE trc_floats trc_select_or_zero(trc_mask mask, trc_floats x)
 {
-    return trc_select(mask, x, trc_splat(0));
+    return trc_select(mask, x, trc_broadcast(0));
 }
 
 /* Clamps `x` to between `low` and `high`. NaN becomes `low`. */
 TRC_INLINE trc_floats trc_clamp(trc_floats x, float low, float high)
 {
-    return trc_min(trc_max(x, trc_splat(low)), trc_splat(high));
+    return trc_min(trc_max(x, trc_broadcast(low)), trc_broadcast(high));
 }
 
 TRC_INLINE trc_floats trc_abs(trc_floats x)
@@ -192,7 +192,7 @@ TRC_INLINE trc_floats trc_round(trc_floats x)
 TRC_INLINE trc_floats trc_floor(trc_floats x)
 {
     trc_floats nearest = trc_round(x);
-    return nearest - trc_keep(trc_less(x, nearest), trc_splat(1));
+    return nearest - trc_select_or_zero(trc_less(x, nearest), trc_broadcast(1));
 }
 
 TRC_INLINE trc_floats trc_lerp(trc_floats a, trc_floats b, trc_floats fraction)
@@ -200,7 +200,7 @@ TRC_INLINE trc_floats trc_lerp(trc_floats a, trc_floats b, trc_floats fraction)
     return a + (b - a) * fraction;
 }
 
-TRC_INLINE trc_ints trc_splat_int(int32_t x)
+TRC_INLINE trc_ints trc_broadcast_int(int32_t x)
 {
     return x + (trc_ints){0};
 }

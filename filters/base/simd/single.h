@@ -15,17 +15,17 @@ TRC_INLINE trc_mask trc_equal(trc_floats a, trc_floats b)
     return a == b;
 }
 
-TRC_INLINE trc_mask trc_below(trc_ints a, trc_ints b)
+TRC_INLINE trc_mask trc_less_ints(trc_ints a, trc_ints b)
 {
     return a < b;
 }
 
-TRC_INLINE trc_mask trc_same(trc_ints a, trc_ints b)
+TRC_INLINE trc_mask trc_equal_ints(trc_ints a, trc_ints b)
 {
     return a == b;
 }
 
-TRC_INLINE trc_mask trc_has(trc_ints x, int32_t flags)
+TRC_INLINE trc_mask trc_test_bits(trc_ints x, int32_t flags)
 {
     return (x & flags) != 0;
 }
@@ -35,7 +35,7 @@ TRC_INLINE trc_floats trc_select(trc_mask mask, trc_floats chosen, trc_floats ot
     return mask ? chosen : otherwise;
 }
 
-TRC_INLINE uint32_t trc_bits(trc_mask mask)
+TRC_INLINE uint32_t trc_movemask(trc_mask mask)
 {
     return (uint32_t)mask;
 }
@@ -52,7 +52,7 @@ TRC_INLINE trc_floats trc_max(trc_floats a, trc_floats b)
     return fmaxf(a, b);
 }
 
-TRC_INLINE trc_floats trc_root(trc_floats x)
+TRC_INLINE trc_floats trc_sqrt(trc_floats x)
 {
     return sqrtf(x);
 }
@@ -62,7 +62,7 @@ TRC_INLINE trc_floats trc_reciprocal(trc_floats x)
     return 1 / x;
 }
 
-TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x)
+TRC_INLINE trc_floats trc_rsqrt(trc_floats x)
 {
 #ifdef __CUDACC__
     return rsqrtf(x);
@@ -71,9 +71,9 @@ TRC_INLINE trc_floats trc_reciprocal_root(trc_floats x)
 #endif
 }
 
-TRC_INLINE trc_floats trc_rough_reciprocal_root(trc_floats x)
+TRC_INLINE trc_floats trc_rough_rsqrt(trc_floats x)
 {
-    return trc_reciprocal_root(x);
+    return trc_rsqrt(x);
 }
 
 TRC_INLINE trc_floats trc_to_floats(trc_ints x)

@@ -40,7 +40,7 @@ TRC_INLINE trc_floats squared_strain(const trc_displacement_field *field, ptrdif
                          trc_load(displacement));
             squares += shift * shift;
         }
-        most = trc_max(most, trc_keep(trc_has(links, 1 << direction), squares));
+        most = trc_max(most, trc_select_or_zero(trc_test_bits(links, 1 << direction), squares));
     }
     return most;
 }
@@ -52,26 +52,26 @@ TRC_INLINE void measure_nodes(const trc_node_report *report, const grid_axes *gr
 {
     const trc_displacement_field *field = report->field;
     trc_ints links = trc_load_bytes(field->lattice->links + node);
-    trc_mask tissue = trc_has(links, TRC_IS_TISSUE);
+    trc_mask tissue = trc_test_bits(links, TRC_IS_TISSUE);
     for (int column = 0; column < COLUMNS; column++)
-        columns[column] = trc_splat(column == TIMESTAMP ? INFINITY : 0);
+        columns[column] = trc_broadcast(column == TIMESTAMP ? INFINITY : 0);
     if (!axes || !trc_any(tissue))
         return;
     for (int axis = 0; axis < 3; axis++)
         for (int row = 0; axes >> axis & 1 && row < 3; row++)
             columns[row] += grid->to_world[row][axis] *
-                            trc_keep(tissue, trc_load(field->displacement[axis] + node));
+                            trc_select_or_zero(tissue, trc_load(field->displacement[axis] + node));
     columns[STRAIN] = squared_strain(field, node, links, axes);
     trc_mask grabbed =
-        trc_less(trc_splat(TRC_PINNED), trc_load_constraint_ids(report->constraint_ids, node));
-    trc_floats earliest = trc_select(grabbed, trc_splat(0), trc_splat(INFINITY));
+        trc_less(trc_broadcast(TRC_PINNED), trc_load_constraint_ids(report->constraint_ids, node));
+    trc_floats earliest = trc_select(grabbed, trc_broadcast(0), trc_broadcast(INFINITY));
     for (int i = 0; i < field->timestamp_map_count; i++) {
         const trc_timestamp_map *map = &field->timestamp_maps[i];
         if (!map->reached[node / TRC_BRICK_WIDTH])
             continue;
         trc_floats time = trc_load_timestamps(map->keys, node);
         earliest =
-            trc_select(trc_less(time, trc_splat(map->move)), trc_min(time, earliest), earliest);
+            trc_select(trc_less(time, trc_broadcast(map->move)), trc_min(time, earliest), earliest);
     }
     columns[TIMESTAMP] = earliest;
 }
@@ -110,10 +110,10 @@ void TRC_KERNEL(trc_report_node_slice)(const void *job, int slice)
         /* Unless the arrays are new, the air at either end of the row is skipped. */
         int low = box.low[0], high = box.high[0];
         while (!report->first_time && low < high &&
-               !trc_any(trc_has(trc_load_bytes(materials + low), UINT8_MAX)))
+               !trc_any(trc_test_bits(trc_load_bytes(materials + low), UINT8_MAX)))
             low += TRC_LANES;
         while (!report->first_time && low < high &&
-               !trc_any(trc_has(trc_load_bytes(materials + high - TRC_LANES), UINT8_MAX)))
+               !trc_any(trc_test_bits(trc_load_bytes(materials + high - TRC_LANES), UINT8_MAX)))
             high -= TRC_LANES;
         for (index[0] = low & -TRC_LANES; index[0] < high; index[0] += TRC_LANES) {
             trc_floats columns[COLUMNS];

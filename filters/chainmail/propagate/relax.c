@@ -67,8 +67,8 @@ TRC_INLINE link load_link(const row *row, ptrdiff_t x, int direction, const trc_
     int axis = direction / 2;
     trc_ints materials =
         trc_load_bytes(row->materials + x + (direction % 2 ? 1 : -1) * row->steps[axis]);
-    trc_floats missing = trc_select(trc_has(trc_load_bytes(row->links + x), 1 << direction),
-                                    trc_splat(0), trc_splat(INFINITY));
+    trc_floats missing = trc_select(trc_test_bits(trc_load_bytes(row->links + x), 1 << direction),
+                                    trc_broadcast(0), trc_broadcast(INFINITY));
     trc_floats limits[TRC_LIMITS] = {0};
 #pragma GCC unroll 3
     for (int limit = 0; limit < TRC_LIMITS; limit++)
@@ -95,7 +95,8 @@ TRC_INLINE void prepare(const row *row, ptrdiff_t x, node_vector *nodes)
     link_sums yz_sums[3];
     for (int i = 0; i < 3; i++) {
         own[i] = half_limit(row, i, trc_load_bytes(row->materials + x));
-        yz_sums[i] = (link_sums){.least = trc_splat(-INFINITY), .most = trc_splat(INFINITY)};
+        yz_sums[i] =
+            (link_sums){.least = trc_broadcast(-INFINITY), .most = trc_broadcast(INFINITY)};
     }
 #pragma GCC unroll 6
     for (int direction = 0; direction < TRC_DIRECTIONS; direction++) {
@@ -128,7 +129,7 @@ TRC_INLINE trc_floats relax_axis(const row *row, int axis, const float *values, 
     trc_floats here = trc_load(values);
     trc_floats there = here + (sums.weighted_sum - nodes->weight * here) * nodes->gain;
     there = trc_min(trc_max(there, sums.least), sums.most);
-    chosen &= trc_less(trc_splat(row->negligible[axis]), trc_abs(there - here));
+    chosen &= trc_less(trc_broadcast(row->negligible[axis]), trc_abs(there - here));
     nodes->shifted |= trc_any(chosen) << axis;
     return trc_select(chosen, there, here);
 }
@@ -141,12 +142,12 @@ TRC_INLINE void relax_row(row given, int vectors, uint8_t *next_active)
     const row *row = &given;
     node_vector all[MOST_VECTORS + 2];
     trc_floats copies[3][MOST_VECTORS + 2];
-    trc_mask odd = trc_has(trc_lane_numbers(), 1);
+    trc_mask odd = trc_test_bits(trc_lane_numbers(), 1);
     for (ptrdiff_t i = -1, x = -TRC_LANES; i <= vectors; i++, x += TRC_LANES) {
         node_vector *nodes = &all[i + 1];
-        trc_mask movable = trc_has(trc_load_bytes(row->links + x), TRC_ALL_LINKS) &
-                           ~trc_has(trc_load_bytes(row->constraint_ids + x), UINT8_MAX);
-        nodes->movable = i >= 0 && i < vectors ? trc_bits(movable) : 0;
+        trc_mask movable = trc_test_bits(trc_load_bytes(row->links + x), TRC_ALL_LINKS) &
+                           ~trc_test_bits(trc_load_bytes(row->constraint_ids + x), UINT8_MAX);
+        nodes->movable = i >= 0 && i < vectors ? trc_movemask(movable) : 0;
         nodes->shifted = 0;
         __builtin_prefetch(row->materials + x + row->steps[2] + 8 * row->steps[1]);
         __builtin_prefetch(row->links + x + 8 * row->steps[1]);
@@ -162,9 +163,9 @@ TRC_INLINE void relax_row(row given, int vectors, uint8_t *next_active)
             __builtin_prefetch(values + row->steps[2] + 5 * row->steps[1]);
             copies[axis][i + 1] = nodes->movable
                                       ? relax_axis(row, axis, values, movable & ~odd, nodes)
-                                  : i < 0       ? trc_splat(values[TRC_LANES - 1])
+                                  : i < 0       ? trc_broadcast(values[TRC_LANES - 1])
                                   : i < vectors ? trc_load(values)
-                                                : trc_splat(values[0]);
+                                                : trc_broadcast(values[0]);
         }
     }
     for (ptrdiff_t i = 0; i < vectors; i++) {
@@ -176,7 +177,7 @@ TRC_INLINE void relax_row(row given, int vectors, uint8_t *next_active)
             if (row->axes >> axis & 1)
                 trc_store(row->displacement[axis] + i * TRC_LANES,
                           (trc_ints)relax_axis(row, axis, (const float *)&copies[axis][i + 1],
-                                               trc_mask_of(nodes->movable) & odd, nodes));
+                                               trc_mask_from_bits(nodes->movable) & odd, nodes));
         next_active[i / EACH_BRICK] |= nodes->shifted;
     }
 }

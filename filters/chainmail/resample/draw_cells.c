@@ -28,7 +28,7 @@ TRC_INLINE trc_mask load(const trc_voxel_tile *tile, const int index[3], cells *
 {
     const trc_displacement_field *field = tile->output->field;
     const trc_lattice *lattice = field->lattice;
-    trc_mask inside = trc_mask_of(UINT16_MAX);
+    trc_mask inside = trc_mask_from_bits(UINT16_MAX);
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         const float *displacement = field->displacement[axis] + trc_node_at(lattice, index);
@@ -95,9 +95,10 @@ TRC_INLINE trc_mask locate(trc_vectors inverses[TETRAHEDRA][3], trc_vectors poin
         trc_floats along[3];
         for (int i = 0; i < 3; i++)
             along[i] = trc_vectors_dot(inverses[tetrahedron][i], point);
-        trc_mask inside =
-            trc_less(along[0], trc_splat(1 + OVERLAP)) & trc_less(along[1], along[0] + OVERLAP) &
-            trc_less(along[2], along[1] + OVERLAP) & trc_less(trc_splat(-OVERLAP), along[2]);
+        trc_mask inside = trc_less(along[0], trc_broadcast(1 + OVERLAP)) &
+                          trc_less(along[1], along[0] + OVERLAP) &
+                          trc_less(along[2], along[1] + OVERLAP) &
+                          trc_less(trc_broadcast(-OVERLAP), along[2]);
         for (int i = 0; i < 3; i++) {
             int axis = ORDERS[tetrahedron][i];
             within[axis] = tetrahedron ? trc_select(inside, along[i], within[axis]) : along[i];
@@ -124,12 +125,12 @@ TRC_INLINE void draw(trc_voxel_tile *tile, const cells *loaded, trc_mask lanes)
             for (trc_floats x = low[0]; trc_any(in_x = in_y & trc_less(x, high[0])); x += 1) {
                 trc_floats within[3];
                 trc_vectors point = {x - shift[0], y - shift[1], z - shift[2]};
-                uint32_t bits = trc_bits(in_x & locate(inverses, point, within));
+                uint32_t bits = trc_movemask(in_x & locate(inverses, point, within));
                 const trc_floats offsets[3] = {within[0] * sides[0] - x, within[1] * sides[1] - y,
                                                within[2] * sides[2] - z};
                 trc_floats slots = origin + x + y * TRC_VOXEL_TILE_WIDTH + z * TRC_VOXEL_TILE_SLICE;
-                trc_add_fragments(&tile->fragments, bits, trc_to_ints(trc_keep(in_x, slots)),
-                                  offsets);
+                trc_add_fragments(&tile->fragments, bits,
+                                  trc_to_ints(trc_select_or_zero(in_x, slots)), offsets);
                 trc_flush_if_full(tile);
             }
 }
@@ -137,7 +138,7 @@ TRC_INLINE void draw(trc_voxel_tile *tile, const cells *loaded, trc_mask lanes)
 void TRC_KERNEL(trc_draw_cells)(trc_voxel_tile *tile, const int index[3], uint32_t chosen)
 {
     for (int x = 0; x < TRC_BRICK_WIDTH; x += TRC_LANES) {
-        trc_mask lanes = trc_mask_of(chosen >> x);
+        trc_mask lanes = trc_mask_from_bits(chosen >> x);
         if (!trc_any(lanes))
             continue;
         cells loaded;

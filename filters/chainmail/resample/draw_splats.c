@@ -134,7 +134,8 @@ TRC_INLINE trc_floats largest(const trc_floats t[3])
  * voxel of a plane is extended across it, to draw the whole fade. */
 TRC_INLINE trc_floats find_coverages(const mapped_splat *mapped, const trc_floats t[3])
 {
-    trc_floats coverage = trc_splat(1), least_depth = trc_splat(1), back[3] = {t[0], t[1], t[2]};
+    trc_floats coverage = trc_broadcast(1), least_depth = trc_broadcast(1),
+               back[3] = {t[0], t[1], t[2]};
     for (int i = 0; i < mapped->splat->plane_count; i++) {
         const float *inwards = mapped->inwards[i];
         trc_floats depth =
@@ -143,19 +144,20 @@ TRC_INLINE trc_floats find_coverages(const mapped_splat *mapped, const trc_float
         coverage = trc_min(coverage, depth + mapped->fades[i]);
         trc_floats out = -(inwards[0] * back[0] + inwards[1] * back[1] + inwards[2] * back[2]);
         for (int axis = 0; axis < 3 && mapped->depths[i] <= 1; axis++)
-            back[axis] += inwards[axis] * trc_max(out, trc_splat(0));
+            back[axis] += inwards[axis] * trc_max(out, trc_broadcast(0));
     }
-    coverage =
-        trc_keep(trc_less(largest(back), trc_splat(RADIUS)), trc_max(coverage, trc_splat(0)));
-    trc_mask inside = trc_less(trc_splat(0), least_depth);
+    coverage = trc_select_or_zero(trc_less(largest(back), trc_broadcast(RADIUS)),
+                                  trc_max(coverage, trc_broadcast(0)));
+    trc_mask inside = trc_less(trc_broadcast(0), least_depth);
     if (mapped->splat->across_release) {
         /* The surface of bone is only roughly a plane, so a voxel across the release never counts
          * as inside. */
         trc_floats bit = TRC_STENCIL_CENTRE + trc_round(trc_clamp(t[0], -1, 1)) +
                          3 * trc_round(trc_clamp(t[1], -1, 1)) +
                          9 * trc_round(trc_clamp(t[2], -1, 1));
-        trc_mask across = trc_has(1 << trc_to_ints(bit), (int32_t)mapped->splat->across_release);
-        coverage = trc_select(across, trc_min(coverage, trc_splat(0.9F)), coverage);
+        trc_mask across =
+            trc_test_bits(1 << trc_to_ints(bit), (int32_t)mapped->splat->across_release);
+        coverage = trc_select(across, trc_min(coverage, trc_broadcast(0.9F)), coverage);
         inside &= ~across;
     }
     return trc_select(inside, coverage, -coverage);
@@ -173,12 +175,13 @@ TRC_INLINE void draw_spans(trc_voxel_tile *tile, const mapped_splat *mapped, con
 {
     trc_floats voxel[3], from_centre[3], t[3], offsets[3];
     for (int axis = 0; axis < 3; axis++)
-        voxel[axis] = trc_spread_over_quads(spans->first[axis]);
+        voxel[axis] = trc_broadcast_per_quad(spans->first[axis]);
     voxel[0] += trc_to_floats(trc_lane_numbers() & 3);
     trc_floats known = (trc_floats)trc_load_quads(spans->values, 0);
-    trc_mask taken = trc_less(trc_splat((float)tile->output->embedding->lattice->lowest[1]), known);
-    trc_mask covered = trc_mask_of((1U << 4 * count) - 1) &
-                       trc_less(voxel[0], trc_splat((float)mapped->box.high[0]));
+    trc_mask taken =
+        trc_less(trc_broadcast((float)tile->output->embedding->lattice->lowest[1]), known);
+    trc_mask covered = trc_mask_from_bits((1U << 4 * count) - 1) &
+                       trc_less(voxel[0], trc_broadcast((float)mapped->box.high[0]));
     /* A splat at rest only draws its cut surface into the space that other tissue has left. */
     if (!mapped->moves && !trc_any(covered &= trc_equal(known, known) & ~taken))
         return;
@@ -191,12 +194,12 @@ TRC_INLINE void draw_spans(trc_voxel_tile *tile, const mapped_splat *mapped, con
         offsets[axis] = t[axis] - from_centre[axis] - mapped->shift[axis];
     }
     trc_floats coverages = find_coverages(mapped, t);
-    trc_mask core = trc_less(largest(t), trc_splat(mapped->moves ? CORE : 0));
+    trc_mask core = trc_less(largest(t), trc_broadcast(mapped->moves ? CORE : 0));
     uint32_t bits =
-        trc_bits(covered & trc_less(trc_splat(0), trc_abs(coverages)) & (~taken | core));
+        trc_movemask(covered & trc_less(trc_broadcast(0), trc_abs(coverages)) & (~taken | core));
     trc_voxel_fragments *fragments = &tile->fragments;
     trc_store(fragments->fringes + fragments->count,
-              trc_compress(bits, (trc_ints)trc_keep(~core, trc_splat(1))));
+              trc_compress(bits, (trc_ints)trc_select_or_zero(~core, trc_broadcast(1))));
     fragments->from_moving |= mapped->moves;
     trc_store(fragments->coverages + fragments->count, trc_compress(bits, (trc_ints)coverages));
     for (int lane = 0; lane < TRC_LANES; lane++)

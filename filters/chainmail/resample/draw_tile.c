@@ -20,7 +20,7 @@ static void vacate_row(trc_voxel_tile *tile, const int first[3], uint32_t inner,
         int x = origin + cell * stride + !(whole >> cell & 1), end = origin + after * stride;
         end = end < width ? end : width;
         for (x = x > 0 ? x : 0; x + TRC_LANES <= end; x += TRC_LANES)
-            trc_store(row + x, (trc_ints)trc_splat(-INFINITY));
+            trc_store(row + x, (trc_ints)trc_broadcast(-INFINITY));
         for (; x < end; x++)
             row[x] = -INFINITY;
         inner &= ~0U << after;
@@ -124,7 +124,7 @@ static void fill_with_air(const trc_voxel_tile *tile, const trc_output_channel *
             char *row = trc_target_at(channel, (int[]){box.low[0], y, z});
             for (int x = 0, width = box.high[0] - box.low[0]; x < width; x += TRC_LANES)
                 for (uint32_t left =
-                         trc_bits(trc_equal(trc_load(values + x), trc_splat(-INFINITY)));
+                         trc_movemask(trc_equal(trc_load(values + x), trc_broadcast(-INFINITY)));
                      left && x + __builtin_ctz(left) < width; left &= left - 1)
                     memcpy(row + (x + __builtin_ctz(left)) * channel->voxel_size, channel->air,
                            channel->voxel_size);

@@ -19,12 +19,12 @@ void TRC_KERNEL(trc_locate_sources)(const trc_voxel_tile *tile, const trc_output
     const int *size = channel->channel.source.size;
     const trc_box held = trc_volume_held(&channel->channel.source);
     for (int i = 0; i < fragments->count; i += TRC_LANES) {
-        trc_words slots = (trc_words)trc_load(fragments->slots + i);
-        const trc_words voxels[3] = {slots % TRC_VOXEL_TILE_WIDTH,
+        trc_uints slots = (trc_uints)trc_load(fragments->slots + i);
+        const trc_uints voxels[3] = {slots % TRC_VOXEL_TILE_WIDTH,
                                      slots / TRC_VOXEL_TILE_WIDTH % TRC_VOXEL_TILE_SIDE,
                                      slots / TRC_VOXEL_TILE_SLICE};
         trc_floats coverage =
-            fragments->from_splats ? trc_load(fragments->coverages + i) : trc_splat(1);
+            fragments->from_splats ? trc_load(fragments->coverages + i) : trc_broadcast(1);
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
             trc_floats at = trc_to_floats((trc_ints)voxels[axis] + tile->box.low[axis]) +
@@ -32,7 +32,8 @@ void TRC_KERNEL(trc_locate_sources)(const trc_voxel_tile *tile, const trc_output
                                 (1 / SUBDIVISIONS);
             trc_floats inside = trc_clamp(at, (float)held.low[axis], (float)held.high[axis] - 1);
             coverage *= trc_clamp(1 - trc_abs(at - inside), 0, 1);
-            trc_ints first = trc_to_ints(trc_min(inside, trc_splat((float)held.high[axis] - 1.5F)));
+            trc_ints first =
+                trc_to_ints(trc_min(inside, trc_broadcast((float)held.high[axis] - 1.5F)));
             trc_store(sources->first_taps[axis] + i, first);
             trc_store(sources->fractions[axis] + i, (trc_ints)(inside - trc_to_floats(first)));
         }

@@ -24,7 +24,7 @@ TRC_INLINE uint32_t scan_row(const trc_displacement_field *field, ptrdiff_t firs
                 trc_floats shift = trc_load(field->displacement[axis] + first + x + next);
                 found->least[axis] = trc_min(found->least[axis], shift);
                 found->most[axis] = trc_max(found->most[axis], shift);
-                moved |= trc_bits(trc_less(trc_splat(0), trc_abs(shift))) << (x + next);
+                moved |= trc_movemask(trc_less(trc_broadcast(0), trc_abs(shift))) << (x + next);
             }
     return moved;
 }
@@ -33,8 +33,9 @@ TRC_INLINE uint32_t intact_cells(const trc_lattice *lattice, ptrdiff_t first)
 {
     uint32_t intact = 0;
     for (int x = 0; x < TRC_BRICK_WIDTH; x += TRC_LANES)
-        intact |= trc_bits(trc_has(trc_load_bytes(lattice->cells + first + x), TRC_CELL_INTACT))
-                  << x;
+        intact |=
+            trc_movemask(trc_test_bits(trc_load_bytes(lattice->cells + first + x), TRC_CELL_INTACT))
+            << x;
     return intact;
 }
 
@@ -44,7 +45,9 @@ TRC_INLINE uint32_t rigid_nodes(const trc_lattice *lattice, ptrdiff_t first)
     uint32_t rigid = (uint32_t)(lattice->links[first + TRC_BRICK_WIDTH] / TRC_IS_RIGID)
                      << TRC_BRICK_WIDTH;
     for (int x = 0; x < TRC_BRICK_WIDTH; x += TRC_LANES)
-        rigid |= trc_bits(trc_has(trc_load_bytes(lattice->links + first + x), TRC_IS_RIGID)) << x;
+        rigid |=
+            trc_movemask(trc_test_bits(trc_load_bytes(lattice->links + first + x), TRC_IS_RIGID))
+            << x;
     return rigid;
 }
 
@@ -77,7 +80,7 @@ static void bound_intact_cells(const trc_displacement_field *field, int number,
     int axes = field->near_motion[number];
     extremes found;
     for (int axis = 0; axis < 3; axis++)
-        found.most[axis] = -(found.least[axis] = trc_splat(axes >> axis & 1 ? INFINITY : 0));
+        found.most[axis] = -(found.least[axis] = trc_broadcast(axes >> axis & 1 ? INFINITY : 0));
     for (int z = 0; z < CORNER_ROWS; z++)
         for (int y = 0; y < CORNER_ROWS; y++)
             moved[z][y] = scan_row(
@@ -101,9 +104,9 @@ static void bound_intact_cells(const trc_displacement_field *field, int number,
     brick->bounds = brick->vacated = trc_cell_voxels(lattice, indices);
     for (int axis = 0; axis < 3; axis++) {
         brick->bounds.low[axis] +=
-            (int)floor(trc_least(found.least[axis]) / lattice->spacing[axis]);
+            (int)floor(trc_reduce_min(found.least[axis]) / lattice->spacing[axis]);
         brick->bounds.high[axis] +=
-            (int)floor(trc_greatest(found.most[axis]) / lattice->spacing[axis]) + 1;
+            (int)floor(trc_reduce_max(found.most[axis]) / lattice->spacing[axis]) + 1;
     }
 }
 

@@ -271,7 +271,7 @@ static trc_status draw(const char *path, page *p, trc_error *error)
     TRC_TRY(trc_buffer_reserve(&p->heads, count, sizeof(int32_t), "the drawing", error));
     p->outlines->points = p->points.data;
     p->outlines->heads = memset(p->heads.data, -1, count * sizeof(int32_t));
-    return trc_write_whole(path, write_page, p, error);
+    return trc_write_atomically(path, write_page, p, error);
 }
 
 trc_status trc_write_svg(const char *path, const trc_drawing *drawing, trc_error *error)

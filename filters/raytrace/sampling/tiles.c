@@ -67,8 +67,8 @@ static void add_light(tile *t, const trc_prepared_light *light)
     for (int i = 0; i < batch->count; i++) {
         batch->wanted[i] =
             trc_any(t->hits[i].hit)
-                ? trc_bits(trc_begin_light(light, &t->hits[i], &t->light_samples[i], &t->lit[i],
-                                           &batch->rays[i], &batch->t_max[i]))
+                ? trc_movemask(trc_begin_light(light, &t->hits[i], &t->light_samples[i], &t->lit[i],
+                                               &batch->rays[i], &batch->t_max[i]))
                 : 0;
         count += __builtin_popcount(batch->wanted[i]);
     }
@@ -79,13 +79,14 @@ static void add_light(tile *t, const trc_prepared_light *light)
     for (int i = 0; i < batch->count; i++)
         if (batch->wanted[i])
             trc_finish_light(light, &t->hits[i], t->light_samples[i],
-                             t->job->shadows ? batch->transmittance[i] : trc_splat(1), &t->lit[i]);
+                             t->job->shadows ? batch->transmittance[i] : trc_broadcast(1),
+                             &t->lit[i]);
 }
 
 /* Appends the paths in `mask` to a queue, and returns how many they are. */
 TRC_INLINE int enqueue(queue *queue, trc_mask mask, const trc_paths *paths, trc_ints samples)
 {
-    uint32_t bits = trc_bits(mask);
+    uint32_t bits = trc_movemask(mask);
     if (!bits)
         return 0;
     trc_ints words[PATH_WORDS + 1] = {[PATH_WORDS] = samples};
@@ -104,9 +105,9 @@ static void enqueue_secondary(tile *t, queue *queue)
     const int count = t->batch.count;
     for (int i = 0; i < count; i++) {
         const trc_surface_hits *hits = &t->hits[i];
-        refracts[i] = trc_mask_of(0);
+        refracts[i] = trc_mask_from_bits(0);
         if (!trc_any(hits->hit) ||
-            !trc_any(hits->hit & trc_less(trc_splat(0), hits->reflection + hits->transmission)))
+            !trc_any(hits->hit & trc_less(trc_broadcast(0), hits->reflection + hits->transmission)))
             continue;
         trc_secondary_paths secondary = trc_spawn_secondary(t->job, t->weights[i], hits);
         t->counts->reflections +=
@@ -130,9 +131,9 @@ TRC_INLINE trc_record radiance_of(const tile *t, int packet)
 static void choose_surfaces(tile *t, int packet, bool last)
 {
     trc_surface_hits *hits = &t->hits[packet];
-    trc_floats x = trc_splat(0), y = x, length = x, limit = trc_splat(1);
+    trc_floats x = trc_broadcast(0), y = x, length = x, limit = trc_broadcast(1);
     trc_ints samples = t->samples[packet];
-    uint32_t direct = trc_bits(trc_is_direct(hits, t->weights[packet]));
+    uint32_t direct = trc_movemask(trc_is_direct(hits, t->weights[packet]));
     for (int lane = 0; lane < TRC_LANES; lane++)
         if (direct >> lane & 1) {
             x[lane] = ((const float *)t->x)[samples[lane]];
@@ -157,21 +158,21 @@ static void shade(tile *t, int depth, trc_floats *depths)
     trc_ray_batch *batch = &t->batch;
     bool last = depth + 1 == job->max_depth, any = false;
     for (int i = 0; i < batch->count; i++) {
-        batch->t_max[i] = trc_splat(TRC_MISS);
+        batch->t_max[i] = trc_broadcast(TRC_MISS);
         t->present[i] = batch->wanted[i];
     }
     TRC_KERNEL(trc_find_closest_hits)(&job->tables, batch, t->stacks);
     for (int i = 0; i < batch->count; i++) {
         trc_surface_hits *hits = &t->hits[i];
-        hits->hit = trc_below(trc_splat_int(-1), batch->primitives[i]);
+        hits->hit = trc_less_ints(trc_broadcast_int(-1), batch->primitives[i]);
         if (depths)
             depths[i] = job->surfaces
-                            ? trc_splat(1)
+                            ? trc_broadcast(1)
                             : trc_depth_of(job, &batch->rays[i], hits->hit, batch->t_max[i]);
         if (!trc_any(hits->hit))
             continue;
         any = true;
-        t->counts->eye_hits += depth ? 0 : __builtin_popcount(trc_bits(hits->hit));
+        t->counts->eye_hits += depth ? 0 : __builtin_popcount(trc_movemask(hits->hit));
         trc_evaluate_hits(&job->tables, &batch->rays[i], batch->t_max[i], batch->primitives[i],
                           last, hits);
         t->lit[i] = trc_unlit();
@@ -199,15 +200,15 @@ static void trace_queued(tile *t, int depth)
         memcpy(&t->batch.rays[i], words, sizeof(trc_rays));
         t->weights[i] = words[PATH_WORDS - 1];
         t->samples[i] = trc_to_bits(words[PATH_WORDS]);
-        t->batch.wanted[i] =
-            trc_bits(trc_below(trc_lane_numbers(), trc_splat_int(count - i * TRC_LANES)));
+        t->batch.wanted[i] = trc_movemask(
+            trc_less_ints(trc_lane_numbers(), trc_broadcast_int(count - i * TRC_LANES)));
     }
     shade(t, depth, NULL);
     for (int i = 0; i < t->batch.count; i++) {
         trc_record radiance = radiance_of(t, i);
         trc_ints fields[4], records[4];
         memcpy(fields, &radiance, sizeof radiance);
-        trc_split_records(fields, records);
+        trc_transpose_records(fields, records);
         for (int lane = 0; lane < TRC_LANES && t->present[i] >> lane; lane++) {
             radiance_sum one;
             memcpy(&one, (const radiance_sum *)&records[lane & 3] + lane / 4, sizeof one);
@@ -323,8 +324,8 @@ void TRC_KERNEL(trc_trace_grid)(const void *workers, int number)
         trc_ints y = sample_y(i * TRC_LANES) + (trc_lane_numbers() >> 2);
         t->x[i] = trc_grid_coordinate(job, rectangle.left + x);
         t->y[i] = trc_grid_coordinate(job, rectangle.bottom + y);
-        t->wanted[i] = trc_bits(trc_below(x, trc_splat_int(rectangle.width)) &
-                                trc_below(y, trc_splat_int(rectangle.height)));
+        t->wanted[i] = trc_movemask(trc_less_ints(x, trc_broadcast_int(rectangle.width)) &
+                                    trc_less_ints(y, trc_broadcast_int(rectangle.height)));
     }
     trace_samples(t, SAMPLES / TRC_LANES, job->depths);
     if (rectangle.borrowed)
@@ -348,7 +349,8 @@ static void refine(tile *t, const int32_t *pixels, int count)
                                      trc_lane_numbers() / TRC_EXTRA_RAYS);
         t->x[i] = trc_to_floats(pixel & UINT16_MAX) + trc_extra_ray_offset(ray, 0);
         t->y[i] = trc_to_floats(pixel >> 16) + trc_extra_ray_offset(ray, 1);
-        t->wanted[i] = trc_bits(trc_below(sample, trc_splat_int(count * TRC_EXTRA_RAYS)));
+        t->wanted[i] =
+            trc_movemask(trc_less_ints(sample, trc_broadcast_int(count * TRC_EXTRA_RAYS)));
     }
     trace_samples(t, packets, false);
     for (int first = 0; first < count; first += TRC_LANES) {
@@ -378,7 +380,7 @@ void TRC_KERNEL(trc_resolve_pixels)(const void *workers, int number)
         for (int x = rectangle.left, end = x + rectangle.width; x < end; x += TRC_LANES) {
             trc_ints corners[4];
             trc_color_sum sum = {0};
-            trc_floats depth = trc_splat(1);
+            trc_floats depth = trc_broadcast(1);
             for (int i = 0; i < 4; i++) {
                 size_t corner = (size_t)(y + i / 2) * job->columns + x + i % 2;
                 corners[i] = trc_to_bits(trc_load(job->grid + corner));
@@ -393,8 +395,9 @@ void TRC_KERNEL(trc_resolve_pixels)(const void *workers, int number)
                 memcpy(job->depths + pixel, &depth, bytes);
             if (job->sampling != TRC_SAMPLE_ADAPTIVE)
                 continue;
-            uint32_t bits = trc_bits(trc_corners_differ(corners) &
-                                     trc_below(trc_lane_numbers(), trc_splat_int(end - x)));
+            uint32_t bits =
+                trc_movemask(trc_corners_differ(corners) &
+                             trc_less_ints(trc_lane_numbers(), trc_broadcast_int(end - x)));
             trc_store(to_refine + count, trc_compress(bits, trc_lane_numbers() + (x | y << 16)));
             count += __builtin_popcount(bits);
         }

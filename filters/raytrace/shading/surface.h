@@ -58,8 +58,8 @@ TRC_INLINE trc_hit_geometry trc_triangle_geometry(const trc_primitives *triangle
     trc_floats inset =
         2 * geometry.error_bound + TRC_ROUNDING / 2 * trc_max(size.x, trc_max(size.y, size.z));
     trc_floats min_weight = trc_min(inset * inverse_double_area *
-                                        trc_root(trc_vectors_dot(ab, ab) + trc_vectors_dot(ac, ac)),
-                                    trc_splat(1));
+                                        trc_sqrt(trc_vectors_dot(ab, ab) + trc_vectors_dot(ac, ac)),
+                                    trc_broadcast(1));
     trc_mask within = trc_less(min_weight, trc_min(first, trc_min(second, third)));
     second = trc_max(second, min_weight);
     third = trc_max(third, min_weight);
@@ -81,11 +81,11 @@ TRC_INLINE trc_floats trc_l1_norm(trc_vectors a)
  * cones and planes. */
 TRC_INLINE void trc_sphere_geometry(const trc_primitives *spheres, trc_hit_geometry *geometry)
 {
-    trc_vectors unit = trc_vectors_unit(trc_vectors_multiply(
+    trc_vectors unit = trc_vectors_normalize(trc_vectors_multiply(
         trc_vectors_subtract(geometry->position, spheres->a.xyz), spheres->b.xyz));
     geometry->position =
         trc_vectors_add(spheres->a.xyz, trc_vectors_multiply(unit, spheres->c.xyz));
-    geometry->normal = trc_vectors_unit(trc_vectors_multiply(unit, spheres->b.xyz));
+    geometry->normal = trc_vectors_normalize(trc_vectors_multiply(unit, spheres->b.xyz));
     geometry->error_bound =
         TRC_ROUNDING / 2 * (trc_l1_norm(spheres->a.xyz) + trc_l1_norm(spheres->c.xyz));
 }
@@ -95,12 +95,12 @@ TRC_INLINE void trc_cone_geometry(const trc_primitives *cones, trc_hit_geometry 
     trc_vectors axis = cones->b.xyz,
                 offset = trc_vectors_subtract(geometry->position, cones->a.xyz);
     trc_floats height = trc_vectors_dot(offset, axis), slope = cones->c.xyz.y;
-    trc_vectors outward = trc_vectors_unit(trc_vectors_add_scaled(offset, axis, -height));
+    trc_vectors outward = trc_vectors_normalize(trc_vectors_add_scaled(offset, axis, -height));
     trc_vectors plane_point =
         trc_vectors_add_scaled(trc_vectors_add_scaled(cones->a.xyz, axis, height), outward,
                                cones->c.xyz.x + slope * height);
     trc_floats size = trc_l1_norm(cones->a.xyz) + cones->c.xyz.z;
-    geometry->normal = trc_vectors_unit(trc_vectors_add_scaled(outward, axis, -slope));
+    geometry->normal = trc_vectors_normalize(trc_vectors_add_scaled(outward, axis, -slope));
     trc_project_hit(geometry, plane_point, (trc_vectors){size, size, size});
 }
 
@@ -127,13 +127,14 @@ TRC_INLINE trc_hit_geometry trc_find_hit_geometry(const trc_world_tables *tables
                                                   trc_vectors position, trc_mask on_triangle,
                                                   trc_mask on_shape)
 {
-    trc_floats zero = trc_splat(0);
+    trc_floats zero = trc_broadcast(0);
     trc_hit_geometry start = {position, {zero, zero, zero}, zero, zero, zero}, geometry = start;
     if (trc_any(on_triangle))
         geometry = trc_triangle_geometry(primitives, position);
     const int32_t ends[] = {0, tables->first_cone, tables->first_plane, tables->count};
     for (int type = TRC_SPHERE; type < TRC_PRIMITIVE_TYPES; type++) {
-        trc_mask these = on_shape & trc_below(primitives->number, trc_splat_int(ends[type]));
+        trc_mask these =
+            on_shape & trc_less_ints(primitives->number, trc_broadcast_int(ends[type]));
         on_shape = on_shape & ~these;
         if (!trc_any(these))
             continue;
@@ -184,7 +185,7 @@ TRC_INLINE trc_record trc_read_vertex_attributes(const trc_world_tables *tables,
                                                  trc_mask on_triangle, trc_record corner)
 {
     return trc_read_record(tables->vertex_attributes, sizeof(trc_vertex_attributes),
-                           trc_to_bits(trc_keep(on_triangle, corner.w)), 0);
+                           trc_to_bits(trc_select_or_zero(on_triangle, corner.w)), 0);
 }
 
 /* Multiplies `color` by the triangles' interpolated vertex colour or ramp colour. Returns the
@@ -203,14 +204,14 @@ TRC_INLINE trc_vectors trc_apply_vertex_attributes(const trc_world_tables *table
         trc_vectors ramp =
             trc_read_record(tables->materials, sizeof(trc_packed_material), material, 3).xyz;
         trc_floats ramp_start = ramp.x, ramp_size = ramp.y;
-        trc_mask mapped = on_triangle & trc_less(trc_splat(0), ramp_size);
+        trc_mask mapped = on_triangle & trc_less(trc_broadcast(0), ramp_size);
         trc_floats coordinate = trc_barycentric_mix(geometry, a.w, b.w, c.w) * ramp_size;
         /* NaN, for a point with no value, takes the entry after the ramp's last. */
         trc_floats entry =
             trc_select(trc_equal(coordinate, coordinate),
-                       trc_min(trc_max(coordinate, trc_splat(0)), ramp_size - 1), ramp_size);
-        trc_ints row =
-            trc_to_ints(trc_keep(mapped, entry)) + trc_to_ints(trc_keep(mapped, ramp_start));
+                       trc_min(trc_max(coordinate, trc_broadcast(0)), ramp_size - 1), ramp_size);
+        trc_ints row = trc_to_ints(trc_select_or_zero(mapped, entry)) +
+                       trc_to_ints(trc_select_or_zero(mapped, ramp_start));
         trc_tint(mapped, trc_read_record(tables->ramps, sizeof *tables->ramps, row, 0), color);
         plain = on_triangle & ~mapped;
     }
@@ -220,9 +221,9 @@ TRC_INLINE trc_vectors trc_apply_vertex_attributes(const trc_world_tables *table
                                              trc_unpack_color(c.w)),
                  color);
     return (trc_vectors){
-        trc_keep(on_triangle, trc_barycentric_mix(geometry, a.xyz.x, b.xyz.x, c.xyz.x)),
-        trc_keep(on_triangle, trc_barycentric_mix(geometry, a.xyz.y, b.xyz.y, c.xyz.y)),
-        trc_keep(on_triangle, trc_barycentric_mix(geometry, a.xyz.z, b.xyz.z, c.xyz.z))};
+        trc_select_or_zero(on_triangle, trc_barycentric_mix(geometry, a.xyz.x, b.xyz.x, c.xyz.x)),
+        trc_select_or_zero(on_triangle, trc_barycentric_mix(geometry, a.xyz.y, b.xyz.y, c.xyz.y)),
+        trc_select_or_zero(on_triangle, trc_barycentric_mix(geometry, a.xyz.z, b.xyz.z, c.xyz.z))};
 }
 
 #endif

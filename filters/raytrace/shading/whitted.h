@@ -41,22 +41,22 @@ TRC_INLINE trc_vectors trc_reversed_where(trc_mask mask, trc_vectors a)
 TRC_INLINE trc_mask trc_orient_hit_normals(const trc_rays *rays, const trc_hit_geometry *geometry,
                                            trc_vectors smooth, trc_surface_hits *hits)
 {
-    trc_floats zero = trc_splat(0);
+    trc_floats zero = trc_broadcast(0);
     trc_mask behind = trc_less(zero, trc_vectors_dot(geometry->normal, rays->direction));
     trc_floats agreement = trc_vectors_dot(smooth, geometry->normal);
     trc_mask inside = behind ^ trc_less(agreement, zero);
     hits->geometric_normal = trc_reversed_where(behind, geometry->normal);
-    hits->start += trc_select_ints(behind, trc_splat_int(1), trc_splat_int(0));
+    hits->start += trc_select_ints(behind, trc_broadcast_int(1), trc_broadcast_int(0));
     hits->error_bound = geometry->error_bound;
     hits->point.position = geometry->position;
     hits->point.to_eye = (trc_vectors){-rays->direction.x, -rays->direction.y, -rays->direction.z};
     hits->point.normal = hits->geometric_normal;
-    trc_mask has_smooth_normal = trc_less(trc_splat(1e-6F), trc_abs(agreement));
+    trc_mask has_smooth_normal = trc_less(trc_broadcast(1e-6F), trc_abs(agreement));
     if (trc_any(has_smooth_normal))
         hits->point.normal = trc_vectors_select(
-            has_smooth_normal, trc_reversed_where(inside, trc_vectors_unit(smooth)),
+            has_smooth_normal, trc_reversed_where(inside, trc_vectors_normalize(smooth)),
             hits->geometric_normal);
-    hits->point.facing = trc_vectors_dot(hits->point.normal, hits->point.to_eye);
+    hits->point.n_dot_v = trc_vectors_dot(hits->point.normal, hits->point.to_eye);
     return inside;
 }
 
@@ -66,14 +66,14 @@ TRC_INLINE void trc_evaluate_hits(const trc_world_tables *tables, const trc_rays
                                   trc_floats distance, trc_ints primitive, bool last,
                                   trc_surface_hits *hits)
 {
-    trc_floats zero = trc_splat(0), one = trc_splat(1);
+    trc_floats zero = trc_broadcast(0), one = trc_broadcast(1);
     trc_mask hit = hits->hit;
-    trc_ints number = trc_select_ints(hit, primitive, trc_splat_int(0));
+    trc_ints number = trc_select_ints(hit, primitive, trc_broadcast_int(0));
     trc_primitives primitives = trc_read_primitives(tables, number);
-    trc_mask on_triangle = hit & trc_below(number, trc_splat_int(tables->first_sphere));
-    trc_hit_geometry geometry =
-        trc_find_hit_geometry(tables, &primitives, trc_ray_point(rays, trc_keep(hit, distance)),
-                              on_triangle, hit & ~on_triangle);
+    trc_mask on_triangle = hit & trc_less_ints(number, trc_broadcast_int(tables->first_sphere));
+    trc_hit_geometry geometry = trc_find_hit_geometry(
+        tables, &primitives, trc_ray_point(rays, trc_select_or_zero(hit, distance)), on_triangle,
+        hit & ~on_triangle);
 
     trc_vectors attributes =
         trc_read_record(tables->primitive_attributes, sizeof(trc_primitive_attributes), number, 0)
@@ -103,8 +103,8 @@ TRC_INLINE void trc_evaluate_hits(const trc_world_tables *tables, const trc_rays
     hits->specular = amounts.xyz.z;
     hits->shininess = amounts.w;
     hits->reflection = optics.xyz.x;
-    hits->transmission =
-        optics.xyz.y * opacity + trc_keep(trc_less(opacity, trc_splat(0.9999F)), 1 - opacity);
+    hits->transmission = optics.xyz.y * opacity +
+                         trc_select_or_zero(trc_less(opacity, trc_broadcast(0.9999F)), 1 - opacity);
     hits->eta = trc_select(inside, optics.xyz.z, 1 / optics.xyz.z);
 }
 
@@ -114,11 +114,12 @@ TRC_INLINE void trc_evaluate_hits(const trc_world_tables *tables, const trc_rays
 TRC_INLINE trc_rays trc_spawn_rays(const trc_surface_hits *hits, float side, trc_vectors direction)
 {
     trc_mask leaves_surface =
-        trc_less(trc_splat(0), side * trc_vectors_dot(direction, hits->geometric_normal));
-    return (trc_rays){trc_vectors_add_scaled(hits->point.position, hits->geometric_normal,
-                                             side * hits->error_bound),
-                      direction,
-                      trc_select_ints(leaves_surface, hits->start ^ (side < 0), trc_splat_int(-1))};
+        trc_less(trc_broadcast(0), side * trc_vectors_dot(direction, hits->geometric_normal));
+    return (trc_rays){
+        trc_vectors_add_scaled(hits->point.position, hits->geometric_normal,
+                               side * hits->error_bound),
+        direction,
+        trc_select_ints(leaves_surface, hits->start ^ (side < 0), trc_broadcast_int(-1))};
 }
 
 TRC_INLINE trc_shading trc_shading_of(const trc_prepared_light *light)
@@ -129,10 +130,12 @@ TRC_INLINE trc_shading trc_shading_of(const trc_prepared_light *light)
 /* Points `rays` from their origins at the light. Returns their t_max. */
 TRC_INLINE trc_floats trc_aim_shadow_rays(const trc_prepared_light *light, trc_rays *rays)
 {
-    trc_vectors to_light = trc_vectors_subtract(trc_vectors_splat(light->position), rays->origin);
+    trc_vectors to_light =
+        trc_vectors_subtract(trc_vectors_broadcast(light->position), rays->origin);
     if (!light->positional) {
-        rays->direction = trc_vectors_splat(light->backward);
-        return light->bounded ? trc_vectors_dot(to_light, rays->direction) : trc_splat(TRC_MISS);
+        rays->direction = trc_vectors_broadcast(light->backward);
+        return light->bounded ? trc_vectors_dot(to_light, rays->direction)
+                              : trc_broadcast(TRC_MISS);
     }
     trc_floats squared = trc_vectors_dot(to_light, to_light),
                inverse_distance = trc_fine_inverse_length(squared);
@@ -156,7 +159,7 @@ TRC_INLINE trc_mask trc_begin_light(const trc_prepared_light *light, const trc_s
         trc_vectors_add_scaled(hits->point.position, hits->geometric_normal, hits->error_bound);
     *t_max = trc_aim_shadow_rays(light, rays);
     *rays = trc_spawn_rays(hits, 1, rays->direction);
-    return hits->hit & trc_less(trc_splat(0), trc_min(sample->falloff, sample->n_dot_l));
+    return hits->hit & trc_less(trc_broadcast(0), trc_min(sample->falloff, sample->n_dot_l));
 }
 
 /* Adds a light's diffuse and specular terms, dimmed by the shadow rays' `transmittance`. */
@@ -167,20 +170,21 @@ TRC_INLINE void trc_finish_light(const trc_prepared_light *light, const trc_surf
     sample.falloff *= transmittance;
     trc_add_diffuse(light, how, &sample, lit);
     trc_find_specular_cosine(light, how, &hits->point, &sample);
-    trc_mask shines = trc_less(trc_splat(0), trc_min(sample.cosine, hits->specular));
+    trc_mask shines = trc_less(trc_broadcast(0), trc_min(sample.cosine, hits->specular));
     if (trc_any(shines))
         trc_add_specular(light, &sample,
-                         trc_keep(shines, trc_powers(sample.cosine, hits->shininess)), lit);
+                         trc_select_or_zero(shines, trc_powers(sample.cosine, hits->shininess)),
+                         lit);
 }
 
 /* Returns what a path that hits nothing adds to its sample: a premultiplied colour in xyz, and
  * transparency in w. Only direct paths add transparency, so mirrors stay opaque. */
 TRC_INLINE trc_record trc_miss_radiance(const trc_job *job, trc_floats weight)
 {
-    trc_floats direct = trc_max(weight, trc_splat(0));
+    trc_floats direct = trc_max(weight, trc_broadcast(0));
     trc_floats transparency = direct * (1 - job->background[3]);
     return (trc_record){
-        trc_vectors_scale(trc_vectors_splat(job->background), trc_abs(weight) - transparency),
+        trc_vectors_scale(trc_vectors_broadcast(job->background), trc_abs(weight) - transparency),
         transparency};
 }
 
@@ -189,7 +193,7 @@ TRC_INLINE trc_record trc_path_radiance(const trc_job *job, trc_floats weight,
                                         const trc_surface_hits *hits, const trc_lit *lit)
 {
     trc_vectors light = trc_vectors_add_scaled(
-        trc_vectors_scale(trc_vectors_add(lit->ambient, trc_vectors_splat(job->ambient)),
+        trc_vectors_scale(trc_vectors_add(lit->ambient, trc_vectors_broadcast(job->ambient)),
                           hits->ambient),
         lit->diffuse, hits->diffuse);
     trc_vectors color = trc_vectors_add_scaled(trc_vectors_multiply(light, hits->color),
@@ -197,7 +201,7 @@ TRC_INLINE trc_record trc_path_radiance(const trc_job *job, trc_floats weight,
     trc_record missed = trc_miss_radiance(job, weight);
     return (trc_record){
         trc_vectors_select(hits->hit, trc_vectors_scale(color, trc_abs(weight)), missed.xyz),
-        trc_select(hits->hit, trc_splat(0), missed.w)};
+        trc_select(hits->hit, trc_broadcast(0), missed.w)};
 }
 
 /* Returns the Fresnel reflectance for unpolarised light. */
@@ -221,17 +225,17 @@ typedef struct trc_secondary_paths {
 TRC_INLINE trc_secondary_paths trc_spawn_secondary(const trc_job *job, trc_floats weight,
                                                    const trc_surface_hits *hits)
 {
-    trc_floats zero = trc_splat(0), min_weight = trc_splat(job->min_weight);
+    trc_floats zero = trc_broadcast(0), min_weight = trc_broadcast(job->min_weight);
     trc_vectors normal = hits->point.normal, to_eye = hits->point.to_eye;
-    trc_floats cos_incident = hits->point.facing, eta = hits->eta;
+    trc_floats cos_incident = hits->point.n_dot_v, eta = hits->eta;
     trc_floats cos_refracted_squared = 1 - eta * eta * (1 - cos_incident * cos_incident),
-               cos_refracted = trc_root(trc_abs(cos_refracted_squared));
+               cos_refracted = trc_sqrt(trc_abs(cos_refracted_squared));
     trc_mask passes = trc_less(zero, cos_refracted_squared),
              transmits = trc_less(zero, hits->transmission);
     trc_floats reflectance =
         job->fresnel ? trc_select(passes, trc_fresnel(eta, trc_abs(cos_incident), cos_refracted),
-                                  trc_splat(1))
-                     : trc_keep(hits->keeps_total_reflection & ~passes, trc_splat(1));
+                                  trc_broadcast(1))
+                     : trc_select_or_zero(hits->keeps_total_reflection & ~passes, trc_broadcast(1));
     if (job->surfaces)
         reflectance = trc_select(hits->unseen, zero, reflectance);
     trc_floats reflected = trc_abs(weight) * (hits->reflection + reflectance * hits->transmission);
@@ -240,16 +244,16 @@ TRC_INLINE trc_secondary_paths trc_spawn_secondary(const trc_job *job, trc_float
     secondary.reflects = hits->hit & (transmits | trc_less(zero, hits->reflection)) &
                          trc_less(min_weight, reflected);
     secondary.refracts = hits->hit & transmits & passes & trc_less(min_weight, trc_abs(refracted));
-    trc_vectors mirror_direction =
-        trc_vectors_unit(trc_vectors_subtract(trc_vectors_scale(normal, 2 * cos_incident), to_eye));
+    trc_vectors mirror_direction = trc_vectors_normalize(
+        trc_vectors_subtract(trc_vectors_scale(normal, 2 * cos_incident), to_eye));
     secondary.reflected = (trc_paths){trc_spawn_rays(hits, 1, mirror_direction), -reflected};
     trc_vectors refracted_direction = trc_vectors_add_scaled(
         trc_vectors_scale(to_eye, -eta), normal, eta * cos_incident - cos_refracted);
-    trc_mask straight = trc_equal(eta, trc_splat(1));
+    trc_mask straight = trc_equal(eta, trc_broadcast(1));
     secondary.refracted = (trc_paths){
         trc_spawn_rays(hits, -1,
                        trc_vectors_select(straight, trc_reversed_where(straight, to_eye),
-                                          trc_vectors_unit(refracted_direction))),
+                                          trc_vectors_normalize(refracted_direction))),
         refracted};
     return secondary;
 }

@@ -87,15 +87,16 @@ TRC_INLINE trc_ints intersect_children(const traversal *t, traversal_mode mode, 
             exits->offsets[axis][id];
     }
     float t_max = mode.beams ? t->beam_t_max[id] : ((const float *)t->batch->t_max)[id];
-    trc_floats entry = trc_max(trc_max(near[0], near[1]), trc_max(near[2], trc_splat(0)));
-    trc_floats exit = trc_min(trc_min(far[0], far[1]), trc_min(far[2], trc_splat(t_max)));
-    return trc_to_bits(trc_keep(trc_less(entry, exit * TRC_BOX_SLACK),
-                                trc_load(node + (size_t)TRC_BVH_CHILDREN_ROW * TRC_LANES)));
+    trc_floats entry = trc_max(trc_max(near[0], near[1]), trc_max(near[2], trc_broadcast(0)));
+    trc_floats exit = trc_min(trc_min(far[0], far[1]), trc_min(far[2], trc_broadcast(t_max)));
+    return trc_to_bits(
+        trc_select_or_zero(trc_less(entry, exit * TRC_BOX_SLACK),
+                           trc_load(node + (size_t)TRC_BVH_CHILDREN_ROW * TRC_LANES)));
 }
 
 TRC_INLINE trc_record splat_record(const float *numbers)
 {
-    return (trc_record){trc_vectors_splat(numbers), trc_splat(numbers[3])};
+    return (trc_record){trc_vectors_broadcast(numbers), trc_broadcast(numbers[3])};
 }
 
 /* Intersects a whole packet with one primitive, and returns whether any ray hit it before its
@@ -106,18 +107,21 @@ TRC_INLINE bool test_packet(traversal *t, traversal_mode mode, int packet, int32
     trc_ray_batch *batch = t->batch;
     const float *numbers = (const float *)&t->tables->primitives[number];
     trc_primitives primitive = {splat_record(numbers), splat_record(numbers + 4),
-                                splat_record(numbers + 8), trc_splat_int(number)};
+                                splat_record(numbers + 8), trc_broadcast_int(number)};
     trc_floats distance =
         trc_intersect_primitives(type, &batch->rays[packet], &t->frames[packet], &primitive);
     trc_floats *t_max = &batch->t_max[packet];
     trc_mask nearer = trc_less(distance, *t_max);
     /* A primitive that many of the rays hit was worth testing, so refund some of the cost. */
-    uint32_t met = trc_bits(trc_less(distance, trc_splat(TRC_MISS))) & batch->wanted[packet];
+    uint32_t met =
+        trc_movemask(trc_less(distance, trc_broadcast(TRC_MISS))) & batch->wanted[packet];
     t->beam_cost[packet] -= __builtin_popcount(met) * 4 / TRC_LANES;
     if (mode.shadows) {
         float transmittance = trc_transmittance_of(t->tables, number);
-        batch->transmittance[packet] *= trc_select(nearer, trc_splat(transmittance), trc_splat(1));
-        *t_max = trc_keep(trc_less(trc_splat(0), batch->transmittance[packet]), *t_max);
+        batch->transmittance[packet] *=
+            trc_select(nearer, trc_broadcast(transmittance), trc_broadcast(1));
+        *t_max =
+            trc_select_or_zero(trc_less(trc_broadcast(0), batch->transmittance[packet]), *t_max);
     } else {
         trc_keep_closest_hit(distance, primitive.number, t_max, &batch->primitives[packet]);
     }
@@ -137,7 +141,7 @@ static void test_packets(traversal *t, traversal_mode mode, int count)
     }
     for (; shortened; shortened &= shortened - 1) {
         int packet = __builtin_ctzll(shortened);
-        t->beam_t_max[packet] = trc_greatest(t->batch->t_max[packet]);
+        t->beam_t_max[packet] = trc_reduce_max(t->batch->t_max[packet]);
     }
 }
 
@@ -185,8 +189,8 @@ TRC_INLINE void test_pairs(traversal *t, traversal_mode mode, trc_primitive_type
 {
     float distances[MAX_PAIRS + 2 * TRC_LANES];
     int hits = 0;
-    trc_store(pairs->ids + count, trc_splat_int(pairs->ids[0]));
-    trc_store(pairs->primitives + count, trc_splat_int(pairs->primitives[0]));
+    trc_store(pairs->ids + count, trc_broadcast_int(pairs->ids[0]));
+    trc_store(pairs->primitives + count, trc_broadcast_int(pairs->primitives[0]));
     for (int i = 0; i < count; i += TRC_LANES) {
         trc_ints ray = trc_to_bits(trc_load(pairs->ids + i));
         trc_floats t_max;
@@ -195,9 +199,9 @@ TRC_INLINE void test_pairs(traversal *t, traversal_mode mode, trc_primitive_type
         trc_primitives primitives =
             trc_read_primitives(t->tables, trc_to_bits(trc_load(pairs->primitives + i)));
         trc_floats distance = trc_intersect_primitives(type, &rays, &frame, &primitives);
-        uint32_t bits =
-            trc_bits(trc_less(distance, trc_min(t_max * TRC_BOX_SLACK, trc_splat(TRC_MISS))) &
-                     trc_below(trc_lane_numbers(), trc_splat_int(count - i)));
+        uint32_t bits = trc_movemask(
+            trc_less(distance, trc_min(t_max * TRC_BOX_SLACK, trc_broadcast(TRC_MISS))) &
+            trc_less_ints(trc_lane_numbers(), trc_broadcast_int(count - i)));
         append(pairs->ids, hits, bits, ray);
         append(pairs->primitives, hits, bits, primitives.number);
         append((int32_t *)distances, hits, bits, trc_to_bits(distance));
@@ -218,9 +222,10 @@ static void test_pairs_by_type(traversal *t, traversal_mode mode, int count)
         int sorted = alone ? count : 0;
         for (int i = 0; size && !alone && i < count; i += TRC_LANES) {
             trc_ints numbers = trc_to_bits(trc_load(t->candidates.primitives + i));
-            uint32_t bits = trc_bits(trc_below(trc_splat_int(firsts[type] - 1), numbers) &
-                                     trc_below(numbers, trc_splat_int(firsts[type + 1])) &
-                                     trc_below(trc_lane_numbers(), trc_splat_int(count - i)));
+            uint32_t bits =
+                trc_movemask(trc_less_ints(trc_broadcast_int(firsts[type] - 1), numbers) &
+                             trc_less_ints(numbers, trc_broadcast_int(firsts[type + 1])) &
+                             trc_less_ints(trc_lane_numbers(), trc_broadcast_int(count - i)));
             append(t->sorted.ids, sorted, bits, trc_to_bits(trc_load(t->candidates.ids + i)));
             append(t->sorted.primitives, sorted, bits, numbers);
             sorted += __builtin_popcount(bits);
@@ -257,11 +262,11 @@ TRC_INLINE int run_round(traversal *t, traversal_mode mode, int count)
         const uint8_t *orders = (const uint8_t *)(node + (size_t)TRC_BVH_ORDERS_ROW * TRC_LANES);
         trc_ints ordered =
             trc_permute(children, trc_load_bytes(orders + (t->octants[id] & UINT8_MAX)));
-        uint32_t inner = trc_bits(trc_below(trc_splat_int(0), ordered));
-        uint32_t leaves = trc_bits(trc_below(children, trc_splat_int(0)));
+        uint32_t inner = trc_movemask(trc_less_ints(trc_broadcast_int(0), ordered));
+        uint32_t leaves = trc_movemask(trc_less_ints(children, trc_broadcast_int(0)));
         append(stack, height, inner, ordered);
         append(t->candidates.primitives, candidates, leaves, ~children);
-        trc_store(t->candidates.ids + candidates, trc_splat_int(id));
+        trc_store(t->candidates.ids + candidates, trc_broadcast_int(id));
         height += __builtin_popcount(inner);
         candidates += __builtin_popcount(leaves);
         if (mode.beams)
@@ -332,26 +337,27 @@ TRC_INLINE bool start_beam(traversal *t, int packet)
     uint32_t wanted = t->batch->wanted[packet];
     trc_ints octants = octants_of(inverse_directions);
     int32_t octant = octants[__builtin_ctz(wanted)];
-    if (wanted & ~trc_bits(trc_same(octants, trc_splat_int(octant))))
+    if (wanted & ~trc_movemask(trc_equal_ints(octants, trc_broadcast_int(octant))))
         return false;
-    trc_ints first = trc_splat_int(__builtin_ctz(wanted));
+    trc_ints first = trc_broadcast_int(__builtin_ctz(wanted));
     trc_vectors lead = {permute(rays->direction.x, first), permute(rays->direction.y, first),
                         permute(rays->direction.z, first)};
-    if (wanted & trc_bits(trc_less(trc_vectors_dot(lead, rays->direction), trc_splat(BEAM_COSINE))))
+    if (wanted &
+        trc_movemask(trc_less(trc_vectors_dot(lead, rays->direction), trc_broadcast(BEAM_COSINE))))
         return false;
-    trc_ints lanes = trc_select_ints(trc_mask_of(wanted), trc_lane_numbers(), first);
+    trc_ints lanes = trc_select_ints(trc_mask_from_bits(wanted), trc_lane_numbers(), first);
     for (int axis = 0; axis < 3; axis++) {
         float sign = octant & TRC_LANES << axis ? -1 : 1;
         trc_floats origin = permute(origins[axis] * sign, lanes);
         trc_floats inverse = permute(trc_abs(inverse_directions[axis]), lanes);
-        float min_inverse = trc_least(inverse), max_inverse = trc_greatest(inverse);
+        float min_inverse = trc_reduce_min(inverse), max_inverse = trc_reduce_max(inverse);
         t->entries.inverse_directions[axis][packet] = sign * min_inverse;
-        t->entries.offsets[axis][packet] = trc_greatest(origin) * min_inverse;
+        t->entries.offsets[axis][packet] = trc_reduce_max(origin) * min_inverse;
         t->exits.inverse_directions[axis][packet] = sign * max_inverse;
-        t->exits.offsets[axis][packet] = trc_least(origin) * max_inverse;
+        t->exits.offsets[axis][packet] = trc_reduce_min(origin) * max_inverse;
     }
     t->octants[packet] = octant;
-    t->beam_t_max[packet] = trc_greatest(t->batch->t_max[packet]);
+    t->beam_t_max[packet] = trc_reduce_max(t->batch->t_max[packet]);
     t->beam_cost[packet] = 0;
     return true;
 }
@@ -377,7 +383,7 @@ TRC_INLINE void start_rays(traversal *t, int packet)
     trc_store(t->octants + first, octants_of(inverse_directions));
     for (ptrdiff_t half = 0; half < 2; half++) {
         trc_ints quads[4];
-        trc_split_records(fields[half], quads);
+        trc_transpose_records(fields[half], quads);
         for (ptrdiff_t lane = 0; lane < TRC_LANES; lane++)
             memcpy((char *)&t->records[first + lane] + 16 * half,
                    (const char *)&quads[lane & 3] + 16 * (lane / 4), 16);
@@ -393,12 +399,12 @@ TRC_INLINE void traverse(const trc_world_tables *tables, trc_ray_batch *batch, i
     t.tables = tables, t.batch = batch, t.stacks = stacks;
     int count = 0;
     for (int packet = 0; packet < batch->count; packet++) {
-        trc_mask wanted = trc_mask_of(batch->wanted[packet]);
-        batch->t_max[packet] = trc_keep(wanted, batch->t_max[packet]);
+        trc_mask wanted = trc_mask_from_bits(batch->wanted[packet]);
+        batch->t_max[packet] = trc_select_or_zero(wanted, batch->t_max[packet]);
         if (shadows)
-            batch->transmittance[packet] = trc_keep(wanted, trc_splat(1));
+            batch->transmittance[packet] = trc_select_or_zero(wanted, trc_broadcast(1));
         else
-            batch->primitives[packet] = trc_splat_int(-1);
+            batch->primitives[packet] = trc_broadcast_int(-1);
         t.beam_cost[packet] = batch->wanted[packet] ? UNTRIED : 0;
         if (!batch->beam_backoff && __builtin_popcount(batch->wanted[packet]) > TRC_LANES / 4 &&
             start_beam(&t, packet)) {
@@ -412,12 +418,12 @@ TRC_INLINE void traverse(const trc_world_tables *tables, trc_ray_batch *batch, i
     for (int packet = 0; packet < batch->count; packet++) {
         if (t.beam_cost[packet] <= BEAM_BUDGET)
             continue;
-        uint32_t open = trc_bits(trc_less(trc_splat(0), batch->t_max[packet]));
+        uint32_t open = trc_movemask(trc_less(trc_broadcast(0), batch->t_max[packet]));
         failed += t.beam_cost[packet] != UNTRIED;
         /* The rays will hit the same translucent surfaces again, so their products restart. */
         if (shadows)
-            batch->transmittance[packet] =
-                trc_select(trc_mask_of(open), trc_splat(1), batch->transmittance[packet]);
+            batch->transmittance[packet] = trc_select(trc_mask_from_bits(open), trc_broadcast(1),
+                                                      batch->transmittance[packet]);
         start_rays(&t, packet);
         append(t.active, count, open, trc_lane_numbers() + packet * TRC_LANES);
         count += __builtin_popcount(open);

@@ -57,12 +57,13 @@ TRC_INLINE trc_floats trc_inverse_direction(trc_floats direction)
 
 TRC_INLINE trc_floats trc_if_ahead(trc_mask intersects, trc_floats distance)
 {
-    return trc_select(intersects & trc_less(trc_splat(0), distance), distance, trc_splat(TRC_MISS));
+    return trc_select(intersects & trc_less(trc_broadcast(0), distance), distance,
+                      trc_broadcast(TRC_MISS));
 }
 
 TRC_INLINE trc_mask trc_starts_on(const trc_rays *rays, trc_ints number)
 {
-    return trc_same(rays->start >> 1, number);
+    return trc_equal_ints(rays->start >> 1, number);
 }
 
 /* The transform, a swap of axes and a shear, that turns a ray into the z axis. */
@@ -130,9 +131,9 @@ TRC_INLINE trc_floats trc_first_quadric_hit(const trc_rays *rays, const trc_prim
                                             trc_mask enters, trc_floats entry, trc_mask leaves,
                                             trc_floats exit)
 {
-    trc_mask outside_visible = trc_less(trc_splat(0), shapes->a.w);
+    trc_mask outside_visible = trc_less(trc_broadcast(0), shapes->a.w);
     enters = enters & outside_visible & ~trc_starts_on(rays, shapes->number);
-    trc_mask starts_outwards = trc_same(rays->start, shapes->number + shapes->number);
+    trc_mask starts_outwards = trc_equal_ints(rays->start, shapes->number + shapes->number);
     leaves = leaves & ~starts_outwards;
     return trc_min(trc_if_ahead(enters, entry), trc_if_ahead(leaves, exit));
 }
@@ -149,8 +150,8 @@ TRC_INLINE trc_floats trc_intersect_spheres(const trc_rays *rays, const trc_prim
     trc_floats t_closest = -trc_vectors_dot(origin, direction) * inverse_length_squared;
     trc_vectors closest = trc_vectors_add_scaled(origin, direction, t_closest);
     trc_floats discriminant = 1 - trc_vectors_dot(closest, closest);
-    trc_floats half_chord = trc_root(trc_abs(discriminant) * inverse_length_squared);
-    trc_mask intersects = trc_less(trc_splat(0), discriminant);
+    trc_floats half_chord = trc_sqrt(trc_abs(discriminant) * inverse_length_squared);
+    trc_mask intersects = trc_less(trc_broadcast(0), discriminant);
     return trc_first_quadric_hit(rays, spheres, intersects, t_closest - half_chord, intersects,
                                  t_closest + half_chord);
 }
@@ -179,9 +180,9 @@ TRC_INLINE trc_floats trc_intersect_cones(const trc_rays *rays, const trc_primit
                b = trc_vectors_dot(radial_origin, radial_direction) - radius * growth;
     trc_floats c = trc_vectors_dot(radial_origin, radial_origin) - radius * radius,
                discriminant = b * b - a * c;
-    trc_mask intersects = trc_less(trc_splat(0), discriminant),
-             approaching = trc_less(b, trc_splat(0));
-    trc_floats root = trc_root(trc_abs(discriminant)), q = trc_select(approaching, root, -root) - b;
+    trc_mask intersects = trc_less(trc_broadcast(0), discriminant),
+             approaching = trc_less(b, trc_broadcast(0));
+    trc_floats root = trc_sqrt(trc_abs(discriminant)), q = trc_select(approaching, root, -root) - b;
     trc_floats larger = q / a, smaller = c / q;
     trc_floats entry = trc_select(approaching, smaller, larger);
     trc_floats exit = trc_select(approaching, larger, smaller);
@@ -196,8 +197,8 @@ TRC_INLINE trc_floats trc_intersect_planes(const trc_rays *rays, const trc_primi
     trc_floats distance =
         trc_vectors_dot(planes->b.xyz, trc_vectors_subtract(planes->a.xyz, rays->origin)) /
         trc_vectors_dot(planes->b.xyz, rays->direction);
-    return trc_if_ahead(trc_less(distance, trc_splat(1e16F)) & ~trc_starts_on(rays, planes->number),
-                        distance);
+    return trc_if_ahead(
+        trc_less(distance, trc_broadcast(1e16F)) & ~trc_starts_on(rays, planes->number), distance);
 }
 
 TRC_INLINE trc_primitive_type trc_primitive_type_of(const trc_world_tables *tables, int32_t number)
@@ -231,7 +232,7 @@ TRC_INLINE void trc_keep_closest_hit(trc_floats distance, trc_ints number, trc_f
                                      trc_ints *primitive)
 {
     trc_mask nearer = trc_less(distance, *nearest) |
-                      (trc_equal(distance, *nearest) & trc_below(number, *primitive));
+                      (trc_equal(distance, *nearest) & trc_less_ints(number, *primitive));
     *nearest = trc_select(nearer, distance, *nearest);
     *primitive = trc_select_ints(nearer, number, *primitive);
 }

@@ -32,8 +32,8 @@ TRC_INLINE segment clip_interval(const packet *packet, interval interval, bool f
     if (floats) {
         /* If one end is NaN, the other end's value fills its own half of the interval. */
         trc_mask has_front = trc_equal(front, front), has_back = trc_equal(back, back);
-        from = trc_select(has_front, from, trc_max(from, trc_splat(0.5F)));
-        to = trc_max(trc_select(has_back, to, trc_min(to, trc_splat(0.5F))), from);
+        from = trc_select(has_front, from, trc_max(from, trc_broadcast(0.5F)));
+        to = trc_max(trc_select(has_back, to, trc_min(to, trc_broadcast(0.5F))), from);
         front = trc_select(has_front, front, back);
         back = trc_select(has_back, back, front);
     }
@@ -50,7 +50,7 @@ TRC_INLINE bin_range find_bins(trc_floats low, trc_floats high, float last_bin)
 {
     low = trc_clamp(low, 0, last_bin);
     return (bin_range){trc_to_ints(low),
-                       trc_to_ints(trc_max(trc_min(high, trc_splat(last_bin)), low + 1))};
+                       trc_to_ints(trc_max(trc_min(high, trc_broadcast(last_bin)), low + 1))};
 }
 
 /* One packet's sample of an interval, which the passes fill in one after another. */
@@ -86,7 +86,7 @@ TRC_INLINE float last_bin(const trc_preintegration *preintegration)
 
 TRC_INLINE trc_mask overlaps(trc_floats low, trc_floats high, trc_bin_interval bins)
 {
-    return trc_less(low, trc_splat(bins.high)) & trc_less(trc_splat(bins.low), high);
+    return trc_less(low, trc_broadcast(bins.high)) & trc_less(trc_broadcast(bins.low), high);
 }
 
 TRC_INLINE bool needs_gradients(const trc_frame *frame)
@@ -131,7 +131,7 @@ TRC_INLINE trc_vectors twice_mean_gradient(const packet *packet)
 {
     const trc_vectors *ends = packet->gradients;
     trc_ints sign = trc_to_bits(trc_vectors_dot(ends[0], ends[1])) & INT32_MIN;
-    trc_floats plus_or_minus_one = trc_from_bits(sign | trc_to_bits(trc_splat(1)));
+    trc_floats plus_or_minus_one = trc_from_bits(sign | trc_to_bits(trc_broadcast(1)));
     return trc_vectors_add_scaled(ends[0], ends[1], plus_or_minus_one);
 }
 
@@ -145,7 +145,7 @@ TRC_INLINE void weigh_by_gradient(batch batch)
                                                      twice_mean_gradient(batch_packet(batch, i)));
         trc_floats position =
             trc_min(trc_vectors_length(gradient) * (float)(preintegration->gradient_scale / 2),
-                    trc_splat(TRC_GRADIENT_BINS));
+                    trc_broadcast(TRC_GRADIENT_BINS));
         trc_ints entry = trc_to_ints(position);
         sample->scale *= interpolate_table((const float *)preintegration->gradient_factors.data,
                                            entry, position - trc_to_floats(entry));
@@ -163,8 +163,8 @@ TRC_INLINE trc_floats opacity_per_optical_depth(trc_floats x)
 /* Extends the visible range of the rays in `seen` to include `interval`. */
 TRC_INLINE void extend_visible_range(packet *packet, trc_mask seen, interval interval)
 {
-    trc_floats from = trc_max(packet->enter, trc_splat(interval.start));
-    trc_floats to = trc_min(packet->exit, trc_splat(interval.start + interval.length));
+    trc_floats from = trc_max(packet->enter, trc_broadcast(interval.start));
+    trc_floats to = trc_min(packet->exit, trc_broadcast(interval.start + interval.length));
     packet->first_seen = trc_select(seen, trc_min(from, packet->first_seen), packet->first_seen);
     packet->last_seen = trc_select(seen, to, packet->last_seen);
 }
@@ -174,11 +174,11 @@ TRC_INLINE void extend_visible_range(packet *packet, trc_mask seen, interval int
  * it is nearly opaque. */
 TRC_INLINE void absorb(batch batch)
 {
-    trc_floats limit = trc_splat(batch.frame->opaque_limit);
+    trc_floats limit = trc_broadcast(batch.frame->opaque_limit);
     bool depth = batch.frame->view->depth, clamps = batch.frame->clamps;
-    trc_vectors ambient = {trc_splat(1), trc_splat(1), trc_splat(1)};
+    trc_vectors ambient = {trc_broadcast(1), trc_broadcast(1), trc_broadcast(1)};
     if (batch.frame->view->shade)
-        ambient = trc_vectors_splat(batch.frame->lighting->ambient);
+        ambient = trc_vectors_broadcast(batch.frame->lighting->ambient);
     for (int i = 0; i < batch.count; i++) {
         packet *packet = batch_packet(batch, i);
         sample *sample = &batch.samples[i];
@@ -191,10 +191,10 @@ TRC_INLINE void absorb(batch batch)
                 trc_vectors_add(packet->color, (trc_vectors){opacity, opacity, opacity});
         packet->color = trc_vectors_add(packet->color, trc_vectors_multiply(color, ambient));
         if (depth)
-            extend_visible_range(packet, trc_less(trc_splat(0), opacity), batch.interval);
+            extend_visible_range(packet, trc_less(trc_broadcast(0), opacity), batch.interval);
         trc_floats transmittance = packet->transmittance -= opacity;
         packet->exit =
-            trc_select(trc_less(transmittance, limit), trc_splat(-INFINITY), packet->exit);
+            trc_select(trc_less(transmittance, limit), trc_broadcast(-INFINITY), packet->exit);
     }
 }
 
@@ -207,9 +207,9 @@ TRC_INLINE void find_normals(batch batch)
         /* A tiny vector towards the eye gives a normal where the gradient is zero. */
         trc_vectors gradient =
             trc_vectors_add_scaled(trc_vectors_transform(to_world, twice_mean_gradient(packet)),
-                                   packet->to_eye, trc_splat(1e-12F));
+                                   packet->to_eye, trc_broadcast(1e-12F));
         batch.samples[i].normal =
-            trc_vectors_scale(gradient, trc_reciprocal_root(trc_vectors_dot(gradient, gradient)));
+            trc_vectors_scale(gradient, trc_rsqrt(trc_vectors_dot(gradient, gradient)));
     }
 }
 
@@ -219,9 +219,10 @@ TRC_INLINE trc_vectors middle_in_world(batch batch, int i)
 {
     const trc_cubemap_face *face = batch.frame->face;
     ray_bundle rays = packet_rays(face, batch.tile, batch.items[i]);
-    trc_vectors position = trc_vectors_add_scaled(
-        rays.origin, rays.direction, trc_splat(batch.interval.start + batch.interval.length / 2));
-    return trc_vectors_add(trc_vectors_splat(face->world_origin),
+    trc_vectors position =
+        trc_vectors_add_scaled(rays.origin, rays.direction,
+                               trc_broadcast(batch.interval.start + batch.interval.length / 2));
+    return trc_vectors_add(trc_vectors_broadcast(face->world_origin),
                            trc_vectors_transform(face->to_world, position));
 }
 
@@ -232,7 +233,7 @@ TRC_INLINE void add_light(batch batch, trc_prepared_light light, bool positional
         const sample *sample = &batch.samples[i];
         trc_point point = {.normal = sample->normal,
                            .to_eye = packet->to_eye,
-                           .facing = trc_vectors_dot(sample->normal, packet->to_eye)};
+                           .n_dot_v = trc_vectors_dot(sample->normal, packet->to_eye)};
         if (positional)
             point.position = middle_in_world(batch, i);
         trc_lit lit = trc_unlit();
@@ -314,7 +315,7 @@ TRC_INLINE void project(batch batch, bool floats)
             value = trc_min(segment.low, value);
         else
             value += (segment.low + segment.high) * segment.length * 0.5F;
-        trc_mask inside = trc_less(trc_splat(0), segment.length);
+        trc_mask inside = trc_less(trc_broadcast(0), segment.length);
         packet->color.x = trc_select(inside, value, packet->color.x);
         packet->color.y += segment.length;
         if (view->depth)
@@ -332,7 +333,7 @@ TRC_INLINE void classify_projection(const trc_frame *frame, packet *packet)
     sum_bins(frame->preintegration->sums.data, &sample);
     trc_floats unit = (float)frame->preintegration->weight_unit /
                       trc_to_floats(sample.bins.end - sample.bins.first);
-    unit = trc_keep(trc_less(trc_splat(0), length), unit);
+    unit = trc_select_or_zero(trc_less(trc_broadcast(0), length), unit);
     packet->color = trc_vectors_scale(sample.color, unit);
     packet->transmittance = 1 - sample.opacity * unit;
 }
@@ -343,7 +344,7 @@ TRC_INLINE void store_packet(const trc_frame *frame, tile *tile, unsigned index)
     packet *packet = &tile->packets[index];
     if (frame->unclassified) {
         trc_floats length = packet->color.y;
-        trc_floats value = trc_keep(trc_less(trc_splat(0), length), packet->color.x);
+        trc_floats value = trc_select_or_zero(trc_less(trc_broadcast(0), length), packet->color.x);
         store_pairs(frame->face, tile->first_ray, index, trc_to_bits(value), trc_to_bits(length),
                     frame->colors);
         return;

@@ -26,7 +26,7 @@ TRC_INLINE const char *layer_bits(const trc_cubemap_face *face, const trc_occupa
 TRC_INLINE void span_bricks(const trc_shear *shear, int size, trc_floats numbers, int more,
                             int from, int to, trc_ints *first, trc_ints *last)
 {
-    trc_floats low = trc_splat(INFINITY), high = -low;
+    trc_floats low = trc_broadcast(INFINITY), high = -low;
     for (int corner = 0; corner < 4; corner++) {
         trc_floats position = cross_slice(shear, numbers + (float)(corner & 1 ? more : 0),
                                           (float)(corner & 2 ? to : from));
@@ -34,9 +34,9 @@ TRC_INLINE void span_bricks(const trc_shear *shear, int size, trc_floats numbers
         high = trc_max(high, position);
     }
     trc_mask outside =
-        trc_less(high, trc_splat(shear->low)) | trc_less(trc_splat(shear->high), low);
+        trc_less(high, trc_broadcast(shear->low)) | trc_less(trc_broadcast(shear->high), low);
     *first = trc_to_ints(clamp_to_voxels(shear, low, size) * (1.0F / TRC_MINMAX_BRICK));
-    *last = trc_to_ints(trc_select(outside, trc_splat(-1),
+    *last = trc_to_ints(trc_select(outside, trc_broadcast(-1),
                                    clamp_to_voxels(shear, high, size) * (1.0F / TRC_MINMAX_BRICK)));
 }
 

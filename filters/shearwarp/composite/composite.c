@@ -64,19 +64,19 @@ TRC_INLINE void sort_packets(compositor *c, int slab, variant variant)
     for (int i = 0, count = c->active.count; i < count; i++) {
         unsigned index = c->active.items[i];
         const packet *packet = &c->tile.packets[index];
-        trc_floats low = variant.floats ? trc_splat(INFINITY) : packet->values[variant.steps];
+        trc_floats low = variant.floats ? trc_broadcast(INFINITY) : packet->values[variant.steps];
         trc_floats high = variant.floats ? -low : low;
         for (int end = variant.nearest; end < variant.steps + variant.floats; end++) {
             low = trc_min(packet->values[end], low);
             high = trc_max(packet->values[end], high);
         }
-        trc_mask running = trc_less(trc_splat((float)slab), packet->exit);
+        trc_mask running = trc_less(trc_broadcast((float)slab), packet->exit);
         bool visible = trc_any(running & overlaps(low, high, visible_bins));
         /* A divisible view ignores the state of the rays, because that depends on the number of
          * ranks. */
         trc_mask heavy = overlaps(low, high, dense_bins);
         if (!divisible)
-            heavy &= running & trc_less(trc_splat(min_transmittance), packet->transmittance);
+            heavy &= running & trc_less(trc_broadcast(min_transmittance), packet->transmittance);
         bool split = visible & (variant.nearest || (variant.steps > 1 && trc_any(heavy)));
         /* A slab with NaN at either end is split too, so that the data's edge stays in place. */
         if (variant.floats && variant.steps > 1) {

@@ -82,7 +82,7 @@ TRC_INLINE packet_set find_occupied(const trc_frame *frame, const slices *slices
         uint32_t hits = 0;
         for (int i = 0; i < PACKET_COLUMNS; i += TRC_LANES) {
             trc_floats overlap = trc_to_floats((trc_ints)trc_load(&column_bits[i]) & window);
-            hits |= trc_bits(trc_less(trc_splat(0), overlap)) << i;
+            hits |= trc_movemask(trc_less(trc_broadcast(0), overlap)) << i;
         }
         found |= (packet_set)hits << row * PACKET_COLUMNS;
     }

@@ -34,7 +34,8 @@ TRC_INLINE void locate_plane(const trc_cubemap_face *face, const slices *slices,
     for (int i = 0; i < TRC_SHEAR_TILE_WIDTH; i += TRC_LANES) {
         trc_floats positions = clamped_positions(face, slices, tile, 0, i, t);
         trc_ints fixed = to_fixed_point(positions, nearest), fraction = fixed & (FIXED_ONE - 1);
-        trc_ints window = (to_fixed_point(trc_lesser_end(positions), nearest) >> FRACTION_BITS) - 1;
+        trc_ints window =
+            (to_fixed_point(trc_min_of_quad_ends(positions), nearest) >> FRACTION_BITS) - 1;
         trc_ints position = (fixed >> FRACTION_BITS) - window;
         trc_store(&plane->windows[i], window * (floats ? 4 : 2));
         trc_store(&plane->picks[i], floats ? position : trc_byte_picks(2 * position));
@@ -61,9 +62,9 @@ TRC_INLINE footprint find_footprint(const slices *slices, const plane *plane, un
 {
     size_t column = (size_t)index % PACKET_COLUMNS * 4;
     size_t row = (size_t)index / PACKET_COLUMNS * TRC_QUADS;
-    footprint found = {.picks = trc_repeat_quad(&plane->picks[column]),
-                       .weights = trc_repeat_quad(&plane->weights[column]),
-                       .row_weights = trc_spread_over_quads(&plane->row_weights[row])};
+    footprint found = {.picks = trc_broadcast_quad(&plane->picks[column]),
+                       .weights = trc_broadcast_quad(&plane->weights[column]),
+                       .row_weights = trc_broadcast_per_quad(&plane->row_weights[row])};
     for (int quad = 0; quad < TRC_QUADS; quad++)
         found.rows[quad] =
             slices->origin + plane->windows[column] + plane->rows[row + quad] * slices->row_stride;
@@ -101,9 +102,9 @@ TRC_INLINE void prefetch_slice(const trc_cubemap_face *face, const slices *slice
     ptrdiff_t ends[2][2];
     for (int axis = 0; axis < 2; axis++)
         for (int end = 0; end < 2; end++) {
-            trc_floats position =
-                cross_slice(&face->shear[axis],
-                            trc_splat((float)(tile->first_ray[axis] + rays[axis][end])), (float)t);
+            trc_floats position = cross_slice(
+                &face->shear[axis], trc_broadcast((float)(tile->first_ray[axis] + rays[axis][end])),
+                (float)t);
             ends[axis][end] =
                 trc_to_ints(clamp_to_voxels(&face->shear[axis], position, slices->size[axis]))[0] +
                 (end ? 2 : -1);

@@ -64,7 +64,7 @@ TRC_INLINE void subtract_sums(const trc_prefix_sums *table, const trc_ints *firs
     trc_load_records(table, sizeof *table, end, after);
     for (int i = 0; i < 4; i++)
         after[i] -= before[i];
-    trc_split_records(after, sums);
+    trc_transpose_records(after, sums);
 }
 
 #endif

@@ -76,8 +76,8 @@ TRC_INLINE trc_floats sample_step(const slices *slices, const footprint *at,
         return sample_slice(slices, at, fraction > 0.5F ? sides[1] : sides[0], variant.floats);
     trc_floats front = sample_slice(slices, at, sides[0], variant.floats);
     trc_floats back = sample_slice(slices, at, sides[1], variant.floats);
-    return variant.floats ? lerp_or_nearest(front, back, trc_splat(fraction))
-                          : trc_lerp(front, back, trc_splat(fraction));
+    return variant.floats ? lerp_or_nearest(front, back, trc_broadcast(fraction))
+                          : trc_lerp(front, back, trc_broadcast(fraction));
 }
 
 /* Returns zero for a gradient that is not finite, and shortens one that would overflow when
@@ -85,8 +85,8 @@ TRC_INLINE trc_floats sample_step(const slices *slices, const footprint *at,
 TRC_INLINE trc_vectors sanitize_gradient(trc_vectors gradient)
 {
     trc_floats size = trc_abs(gradient.x) + trc_abs(gradient.y) + trc_abs(gradient.z);
-    trc_floats scale = trc_min(1e12F * trc_reciprocal(size), trc_splat(1));
-    return trc_vectors_select(trc_less(size, trc_splat(INFINITY)),
+    trc_floats scale = trc_min(1e12F * trc_reciprocal(size), trc_broadcast(1));
+    return trc_vectors_select(trc_less(size, trc_broadcast(INFINITY)),
                               trc_vectors_scale(gradient, scale), (trc_vectors){0});
 }
 
@@ -107,7 +107,7 @@ TRC_INLINE trc_vectors sample_gradient(const slices *slices, const footprint *at
 {
     float next = on_slice ? 0 : fraction;
     /* Adding to -0 changes no float, so the compiler can drop the first addition. */
-    trc_vectors sum = {-trc_splat(0), -trc_splat(0), -trc_splat(0)};
+    trc_vectors sum = {-trc_broadcast(0), -trc_broadcast(0), -trc_broadcast(0)};
     sum = add_differences(slices, at, around, (1 - next) * slices->bin_scale, floats, sum);
     if (!on_slice)
         sum = add_differences(slices, at, around + 1, next * slices->bin_scale, floats, sum);

@@ -50,7 +50,7 @@ TRC_INLINE trc_floats lerp_or_nearest(trc_floats a, trc_floats b, trc_floats fra
     trc_mask known = trc_equal(mixed, mixed);
     if (__builtin_expect(trc_all(known), true))
         return mixed;
-    return trc_select(known, mixed, trc_select(trc_less(fraction, trc_splat(0.5F)), a, b));
+    return trc_select(known, mixed, trc_select(trc_less(fraction, trc_broadcast(0.5F)), a, b));
 }
 
 #endif

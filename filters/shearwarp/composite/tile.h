@@ -87,9 +87,10 @@ TRC_INLINE ray_bundle packet_rays(const trc_cubemap_face *face, const tile *tile
     trc_floats i = trc_to_floats(tile->first_ray[0] + ray_columns(index));
     trc_floats j = trc_to_floats(tile->first_ray[1] + ray_rows(index));
     const trc_shear *u = &face->shear[0], *v = &face->shear[1];
-    return (ray_bundle){{i, j},
-                        {cross_slice(u, i, 0), cross_slice(v, j, 0), trc_splat(0)},
-                        {u->slope + i * u->divergence, v->slope + j * v->divergence, trc_splat(1)}};
+    return (ray_bundle){
+        {i, j},
+        {cross_slice(u, i, 0), cross_slice(v, j, 0), trc_broadcast(0)},
+        {u->slope + i * u->divergence, v->slope + j * v->divergence, trc_broadcast(1)}};
 }
 
 /* A linear function of t along each ray: at_zero + rate * t. */

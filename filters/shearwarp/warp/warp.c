@@ -13,8 +13,8 @@ typedef struct neighbourhood {
 
 TRC_INLINE neighbourhood find_rays(const trc_cubemap_face *face, int x, int y)
 {
-    trc_vectors pixel = {trc_to_floats(trc_lane_numbers() + x) + 0.5F, trc_splat((float)y + 0.5F),
-                         trc_splat(1)};
+    trc_vectors pixel = {trc_to_floats(trc_lane_numbers() + x) + 0.5F,
+                         trc_broadcast((float)y + 0.5F), trc_broadcast(1)};
     trc_vectors ray = trc_vectors_transform(face->pixel_to_ray, pixel);
     trc_floats inverse = 1 / ray.z;
     trc_floats i = trc_clamp(ray.x * inverse, 0, (float)face->size[0] - 2);
@@ -37,7 +37,7 @@ TRC_INLINE void gather_rays(const void *image, const neighbourhood *around, trc_
 /* Returns a ray's alpha, from 0 to UINT16_MAX, given its second word. */
 TRC_INLINE trc_floats alpha_of(trc_ints blue_and_alpha)
 {
-    return trc_to_floats((trc_ints)((trc_words)blue_and_alpha >> 16));
+    return trc_to_floats((trc_ints)((trc_uints)blue_and_alpha >> 16));
 }
 
 /* Reweights the rays by depth, as in bilateral upsampling, so that the outlines of surfaces stay
@@ -76,7 +76,7 @@ static void store_spans(const trc_frame *frame, const neighbourhood *around,
     trc_ints colors[8], depth_ranges[8];
     gather_rays(frame->colors, around, colors);
     gather_rays(frame->depth_ranges, around, depth_ranges);
-    trc_floats total = trc_splat(1e-20F), reversed_z[2] = {0};
+    trc_floats total = trc_broadcast(1e-20F), reversed_z[2] = {0};
     for (size_t ray = 0; ray < 4; ray++) {
         trc_floats opacity = weights[ray] * alpha_of(colors[2 * ray + 1]);
         total += opacity;
@@ -108,13 +108,13 @@ TRC_INLINE void weigh_by_ghost_layer(const trc_frame *frame, const neighbourhood
 
 /* Packs premultiplied RGBA into four bytes. With straight alpha, the colour fades out below an
  * alpha of 1/255, where it would be mostly rounding error. */
-TRC_INLINE trc_words to_bytes(trc_floats rgba[4], bool straight_alpha)
+TRC_INLINE trc_uints to_bytes(trc_floats rgba[4], bool straight_alpha)
 {
     trc_floats scale =
-        straight_alpha ? 255 / trc_max(rgba[3], trc_splat(1.0F / 255)) : trc_splat(255);
-    trc_words bytes = (trc_words)trc_to_ints(rgba[3] * 255 + 0.5F) << 24;
+        straight_alpha ? 255 / trc_max(rgba[3], trc_broadcast(1.0F / 255)) : trc_broadcast(255);
+    trc_uints bytes = (trc_uints)trc_to_ints(rgba[3] * 255 + 0.5F) << 24;
     for (int channel = 0; channel < 3; channel++)
-        bytes |= (trc_words)trc_to_ints(rgba[channel] * scale + 0.5F) << 8 * channel;
+        bytes |= (trc_uints)trc_to_ints(rgba[channel] * scale + 0.5F) << 8 * channel;
     return bytes;
 }
 
@@ -128,14 +128,14 @@ TRC_INLINE void warp_pixels(const trc_frame *frame, const neighbourhood *around,
                          &around->lower_left, records[row]);
         any |= records[row][0] | records[row][1] | records[row][2] | records[row][3];
     }
-    if (trc_all(trc_equal(trc_to_floats(any), trc_splat(0))))
+    if (trc_all(trc_equal(trc_to_floats(any), trc_broadcast(0))))
         return;
     trc_floats weights[4] = {around->weights[0], around->weights[1], around->weights[2],
                              around->weights[3]};
     if (frame->ghost_opacity)
         weigh_by_ghost_layer(frame, around, weights);
     if (frame->view->depth) {
-        trc_floats depth = trc_splat(1);
+        trc_floats depth = trc_broadcast(1);
         memcpy(&depth, frame->view->depth + first, count * sizeof(float));
         weigh_by_depth(frame, around, depth, weights);
         if (frame->view->spans)
@@ -144,10 +144,10 @@ TRC_INLINE void warp_pixels(const trc_frame *frame, const neighbourhood *around,
     trc_floats rgba[4] = {0};
     for (int row = 0; row < 2; row++) {
         trc_ints words[4];
-        trc_split_records(records[row], words);
+        trc_transpose_records(records[row], words);
         /* i counts the four 16-bit channels of the left ray, and then those of the right one. */
         for (int i = 0; i < 8; i++) {
-            trc_words word = (trc_words)words[i / 2];
+            trc_uints word = (trc_uints)words[i / 2];
             rgba[i % 4] += weights[2 * row + i / 4] *
                            trc_to_floats((trc_ints)(i % 2 ? word >> 16 : word & UINT16_MAX));
         }
@@ -159,7 +159,7 @@ TRC_INLINE void warp_pixels(const trc_frame *frame, const neighbourhood *around,
     /* Rounding can leave a colour above its alpha, which would overflow IceT's 8-bit sums. */
     for (int channel = 0; channel < 3; channel++)
         rgba[channel] = trc_min(rgba[channel], rgba[3]);
-    trc_words bytes = to_bytes(rgba, frame->image->straight_alpha);
+    trc_uints bytes = to_bytes(rgba, frame->image->straight_alpha);
     memcpy(frame->image->rgba + 4 * first, &bytes, (size_t)4 * count);
 }
 

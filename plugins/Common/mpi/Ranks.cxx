@@ -1,7 +1,7 @@
 #include "Common/mpi/Ranks.h"
 
 #include "Common/pipeline/Requests.h"
-#include "base/mpi/machine.h"
+#include "base/mpi/cpu_cores.h"
 
 #include <vtkInformation.h>
 #include <vtkMultiProcessController.h>
@@ -96,7 +96,7 @@ trc_status runCollective(trc_ranks *ranks, const std::function<trc_status(trc_er
     trc_status status = TRC_OK;
     if (ranks && knownLocalRank < 0) {
         int number = 0;
-        status = trc_ranks_finish(ranks, trc_share_machine(ranks, &number, error), error);
+        status = trc_ranks_finish(ranks, trc_divide_cpu_cores(ranks, &number, error), error);
         knownLocalRank = status == TRC_OK ? number : -1;
     }
     return status == TRC_OK ? trc_ranks_finish(ranks, work(error), error) : status;

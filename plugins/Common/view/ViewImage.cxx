@@ -1,7 +1,7 @@
 #include "Common/view/ViewImage.h"
 
 #include "Common/view/OpenGL.h"
-#include "base/layers.h"
+#include "base/depth_peeling.h"
 
 #include <vtkCamera.h>
 #include <vtkMath.h>

@@ -119,8 +119,8 @@ trc_status Tracer::update(std::vector<Surface> surfaces, trc_ranks *ranks, trc_e
     }
     trc_gathered all = {};
     Gathered owner(&all, trc_gathered_free);
-    TRC_TRY(trc_gather_coats(ranks, own.data(), sizes.data(), static_cast<int>(own.size()), &all,
-                             error));
+    TRC_TRY(trc_gather_materials(ranks, own.data(), sizes.data(), static_cast<int>(own.size()),
+                                 &all, error));
     TRC_TRY(trc_world_coat(this->world.core().get(), static_cast<const trc_coat *>(all.items.items),
                            error));
     this->materialsKey = now;

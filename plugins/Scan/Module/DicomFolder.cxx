@@ -29,7 +29,7 @@ bool isAppleDouble(const fs::path &path)
     return path.filename().string().rfind("._", 0) == 0;
 }
 
-void takeReply(const trc_call &call, int file, DicomFolder *folder)
+void takeReply(const trc_subprocess_call &call, int file, DicomFolder *folder)
 {
     DicomVerdict verdict = {DicomVerdict::Damaged, {}, call.error};
     const auto *bytes = static_cast<const char *>(call.reply);

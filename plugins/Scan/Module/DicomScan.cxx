@@ -81,7 +81,7 @@ private:
         }
         TRC_TRY(calls.run(progress, error));
         auto file = this->encoded.begin();
-        for (const trc_call &call : calls.results())
+        for (const trc_subprocess_call &call : calls.results())
             if (int own = file++->first; call.status != TRC_OK)
                 return call.status == TRC_NO_MEMORY
                            ? trc_fail(error, call.status, "%s", call.error.message)

@@ -76,7 +76,7 @@ trc_status callHelper(const Request &request, const std::string &path, void *rep
     HelperCalls calls;
     calls.add(request, path, reply);
     TRC_TRY(calls.run(progress, error));
-    const trc_call &call = calls.results()[0];
+    const trc_subprocess_call &call = calls.results()[0];
     return call.status == TRC_OK ? TRC_OK : trc_fail(error, call.status, "%s", call.error.message);
 }
 } // namespace trocar

@@ -27,11 +27,11 @@ public:
     // Runs the queued requests. It fails only if the helper cannot start or the user aborts; each
     // request has its own status in results().
     trc_status run(trc_progress progress, trc_error *error);
-    [[nodiscard]] const std::vector<trc_call> &results() const { return this->calls; }
+    [[nodiscard]] const std::vector<trc_subprocess_call> &results() const { return this->calls; }
 
 private:
     std::deque<std::string> requests;
-    std::vector<trc_call> calls;
+    std::vector<trc_subprocess_call> calls;
     std::vector<size_t> owning;
 };
 

@@ -246,8 +246,8 @@ trc_status NiftiScan::readStream(int low, int count, trc_progress progress, trc_
             if (this->swapped)
                 nifti_swap_Nbytes(static_cast<int64_t>(part / number), static_cast<int>(number),
                                   stored);
-            trc_interleave(stored, part / voxel, voxel, this->planes,
-                           voxels + k * bytes + plane * voxel);
+            trc_copy_strided(stored, part / voxel, voxel, this->planes,
+                             voxels + k * bytes + plane * voxel);
         }
     }
     this->setVoxels(voxels, low, count);

@@ -46,7 +46,7 @@ trc_status Scan::fill(const trc_grid &grid, trc_box piece, void *voxels, trc_pro
                                trc_progress_along(&filling), error));
     }
     if (this->vectorsToWorld)
-        trc_turn_vectors(&*this->vectorsToWorld, grid.type, voxels, trc_box_count(piece));
+        trc_transform_vectors(&*this->vectorsToWorld, grid.type, voxels, trc_box_count(piece));
     return TRC_OK;
 }
 

@@ -1,6 +1,6 @@
 #include "VolumeMixer.h"
 
-#include "base/mixture.h"
+#include "base/volume_mixing.h"
 
 #include <vtkCommand.h>
 

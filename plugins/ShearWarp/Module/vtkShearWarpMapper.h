@@ -2,9 +2,9 @@
 #ifndef vtkShearWarpMapper_h
 #define vtkShearWarpMapper_h
 
-#include "Common/Maps.h"
 #include "Common/mpi/DistributedImage.h"
 #include "Common/view/FrameJob.h"
+#include "Common/view/TransferFunctions.h"
 #include "Common/view/ViewImage.h"
 #include "VolumeMixer.h"
 #include "VolumeRenderer.h"
@@ -65,7 +65,7 @@ private:
     trocar::VolumeRenderer Core;
     trocar::ViewImage Picture;
     trocar::VolumeMixer Mixer;
-    trocar::MapRows Opacity, Color;
+    trocar::TransferFunctionRows Opacity, Color;
 };
 
 #endif

@@ -25,7 +25,7 @@ struct embree {
     RTCScene scene;
     RTCGeometry geometries[GEOMETRY_TYPES];
     vector *corner_colors; /* one for each corner of a pixel */
-    vector lights[SET_MOST_LIGHTS];
+    vector lights[RAYTRACE_FIXTURE_MAX_LIGHTS];
     float epsilon; /* how far a secondary ray starts from its surface, in world units */
     embree_coherence coherence;
     bool smooth;
@@ -313,7 +313,7 @@ INLINE void trace(const embree *peer, int count, trace_function *recurse, ray *r
 {
     const trc_raytrace_view *view = &peer->fixture->view;
     const vector background = to_vector(view->background);
-    const float ambient = (float)peer->fixture->coat.finish.ambient;
+    const float ambient = (float)peer->fixture->material.finish.ambient;
     bool coherent = peer->coherence >= (depth == 1 ? EMBREE_COHERENT_EYE : EMBREE_COHERENT_ALL);
     bool coherent_shadows = coherent && peer->coherence >= EMBREE_COHERENT_SHADOW;
     struct RTCHit hits[LARGEST_PACKET];

@@ -1,4 +1,4 @@
-#include "base/mixture.h"
+#include "base/volume_mixing.h"
 
 #include "base/os/threads.h"
 

@@ -1,8 +1,8 @@
 // Samples ParaView's colour and opacity transfer functions into the rows that the cores take: a
 // value, followed by its opacity or its red, green and blue. There are enough rows for linear
 // interpolation to follow any curve or colour space.
-#ifndef TROCAR_COMMON_MAPS_H
-#define TROCAR_COMMON_MAPS_H
+#ifndef TROCAR_COMMON_VIEW_TRANSFER_FUNCTIONS_H
+#define TROCAR_COMMON_VIEW_TRANSFER_FUNCTIONS_H
 
 #include <vtkType.h>
 
@@ -14,7 +14,7 @@ class vtkPiecewiseFunction;
 namespace trocar
 {
 // Caches the rows of one transfer function, and samples it again only when it has changed.
-class MapRows
+class TransferFunctionRows
 {
 public:
     const std::vector<double> &of(vtkPiecewiseFunction *opacity);

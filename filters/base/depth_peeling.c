@@ -1,4 +1,4 @@
-#include "base/layers.h"
+#include "base/depth_peeling.h"
 
 #include "base/box.h"
 #include "base/os/threads.h"

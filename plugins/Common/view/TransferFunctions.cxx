@@ -1,4 +1,4 @@
-#include "Common/Maps.h"
+#include "Common/view/TransferFunctions.h"
 
 #include <vtkColorTransferFunction.h>
 #include <vtkPiecewiseFunction.h>
@@ -76,14 +76,14 @@ std::vector<double> listCategories(vtkColorTransferFunction *color)
 }
 } // namespace
 
-const std::vector<double> &MapRows::of(vtkPiecewiseFunction *opacity)
+const std::vector<double> &TransferFunctionRows::of(vtkPiecewiseFunction *opacity)
 {
     if (std::exchange(this->time, opacity->GetMTime()) != opacity->GetMTime())
         this->rows = sample<1>(opacity, !opacity->GetUseLogScale(), opacity->GetUseLogScale());
     return this->rows;
 }
 
-const std::vector<double> &MapRows::of(vtkColorTransferFunction *color)
+const std::vector<double> &TransferFunctionRows::of(vtkColorTransferFunction *color)
 {
     if (std::exchange(this->time, color->GetMTime()) == color->GetMTime())
         return this->rows;

@@ -5,8 +5,8 @@
  * picture up to that layer's depth and calls trc_add_layer(). trc_interleave_layers() then corrects
  * the whole picture, so that blending it over the view gives the same result as compositing
  * everything in depth order. */
-#ifndef TRC_BASE_LAYERS_H
-#define TRC_BASE_LAYERS_H
+#ifndef TRC_BASE_DEPTH_PEELING_H
+#define TRC_BASE_DEPTH_PEELING_H
 
 #include "base/image.h"
 

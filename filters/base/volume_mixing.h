@@ -1,7 +1,7 @@
 /* Composites the pictures of several overlapping volumes by depth. A view only blends each picture
  * over the previous ones, so each is corrected first for what should lie in front of it. */
-#ifndef TRC_BASE_MIXTURE_H
-#define TRC_BASE_MIXTURE_H
+#ifndef TRC_BASE_VOLUME_MIXING_H
+#define TRC_BASE_VOLUME_MIXING_H
 
 #include "base/image.h"
 

@@ -1,5 +1,5 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-#include "base/mpi/machine.h"
+#include "base/mpi/cpu_cores.h"
 
 #include "base/os/threads.h"
 
@@ -15,7 +15,7 @@ typedef struct affinity {
     cpu_set_t cores;
 } affinity;
 
-trc_status trc_share_machine(trc_ranks *ranks, int *number, trc_error *error)
+trc_status trc_divide_cpu_cores(trc_ranks *ranks, int *number, trc_error *error)
 {
     affinity own = {0};
     (void)gethostname(own.host, sizeof own.host - 1);
