@@ -2,6 +2,9 @@
  * 2019). Tissue is a lattice of nodes, whose links give way up to a limit and then drag their
  * neighbours. The model is geometric: it has no rotation, forces or collisions.
  *
+ * A node's *timestamp* is a distance, not a time: how far a pull goes before it drags that node.
+ * Each pull has a set of timestamps for each grid direction in which it moves.
+ *
  * Create a model for a scan. For each change, call trc_chainmail_solve() to move the nodes, and
  * then trc_chainmail_deform() to write the deformed scan.
  *
@@ -81,8 +84,8 @@ typedef enum trc_tissue_preset {
     TRC_TISSUES_MR
 } trc_tissue_preset;
 /* The anchor is the tissue that stays still, so that a pull does not drag the whole body. It is the
- * largest connected piece of rigid tissue, or the deepest tissue if a preset finds nothing
- * rigid. */
+ * largest connected piece of rigid tissue, or, if a preset finds nothing rigid, the tissue that is
+ * furthest from any surface, cut or grab. */
 typedef enum trc_anchor { TRC_ANCHOR_LARGEST_RIGID_PIECE, TRC_ANCHOR_NONE } trc_anchor;
 /* How a pull spreads through the lattice. Both methods give the same displacements. The sweep is
  * the published one, and the wavefront is faster. */
@@ -155,8 +158,8 @@ typedef struct trc_chainmail_solution {
     double achieved_moves[TRC_MAX_PULLS][3];
     /* The most passes over the lattice that any set of timestamps took. A wavefront takes one. */
     int passes;
-    /* A number that changes with the tissues or the stride. Earlier outputs must then be rewritten
-     * whole. */
+    /* The lattice's version. It changes with the tissues or the stride, and earlier outputs must
+     * then be rewritten whole. */
     int lattice;
 } trc_chainmail_solution;
 
@@ -194,9 +197,10 @@ typedef struct trc_channel {
 } trc_channel;
 
 /* Writes the deformed volume into the targets of `count` channels. The first channel must be the
- * scan itself. Voxel 0 of each source lies at index `before` in its target. `changed` is the box of
- * target voxels that differ from the padded sources; pass it in and keep it as for
- * trc_chainmail_report(). */
+ * scan itself. Voxel 0 of each source lies at index `before` in its target. That is the layout's
+ * `before` if the target is the whole padded volume, and may be negative if it is a piece.
+ * `changed` is the box of target voxels that differ from the padded sources; pass it in and keep it
+ * as for trc_chainmail_report(). */
 trc_status trc_chainmail_deform(trc_chainmail *model, const trc_channel *channels, int count,
                                 const int before[3], trc_box *changed, trc_progress progress,
                                 trc_error *error);

@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-/* RADIUS is half the side of a splat, in voxels. CORE is half the side of its middle, which alone
- * may replace other tissue. */
+/* A splat is a cube around its voxel, and RADIUS is half its side, in voxels. CORE is half the side
+ * of its middle, which alone may replace other tissue. The rest of the splat is its fringe. */
 static const float RADIUS = 1.25F, CORE = 0.51F;
 
 /* A splat under the current field. Lengths are in voxels. */
@@ -13,8 +13,8 @@ typedef struct mapped_splat {
     const trc_voxel_splat *splat;
     /* Its displacement, and the inverse of the deformation gradient there. */
     float shift[3], inverse[3][3];
-    /* For each cut plane: its normal, its distance from the centre, and how far beyond it the splat
-     * has faded to air. */
+    /* For each cut plane: its normal into the tissue, its distance from the splat's centre, and the
+     * distance beyond the plane at which the splat has faded to air. */
     float inwards[TRC_MAX_CUT_PLANES][3], depths[TRC_MAX_CUT_PLANES], fades[TRC_MAX_CUT_PLANES];
     bool moves;
     trc_box box;
@@ -134,6 +134,8 @@ TRC_INLINE trc_floats largest(const trc_floats t[3])
  * voxel of a plane is extended across it, to draw the whole fade. */
 TRC_INLINE trc_floats find_coverages(const mapped_splat *mapped, const trc_floats t[3])
 {
+    /* `back` is `t`, slid back along the normals of near planes until it is level with the centre.
+     * Testing `back` against RADIUS is what extends the splat. */
     trc_floats coverage = trc_broadcast(1), least_depth = trc_broadcast(1),
                back[3] = {t[0], t[1], t[2]};
     for (int i = 0; i < mapped->splat->plane_count; i++) {
@@ -151,7 +153,7 @@ TRC_INLINE trc_floats find_coverages(const mapped_splat *mapped, const trc_float
     trc_mask inside = trc_less(trc_broadcast(0), least_depth);
     if (mapped->splat->across_release) {
         /* The surface of bone is only roughly a plane, so a voxel across the release never counts
-         * as inside. */
+         * as inside. `bit` numbers the nearest voxel in the splat's 3 x 3 x 3 stencil. */
         trc_floats bit = TRC_STENCIL_CENTRE + trc_round(trc_clamp(t[0], -1, 1)) +
                          3 * trc_round(trc_clamp(t[1], -1, 1)) +
                          9 * trc_round(trc_clamp(t[2], -1, 1));
@@ -170,6 +172,7 @@ typedef struct spans {
     const char *values[TRC_QUADS];
 } spans;
 
+/* Adds a fragment for each voxel that the splat covers in the first `count` spans. */
 TRC_INLINE void draw_spans(trc_voxel_tile *tile, const mapped_splat *mapped, const spans *spans,
                            int count)
 {
@@ -178,11 +181,13 @@ TRC_INLINE void draw_spans(trc_voxel_tile *tile, const mapped_splat *mapped, con
         voxel[axis] = trc_broadcast_per_quad(spans->first[axis]);
     voxel[0] += trc_to_floats(trc_lane_numbers() & 3);
     trc_floats known = (trc_floats)trc_load_quads(spans->values, 0);
+    /* `lowest[1]` is the first tissue's lowest value, so a voxel above it has tissue already. */
     trc_mask taken =
         trc_less(trc_broadcast((float)tile->output->embedding->lattice->lowest[1]), known);
     trc_mask covered = trc_mask_from_bits((1U << 4 * count) - 1) &
                        trc_less(voxel[0], trc_broadcast((float)mapped->box.high[0]));
-    /* A splat at rest only draws its cut surface into the space that other tissue has left. */
+    /* A splat at rest only draws its cut surface into the space that other tissue has left. It
+     * skips voxels that are NaN in the tile, because nothing has moved there. */
     if (!mapped->moves && !trc_any(covered &= trc_equal(known, known) & ~taken))
         return;
     for (int axis = 0; axis < 3; axis++)
@@ -248,6 +253,7 @@ void TRC_KERNEL(trc_draw_subcell)(trc_voxel_tile *tile, const trc_subcell *subce
 {
     mapped_splat mapped;
     for (mapped.splat = splats; mapped.splat < splats + subcell->splat_count; mapped.splat++)
+        /* A splat of air has an empty `blend_mask`. */
         if (mapped.splat->blend_mask && (subcell->moves || mapped.splat->plane_count) &&
             map_splat(tile, subcell, &mapped))
             draw_splat(tile, &mapped);

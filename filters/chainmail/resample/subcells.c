@@ -1,3 +1,5 @@
+/* embedding.h defines splats and subcells, and owners.h defines a voxel's owner. Corner c of a cell
+ * is on the upper side along each axis whose bit is set in c. */
 #include "chainmail/resample/subcells.h"
 
 #include "chainmail/resample/cut_planes.h"
@@ -28,8 +30,8 @@ static uint8_t connected_corners(const trc_lattice *lattice, ptrdiff_t cell, int
 }
 
 /* Returns the node that the cell's voxels follow if they have no owner, as in a sliver between two
- * blades. The whole sliver has to go with one side, so this takes the corner that lies furthest
- * below the first blade among `voxels`. */
+ * blades. The whole sliver has to go with one side, so this finds the first blade that cuts
+ * `voxels`, and takes the corner of tissue that lies furthest below it. */
 static int32_t adopt_slivers(const trc_embedding *embedding, const trc_owners *owners,
                              ptrdiff_t cell, trc_box voxels)
 {
@@ -79,9 +81,10 @@ typedef struct splitting {
     int32_t *keys;
 } splitting;
 
-/* Returns whether this cell has to make a splat for the voxel at offset `within`, and sets
- * `vacates`. A voxel on an upper face belongs to the next cell. If that cell is not cut, the voxel
- * may still be the last one before the blade, and so gets its splat here. */
+/* Returns whether the cell at `index` has to make a splat for the voxel at offset `within`. Sets
+ * `vacates` if the voxel is the cell's own. A voxel on an upper face belongs to the next cell. If
+ * that cell is not cut, it makes no splats. The voxel may still border the blade, so this cell
+ * makes its splat. */
 static bool needs_splat(const splitting *job, const int index[3], const int within[3],
                         bool *vacates)
 {
@@ -168,8 +171,9 @@ bool trc_split_cut_cells(const trc_embedding *embedding, trc_embedded_brick *bri
 }
 
 /* Extrapolates the displacement of `node` to each corner that is not a member, by the slopes along
- * the node's intact links. It adds the results to a weighted sum. `from` is the node's index
- * relative to the cell. */
+ * the node's intact links. A rigid node has no slopes. The weighted results are added to the
+ * subcell's corners, and their weights to `weights`. `from` is the node's index relative to the
+ * cell. */
 static void extrapolate(const trc_displacement_field *field, ptrdiff_t node, const int from[3],
                         trc_subcell *subcell, float weights[8])
 {
@@ -201,6 +205,7 @@ static void extrapolate(const trc_displacement_field *field, ptrdiff_t node, con
     }
 }
 
+/* Sets the subcell's `moves` and `bounds` from its corners. */
 static void bound(trc_subcell *subcell, const trc_lattice *lattice)
 {
     const int *stride = lattice->stride;
@@ -216,6 +221,7 @@ static void bound(trc_subcell *subcell, const trc_lattice *lattice)
         /* Splats are a few voxels wide, and wider where they are stretched. The bounds also include
          * where they were at rest. */
         float margin = 4 + 2 * (most - least);
+        /* Node index 1 is at voxel 0, because a ring of air surrounds the lattice. */
         int first = (subcell->index[axis] - 1) * stride[axis];
         subcell->bounds.low[axis] = first + (int)((least < 0 ? least : 0) - margin);
         subcell->bounds.high[axis] = first + stride[axis] + (int)((most > 0 ? most : 0) + margin);
@@ -245,6 +251,7 @@ void trc_subcell_displace(trc_subcell *subcell, const trc_displacement_field *fi
         for (int axis = 0; axis < 3; axis++)
             subcell->corners[corner][axis] = field->displacement[axis][node];
     }
+    /* Turns the weighted sums into means, and world units into voxels. */
     for (int corner = 0; corner < 8; corner++)
         for (int axis = 0; axis < 3; axis++)
             subcell->corners[corner][axis] /= weights[corner] * (float)lattice->spacing[axis];

@@ -1,5 +1,11 @@
-/* Runs marching squares on a strip, one row of cells at a time. Regular cells come from the case
- * table here, irregular cells go to clip.c, and full cells become rectangles. */
+/* Runs marching squares on a strip, one row of cells at a time. A strip is some consecutive rows of
+ * a slice.
+ *
+ * One level crosses a *regular* cell in a standard way, so the case table here gives its outline.
+ * An *irregular* cell may have any other outline, and goes to clip.c. A *full* cell lies wholly in
+ * one region, and becomes part of a rectangle.
+ *
+ * Each kind of cell has a bit plane, in which word `w` holds the 64 cells from column 64 * w. */
 #include "contour/march/march.h"
 
 #include "base/simd/bits.h"
@@ -45,7 +51,8 @@ static const cell_case CASES[2 * JOINED] = {
 
 /* Adds a vertex for each bit i of `edges`, and stores its index in `ids[id_stride * i]`. The vertex
  * is where the level crosses the edge from `samples[i]` to `samples[i + step]`. If `samples` is
- * NULL it lies at the sample itself. `code` is that of the vertex for bit 0. */
+ * NULL it lies at the sample itself. `code` is the packed column, row and flags of the vertex for
+ * bit 0; see trc_iso_vertex. */
 TRC_INLINE void add_vertices(const trc_strip *strip, uint64_t edges, const double *samples,
                              ptrdiff_t step, uint32_t code, int32_t *ids, ptrdiff_t id_stride)
 {
@@ -61,7 +68,8 @@ TRC_INLINE void add_vertices(const trc_strip *strip, uint64_t edges, const doubl
 }
 
 /* Creates the vertices that regular cells need on one row of samples. Those cells can then use them
- * without checking that they exist. */
+ * without checking that they exist. `above` is 0 if the row is below the current cells, and 1 if it
+ * is above them. `filled` asks for the corners too, which only triangles use. */
 TRC_INLINE void add_row_vertices(trc_strip *strip, int row, int above, bool filled)
 {
     strip->first_fresh_id[above] = strip->mesh->counts[TRC_STRIP_VERTICES];
@@ -84,7 +92,7 @@ TRC_INLINE void add_row_vertices(trc_strip *strip, int row, int above, bool fill
     }
 }
 
-/* Does the same for the y edges of the current row of cells. */
+/* Creates the vertices that regular cells need on the y edges of the current row of cells. */
 TRC_INLINE void add_y_edge_vertices(trc_strip *strip)
 {
     int row = strip->row;
@@ -313,7 +321,8 @@ TRC_INLINE bool march_rows(trc_strip *strip, bool filled, bool needs_segments)
     return true;
 }
 
-/* Builds the strip's mesh for one layer. Returns false if memory runs out. */
+/* Builds the strip's mesh for one layer, which is one level, or all bands or labels together.
+ * Returns false if memory runs out. */
 static bool march_layer(trc_strip *strip)
 {
     const trc_contourer *job = strip->job;
@@ -361,8 +370,8 @@ static bool open_strip(const trc_contourer *job, int number, trc_strip *strip)
 void TRC_KERNEL(trc_march_strip)(const void *contourer, int item)
 {
     const trc_contourer *job = contourer;
-    /* Neighbouring slices across I share their cache lines, so for that axis consecutive items are
-     * the same strip of consecutive slices. */
+    /* I is the volume's fastest axis, so neighbouring slices normal to it share their cache lines.
+     * For such slices, consecutive items are the same strip of consecutive slices. */
     bool across_i = job->steps[2] == 1;
     int number = across_i ? item / job->slice_count : item % job->strip_count;
     int first =

@@ -25,8 +25,8 @@ enum { CACHED_PRIMITIVES = 1 << 18 };
 /* A beam's rays are all within this cosine, about 3.6 degrees, of its first ray. */
 static const float BEAM_COSINE = 0.998F;
 
-/* The terms of the slab test. A ray or beam crosses the plane at coordinate x of an axis at the
- * distance x * inverse_direction - offset. */
+/* The terms of the ray-box (slab) test. A ray or beam crosses the plane at coordinate x of an axis
+ * at the distance x * inverse_direction - offset. */
 typedef struct slab_terms {
     float inverse_directions[3][TRC_RAY_BATCH], offsets[3][TRC_RAY_BATCH];
 } slab_terms;
@@ -39,19 +39,21 @@ typedef struct pairs {
 /* One ray as two 16-byte records, which can be gathered into any lane. */
 typedef struct ray_record {
     float origin[3];
-    int32_t start;
+    int32_t start; /* the surface that the ray leaves; see trc_rays */
     float direction[3], t_max;
 } ray_record;
 
 typedef struct traversal {
-    slab_terms entries, exits; /* single rays use `entries` for both */
+    /* A beam's earliest entry into a box, and its latest exit. Single rays use `entries` for
+     * both. */
+    slab_terms entries, exits;
     int32_t octants[TRC_RAY_BATCH];
     float beam_t_max[TRC_BATCH_PACKETS];
     int32_t beam_cost[TRC_BATCH_PACKETS];
     trc_ray_frame frames[TRC_BATCH_PACKETS];
     ray_record records[TRC_RAY_BATCH];
-    /* The rays or beams still in traversal: the id in the low 16 bits, and the stack's height above
-     * them. */
+    /* The rays or beams still in traversal: the id in the low 16 bits, and the number of nodes on
+     * its stack in the high 16. */
     int32_t active[TRC_RAY_BATCH + TRC_LANES];
     pairs candidates, sorted;
     const trc_world_tables *tables;
@@ -70,7 +72,7 @@ TRC_INLINE void append(int32_t *list, int count, uint32_t bits, trc_ints items)
 }
 
 /* Tests a ray or beam against a node's boxes. Returns the children that it hits, and 0 in the other
- * lanes. */
+ * lanes. A child is an inner node's index, or the complement (~) of a primitive's. */
 TRC_INLINE trc_ints intersect_children(const traversal *t, traversal_mode mode, int id,
                                        const float *node)
 {
@@ -260,6 +262,7 @@ TRC_INLINE int run_round(traversal *t, traversal_mode mode, int count)
         const float *node = nodes + (size_t)stack[height] * TRC_BVH_NODE_ROWS * TRC_LANES;
         trc_ints children = intersect_children(t, mode, id, node);
         const uint8_t *orders = (const uint8_t *)(node + (size_t)TRC_BVH_ORDERS_ROW * TRC_LANES);
+        /* The children are pushed from far to near, so that the nearest is visited next. */
         trc_ints ordered =
             trc_permute(children, trc_load_bytes(orders + (t->octants[id] & UINT8_MAX)));
         uint32_t inner = trc_movemask(trc_less_ints(trc_broadcast_int(0), ordered));
@@ -420,7 +423,8 @@ TRC_INLINE void traverse(const trc_world_tables *tables, trc_ray_batch *batch, i
             continue;
         uint32_t open = trc_movemask(trc_less(trc_broadcast(0), batch->t_max[packet]));
         failed += t.beam_cost[packet] != UNTRIED;
-        /* The rays will hit the same translucent surfaces again, so their products restart. */
+        /* The open rays will hit the beam's translucent surfaces again, so their transmittance
+         * restarts at 1. */
         if (shadows)
             batch->transmittance[packet] = trc_select(trc_mask_from_bits(open), trc_broadcast(1),
                                                       batch->transmittance[packet]);

@@ -2,7 +2,10 @@
  * shading and front-to-back accumulation.
  *
  * Each pass is a short loop over a batch of packets. Doing all passes for one packet at a time
- * would make a chain of dependent instructions too long for a CPU to overlap with the next. */
+ * would make a chain of dependent instructions too long for a CPU to overlap with the next.
+ *
+ * t is the position along a ray, in slices. Values are in bins of the pre-integration table.
+ * `floats` says that the voxels are stored as floats, so that a value may be NaN. */
 #ifndef TRC_SHEARWARP_COMPOSITE_BLENDING_H
 #define TRC_SHEARWARP_COMPOSITE_BLENDING_H
 
@@ -160,7 +163,7 @@ TRC_INLINE trc_floats opacity_per_optical_depth(trc_floats x)
     return series * trc_reciprocal(1 + x * series);
 }
 
-/* Extends the visible range of the rays in `seen` to include `interval`. */
+/* Extends the range from `first_seen` to `last_seen` over `interval`, for the rays in `seen`. */
 TRC_INLINE void extend_visible_range(packet *packet, trc_mask seen, interval interval)
 {
     trc_floats from = trc_max(packet->enter, trc_broadcast(interval.start));
@@ -169,9 +172,9 @@ TRC_INLINE void extend_visible_range(packet *packet, trc_mask seen, interval int
     packet->last_seen = trc_select(seen, to, packet->last_seen);
 }
 
-/* Applies the emission-absorption model. Each sample's colour and opacity become what reaches the
- * eye under full light. The ray gains the sample's ambient light, loses transmittance, and ends if
- * it is nearly opaque. */
+/* Applies the emission-absorption model. Each sample's colour and opacity start as sums over its
+ * bins, and become what reaches the eye under full light. The ray gains the sample's ambient light,
+ * loses transmittance, and ends if it is nearly opaque. */
 TRC_INLINE void absorb(batch batch)
 {
     trc_floats limit = trc_broadcast(batch.frame->opaque_limit);
@@ -213,8 +216,8 @@ TRC_INLINE void find_normals(batch batch)
     }
 }
 
-/* Returns the interval's midpoint on each ray of packet `i`, relative to the first voxel, as the
- * lights are. */
+/* Returns the interval's midpoint on each ray of packet `i`. Like the lights' positions, it is in
+ * world units and relative to the first voxel. */
 TRC_INLINE trc_vectors middle_in_world(batch batch, int i)
 {
     const trc_cubemap_face *face = batch.frame->face;
@@ -301,7 +304,8 @@ TRC_INLINE void composite(batch batch, bool floats)
     }
 }
 
-/* Adds a batch's interval to a maximum, minimum or average intensity projection. */
+/* Adds a batch's interval to a maximum, minimum or average intensity projection. A ray keeps its
+ * value so far in `color.x`, and the length that it has covered in `color.y`. */
 TRC_INLINE void project(batch batch, bool floats)
 {
     const trc_shearwarp_view *view = batch.frame->view;
@@ -338,7 +342,8 @@ TRC_INLINE void classify_projection(const trc_frame *frame, packet *packet)
     packet->transmittance = 1 - sample.opacity * unit;
 }
 
-/* Writes a finished packet to the intermediate image. */
+/* Writes a finished packet to the intermediate image. A projection that has yet to be merged with
+ * other ranks' is written unclassified, as a value and a length. */
 TRC_INLINE void store_packet(const trc_frame *frame, tile *tile, unsigned index)
 {
     packet *packet = &tile->packets[index];

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* Thicknesses in voxels. The halo has to reach past the ghost layer, because a slab extends half a
+/* Thicknesses in voxels. The ghost layer is composited in front of a rank's part, and the halo is
+ * stored all around it. The halo has to reach past the ghost layer, because a slab extends half a
  * voxel from its midpoint, and its gradients two voxels more. */
 enum { GHOST_LAYER = 3, HALO = GHOST_LAYER + 3 };
 
@@ -38,7 +39,8 @@ bool trc_lower_is_nearer(const trc_cubemap_face *face, const trc_sharing *sharin
     trc_linear_form height = height_above(face, sharing, axis, position);
     const trc_shear *u = &face->shear[0], *v = &face->shear[1];
     /* Follow one ray back to the eye, which is at t = -1 / `convergence`. Its height there is
-     * `at_zero` - `rate` / `convergence`. */
+     * `at_zero` - `rate` / `convergence`. The test is multiplied through by `convergence`, which is
+     * zero in a parallel view. */
     double at_zero = (double)height.u * u->start + (double)height.v * v->start + height.constant;
     double rate = (double)height.u * u->slope + (double)height.v * v->slope + height.t;
     double convergence = (double)u->divergence / u->spacing;
@@ -62,8 +64,9 @@ static int find_neighbour(const trc_sharing *sharing, const trc_cuboid *space, i
     return trc_rank_at(sharing, point);
 }
 
-/* Adds a plane for each side of the rank's part that has a neighbour. For a ghost layer, a plane
- * whose neighbour is in front moves outwards, and its old position becomes an exit. */
+/* Adds a plane for each side of the rank's part that has a neighbour. `order` is NULL, or lists the
+ * ranks from front to back to ask for the ghost layer. A plane whose neighbour is in front then
+ * moves outwards. Its old position becomes an exit, where rays pass into the rank's own part. */
 static void add_partition_planes(trc_cubemap_face *face, const trc_sharing *sharing,
                                  const trc_share *share, const int *order)
 {
@@ -83,7 +86,9 @@ static void add_partition_planes(trc_cubemap_face *face, const trc_sharing *shar
         }
 }
 
-/* Shrinks the face's polygon of rays along `axis`, to leave out those that miss its box. */
+/* Shrinks the face's polygon of rays along `axis`, to leave out those that miss the box of its
+ * slabs and its shear's range. Two rays are kept to spare on either side. It does nothing if the
+ * box reaches the eye, where the rays meet. */
 static void clip_rays(trc_cubemap_face *face, int axis)
 {
     const trc_shear *shear = &face->shear[axis];
@@ -109,6 +114,7 @@ trc_cubemap_face trc_confine_face(const trc_cubemap_face *face, const trc_sharin
     trc_share share = trc_share_of(sharing, rank);
     add_partition_planes(&own, sharing, &share, order);
     trc_cuboid indices = trc_share_indices(sharing, &share);
+    /* The rank's box along u, v and the slices. A grid coordinate is a voxel index plus one. */
     double grid[3][2], margin = 1 + (order ? GHOST_LAYER : 0);
     for (int i = 0; i < 3; i++) {
         grid[i][0] = indices.low[face->axes[i]] + 1 - margin;

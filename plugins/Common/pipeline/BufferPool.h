@@ -25,8 +25,9 @@ public:
     // One buffer for each array of an output. The buffers keep their contents between uses.
     struct Set {
         std::vector<std::unique_ptr<void, void (*)(void *)>> buffers;
-        // The voxels that the last use changed, which the core restores and then updates. In a new
-        // set it covers everything.
+        // The voxels or nodes that the last use left changed from their state at rest. The core
+        // rewrites them, and then sets this box for the next use. In a new set it covers
+        // everything.
         trc_box dirty;
     };
     struct FreeList;
@@ -38,7 +39,8 @@ public:
     vtkSmartPointer<vtkDataArray> newArray(const char *name, int type, int components,
                                            vtkIdType tuples);
 
-    // Frees the buffers that have returned to the pool. Call it at the end of an update.
+    // Frees the returned buffers that newArray() has not reused. Call it at the end of an update.
+    // Sets are not affected.
     void trim();
 
     // Finds the most recently used set that no array refers to, or else allocates one with `sizes`
@@ -46,8 +48,9 @@ public:
     trc_status takeSet(const std::vector<size_t> &sizes, Set **set, trc_error *error);
     void dropSets() { this->sets.clear(); }
 
-    // Makes `array` use a set's `buffer`, and keep it for as long as the array or a shallow copy
-    // lives. The array's number of components must be set already.
+    // Makes `array` use a set's `buffer`, without a copy. The buffer stays alive, and its set stays
+    // in use, until the array and its shallow copies are gone. The array's number of components
+    // must be set already.
     static void attach(void *buffer, vtkDataArray *array, vtkIdType tuples);
 
 private:

@@ -1,5 +1,7 @@
-/* Each split cuts a group into *substacks*, the frames that share a key. Substacks that continue
- * one another along the normal are then chained into a volume, and each chain is a subgroup. */
+/* Each trc_split function gives a group's DICOM frames a key, such as their acquisition. The frames
+ * that share a key are a *substack*. Substacks that continue one another are then chained into a
+ * volume, and each chain is a subgroup. A frame's *depth* is its position along the slices'
+ * normal. */
 #include "scan/grouping/overlaps.h"
 
 #include <math.h>
@@ -66,8 +68,8 @@ static int compare_substacks(const void *first, const void *second)
 }
 
 /* Returns whether `next` goes on where `top` ends. They may overlap by a quarter of the shorter
- * one. They may also leave a gap of a slice or two, so that a volume with missing slices is refused
- * rather than opened in halves. */
+ * one. They may also leave a gap of a slice or two. A volume with missing slices then stays whole
+ * and is refused later, rather than being opened in halves. */
 static bool continues(const substack *top, const substack *next)
 {
     const layout *a = &top->layout, *b = &next->layout;
@@ -137,7 +139,9 @@ static void split_by_key(const trc_frame_group *group)
         return;
     /* MR may acquire a volume's odd and even slices in separate passes. CT never does. */
     bool is_ct = frame->modality == TRC_MODALITY_CT;
+    /* Thin slices barely overlap at the whole group's spacing, so they may be one volume. */
     bool thin = frame->thickness > 0 && frame->thickness <= 1.25 * whole.spacing;
+    /* It takes more evidence to keep a group whole if each substack could stand alone. */
     bool one_volume = are_volumes(group->scratch, count, is_ct)
                           ? whole.even && !is_ct && (whole.numbered || thin)
                           : whole.even || whole.numbered;
@@ -167,7 +171,7 @@ static int compare_by_time(const void *first, const void *second)
 
 void trc_split_by_time(const trc_frame_group *group)
 {
-    const double pause = 5;
+    const double pause = 5; /* in seconds */
     trc_grouped_frame *members = group->members;
     qsort(members, group->count, sizeof *members, compare_by_time);
     members[0].key = 0;
@@ -234,6 +238,7 @@ void trc_split_passes(const trc_frame_group *group)
     layout whole = find_layout(members, group->count);
     if (whole.numbered || (whole.even && members->frame->modality != TRC_MODALITY_CT))
         return;
+    /* In the scanner's order, a new pass starts wherever the depth turns round. */
     qsort(members, group->count, sizeof *members, compare_by_order);
     members[0].key = 0;
     int direction = 0;
