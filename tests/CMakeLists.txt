@@ -36,7 +36,9 @@ set(at_each_level chainmail_model chainmail_volume contour_random contour_shapes
   raytrace_materials raytrace_random raytrace_tight promises scan
   shearwarp_data shearwarp_pictures shearwarp_random shearwarp_ranks)
 foreach(name IN LISTS once at_each_level ITEMS shearwarp_scans subprocess)
-  add_executable(test_${name} unit/${name}.c)
+  # A core with many tests has a folder for them.
+  string(REGEX REPLACE "^(chainmail|contour|raytrace|shearwarp)_" "\\1/" file "${name}")
+  add_executable(test_${name} unit/${file}.c)
   target_link_libraries(test_${name} PRIVATE test_support "${CMOCKA}")
 endforeach()
 target_link_libraries(test_lighting_opengl PRIVATE mesa)
@@ -97,7 +99,7 @@ if(TROCAR_PLUGINS)
     # ParaView saves its settings on leaving, a state file's palette among them.
     set(environment "XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/settings/${test}" "DISPLAY="
       "TROCAR_BUILD=${PROJECT_BINARY_DIR}"
-      "PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts:${CMAKE_CURRENT_SOURCE_DIR}/paraview")
+      "PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts:${CMAKE_CURRENT_SOURCE_DIR}/paraview/helpers")
     set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${environment}")
     # The longest start first, so that none is left to run alone at the end.
     if(test MATCHES "ranks|toolbar|server|promises")

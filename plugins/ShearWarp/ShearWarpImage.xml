@@ -2,8 +2,8 @@
   <ProxyGroup name="filters">
     <SourceProxy name="ShearWarpImage" label="Shear Warp Image" class="vtkShearWarpImage">
       <Documentation short_help="Renders a volume to a picture, without OpenGL.">Renders a volume on
-      the CPU. The output is image data with the 8-bit point array RGBA, which Save Data writes as
-      PNG.</Documentation>
+      the CPU or a GPU. The output is image data with the 8-bit point array RGBA, which Save Data
+      writes as PNG.</Documentation>
       <InputProperty name="Input" command="SetInputConnection">
         <ProxyGroupDomain name="groups">
           <Group name="sources"/>
@@ -153,7 +153,7 @@
       <IntVectorProperty name="Shade" command="SetShade"
           number_of_elements="1" default_values="1">
         <BooleanDomain name="bool"/>
-        <Documentation>Lights the volume from the camera.</Documentation>
+        <Documentation>Lights the volume, from Lights or else from the camera.</Documentation>
         <Hints>
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
               property="BlendMode" value="0"/>

@@ -1,7 +1,7 @@
 /* Checks the NFF reader: the spellings that it accepts, the errors that it reports, and its
  * triangles. */
 #include "base/triangulate.h"
-#include "unit/tracing.h"
+#include "unit/raytrace/tracing.h"
 
 #include <glob.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Checks ChainMail's displacements against the reference, the paper's solver and formulas. */
 #include "reference/chainmail.h"
 #include "reference/paper_chainmail.h"
-#include "unit/operating.h"
+#include "unit/chainmail/operating.h"
 
 #include <omp.h>
 

@@ -1,6 +1,6 @@
 /* Helpers for the tests of the ray tracer and the NFF reader. */
-#ifndef TRC_TESTS_TRACING_H
-#define TRC_TESTS_TRACING_H
+#ifndef TRC_TESTS_RAYTRACE_TRACING_H
+#define TRC_TESTS_RAYTRACE_TRACING_H
 
 #include "fixtures/random_scenes.h"
 #include "fixtures/raytrace.h"

@@ -1,6 +1,6 @@
 /* Compares the contours of random fields with slow reference versions. The fields have samples that
  * equal a level, NaN holes, and several strips. */
-#include "unit/contouring.h"
+#include "unit/contour/contouring.h"
 
 #include <omp.h>
 

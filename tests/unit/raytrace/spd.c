@@ -1,6 +1,6 @@
 /* Traces Haines's seven scenes. It compares the ray counts with his, and a sample of pixels with
  * the reference ray tracer's. */
-#include "unit/tracing.h"
+#include "unit/raytrace/tracing.h"
 
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 /* Helpers with which the ChainMail tests set up an operation. */
-#ifndef TRC_TESTS_OPERATING_H
-#define TRC_TESTS_OPERATING_H
+#ifndef TRC_TESTS_CHAINMAIL_OPERATING_H
+#define TRC_TESTS_CHAINMAIL_OPERATING_H
 
 #include "fixtures/random_operations.h"
 #include "unit/unit.h"

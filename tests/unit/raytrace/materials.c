@@ -1,7 +1,7 @@
 /* Checks colours, translucent surfaces and vertex shadows against formulas, and that bad input is
  * refused. */
 #include "raytrace/shadows.h"
-#include "unit/tracing.h"
+#include "unit/raytrace/tracing.h"
 
 #include <stdio.h>
 

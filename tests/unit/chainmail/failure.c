@@ -1,6 +1,6 @@
 /* Checks that ChainMail refuses bad setups with a useful message, and recovers from that and from
  * an abort. */
-#include "unit/operating.h"
+#include "unit/chainmail/operating.h"
 
 static void open_valid(chainmail_fixture *fixture)
 {

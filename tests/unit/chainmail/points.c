@@ -1,7 +1,7 @@
 /* Checks picking: finding the surface under a ray, and tracing a deformed point back to the
  * scan. */
 #include "base/sight.h"
-#include "unit/operating.h"
+#include "unit/chainmail/operating.h"
 
 static double step_at_zero(__attribute__((unused)) void *context, double value)
 {

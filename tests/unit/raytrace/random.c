@@ -1,5 +1,5 @@
 /* Compares pictures of random scenes with the reference ray tracer's, and with each other. */
-#include "unit/tracing.h"
+#include "unit/raytrace/tracing.h"
 
 #include <omp.h>
 

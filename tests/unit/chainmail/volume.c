@@ -1,5 +1,5 @@
 /* Checks the deformed volume that ChainMail's resampler writes. */
-#include "unit/operating.h"
+#include "unit/chainmail/operating.h"
 
 static int rounds = 40;
 

@@ -22,7 +22,7 @@ from vtkmodules.vtkIOXML import vtkXMLImageDataWriter
 
 import scans
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 DATA = Path(os.environ.get("TROCAR_DATA", ROOT / "../shared/data"))
 SKIPPED = 77
 OPACITY = {

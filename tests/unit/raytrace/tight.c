@@ -1,6 +1,6 @@
 /* Checks that pictures have no cracks, shadow acne or light leaks, and that degenerate scenes give
  * a sound BVH. */
-#include "unit/tracing.h"
+#include "unit/raytrace/tracing.h"
 
 #include <stdio.h>
 

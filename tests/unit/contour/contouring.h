@@ -1,6 +1,6 @@
 /* Checks that hold for any contours. */
-#ifndef TRC_TESTS_CONTOURING_H
-#define TRC_TESTS_CONTOURING_H
+#ifndef TRC_TESTS_CONTOUR_CONTOURING_H
+#define TRC_TESTS_CONTOUR_CONTOURING_H
 
 #include "fixtures/contour.h"
 #include "unit/unit.h"

@@ -1,5 +1,5 @@
 /* Checks the contours of shapes whose answers are known, and that bad requests are refused. */
-#include "unit/contouring.h"
+#include "unit/contour/contouring.h"
 
 #include <float.h>
 
