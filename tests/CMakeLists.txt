@@ -77,33 +77,40 @@ if(NOT TROCAR_SANITIZE)
   set(number 0)
   foreach(scan head_ct MR_head CT_AVM CT_pitch engine)
     add_test(NAME unit.shearwarp_scans.${scan} COMMAND test_shearwarp_scans ${number})
-    set_tests_properties(unit.shearwarp_scans.${scan} PROPERTIES SKIP_RETURN_CODE 77)
+    set_tests_properties(unit.shearwarp_scans.${scan} PROPERTIES SKIP_RETURN_CODE 77 LABELS long)
     math(EXPR number "${number} + 1")
   endforeach()
 endif()
 
-if(TROCAR_PLUGINS)
-  if(TARGET TrocarTools)
-    set(in_window gui/test_toolbar gui/test_window)
+if(NOT TROCAR_PLUGINS)
+  return()
+endif()
+
+# add_paraview_test(<name> <script> [<class>])
+function(add_paraview_test name script)
+  add_test(NAME ${name}
+    COMMAND "${PROJECT_SOURCE_DIR}/scripts/paraview" python "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
+  # ParaView saves its settings on leaving, a state file's palette among them.
+  set(environment "XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/settings/${name}" "DISPLAY="
+    "TROCAR_BUILD=${PROJECT_BINARY_DIR}"
+    "PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts:${CMAKE_CURRENT_SOURCE_DIR}/paraview/helpers")
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${environment}")
+  # The longest start first, so that none is left to run alone at the end.
+  if(name MATCHES "ranks|toolbar|server|promises")
+    set_tests_properties(${name} PROPERTIES COST 100)
   endif()
-  foreach(name paraview/test_chainmail paraview/test_chainmail_data paraview/test_image_filter
-      paraview/test_light_tables paraview/test_marching_squares paraview/test_multi_light paraview/test_svg
-      paraview/test_ray_trace paraview/test_ray_traced
-      paraview/test_representation paraview/test_stock_volume paraview/test_ranks
-      paraview/test_examples paraview/test_install paraview/test_promises paraview/test_states
-      paraview/test_scans paraview/test_scan_forms paraview/test_stock_filters paraview/test_clinical
-      paraview/test_server paraview/test_command ${in_window})
-    string(REPLACE "/test_" "." test "${name}")
-    add_test(NAME ${test}
-      COMMAND "${PROJECT_SOURCE_DIR}/scripts/paraview" python "${CMAKE_CURRENT_SOURCE_DIR}/${name}.py")
-    # ParaView saves its settings on leaving, a state file's palette among them.
-    set(environment "XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/settings/${test}" "DISPLAY="
-      "TROCAR_BUILD=${PROJECT_BINARY_DIR}"
-      "PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts:${CMAKE_CURRENT_SOURCE_DIR}/paraview/helpers")
-    set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${environment}")
-    # The longest start first, so that none is left to run alone at the end.
-    if(test MATCHES "ranks|toolbar|server|promises")
-      set_tests_properties(${test} PROPERTIES COST 100)
-    endif()
-  endforeach()
+endfunction()
+
+foreach(name chainmail chainmail_data image_filter light_tables marching_squares multi_light svg
+    ray_trace ray_traced representation stock_volume ranks examples install promises states
+    scans scan_forms stock_filters clinical server command)
+  add_paraview_test(paraview.${name} paraview/test_${name}.py)
+endforeach()
+set_tests_properties(paraview.clinical PROPERTIES LABELS long)
+if(TARGET TrocarTools)
+  add_paraview_test(gui.window gui/test_window.py)
+  add_paraview_test(gui.toolbar gui/test_toolbar.py Toolbar)
+  add_paraview_test(gui.server gui/test_toolbar.py Server)
+  add_paraview_test(gui.ranks gui/test_toolbar.py Ranks)
+  set_tests_properties(gui.server gui.ranks PROPERTIES LABELS long)
 endif()

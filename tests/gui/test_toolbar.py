@@ -69,7 +69,9 @@ def click(button):
 
 
 @unittest.skipUnless(scans.HEAD_CT.exists(), "needs invesalius-examples")
-class Toolbar(support.TestCase):
+class Operations(support.TestCase):
+    """The steps that the tests share. CTest runs each subclass by itself."""
+
     def setUp(self):
         super().setUp()
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -108,6 +110,18 @@ class Toolbar(support.TestCase):
                 window.keys(keys)
                 self.assertEqual(window.ask(TABLES), expected)
 
+    def operate_on_server(self, ranks):
+        with servers.server(ranks), remote.window(f"--url=cs://localhost:{servers.PORT}") as window:
+            self.assertTrue(window.ask("servermanager.ActiveConnection.IsRemote()"))
+            operation.open_head(window, self.folder)
+            self.assert_one_step_each(window, self.operate(window))
+            window.choose("Measure")
+            window.drag([window.pixel_of((122, 110, 79.5), 1)], 1)
+            volume = window.ask("FindSource('Region1').FieldData['Volumes'].GetRange()[0]")
+            np.testing.assert_allclose(volume, 1.5 * BRAIN_AREA, rtol=0.02)
+
+
+class Toolbar(Operations):
     def test_an_operation_comes_back_from_undo_a_state_file_and_a_trace(self):
         state, script = self.folder / "state.pvsm", self.folder / "trace.py"
         with remote.window() as window:
@@ -224,42 +238,6 @@ class Toolbar(support.TestCase):
             self.assertIn("lens.nff", set.union(*window.ask(SHOWN)))
             self.assertFalse(window.ask(LEGENDS))
 
-    def operate_on_server(self, ranks):
-        with servers.server(ranks), remote.window(f"--url=cs://localhost:{servers.PORT}") as window:
-            self.assertTrue(window.ask("servermanager.ActiveConnection.IsRemote()"))
-            operation.open_head(window, self.folder)
-            self.assert_one_step_each(window, self.operate(window))
-            window.choose("Measure")
-            window.drag([window.pixel_of((122, 110, 79.5), 1)], 1)
-            volume = window.ask("FindSource('Region1').FieldData['Volumes'].GetRange()[0]")
-            np.testing.assert_allclose(volume, 1.5 * BRAIN_AREA, rtol=0.02)
-
-    @servers.needs_private_network
-    def test_on_a_server(self):
-        self.operate_on_server(1)
-
-    @sites.needs_mpi
-    @servers.needs_private_network
-    def test_on_a_server_of_two_ranks(self):
-        if not sites.can_move_surfaces():
-            self.skipTest("this ParaView cannot send surfaces between ranks")
-        self.operate_on_server(2)
-
-    @servers.needs_private_network
-    def test_an_installed_window_on_an_installed_server(self):
-        subprocess.run([support.ROOT / "scripts/install", self.folder], check=True)
-        url, installed = f"--url=cs://localhost:{servers.PORT}", self.folder / "bin"
-        with (
-            servers.server(1, installed / "pvserver", PV_PLUGIN_PATH=""),
-            remote.window(url, program=[installed / "paraview"], PV_PLUGIN_PATH="") as window,
-        ):
-            self.assertTrue(window.ask("servermanager.ActiveConnection.IsRemote()"))
-            loaded = window.ask("[row.split()[-1] for row in open('/proc/self/maps')]")
-            toolbars = {Path(path) for path in loaded if "TrocarTools" in path}
-            self.assertEqual({path.is_relative_to(self.folder) for path in toolbars}, {True})
-            operation.open_head(window, self.folder)
-            self.operate(window)
-
     def test_open_preset_slices_use_view_and_save(self):
         affine = np.column_stack([scan_files.TURN * [1.2, 1, -1.5], [-20, -20, 30]])
         image = support.lumps()
@@ -308,6 +286,36 @@ class Toolbar(support.TestCase):
         self.assertGreater(support.read_png(self.folder / "view.png").std(), 10)
         simple.LoadState(str(self.folder / "work.pvsm"))
         self.assertEqual(simple.FindSource("CleanScan1").Input, simple.FindSource("in.nii"))
+
+
+class Server(Operations):
+    @servers.needs_private_network
+    def test_on_a_server(self):
+        self.operate_on_server(1)
+
+    @servers.needs_private_network
+    def test_an_installed_window_on_an_installed_server(self):
+        subprocess.run([support.ROOT / "scripts/install", self.folder], check=True)
+        url, installed = f"--url=cs://localhost:{servers.PORT}", self.folder / "bin"
+        with (
+            servers.server(1, installed / "pvserver", PV_PLUGIN_PATH=""),
+            remote.window(url, program=[installed / "paraview"], PV_PLUGIN_PATH="") as window,
+        ):
+            self.assertTrue(window.ask("servermanager.ActiveConnection.IsRemote()"))
+            loaded = window.ask("[row.split()[-1] for row in open('/proc/self/maps')]")
+            toolbars = {Path(path) for path in loaded if "TrocarTools" in path}
+            self.assertEqual({path.is_relative_to(self.folder) for path in toolbars}, {True})
+            operation.open_head(window, self.folder)
+            self.operate(window)
+
+
+class Ranks(Operations):
+    @sites.needs_mpi
+    @servers.needs_private_network
+    def test_on_a_server_of_two_ranks(self):
+        if not sites.can_move_surfaces():
+            self.skipTest("this ParaView cannot send surfaces between ranks")
+        self.operate_on_server(2)
 
 
 if __name__ == "__main__":
