@@ -9,6 +9,7 @@ option(TROCAR_TESTS "Build the tests" OFF)
 option(TROCAR_BENCH "Build the benchmarks" OFF)
 option(TROCAR_GPU_CHECK "Build the GPU check, which the tests include" OFF)
 option(TROCAR_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(TROCAR_DISPATCH "Compile the kernels for each instruction set, not just for CMAKE_C_FLAGS" ON)
 option(TROCAR_FUZZ "Link the fuzz targets with libFuzzer; see tests/fuzz/run" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -1,8 +1,10 @@
 # How the C cores and their SIMD kernels are compiled.
 
 set(TROCAR_SIMD_LEVELS baseline)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(TROCAR_DISPATCH AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND TROCAR_SIMD_LEVELS avx2 avx512)
+else()
+  add_compile_definitions(TRC_BASELINE_ONLY)
 endif()
 set(TROCAR_FLAGS_avx2 -mavx2 -mfma -mbmi -mbmi2)
 set(TROCAR_FLAGS_avx512 ${TROCAR_FLAGS_avx2} -mavx512bw -mavx512dq -mavx512vl)
