@@ -11,9 +11,12 @@ std::unique_ptr<Scan> newScanByExtension(const std::string &path)
 {
     std::string name = vtksys::SystemTools::LowerCase(path);
     auto is = [&](const char *end) { return vtksys::SystemTools::StringEndsWith(name, end); };
-    return is(".nii") || is(".nii.gz") || !findPairHeader(path).empty() ? newNiftiScan()
-           : is(".nrrd") || is(".nhdr")                                 ? newNrrdScan()
-           : is(".mha") || is(".mhd")                                   ? newMetaScan()
-                                                                        : nullptr;
+    if (is(".nii") || is(".nii.gz") || !findPairHeader(path).empty())
+        return newNiftiScan();
+    if (is(".nrrd") || is(".nhdr"))
+        return newNrrdScan();
+    if (is(".mha") || is(".mhd"))
+        return newMetaScan();
+    return nullptr;
 }
 } // namespace trocar

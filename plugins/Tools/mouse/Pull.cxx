@@ -38,7 +38,13 @@ public:
     }
     Pull(const Pull &) = delete;
     Pull &operator=(const Pull &) = delete;
-    ~Pull() override { this->endPreview(); }
+    ~Pull() override
+    {
+        try {
+            this->endPreview();
+        } catch (const Refusal &) { // the preview was refused too, so there is nothing to take back
+        }
+    }
 
     void move(QPointF pixel) override
     {
