@@ -42,7 +42,7 @@ public:
     {
         try {
             this->endPreview();
-        } catch (const Refusal &) { // the preview was refused too, so there is nothing to take back
+        } catch (...) { // the preview was refused too, so there is nothing to take back
         }
     }
 
