@@ -64,23 +64,24 @@ static bool wait_for_band(const atomic_int *done, int band)
 /* Makes one pass, and returns whether anything changed. Threads take planes as they become free.
  * Each stays a band of rows behind the plane before it, so no thread reads what another is writing,
  * and the result is that of one thread. On a busy machine each such wait can last a time slice, so
- * once a thread has `stalled`, the first goes on alone. */
-static bool sweep_once(const trc_timestamps *timestamps, const int centre[3], atomic_bool *stalled)
+ * once a thread has stalled, the first finishes the pass alone. */
+static bool sweep_once(const trc_timestamps *timestamps, const int centre[3])
 {
     enum { BAND = 8 };
     int rows = timestamps->lattice->nodes[1], planes = timestamps->lattice->nodes[2];
     atomic_int bands_done[TRC_MAX_VOLUME_SIDE + 1], next_plane = 0;
     for (int plane = 0; plane < planes; plane++)
         atomic_init(&bands_done[plane], 0);
+    atomic_bool stalled = false;
     bool changed = false;
-#pragma omp parallel num_threads(*stalled ? 1 : trc_thread_count()) reduction(| : changed)
-    while (omp_get_thread_num() == 0 || !*stalled) {
+#pragma omp parallel num_threads(trc_thread_count()) reduction(| : changed)
+    while (omp_get_thread_num() == 0 || !stalled) {
         int plane = next_plane++;
         if (plane >= planes)
             break;
         for (int band = 0; band * BAND < rows; band++) {
             if (plane > 0 && wait_for_band(&bands_done[plane - 1], band))
-                *stalled = true;
+                stalled = true;
             for (int row = band * BAND; row < (band + 1) * BAND && row < rows; row++)
                 changed |= sweep_row(timestamps, centre, row, plane);
             bands_done[plane] = band + 1;
@@ -93,9 +94,8 @@ trc_status trc_timestamps_sweep(trc_timestamps *timestamps, ptrdiff_t centre, tr
                                 trc_error *error)
 {
     int index[3];
-    atomic_bool stalled = false;
     trc_node_index_of(timestamps->lattice, centre, index);
-    for (; timestamps->waiting && sweep_once(timestamps, index, &stalled); timestamps->passes++)
+    for (; timestamps->waiting && sweep_once(timestamps, index); timestamps->passes++)
         if (progress.report &&
             !progress.report(progress.context, timestamps->passes / (timestamps->passes + 10.0)))
             return trc_fail(error, TRC_ABORTED, "Aborted.");
