@@ -32,7 +32,7 @@ np.savez(sys.argv[2], **found)
 class Ranks(sites.TestCase):
     def test_any_number_of_ranks_gives_what_one_process_does(self):
         np.testing.assert_array_equal(self.alone["failures: reported"], [3, 1])
-        for ranks in (1, 2, 4):  # test_server.py takes three
+        for ranks in (1, 2, 3, 4):
             with self.subTest(ranks=ranks):
                 jobs = self.jobs_for(ranks)
                 self.assert_as_alone(self.run_jobs(ranks, *jobs), jobs)

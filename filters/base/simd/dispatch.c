@@ -5,7 +5,7 @@
 
 static trc_simd best_supported(void)
 {
-#if defined(__x86_64__) && !defined(TRC_BASELINE_ONLY)
+#ifndef TRC_BASELINE_ONLY
     if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
         __builtin_cpu_supports("avx512vl"))
         return TRC_SIMD_AVX512;

@@ -37,7 +37,8 @@ static inline int trc_simd_lanes(trc_simd level)
     void name##_avx2(const void *job, int item);                                                   \
     void name##_avx512(const void *job, int item)
 
-#if defined(__x86_64__) && !defined(TRC_BASELINE_ONLY)
+/* CMake defines TRC_BASELINE_ONLY when it compiles each kernel just once, as on ARM64. */
+#ifndef TRC_BASELINE_ONLY
 #define TRC_DISPATCH(name, level)                                                                  \
     ((level) == TRC_SIMD_AVX512 ? name##_avx512                                                    \
      : (level) == TRC_SIMD_AVX2 ? name##_avx2                                                      \
