@@ -1,4 +1,5 @@
 trocar_add_core(anatomy
-  SOURCES anatomy.c body.c bone.c cavities.c components.c morphology.c parts.c profile.c table.c
-  KERNELS downsample.c
+  SOURCES anatomy.c body.c bone.c cavities.c components.c envelope.c morphology.c parts.c
+    profile.c removal.c table.c
+  KERNELS clean.c downsample.c
   DEPENDS base)

@@ -6,7 +6,8 @@
  *   cavities.c    finds what the body encloses, and which of that is lung
  *   bone.c        tells bone from contrast agent
  *
- * parts.h then gives each voxel its part, from its own value and the flags of its cell. */
+ * parts.h then gives each voxel its part, from its own value and the flags of its cell.
+ * To copy the scan without its table, removal.c calls envelope.c and then clean.c. */
 #include "anatomy/cells.h"
 #include "base/mpi/halo_exchange.h"
 
@@ -81,10 +82,9 @@ static trc_status run_stages(const trc_volume *scan, trc_anatomy *anatomy, trc_b
                              trc_progress progress, trc_error *error)
 {
     const trc_scan_profile *profile = &anatomy->profile;
-    size_t count = anatomy->grid.count;
+    size_t count = anatomy->grid.count, size = trc_mask_bytes(&anatomy->grid);
     TRC_TRY(trc_buffer_reserve(&anatomy->flags, count, 1, "the scan's anatomy", error));
-    TRC_TRY(
-        trc_buffer_reserve(memory, count, 2 * sizeof(int16_t) + 6, "the scan's anatomy", error));
+    TRC_TRY(trc_buffer_reserve(memory, size, 2 * sizeof(int16_t) + 6, "the scan's anatomy", error));
     uint8_t *masks = (uint8_t *)memory->data + 2 * sizeof(int16_t) * count;
     trc_scan_analysis analysis = {
         .scan = scan,
@@ -92,10 +92,10 @@ static trc_status run_stages(const trc_volume *scan, trc_anatomy *anatomy, trc_b
         .grid = &anatomy->grid,
         .mean = memory->data,
         .peak = (int16_t *)memory->data + count,
-        .flags = memset(anatomy->flags.data, 0, count),
+        .flags = anatomy->flags.data,
         .solid = masks,
-        .body = masks + count,
-        .masks = {masks + 2 * count, masks + 3 * count, masks + 4 * count, masks + 5 * count}};
+        .body = masks + size,
+        .masks = {masks + 2 * size, masks + 3 * size, masks + 4 * size, masks + 5 * size}};
     TRC_TRY(downsample(&analysis, progress, error));
     TRC_TRY(trc_find_body(&analysis, error));
     bool hounsfield = profile->modality == TRC_MODALITY_CT;

@@ -48,7 +48,8 @@ void trc_anatomy_classify(const trc_anatomy *anatomy, const int at[3], int count
 
 /* Copies the scan to `target`, and turns the table, the head holder and the padding on them into
  * air. `target` needs room for the voxels that this rank holds, with the scan's type and
- * components. Only the scan's chosen component changes, so that cannot be TRC_MAGNITUDE. */
+ * components. Only the scan's chosen component changes, so that cannot be TRC_MAGNITUDE. If MPI
+ * ranks hold the scan, all of them must call this. */
 trc_status trc_remove_table(const trc_anatomy *anatomy, const trc_volume *scan, void *target,
                             trc_progress progress, trc_error *error);
 

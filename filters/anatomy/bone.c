@@ -73,7 +73,7 @@ static trc_status find_pools(const trc_scan_analysis *analysis, uint8_t *pools, 
     if (!any)
         return TRC_OK;
     int16_t brightest = 0;
-    TRC_FOR_CELLS (grid, cell) {
+    for (ptrdiff_t cell = 0; cell < grid->count; cell++) {
         int16_t level = (int16_t)((pools[cell] & core[cell]) * mean[cell]);
         brightest = level > brightest ? level : brightest;
     }

@@ -64,13 +64,13 @@ static trc_status keep_lungs(const lung_search *search, uint8_t *mask, trc_error
 static trc_status find_lungs(const trc_scan_analysis *analysis, uint8_t *enclosed, trc_error *error)
 {
     const trc_coarse_grid *grid = analysis->grid;
-    const int16_t *mean = analysis->mean;
     const uint8_t *solid = analysis->solid;
     uint8_t *open = analysis->masks[1], *deep = analysis->masks[2], *scratch = analysis->masks[3];
     uint8_t *flags = analysis->flags;
     TRC_FOR_CELLS (grid, cell) {
-        deep[cell] = (mean[cell] < TRC_HU_TISSUE) & !(flags[cell] & TRC_CELL_TABLE);
-        open[cell] = deep[cell] & !solid[cell] & !enclosed[cell];
+        uint8_t dark = (flags[cell] & (TRC_CELL_HALF_FULL | TRC_CELL_TABLE)) == 0;
+        deep[cell] = dark;
+        open[cell] = dark & ~(solid[cell] | enclosed[cell]);
     }
     trc_erode(grid, deep, grid->length[0], scratch);
     TRC_TRY(keep_lungs(&(lung_search){analysis, deep, false}, enclosed, error));
@@ -103,14 +103,5 @@ trc_status trc_find_cavities(const trc_scan_analysis *analysis, trc_error *error
         flags[cell] |= !outside[cell] * TRC_CELL_ENCLOSED;
     if (analysis->profile->modality != TRC_MODALITY_CT || analysis->profile->masked)
         return TRC_OK;
-    TRC_TRY(find_lungs(analysis, enclosed, error));
-    uint8_t *patient = analysis->masks[0];
-    TRC_FOR_CELLS (grid, cell)
-        patient[cell] = ((flags[cell] & (TRC_CELL_ENCLOSED | TRC_CELL_LUNG)) != 0) |
-                        (solid[cell] & !(flags[cell] & TRC_CELL_TABLE));
-    /* One more cell takes in the patient's blurred edge. */
-    trc_dilate(grid, patient, 0, NULL, analysis->masks[1]);
-    TRC_FOR_CELLS (grid, cell)
-        flags[cell] |= (patient[cell] & !(flags[cell] & TRC_CELL_TABLE)) * TRC_CELL_NEAR_PATIENT;
-    return TRC_OK;
+    return find_lungs(analysis, enclosed, error);
 }

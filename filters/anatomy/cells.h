@@ -21,11 +21,17 @@ typedef struct trc_coarse_grid {
 /* The flags of a cell. A voxel's part follows from these and from the voxel's own value. */
 enum {
     TRC_CELL_TABLE = 1,
-    TRC_CELL_NEAR_PATIENT = 2, /* the cell may hold a voxel of the patient */
-    TRC_CELL_ENCLOSED = 4,     /* the cell holds no outside air */
-    TRC_CELL_LUNG = 8,
-    TRC_CELL_BONE = 16
+    TRC_CELL_ENCLOSED = 2, /* the cell holds no outside air */
+    TRC_CELL_LUNG = 4,
+    TRC_CELL_BONE = 8,
+    TRC_CELL_FLESH = 16,     /* some voxel reaches TRC_HU_SKIN */
+    TRC_CELL_HALF_FULL = 32, /* the mean reaches TRC_HU_TISSUE */
+    TRC_CELL_FULL = 64       /* the mean reaches TRC_HU_FULL */
 };
+
+/* In Hounsfield units. The cover of a mattress is so thin that it is blurred with air. Its voxels
+ * stay below skin, most of them below the lowest flesh, and its cells are not full. */
+enum { TRC_HU_SKIN = -100, TRC_HU_FLESH = -200, TRC_HU_FULL = -300 };
 
 struct trc_anatomy {
     trc_scan_profile profile;
@@ -50,6 +56,22 @@ typedef struct trc_scan_analysis {
 
 /* Half the thickness of the thickest table's shell, in millimetres. A finger is thicker. */
 #define TRC_TABLE_SHELL_RADIUS 4.5
+
+/* Returns the bytes to allow for a mask. The spare slices let any mask serve as scratch space for
+ * morphology.h, however few slices the grid has. */
+static inline size_t trc_mask_bytes(const trc_coarse_grid *grid)
+{
+    return grid->count + 2 * grid->strides[2];
+}
+
+/* Returns the index of the cell that holds the voxel `at`. */
+static inline ptrdiff_t trc_cell_of_voxel(const trc_coarse_grid *grid, const int at[3])
+{
+    ptrdiff_t cell = 0;
+    for (int axis = 0; axis < 3; axis++)
+        cell += at[grid->scan_axes[axis]] / grid->voxels_per_cell[axis] * grid->strides[axis];
+    return cell;
+}
 
 static inline double trc_cell_millilitres(const trc_coarse_grid *grid)
 {

@@ -96,6 +96,31 @@ trc_status trc_filter_components(const trc_coarse_grid *grid, uint8_t *mask,
                            "Not enough memory to study the scan. Close other data.");
 }
 
+typedef struct mark_search {
+    const uint8_t *marks;
+    uint8_t bits;
+} mark_search;
+
+static void note_marks(const void *context, const trc_mask_run *run, void *marked)
+{
+    const mark_search *search = context;
+    for (int32_t cell = run->first; cell < run->end && !*(bool *)marked; cell++)
+        *(bool *)marked = search->marks[cell] & search->bits;
+}
+
+static bool is_marked(__attribute__((unused)) const void *context, const void *marked)
+{
+    return *(const bool *)marked;
+}
+
+trc_status trc_keep_marked(const trc_coarse_grid *grid, uint8_t *mask, const uint8_t *marks,
+                           uint8_t bits, trc_error *error)
+{
+    trc_component_filter filter = {TRC_CONNECT_3D, sizeof(bool), note_marks, is_marked,
+                                   &(mark_search){marks, bits}};
+    return trc_filter_components(grid, mask, &filter, NULL, error);
+}
+
 static void note_edge(const void *context, const trc_mask_run *run, void *touches_edge)
 {
     const int *size = ((const trc_coarse_grid *)context)->size;

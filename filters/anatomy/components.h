@@ -28,6 +28,10 @@ typedef struct trc_component_filter {
 trc_status trc_filter_components(const trc_coarse_grid *grid, uint8_t *mask,
                                  const trc_component_filter *filter, bool *kept, trc_error *error);
 
+/* Clears each component of `mask` that has no cell whose byte in `marks` has one of `bits`. */
+trc_status trc_keep_marked(const trc_coarse_grid *grid, uint8_t *mask, const uint8_t *marks,
+                           uint8_t bits, trc_error *error);
+
 /* Clears each 2D component of `mask` that touches the edge of its axial slice. If the mask is the
  * complement of a shape, the shape's holes are left. */
 trc_status trc_keep_enclosed(const trc_coarse_grid *grid, uint8_t *mask, trc_error *error);

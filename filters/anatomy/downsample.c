@@ -43,6 +43,46 @@ static void accumulate(const int16_t *restrict row, int count, int32_t *restrict
     }
 }
 
+/* The sums and peaks of the columns of voxels in a row of cells, and where the cells' results go.
+ */
+typedef struct cell_row {
+    const int32_t *restrict sums;
+    const int16_t *restrict peaks;
+    int16_t *restrict cell_means, *restrict cell_peaks;
+    ptrdiff_t stride; /* from one cell to the next */
+} cell_row;
+
+/* Finishes `count` cells, each of `columns` columns of `depth` voxels. */
+static inline void reduce_cells(cell_row row, int count, int columns, float depth)
+{
+    const float weight = 1 / (depth * (float)columns);
+    for (int cell = 0; cell < count; cell++) {
+        float sum = 0;
+        int16_t peak = LOWEST;
+        for (int column = 0; column < columns; column++) {
+            int x = cell * columns + column;
+            sum += (float)row.sums[x];
+            peak = row.peaks[x] > peak ? row.peaks[x] : peak;
+        }
+        row.cell_means[cell * row.stride] = (int16_t)(sum * weight);
+        row.cell_peaks[cell * row.stride] = peak;
+    }
+}
+
+/* Passes the usual numbers of columns as constants, which lets the compiler vectorise over cells.
+ */
+static void reduce_row(cell_row row, int count, int columns, float depth)
+{
+    if (columns == 2)
+        reduce_cells(row, count, 2, depth);
+    else if (columns == 3)
+        reduce_cells(row, count, 3, depth);
+    else if (columns == 4)
+        reduce_cells(row, count, 4, depth);
+    else
+        reduce_cells(row, count, columns, depth);
+}
+
 void TRC_KERNEL(trc_downsample_cells)(const void *job, int item)
 {
     const trc_scan_analysis *analysis = job;
@@ -66,19 +106,13 @@ void TRC_KERNEL(trc_downsample_cells)(const void *job, int item)
             sums[x] = 0, peaks[x] = LOWEST;
         TRC_FOR_BOX (at, rows)
             accumulate(read_row(analysis, at, width, converted), width, sums, peaks);
-        float row_count = (float)trc_box_count(rows), weight = 1 / (row_count * (float)per_cell[0]);
         ptrdiff_t cell = cells.low[0] * strides[0] + y * strides[1] + z * strides[2];
-        for (int first = 0; first < width; first += per_cell[0], cell += strides[0]) {
-            int end = first + per_cell[0], peak = LOWEST;
-            int64_t sum = 0;
-            if (end > width)
-                end = width, weight = 1 / (row_count * (float)(end - first));
-            for (int x = first; x < end; x++) {
-                sum += sums[x];
-                peak = peaks[x] > peak ? peaks[x] : peak;
-            }
-            analysis->mean[cell] = (int16_t)((float)sum * weight);
-            analysis->peak[cell] = (int16_t)peak;
-        }
+        float row_count = (float)trc_box_count(rows);
+        int whole = width / per_cell[0], rest = width % per_cell[0];
+        cell_row row = {sums, peaks, analysis->mean + cell, analysis->peak + cell, strides[0]};
+        reduce_row(row, whole, per_cell[0], row_count);
+        row.sums += width - rest, row.peaks += width - rest;
+        row.cell_means += whole * row.stride, row.cell_peaks += whole * row.stride;
+        reduce_cells(row, rest > 0, rest, row_count);
     }
 }

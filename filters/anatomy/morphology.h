@@ -3,6 +3,7 @@
 #define TRC_ANATOMY_MORPHOLOGY_H
 
 #include "anatomy/cells.h"
+#include "base/os/threads.h"
 
 /* Erodes `mask` in place by about `radius` millimetres, and overwrites the mask `scratch`. It works
  * in passes of one cell, and rounds the radius to whole cells along each axis. The grid's edges do
@@ -14,11 +15,13 @@ void trc_erode(const trc_coarse_grid *grid, uint8_t *mask, double radius, uint8_
 void trc_dilate(const trc_coarse_grid *grid, uint8_t *mask, double radius, const uint8_t *within,
                 uint8_t *scratch);
 
-/* Loops `cell` over all the grid's indices. The count is copied first. Otherwise the compiler must
- * assume that a write to a mask changes it, and cannot vectorise the loop. */
+/* Loops `cell` over all the grid's indices, in parallel and in SIMD lanes. The body may write only
+ * to its own cell. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `cell` is declared here
 #define TRC_FOR_CELLS(grid, cell)                                                                  \
-    for (ptrdiff_t cell = 0, cell_count = (grid)->count; cell < cell_count; cell++)
+    _Pragma("omp parallel for simd num_threads(trc_thread_count())") for (ptrdiff_t cell = 0;      \
+                                                                          cell < (grid)->count;    \
+                                                                          cell++)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #endif

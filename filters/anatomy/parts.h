@@ -8,22 +8,20 @@
 #include <math.h>
 #include <string.h>
 
-/* Looks up the cell's flags for each of `count` consecutive voxels of a row, starting at `at`. */
-static inline void trc_read_cell_flags(const trc_anatomy *anatomy, const int at[3], int count,
-                                       uint8_t *restrict flags)
+/* Looks up the byte in `cells` for each of `count` consecutive voxels of a row, starting at `at`.
+ */
+static inline void trc_read_cells(const trc_coarse_grid *grid, const uint8_t *cells,
+                                  const int at[3], int count, uint8_t *restrict bytes)
 {
-    const trc_coarse_grid *grid = &anatomy->grid;
-    const uint8_t *cell = anatomy->flags.data;
+    const uint8_t *cell = cells + trc_cell_of_voxel(grid, at);
     int along = grid->scan_axes[0] == 0 ? 0 : 2, per_cell = grid->voxels_per_cell[along];
-    for (int axis = 0; axis < 3; axis++)
-        cell += at[grid->scan_axes[axis]] / grid->voxels_per_cell[axis] * grid->strides[axis];
     const ptrdiff_t step = grid->strides[along];
     int x = 0, left = per_cell - at[0] % per_cell;
     /* Writes eight bytes for each cell. The next cell overwrites any that were too many. */
     for (; per_cell <= 8 && x + 8 <= count; x += left, left = per_cell, cell += step)
-        memset(flags + x, *cell, 8);
+        memset(bytes + x, *cell, 8);
     for (; x < count; x++) {
-        flags[x] = *cell;
+        bytes[x] = *cell;
         if (--left == 0)
             left = per_cell, cell += step;
     }
@@ -41,7 +39,7 @@ static inline void trc_classify_voxels(const trc_anatomy *anatomy, const int at[
     const double fill = profile.masked ? profile.background : NAN;
     /* A masked CT skips the search for bone, so all its dense voxels count as bone. */
     const uint8_t always = profile.masked ? TRC_CELL_BONE : 0;
-    trc_read_cell_flags(anatomy, at, count, parts);
+    trc_read_cells(&anatomy->grid, anatomy->flags.data, at, count, parts);
     for (int x = 0; x < count; x++) {
         uint8_t flags = parts[x] | always;
         uint8_t dark = flags & TRC_CELL_LUNG       ? TRC_PART_LUNG

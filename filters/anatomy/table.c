@@ -4,6 +4,7 @@
 #include "anatomy/morphology.h"
 
 #include <math.h>
+#include <string.h>
 
 /* In millimetres. */
 static const double APPENDAGE_REACH = 30;  /* how far an ear or a fold of skin stands out */
@@ -88,27 +89,61 @@ static bool continues_along_z(const shell_search *search, int32_t cell)
     return steps * step >= APPENDAGE_LENGTH;
 }
 
+typedef struct dark_stats {
+    int64_t sum, cells;
+} dark_stats;
+
+static void add_dark(const void *means, const trc_mask_run *run, void *data)
+{
+    dark_stats *stats = data;
+    int32_t sum = 0;
+    for (int32_t cell = run->first; cell < run->end; cell++)
+        sum += ((const int16_t *)means)[cell];
+    stats->sum += sum;
+    stats->cells += run->end - run->first;
+}
+
+static bool is_air(__attribute__((unused)) const void *means, const void *data)
+{
+    const dark_stats *stats = data;
+    return stats->sum < stats->cells * LOWEST_INFANT_LUNG;
+}
+
+/* An infant's chest wall is as thin as a shell. But it lies against lung, which is denser than a
+ * table's foam, so everything near such lung is ruled out. A folded towel is as dense, but it is
+ * open to the air around it. */
+static trc_status mark_near_infant_lung(const trc_scan_analysis *analysis, uint8_t *near,
+                                        uint8_t *scratch, trc_error *error)
+{
+    const trc_coarse_grid *grid = analysis->grid;
+    const uint8_t *solid = analysis->solid;
+    const int16_t *mean = analysis->mean;
+    uint8_t *air = scratch;
+    TRC_FOR_CELLS (grid, cell)
+        air[cell] = solid[cell] ^ 1;
+    trc_component_filter airy = {TRC_CONNECT_AXIAL, sizeof(dark_stats), add_dark, is_air, mean};
+    TRC_TRY(trc_filter_components(grid, air, &airy, NULL, error));
+    TRC_FOR_CELLS (grid, cell)
+        near[cell] = (mean[cell] > LOWEST_INFANT_LUNG) & (mean[cell] < TRC_HU_TISSUE) & !air[cell];
+    trc_erode(grid, near, TRC_TABLE_SHELL_RADIUS, scratch);
+    trc_dilate(grid, near, 3 * TRC_TABLE_SHELL_RADIUS + 2 * grid->length[0], NULL, scratch);
+    return TRC_OK;
+}
+
 trc_status trc_find_table(const trc_scan_analysis *analysis, bool *found, trc_error *error)
 {
     const trc_coarse_grid *grid = analysis->grid;
     const uint8_t *solid = analysis->solid, *body = analysis->body;
-    const int16_t *mean = analysis->mean;
     uint8_t *table = analysis->masks[0], *thin = analysis->masks[1], *near = analysis->masks[2],
-            *scratch = analysis->masks[3], *flags = analysis->flags, any_body = 0;
-    TRC_FOR_CELLS (grid, cell)
-        any_body |= body[cell];
-    if (!any_body) /* with no body, the scan shows a specimen or a machine part */
+            *scratch = analysis->masks[3], *flags = analysis->flags;
+    if (!memchr(body, 1,
+                grid->count)) /* with no body, the scan shows a specimen or a machine part */
         return TRC_OK;
     TRC_FOR_CELLS (grid, cell)
         table[cell] = body[cell] ^ 1;
     /* For now `table` marks what the body encloses, which cannot be table. */
     TRC_TRY(trc_keep_enclosed(grid, table, error));
-    /* An infant's chest wall is as thin as a shell. But it lies against lung, which is denser than
-     * a table's foam, so everything near such lung is ruled out. */
-    TRC_FOR_CELLS (grid, cell)
-        near[cell] = (mean[cell] > LOWEST_INFANT_LUNG) & (mean[cell] < TRC_HU_TISSUE);
-    trc_erode(grid, near, TRC_TABLE_SHELL_RADIUS, scratch);
-    trc_dilate(grid, near, 3 * TRC_TABLE_SHELL_RADIUS + 2 * grid->length[0], NULL, scratch);
+    TRC_TRY(mark_near_infant_lung(analysis, near, scratch, error));
     TRC_FOR_CELLS (grid, cell)
         thin[cell] = table[cell] = solid[cell] & ~(body[cell] | table[cell] | near[cell]);
     trc_dilate(grid, thin, 0, NULL, scratch);
@@ -123,8 +158,8 @@ trc_status trc_find_table(const trc_scan_analysis *analysis, bool *found, trc_er
     TRC_FOR_CELLS (grid, cell)
         near[cell] = body[cell];
     trc_dilate(grid, near, APPENDAGE_REACH, solid, scratch);
-    for (int32_t cell = 0; cell < grid->count; cell++)
-        if (table[cell] && (!near[cell] || continues_along_z(&search, cell)))
+    TRC_FOR_CELLS (grid, cell)
+        if (table[cell] && (!near[cell] || continues_along_z(&search, (int32_t)cell)))
             flags[cell] |= TRC_CELL_TABLE;
     return TRC_OK;
 }

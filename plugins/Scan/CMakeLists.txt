@@ -1,5 +1,6 @@
 paraview_add_plugin(TrocarScan
   VERSION "${Trocar_VERSION}"
+  REQUIRED_ON_CLIENT # which draws the direction letters, and writes state files
   MODULES Trocar::ScanAdapters
   MODULE_FILES "${CMAKE_CURRENT_SOURCE_DIR}/Module/vtk.module"
   SERVER_MANAGER_XML CleanScan.xml ScanReader.xml NIfTIWriter.xml

@@ -15,6 +15,7 @@ from support import field, latest, voxels
 
 LIVER = 5
 VISCERA = [*range(1, 8), 18, 19, 20, 21, 52]  # and the aorta
+BONES = [*range(25, 51), *range(69, 79), *range(92, 117)]
 BONE_ROW = 2
 
 
@@ -43,9 +44,9 @@ def millilitres(image, mask):
     return mask.sum() * np.prod(image.GetSpacing()) / 1000
 
 
-def erode(mask):
+def erode(mask, axes=2):
     return functools.reduce(
-        np.logical_and, (np.roll(mask, s, a) for s in (1, -1) for a in (0, 1)), mask
+        np.logical_and, (np.roll(mask, s, a) for s in (1, -1) for a in range(axes)), mask
     )
 
 
@@ -55,10 +56,10 @@ def middle_of(mask):
     return tuple(np.argwhere(mask)[mask.sum() // 2])
 
 
-def component_at(mask, seed):
+def component_at(mask, seed, axes=2):
     grown = np.zeros_like(mask)
     grown[seed] = True
-    while (wider := ~erode(~grown) & mask).sum() > grown.sum():
+    while (wider := ~erode(~grown, axes) & mask).sum() > grown.sum():
         grown = wider
     return grown
 
@@ -157,6 +158,21 @@ class Clinical(support.TestCase):
                 assert_array_equal(cleaned[flesh], own[flesh])
         kept = latest(simple.CleanScan(Input=reader, RemoveTable=0))
         assert_array_equal(voxels(kept), before)
+
+    def test_the_head_holder_goes_and_the_ears_stay(self):
+        head = scans.as_source(scans.read_head_ct())
+        before, after = voxels(latest(head)), voxels(latest(simple.CleanScan(Input=head)))
+        patient = component_at(before > -200, (50, 128, 128), axes=3)
+        assert_array_equal(after[patient], before[patient])
+        self.assertGreater((before[~patient] > 0).sum(), 30000)
+        self.assertLess((after[~patient] > 0).sum(), 10, "only specks in the sinuses are left")
+
+    def test_rigid_nodes_take_little_more_room_than_the_skeleton(self):
+        lattice = latest(simple.ChainMail(Input=open_scan("abdomen")), 1)
+        labels = latest(open_scan("abdomen labels"))
+        rigid = millilitres(lattice, voxels(lattice, "Tissue") == BONE_ROW)
+        skeleton = millilitres(labels, np.isin(voxels(labels), BONES))
+        self.assertAlmostEqual(rigid / skeleton, 1, delta=0.4)
 
     def test_the_table_is_no_tissue_and_contrast_is_no_bone(self):
         reader = open_scan("abdomen")

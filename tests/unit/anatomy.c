@@ -122,6 +122,49 @@ TEST(an_infants_thin_chest_wall_is_no_table)
     trc_anatomy_destroy(anatomy);
 }
 
+/* Returns the value at `p`, in millimetres, of a head with an ear and a row of fingers. It rests on
+ * a towel in a holder, and a thin sheet lies 3 mm from its skin. `is_patient` says what is there.
+ */
+static double head_at(const double p[3], bool *is_patient)
+{
+    double radius = hypot(p[0], p[1]);
+    bool ear = fabs(p[1] + 10 + (p[0] - 50) / 2) < 1.5 && p[0] > 45 && p[0] < 72 && fabs(p[2]) < 20;
+    double finger =
+        p[1] < -62 && fabs(p[0]) < 32 && p[2] > 20 ? hypot(fmod(p[0] + 32, 16) - 8, p[1] + 72) : 99;
+    *is_patient = radius < 50 || ear || finger < 8.5;
+    if (*is_patient)
+        return finger < 3.5 ? 900 : 40;
+    if (p[1] > 0 && radius > 74 && radius < 78)
+        return 400;
+    if (p[1] > 20 && radius > 53 && radius < 74)
+        return radius < 54 ? -280 : -700;
+    return -1000;
+}
+
+TEST(a_holder_goes_with_its_towel_and_sheet_but_an_ear_and_fingers_stay)
+{
+    const int size[3] = {160, 160, 120};
+    uint64_t seed = 6;
+    size_t count = 0;
+    TRC_FOR_BOX (at, trc_box_of_size(size)) {
+        bool is_patient = false;
+        double value = head_at((double[]){at[0] - 80, at[1] - 81, at[2] - 60}, &is_patient);
+        truth[count] = is_patient;
+        voxels[count++] = (int16_t)(value + uniform(&seed, -15, 15));
+    }
+    trc_volume scan = trc_volume_default(voxels, TRC_INT16, size);
+    trc_anatomy *anatomy = analyse(&scan);
+    assert_int_equal(trc_remove_table(anatomy, &scan, cleaned, (trc_progress){0}, NULL), TRC_OK);
+    size_t taken = 0, left = 0;
+    for (size_t i = 0; i < count; i++) {
+        taken += truth[i] && cleaned[i] != voxels[i];
+        left += !truth[i] && cleaned[i] > -900;
+    }
+    assert_int_equal(taken, 0);
+    assert_int_equal(left, 0);
+    trc_anatomy_destroy(anatomy);
+}
+
 typedef struct shared_scan {
     trc_volume whole;
     volume_distribution how;
@@ -137,6 +180,12 @@ static trc_status analyse_on_rank(trc_ranks *ranks, void *context, trc_error *er
     uint8_t *parts = malloc(MOST_VOXELS);
     classify_all(anatomy, &shared->whole, parts);
     bool same = memcmp(parts, shared->expected, count) == 0;
+    int16_t *own = malloc(sizeof cleaned);
+    same &= trc_remove_table(anatomy, &piece, own, (trc_progress){0}, error) == TRC_OK;
+    TRC_FOR_BOX (at, piece.held)
+        same &= own[trc_box_index(piece.held, at)] ==
+                cleaned[trc_box_index(trc_box_of_size(piece.size), at)];
+    free(own);
     free(parts);
     free((void *)piece.voxels);
     trc_anatomy_destroy(anatomy);
@@ -150,6 +199,8 @@ TEST(ranks_find_what_one_process_does)
     shared_scan shared = {draw_chest(3, &seed), .expected = parts};
     trc_anatomy *anatomy = analyse(&shared.whole);
     classify_all(anatomy, &shared.whole, parts);
+    assert_int_equal(trc_remove_table(anatomy, &shared.whole, cleaned, (trc_progress){0}, NULL),
+                     TRC_OK);
     trc_anatomy_destroy(anatomy);
     for (shared.how = 0; shared.how < VOLUME_DISTRIBUTIONS; shared.how++)
         assert_int_equal(run_on_ranks(3, analyse_on_rank, &shared, &(trc_error){0}), TRC_OK);
@@ -187,6 +238,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_part_is_found_and_only_the_table_is_removed),
         cmocka_unit_test(an_infants_thin_chest_wall_is_no_table),
+        cmocka_unit_test(a_holder_goes_with_its_towel_and_sheet_but_an_ear_and_fingers_stay),
         cmocka_unit_test(ranks_find_what_one_process_does),
         cmocka_unit_test(the_values_tell_the_modality_unless_it_is_stated),
     };

@@ -8,5 +8,8 @@ namespace trocar
 {
 // Returns an unopened NIfTI, NRRD or MetaImage scan, or null if `path` names none of those.
 std::unique_ptr<Scan> newScanByExtension(const std::string &path);
+
+// Returns whether `path` is such a file, a DICOM file, or a folder that holds DICOM files.
+bool looksLikeScan(const std::string &path);
 } // namespace trocar
 #endif

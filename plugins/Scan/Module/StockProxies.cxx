@@ -4,7 +4,6 @@
 #include "OrientedFilters.h"
 #include "OverwriteGuard.h"
 #include "ScanFormats.h"
-#include "vtkScanReader.h"
 
 #include <vtkAlgorithmOutput.h>
 #include <vtkClientServerInterpreter.h>
@@ -35,7 +34,7 @@ bool isOriented(const char *path)
 {
     std::unique_ptr<Scan> scan = newScanByExtension(path);
     if (!scan)
-        return vtkScanReader::CanReadFile(path);
+        return looksLikeScan(path);
     if (scan->open(path, {}, nullptr) != TRC_OK)
         return false;
     // ScanReader gets the file, and explains what is wrong with it.

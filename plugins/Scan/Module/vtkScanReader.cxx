@@ -187,13 +187,7 @@ vtkScanReader::~vtkScanReader() = default;
 
 int vtkScanReader::CanReadFile(const char *path)
 {
-    std::error_code ignored;
-    if (std::filesystem::is_regular_file(path, ignored))
-        return trocar::newScanByExtension(path) || trocar::hasDicomMagic(path);
-    std::vector<std::string> files;
-    return std::filesystem::is_directory(path, ignored) &&
-           trocar::listDicomFiles(path, &files, nullptr) == TRC_OK &&
-           std::any_of(files.begin(), files.end(), trocar::hasDicomMagic);
+    return trocar::looksLikeScan(path);
 }
 
 vtkStringArray *vtkScanReader::GetSeriesNames()
