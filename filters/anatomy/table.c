@@ -12,7 +12,7 @@ static const double APPENDAGE_LENGTH = 80; /* how far one runs along z */
 static const double PROBE = 20;            /* how far along z a shell keeps its cross-section */
 static const double LEAST_WIDTH = 60;      /* of a shell, across z */
 
-enum { LOWEST_INFANT_LUNG = -800 }; /* HU */
+enum { LOWEST_INFANT_LUNG = -800, HIGHEST_ROOM_AIR = -940 }; /* HU */
 
 /* Returns the index of the cell `distance` millimetres along z from `at`, or -1 if that is past the
  * grid's edge. */
@@ -35,6 +35,20 @@ static void locate(const trc_coarse_grid *grid, int32_t cell, int at[3])
     at[2] = (int)(cell / grid->strides[2]);
 }
 
+static trc_box bounds_of(const trc_coarse_grid *grid, const trc_mask_run *run)
+{
+    int at[3];
+    locate(grid, run->first, at);
+    return (trc_box){{at[0], at[1], at[2]}, {at[0] + run->end - run->first, at[1] + 1, at[2] + 1}};
+}
+
+/* Gives the sides of a box of cells in millimetres. */
+static void measure(const trc_coarse_grid *grid, trc_box box, double sides[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        sides[axis] = (box.high[axis] - box.low[axis]) * grid->length[axis];
+}
+
 typedef struct shell_search {
     const trc_coarse_grid *grid;
     const uint8_t *thin; /* the mask of possible shells, dilated by one cell */
@@ -50,11 +64,9 @@ static void add_shell(const void *context, const trc_mask_run *run, void *data)
 {
     const shell_search *search = context;
     shell_stats *stats = data;
-    int at[3], length = run->end - run->first;
-    locate(search->grid, run->first, at);
-    stats->bounds = trc_box_unite(
-        stats->bounds, (trc_box){{at[0], at[1], at[2]}, {at[0] + length, at[1] + 1, at[2] + 1}});
-    at[0] += length / 2;
+    trc_box own = bounds_of(search->grid, run);
+    stats->bounds = trc_box_unite(stats->bounds, own);
+    const int at[3] = {(own.low[0] + own.high[0]) / 2, own.low[1], own.low[2]};
     ptrdiff_t ahead = cell_along_z(search->grid, at, search->probe),
               behind = cell_along_z(search->grid, at, -search->probe);
     stats->runs++;
@@ -66,9 +78,7 @@ static bool is_shell(const void *context, const void *data)
     const shell_search *search = context;
     const shell_stats *stats = data;
     double sides[3];
-    for (int axis = 0; axis < 3; axis++)
-        sides[axis] =
-            (stats->bounds.high[axis] - stats->bounds.low[axis]) * search->grid->length[axis];
+    measure(search->grid, stats->bounds, sides);
     /* A rail is narrow, but is longer than any thin part of a patient. */
     bool large = hypot(sides[0], sides[1]) >= LEAST_WIDTH || sides[2] >= 2 * APPENDAGE_LENGTH;
     return large && sides[2] >= search->probe && stats->lasting >= 0.85 * stats->runs;
@@ -93,20 +103,37 @@ typedef struct dark_stats {
     int64_t sum, cells;
 } dark_stats;
 
-static void add_dark(const void *means, const trc_mask_run *run, void *data)
+typedef struct air_search {
+    const int16_t *mean;
+    int highest; /* the mean value that air stays below */
+} air_search;
+
+static void add_dark(const void *context, const trc_mask_run *run, void *data)
 {
     dark_stats *stats = data;
     int32_t sum = 0;
     for (int32_t cell = run->first; cell < run->end; cell++)
-        sum += ((const int16_t *)means)[cell];
+        sum += ((const air_search *)context)->mean[cell];
     stats->sum += sum;
     stats->cells += run->end - run->first;
 }
 
-static bool is_air(__attribute__((unused)) const void *means, const void *data)
+static bool is_air(const void *context, const void *data)
 {
     const dark_stats *stats = data;
-    return stats->sum < stats->cells * LOWEST_INFANT_LUNG;
+    return stats->sum < stats->cells * ((const air_search *)context)->highest;
+}
+
+/* Marks each dark region of a slice whose mean value is below `highest`. */
+static trc_status mark_air(const trc_scan_analysis *analysis, int highest, uint8_t *air,
+                           trc_error *error)
+{
+    const uint8_t *solid = analysis->solid;
+    TRC_FOR_CELLS (analysis->grid, cell)
+        air[cell] = solid[cell] ^ 1;
+    trc_component_filter airy = {TRC_CONNECT_AXIAL, sizeof(dark_stats), add_dark, is_air,
+                                 &(air_search){analysis->mean, highest}};
+    return trc_filter_components(analysis->grid, air, &airy, NULL, error);
 }
 
 /* An infant's chest wall is as thin as a shell. But it lies against lung, which is denser than a
@@ -116,17 +143,58 @@ static trc_status mark_near_infant_lung(const trc_scan_analysis *analysis, uint8
                                         uint8_t *scratch, trc_error *error)
 {
     const trc_coarse_grid *grid = analysis->grid;
-    const uint8_t *solid = analysis->solid;
     const int16_t *mean = analysis->mean;
     uint8_t *air = scratch;
-    TRC_FOR_CELLS (grid, cell)
-        air[cell] = solid[cell] ^ 1;
-    trc_component_filter airy = {TRC_CONNECT_AXIAL, sizeof(dark_stats), add_dark, is_air, mean};
-    TRC_TRY(trc_filter_components(grid, air, &airy, NULL, error));
+    TRC_TRY(mark_air(analysis, LOWEST_INFANT_LUNG, air, error));
     TRC_FOR_CELLS (grid, cell)
         near[cell] = (mean[cell] > LOWEST_INFANT_LUNG) & (mean[cell] < TRC_HU_TISSUE) & !air[cell];
     trc_erode(grid, near, TRC_TABLE_SHELL_RADIUS, scratch);
     trc_dilate(grid, near, 3 * TRC_TABLE_SHELL_RADIUS + 2 * grid->length[0], NULL, scratch);
+    return TRC_OK;
+}
+
+typedef struct seam_search {
+    const trc_scan_analysis *analysis;
+    const uint8_t *near_air; /* the mask of the room's air, dilated by half a shell */
+} seam_search;
+
+typedef struct seam_stats {
+    trc_box bounds;
+    bool may_be_patient;
+} seam_stats;
+
+static void add_seam(const void *context, const trc_mask_run *run, void *data)
+{
+    const seam_search *search = context;
+    seam_stats *stats = data;
+    stats->bounds = trc_box_unite(stats->bounds, bounds_of(search->analysis->grid, run));
+    for (int32_t cell = run->first; cell < run->end && !stats->may_be_patient; cell++)
+        stats->may_be_patient =
+            search->analysis->peak[cell] >= TRC_HU_SKIN || !search->near_air[cell];
+}
+
+static bool is_seam(const void *context, const void *data)
+{
+    const seam_stats *stats = data;
+    double sides[3];
+    measure(((const seam_search *)context)->analysis->grid, stats->bounds, sides);
+    return !stats->may_be_patient && hypot(hypot(sides[0], sides[1]), sides[2]) >= LEAST_WIDTH;
+}
+
+/* A cropped scan may show a cushion but no table. Only its seam is solid: a long thread that hangs
+ * in the room's air, and is fainter than any skin. */
+static trc_status find_cushion(const trc_scan_analysis *analysis, bool *found, trc_error *error)
+{
+    const trc_coarse_grid *grid = analysis->grid;
+    uint8_t *seams = analysis->masks[0], *air = analysis->masks[1], *flags = analysis->flags;
+    TRC_TRY(mark_air(analysis, HIGHEST_ROOM_AIR, air, error));
+    trc_dilate(grid, air, TRC_TABLE_SHELL_RADIUS, NULL, analysis->masks[2]);
+    memcpy(seams, analysis->solid, grid->count);
+    trc_component_filter filter = {TRC_CONNECT_3D, sizeof(seam_stats), add_seam, is_seam,
+                                   &(seam_search){analysis, air}};
+    TRC_TRY(trc_filter_components(grid, seams, &filter, found, error));
+    TRC_FOR_CELLS (grid, cell)
+        flags[cell] |= seams[cell] * TRC_CELL_TABLE;
     return TRC_OK;
 }
 
@@ -152,7 +220,7 @@ trc_status trc_find_table(const trc_scan_analysis *analysis, bool *found, trc_er
                                    &search};
     TRC_TRY(trc_filter_components(grid, table, &shells, found, error));
     if (!*found)
-        return TRC_OK;
+        return find_cushion(analysis, found, error);
     /* An ear or a fingertip that touches the shell has joined its component. So near the body, only
      * cells that continue far along z count as table. */
     TRC_FOR_CELLS (grid, cell)

@@ -313,7 +313,8 @@ class Toolbar(Operations):
         events = [load, ("FileLoadServerStateDialog", "filesSelected", f"{self.folder}/case.pvsm")]
         events += [("/LoadStateOptionsDialog/widget/OKButton", "activate", ""), click("Pin")]
         saves = {"Scan": "out.nii", "Work": "out.pvsm", "Picture": "out.png"}
-        for item, name in saves.items():
+        # Nobody can write in /proc, not even root, who ignores a folder's permissions.
+        for item, name in [("Scan", "/proc/out.nii"), ("Work", "/proc/out.pvsm"), *saves.items()]:
             events += [
                 ("TrocarToolbar/Save/Menu", "activate", item),
                 ("TrocarFileDialog", "filesSelected", str(self.folder / name)),
@@ -328,7 +329,7 @@ class Toolbar(Operations):
             self.assertEqual(window.ask(OPERATED), str(self.folder / "in.nii"))
             self.assertEqual(set.union(*window.ask(SHOWN)) - {"ScanReader1"}, {"ChainMail2"})
         self.assertEqual(set(self.folder.iterdir()), before)
-        self.assertEqual(sum("Nothing was saved" in line for line in complaints), 3, complaints)
+        self.assertEqual(sum("Nothing was saved" in line for line in complaints), 5, complaints)
 
 
 class Server(Operations):

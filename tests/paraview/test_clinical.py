@@ -167,6 +167,14 @@ class Clinical(support.TestCase):
         self.assertGreater((before[~patient] > 0).sum(), 30000)
         self.assertLess((after[~patient] > 0).sum(), 10, "only specks in the sinuses are left")
 
+    def test_a_cushion_goes_from_a_scan_that_shows_no_table(self):
+        reader = open_scan("thigh")
+        before, after = voxels(latest(reader)), voxels(latest(simple.CleanScan(Input=reader)))
+        assert_array_equal(after[before > -130], before[before > -130])
+        seam = np.s_[:10, 180:, 190:]
+        self.assertGreater(before[seam].max(), -300)
+        self.assertLess(after[seam].max(), -900)
+
     def test_rigid_nodes_take_little_more_room_than_the_skeleton(self):
         lattice = latest(simple.ChainMail(Input=open_scan("abdomen")), 1)
         labels = latest(open_scan("abdomen labels"))
