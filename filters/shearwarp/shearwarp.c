@@ -68,8 +68,11 @@ bool trc_shearwarp_refresh(trc_shearwarp *renderer, const trc_volume *volume, tr
         return alike;
     /* Convert to grid coordinates, and grow the box so that it takes in the padding at an edge. */
     changed = trc_box_grow(trc_box_shift(changed, (int[]){1, 1, 1}, 1), 2);
-    if (!trc_voxels_fill(&renderer->voxels, volume, changed))
-        return false;
+    if (!trc_voxels_fill(&renderer->voxels, volume, changed)) {
+        if (!trc_voxels_reencode(&renderer->voxels, volume, &changed))
+            return false;
+        renderer->preintegration.current = false;
+    }
     trc_bricks_measure(&renderer->bricks, &renderer->voxels, changed);
     renderer->classified = false;
     renderer->voxel_version++;

@@ -115,8 +115,7 @@ trc_status trc_shearwarp_create_shared(const trc_volume *volume, const trc_shari
                                        trc_shearwarp **renderer, trc_error *error);
 
 /* Updates the renderer after an edit to the voxels in the box `changed`. Outside that box, `volume`
- * must equal the previous volume. Returns false if a new value does not fit the range of the first
- * volume, or if anything but the voxels differs; the renderer must then be destroyed. */
+ * must equal the previous volume. Returns false if a new value needs a wider type than the first volume did, or if anything but the voxels differs; the renderer must then be destroyed. */
 bool trc_shearwarp_refresh(trc_shearwarp *renderer, const trc_volume *volume, trc_box changed);
 
 /* Draws the volume into `image`, which is undefined after a failure. The last call's classification

@@ -1,74 +1,22 @@
 #include "shearwarp/classify/bricks.h"
 
 #include "base/os/threads.h"
+#include "base/parallel.h"
 
 #include <limits.h>
-#include <math.h>
 #include <string.h>
-
-typedef struct range {
-    float lowest, highest;
-} range;
-
-/* lower() and higher() return `known` if `value` is NaN. */
-static float lower(float value, float known)
-{
-    return value < known ? value : known;
-}
-
-static float higher(float value, float known)
-{
-    return value > known ? value : known;
-}
-
-static void widen_by_row(const trc_voxels *voxels, int y, int z, int width, float *restrict lowest,
-                         float *restrict highest)
-{
-    const trc_voxel_copy *copy = &voxels->copies[0];
-    const void *row = (const char *)copy->buffer.data + z * copy->strides[2] + y * copy->strides[1];
-    bool floats = voxels->floats;
-    for (int x = 0; x < width; x++) {
-        float value = floats ? ((const float *)row)[x] : (float)((const int16_t *)row)[x];
-        lowest[x] = lower(value, lowest[x]);
-        highest[x] = higher(value, highest[x]);
-    }
-}
-
-/* Finds the ranges of one row of bricks: first for each x, which vectorises, and then for each
- * brick. */
-static void measure_row(const trc_voxels *voxels, int brick_y, int brick_z, range *row)
-{
-    float lowest[TRC_MAX_VOLUME_SIDE + 1], highest[TRC_MAX_VOLUME_SIDE + 1];
-    int width = voxels->size[0] + 1;
-    for (int x = 0; x < width; x++) {
-        lowest[x] = INFINITY;
-        highest[x] = -INFINITY;
-    }
-    int first_y = brick_y * TRC_MINMAX_BRICK, first_z = brick_z * TRC_MINMAX_BRICK;
-    for (int z = first_z; z <= first_z + TRC_MINMAX_BRICK && z <= voxels->size[2]; z++)
-        for (int y = first_y; y <= first_y + TRC_MINMAX_BRICK && y <= voxels->size[1]; y++)
-            widen_by_row(voxels, y, z, width, lowest, highest);
-    for (int first = 0; first < width; first += TRC_MINMAX_BRICK) {
-        range found = {INFINITY, -INFINITY};
-        for (int x = first; x <= first + TRC_MINMAX_BRICK && x < width; x++)
-            found = (range){lower(lowest[x], found.lowest), higher(highest[x], found.highest)};
-        *row++ = found;
-    }
-}
 
 void trc_bricks_measure(const trc_bricks *bricks, const trc_voxels *voxels, trc_box grid)
 {
-    trc_box all = trc_box_of_size(bricks->count), box = all;
-    for (int axis = 1; axis < 3; axis++) {
+    trc_box box;
+    for (int axis = 0; axis < 3; axis++) {
         box.low[axis] = (grid.low[axis] - 1) / TRC_MINMAX_BRICK;
         box.high[axis] = grid.high[axis] / TRC_MINMAX_BRICK + 1;
     }
-    box = trc_box_intersect(box, all);
-#pragma omp parallel for num_threads(trc_thread_count()) collapse(2)
-    for (int z = box.low[2]; z < box.high[2]; z++)
-        for (int y = box.low[1]; y < box.high[1]; y++)
-            measure_row(voxels, y, z,
-                        (range *)bricks->ranges.data + trc_box_index(all, (int[]){0, y, z}));
+    box = trc_box_intersect(box, trc_box_of_size(bricks->count));
+    if (!trc_box_is_empty(box))
+        trc_for_each(box.high[2] - box.low[2], TRC_DISPATCH(trc_measure_layer, voxels->simd),
+                     &(trc_brick_measurement){bricks, voxels, box}, (trc_progress){0}, NULL);
 }
 
 trc_status trc_bricks_create(trc_bricks *bricks, const trc_voxels *voxels, trc_error *error)
@@ -85,7 +33,8 @@ trc_status trc_bricks_create(trc_bricks *bricks, const trc_voxels *voxels, trc_e
             trc_buffer_reserve(&occupancy->bits, count[2], occupancy->strides[2], purpose, error));
     }
     int rows = count[1] * count[2];
-    TRC_TRY(trc_buffer_reserve(&bricks->ranges, rows, count[0] * sizeof(range), purpose, error));
+    TRC_TRY(trc_buffer_reserve(&bricks->ranges, rows, count[0] * sizeof(trc_brick_range), purpose,
+                               error));
     trc_bricks_measure(bricks, voxels, trc_voxels_grid(voxels));
     return TRC_OK;
 }
@@ -101,8 +50,8 @@ static void classify_layer(const trc_bricks *bricks, const trc_preintegration *t
         layers[row_axis] = (uint8_t *)occupancy->bits.data + z * occupancy->strides[2];
         memset(layers[row_axis], 0, occupancy->strides[2]);
     }
-    const range *brick =
-        (const range *)bricks->ranges.data + (size_t)z * bricks->count[1] * bricks->count[0];
+    const trc_brick_range *brick = (const trc_brick_range *)bricks->ranges.data +
+                                   (size_t)z * bricks->count[1] * bricks->count[0];
     for (int y = 0; y < bricks->count[1]; y++)
         for (int x = 0; x < bricks->count[0]; x++, brick++) {
             if (!trc_preintegration_shows(table, brick->lowest, brick->highest))

@@ -15,9 +15,14 @@ typedef struct trc_occupancy {
     ptrdiff_t strides[3]; /* in bytes; unused along the rows */
 } trc_occupancy;
 
+/* A brick's least and greatest stored value. */
+typedef struct trc_brick_range {
+    float lowest, highest;
+} trc_brick_range;
+
 typedef struct trc_bricks {
     int count[3];
-    trc_buffer ranges; /* each brick's least and greatest stored value, as floats */
+    trc_buffer ranges; /* a trc_brick_range for each */
     trc_occupancy occupancy[2];
 } trc_bricks;
 
@@ -32,5 +37,14 @@ void trc_bricks_measure(const trc_bricks *bricks, const trc_voxels *voxels, trc_
 trc_box trc_bricks_classify(const trc_bricks *bricks, const trc_preintegration *table);
 
 void trc_bricks_free(trc_bricks *bricks);
+
+typedef struct trc_brick_measurement {
+    const trc_bricks *bricks;
+    const trc_voxels *voxels;
+    trc_box box; /* in bricks */
+} trc_brick_measurement;
+
+/* The job is a trc_brick_measurement, and the items are the layers of its box along z. */
+TRC_DECLARE_KERNEL(trc_measure_layer);
 
 #endif

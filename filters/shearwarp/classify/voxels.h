@@ -10,6 +10,7 @@
 
 #include "base/box.h"
 #include "base/buffer.h"
+#include "base/simd/dispatch.h"
 #include "base/volume.h"
 
 enum { TRC_VOXEL_PADDING = 3 };
@@ -26,6 +27,7 @@ typedef struct trc_voxels {
     bool floats;              /* whether voxels are stored as float rather than int16_t */
     double offset, scale;     /* value = offset + scale * what is stored */
     trc_value_range range;    /* of the whole volume; never empty */
+    trc_simd simd;            /* of the kernels that fill and measure the copies */
 } trc_voxels;
 
 /* Copies the voxels in `box`, fetching those that other ranks hold. It is collective. `voxels` must
@@ -37,6 +39,11 @@ trc_status trc_voxels_create(trc_voxels *voxels, const trc_volume *volume, trc_b
  * them. */
 bool trc_voxels_fill(const trc_voxels *voxels, const trc_volume *volume, trc_box grid);
 
+/* Does the same after such a failure, with the encoding that suits the volume now. If that changes
+ * what is stored elsewhere, it widens `grid` to all voxels. Returns false if the copies would need
+ * another type. */
+bool trc_voxels_reencode(trc_voxels *voxels, const trc_volume *volume, trc_box *grid);
+
 /* Returns the box of all stored voxels, padding included, in grid coordinates. */
 static inline trc_box trc_voxels_grid(const trc_voxels *voxels)
 {
@@ -47,5 +54,22 @@ static inline trc_box trc_voxels_grid(const trc_voxels *voxels)
 }
 
 void trc_voxels_free(trc_voxels *voxels);
+
+/* Returns the voxel index that a grid coordinate copies. The padding repeats the edge. */
+static inline int trc_source_index(int grid, int size)
+{
+    return grid < 1 ? 0 : grid > size ? size - 1 : grid - 1;
+}
+
+/* The arguments of trc_voxels_fill(), and its result for each slice. */
+typedef struct trc_voxel_fill {
+    const trc_voxels *voxels;
+    const trc_volume *volume;
+    trc_box grid;
+    bool *fits;
+} trc_voxel_fill;
+
+/* The job is a trc_voxel_fill, and the items are the slices of its `grid`. */
+TRC_DECLARE_KERNEL(trc_copy_slice);
 
 #endif
