@@ -1,7 +1,7 @@
 trocar_add_core(chainmail
-  SOURCES chainmail.c setup.c stroke.c
+  SOURCES chainmail.c stroke.c setup/check.c setup/layout.c setup/padding.c setup/setup.c
     lattice/blades.c lattice/constraints.c lattice/cuts.c lattice/deep_tissue.c lattice/nodes.c
-    lattice/presets.c lattice/sweeps.c
+    lattice/presets.c lattice/incisions.c
     propagate/propagate.c propagate/pulls.c propagate/sweep.c propagate/timestamps.c
     elastic/arena.c elastic/elastic.c elastic/write_field.c elastic/cholesky/dissection.c
     elastic/mesh/bodies.c elastic/mesh/elements.c elastic/mesh/joints.c elastic/mesh/mesh.c
@@ -13,7 +13,8 @@ trocar_add_core(chainmail
     resample/air.c resample/cut_planes.c resample/embed.c resample/ghosts.c resample/output.c
     resample/owners.c resample/resample.c resample/stencil.c resample/subcells.c
   KERNELS lattice/downsample.c propagate/drag.c propagate/relax.c displacement/report.c
-    elastic/cholesky/fronts.c elastic/solve/energy.c elastic/solve/vectors.c
+    elastic/cholesky/fronts.c elastic/solve/energy.c elastic/solve/pairing.c
+    elastic/solve/vectors.c
     resample/draw_cells.c resample/draw_splats.c resample/draw_tile.c resample/fragments.c
     resample/sampling.c resample/swept_bounds.c
   DEPENDS anatomy base)

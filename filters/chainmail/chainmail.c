@@ -1,6 +1,6 @@
 /* Runs ChainMail's stages in order, and redoes only those that a new setup changes.
  *
- *   1. setup.c        checks the setup, and sizes the lattice and the output
+ *   1. setup/         checks the setup, and sizes the lattice and the output
  *   2. lattice/       gives each node a material, cuts links, and constrains nodes
  *   3. propagate/     is ChainMail's solver: it drags the nodes after the pulls, and relaxes them
  *      elastic/       is the other solver: it finds the tissue's equilibrium
@@ -17,7 +17,7 @@
 #include "chainmail/lattice/lattice.h"
 #include "chainmail/propagate/propagate.h"
 #include "chainmail/resample/resample.h"
-#include "chainmail/setup.h"
+#include "chainmail/setup/setup.h"
 
 #include <stdlib.h>
 

@@ -4,9 +4,13 @@ usage: elastic_view.py [fold | head | chest]
 """
 
 import json
+import math
+import os
 import statistics
+import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 from paraview import simple
@@ -26,22 +30,49 @@ def seconds(work, *arguments):
     return time.perf_counter() - start
 
 
+def time_peer(solver, *efforts, limit=math.inf):
+    """Returns the seconds of the least effort that ends within 1 mm, or else infinity."""
+    command = [
+        "unshare",
+        "-rn",
+        os.environ["TROCAR_PBATOOLKIT"],
+        Path(__file__).parent / "peers/fold.py",
+    ]
+    for effort in efforts:
+        said = subprocess.check_output([*command, solver, *effort.split()], text=True)
+        taken, miss = map(float, said.split()[-2:])
+        print(f"  {solver} {effort}: {taken:.1f} s, {miss:.2f} mm from CalculiX")
+        if taken > limit or miss < 1:
+            break
+    return taken if miss < 1 else math.inf
+
+
 def fold():
     block = calculix.BLOCKS["folded"]
     operation, totals = hold_block(block), []
+    rows = [placement_for(block, step / 30) for step in range(1, 31)]
+
+    def drag():
+        for row in rows:
+            operation.Placements = row
+            operation.UpdatePipeline()
+
     for _ in range(7):
         support.assign(operation, Dragging=0, Placements=placement_for(block, 1e-9))
         operation.UpdatePipeline()
-        operation.Dragging, total = 1, 0
-        for step in range(1, 31):
-            operation.Placements = placement_for(block, step / 30)
-            total += support.field(support.latest(operation), "Seconds")[0]
-        totals.append(total)
+        operation.Dragging = 1
+        totals.append(seconds(drag))
     expected = json.loads(calculix.RESULTS.read_text())["folded"]["moves"]
-    miss = largest_miss(operation, block, expected)
-    print(
-        f"fold: 30 steps in {1000 * statistics.median(totals):.0f} ms, {miss:.2f} mm from CalculiX"
-    )
+    own, miss = statistics.median(totals), largest_miss(operation, block, expected)
+    print(f"fold: 30 steps in {1000 * own:.0f} ms, {miss:.2f} mm from CalculiX")
+    if "TROCAR_PBATOOLKIT" not in os.environ:
+        print(
+            "  Set TROCAR_PBATOOLKIT to a Python that has pbatoolkit, to compare with its solvers."
+        )
+        return
+    best = time_peer("VBD", "45", "52", "60", "75")
+    best = min(best, time_peer("XPBD", "50 0.003", "200 0.003", limit=best))
+    print(f"  {best / own:.0f} times the faster peer")
 
 
 def time_drag(name, operation, camera, drag_to, steps):

@@ -27,9 +27,10 @@ typedef struct trc_displacement_field {
     bool has_pulls;
     float longest_move[3]; /* the furthest that a pull went along each axis, to bound a search */
 
-    /* A solver whose tissue can turn sets these, for trc_displacement_slopes(). Differences between
-     * nodes would not show how thin tissue or bone has turned. */
+    /* A solver whose tissue can turn sets these, for trc_displacement_slopes() and trc_may_move().
+     * Differences between nodes would not show how thin tissue or bone has turned. */
     void (*slopes)(const void *solver, ptrdiff_t node, float slopes[3][3]);
+    bool (*may_move)(const void *solver, ptrdiff_t node);
     const void *solver;
 
     /* A solver that has no timestamps adds no map. */
@@ -54,6 +55,12 @@ void trc_displacement_field_finish(trc_displacement_field *field,
  * b. It never mixes the two sides of a cut. */
 void trc_displacement_slopes(const trc_displacement_field *field, ptrdiff_t node,
                              float slopes[3][3]);
+
+/* Returns false only if a node's displacement and its slopes are all zero. */
+static inline bool trc_may_move(const trc_displacement_field *field, ptrdiff_t node)
+{
+    return !field->slopes || field->may_move(field->solver, node);
+}
 
 /* Returns a box of node indices around the nodes that moved or are grabbed, and their
  * neighbours. */

@@ -127,8 +127,8 @@ static trc_status solve(trc_elastic_system *system, const trc_chainmail_setup *s
     }
     for (int i = 0; goes_on && i < mesh->grip_count; i++)
         trc_shorten_path(mesh, minimizer->state, i, &paths[i]);
-    TRC_TRY(
-        trc_load_tissue(minimizer, paths, goes_on, setup->progress, &solution->unsettled, error));
+    TRC_TRY(trc_load_tissue(minimizer, paths, setup->dragging, setup->progress,
+                            &solution->unsettled, error));
     describe_handles(system, setup, paths, solution);
     system->is_solved = true;
     return TRC_OK;

@@ -31,14 +31,21 @@ static float fade(const trc_elastic_shape *shape, int32_t owner, trc_float4 move
     return factor > 0 ? factor : 0;
 }
 
+static bool may_move(const void *solver, ptrdiff_t node)
+{
+    const trc_elastic_shape *shape = solver;
+    return shape->mesh->roles[node] &&
+           shape->moves[trc_owner_of(shape->mesh, node)] > shape->invisible;
+}
+
 static void find_slopes(const void *solver, ptrdiff_t node, float slopes[3][3])
 {
     const trc_elastic_shape *shape = solver;
     const trc_mesh *mesh = shape->mesh;
     trc_float4x3 gradient = {0};
     float factor = 0;
-    int32_t owner = mesh->phases[node] ? trc_owner_of(mesh, node) : 0;
-    if (shape->moves[owner] > shape->invisible) {
+    if (may_move(solver, node)) {
+        int32_t owner = trc_owner_of(mesh, node);
         int index[3];
         trc_node_index_of(mesh->lattice, node, index);
         factor = fade(
@@ -61,7 +68,7 @@ static void write_row(const field_job *job, int index[3], trc_float4 *low, trc_f
     int32_t owner = -1;
     trc_float4 move = {0}, slope = {0};
     for (int x = 0; x < TRC_BRICK_WIDTH; x++, move += slope) {
-        int32_t own = mesh->phases[first + x] ? trc_owner_of(mesh, first + x) : 0;
+        int32_t own = mesh->roles[first + x] ? trc_owner_of(mesh, first + x) : 0;
         if (shape->moves[own] <= shape->invisible)
             continue;
         if (own != owner) {
@@ -174,5 +181,6 @@ void trc_write_field(trc_elastic_shape *shape, trc_displacement_field *field,
             widen_padding(&layout->after[axis], layers[layer].above[axis]);
         }
     field->slopes = find_slopes;
+    field->may_move = may_move;
     field->solver = shape;
 }

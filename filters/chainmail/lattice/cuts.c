@@ -1,6 +1,6 @@
 #include "chainmail/lattice/cuts.h"
 
-#include "chainmail/lattice/sweeps.h"
+#include "chainmail/lattice/incisions.h"
 
 #include <math.h>
 
@@ -193,7 +193,7 @@ trc_status trc_cuts_apply(trc_cuts *cuts, const trc_chainmail_setup *s, trc_latt
         !trc_list_assign(&cuts->releases, s->releases, s->release_count, sizeof(trc_ball)) ||
         !trc_list_assign(&cuts->points, surface->points, surface->point_count, POINT) ||
         !trc_list_assign(&cuts->triangles, surface->triangles, surface->triangle_count, TRIANGLE) ||
-        !trc_add_swept_blades(&cuts->blades, lattice, s))
+        !trc_add_incision_blades(&cuts->blades, lattice, s))
         return no_memory(error);
     TRC_TRY(add_surface(cuts, lattice, surface, error));
 

@@ -4,7 +4,7 @@
  *   presets.h      chooses the tissues, if the user has given none
  *   materials.h    gives each voxel a material
  *   nodes.h        downsamples those materials to nodes, and links neighbours
- *   sweeps.h       turns the rows of incisions and osteotomies into blades
+ *   incisions.h    turns the rows of incisions and osteotomies into blades
  *   cuts.h         severs the links that blades cross and that releases free
  *   constraints.h  fixes the nodes of the anchor, the pins and the pulls */
 #ifndef TRC_CHAINMAIL_LATTICE_LATTICE_H

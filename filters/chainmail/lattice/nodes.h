@@ -181,9 +181,11 @@ static inline ptrdiff_t trc_node_at(const trc_lattice *lattice, const int index[
 
 static inline void trc_node_index_of(const trc_lattice *lattice, ptrdiff_t node, int index[3])
 {
-    index[0] = (int)(node % lattice->steps[1]);
-    index[1] = (int)(node % lattice->steps[2] / lattice->steps[1]);
-    index[2] = (int)(node / lattice->steps[2]);
+    /* TRC_MAX_NODES lets this divide in 32 bits, which is several times as fast. */
+    uint32_t in_slice = (uint32_t)node % (uint32_t)lattice->steps[2];
+    index[0] = (int)(in_slice % (uint32_t)lattice->steps[1]);
+    index[1] = (int)(in_slice / (uint32_t)lattice->steps[1]);
+    index[2] = (int)((uint32_t)node / (uint32_t)lattice->steps[2]);
 }
 
 /* Returns the offset from a cell's first node to one of its eight corners. Bit a of `corner` is a

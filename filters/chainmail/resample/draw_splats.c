@@ -284,9 +284,33 @@ TRC_INLINE void draw_splat(trc_voxel_tile *tile, const mapped_splat *mapped)
     }
 }
 
+/* Returns whether tissue may have left any voxel in `box` with nothing but air to replace it. */
+TRC_INLINE bool has_gap(const trc_voxel_tile *tile, trc_box box)
+{
+    box = trc_box_intersect(box, tile->box);
+    const trc_floats tissue = trc_broadcast((float)tile->output->embedding->lattice->lowest[1]);
+    for (int x = box.low[0]; x < box.high[0]; x += TRC_LANES) {
+        trc_mask inside = trc_less_ints(trc_lane_numbers(), trc_broadcast_int(box.high[0] - x));
+        for (int z = box.low[2]; z < box.high[2]; z++) {
+            const float *row = tile->values + trc_slot_at(tile, x, box.low[1], z);
+            trc_floats least = trc_broadcast(INFINITY);
+            for (int y = box.low[1]; y < box.high[1]; y++, row += TRC_VOXEL_TILE_WIDTH)
+                least = trc_min(trc_load(row), least);
+            if (trc_any(inside & ~trc_less(tissue, least)))
+                return true;
+        }
+    }
+    return false;
+}
+
 void TRC_KERNEL(trc_draw_subcell)(trc_voxel_tile *tile, const trc_subcell *subcell,
                                   const trc_voxel_splat *splats)
 {
+    /* A subcell at rest only draws into gaps, and most of a release has none near it. */
+    if (!subcell->moves && tile->fragments.from_moving)
+        TRC_KERNEL(trc_resolve_fragments)(tile);
+    if (!subcell->moves && !has_gap(tile, subcell->bounds))
+        return;
     mapped_splat mapped;
     mapped.can_turn = tile->output->field->slopes != NULL;
     mapped.radius = mapped.can_turn && subcell->moves ? SMOOTH_RADIUS : RADIUS;

@@ -35,7 +35,16 @@ static void test_fragments(trc_voxel_tile *tile, const trc_fragment_samples *sam
     int count = tile->fragments.count, found = 0;
     const float *values = samples->values;
     float tissue = (float)tile->output->embedding->lattice->lowest[1];
-    for (int i = 0; i < count; i++) {
+    /* Most fragments of cells land where tissue has left, and win at once. */
+    for (int end = tile->fragments.from_splats ? 0 : count; found < end; found++) {
+        float *known = &tile->values[tile->fragments.slots[found]];
+        if (!(values[found] > *known))
+            break;
+        *known = values[found];
+    }
+    for (int i = 0; i < found; i++)
+        won->fragments[i] = i;
+    for (int i = found; i < count; i++) {
         int slot = tile->fragments.slots[i];
         float known = tile->values[slot];
         if (__builtin_expect(isnan(known), false))
@@ -48,24 +57,42 @@ static void test_fragments(trc_voxel_tile *tile, const trc_fragment_samples *sam
     won->count = found;
 }
 
+/* Finds each fragment's byte offset from the tile's first voxel in a channel's target. A tile's
+ * slices hold under 2^32 voxels, because the output's sides are limited. */
+TRC_INLINE void find_addresses(const trc_voxel_tile *tile, const trc_output_channel *channel,
+                               ptrdiff_t *restrict addresses)
+{
+    uint32_t voxel = (uint32_t)channel->voxel_size;
+    uint32_t width = channel->channel.target_size[0],
+             area = width * channel->channel.target_size[1];
+    for (int i = 0, count = tile->fragments.count; i < count; i++) {
+        uint32_t slot = tile->fragments.slots[i];
+        uint32_t in_slice =
+            slot % TRC_VOXEL_TILE_WIDTH + slot / TRC_VOXEL_TILE_WIDTH % TRC_VOXEL_TILE_SIDE * width;
+        addresses[i] =
+            (ptrdiff_t)((uint64_t)(in_slice + slot / TRC_VOXEL_TILE_SLICE * area) * voxel);
+    }
+}
+
 /* Writes one component of the winning fragments to a channel's target. `size` is that of a value,
  * in bytes. */
 TRC_INLINE void scatter(const trc_voxel_tile *tile, const winners *won,
                         const trc_output_channel *channel, int component,
                         const trc_fragment_samples *samples, size_t size)
 {
-    const trc_box target = channel->target, box = tile->box;
-    bool clipped = !trc_box_covers(target, box);
-    ptrdiff_t voxel = (ptrdiff_t)channel->voxel_size, row = voxel * channel->channel.target_size[0];
-    ptrdiff_t slice = row * channel->channel.target_size[1], addresses[TRC_FRAGMENT_BATCH];
-    char *first = trc_target_at(channel, box.low) + component * size;
-    for (int i = 0, count = tile->fragments.count; i < count; i++) {
-        uint32_t slot = tile->fragments.slots[i];
-        addresses[i] = slot % TRC_VOXEL_TILE_WIDTH * voxel +
-                       slot / TRC_VOXEL_TILE_WIDTH % TRC_VOXEL_TILE_SIDE * row +
-                       slot / TRC_VOXEL_TILE_SLICE * slice;
+    const trc_box target = channel->target;
+    ptrdiff_t addresses[TRC_FRAGMENT_BATCH];
+    find_addresses(tile, channel, addresses);
+    char *first = trc_target_at(channel, tile->box.low) + component * size;
+    const int count = won->count;
+    if (count == tile->fragments.count && trc_box_covers(target, tile->box)) {
+#pragma GCC unroll 4
+        for (int i = 0; i < count; i++)
+            memcpy(first + addresses[i], samples->bytes + size * i, size);
+        return;
     }
-    for (int n = 0, count = won->count; n < count; n++) {
+    bool clipped = !trc_box_covers(target, tile->box);
+    for (int n = 0; n < count; n++) {
         int i = won->fragments[n], at[3];
         if (clipped)
             trc_slot_voxel(tile, tile->fragments.slots[i], at);

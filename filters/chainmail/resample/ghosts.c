@@ -99,6 +99,8 @@ static void turn_ghost(const trc_displacement_field *field, trc_ghost ghost, con
     float sums[3] = {0}, count = (float)__builtin_popcount(ghost.donors);
     for (uint32_t donors = ghost.donors; donors; donors &= donors - 1) {
         ptrdiff_t donor = ghost.node + steps[__builtin_ctz(donors)];
+        if (!trc_may_move(field, donor))
+            continue;
         int offset[3];
         float slopes[3][3];
         trc_stencil_offset(__builtin_ctz(donors), offset);

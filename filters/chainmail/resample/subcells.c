@@ -238,12 +238,21 @@ static float measure_opening(const trc_subcell *subcell, const trc_displacement_
     return sqrtf(squares);
 }
 
-void trc_subcell_displace(trc_subcell *subcell, const trc_displacement_field *field)
+/* Returns whether a node that the subcell follows, or the tissue around one, may have moved. */
+static bool may_move(const trc_subcell *subcell, const trc_displacement_field *field)
+{
+    ptrdiff_t cell = trc_node_at(field->lattice, subcell->index);
+    bool moves = !subcell->members && trc_may_move(field, subcell->owner);
+    for (uint32_t members = subcell->members; members && !moves; members &= members - 1)
+        moves = trc_may_move(field, cell + trc_corner_step(field->lattice, __builtin_ctz(members)));
+    return moves;
+}
+
+static void move_corners(trc_subcell *subcell, const trc_displacement_field *field)
 {
     const trc_lattice *lattice = field->lattice;
     ptrdiff_t cell = trc_node_at(lattice, subcell->index);
     float weights[8] = {0};
-    memset(subcell->corners, 0, sizeof subcell->corners);
     if (!subcell->members) {
         int from[3];
         trc_node_index_of(lattice, subcell->owner, from);
@@ -265,7 +274,14 @@ void trc_subcell_displace(trc_subcell *subcell, const trc_displacement_field *fi
     for (int corner = 0; corner < 8; corner++)
         for (int axis = 0; axis < 3; axis++)
             subcell->corners[corner][axis] /= weights[corner] * (float)lattice->spacing[axis];
-    bound(subcell, lattice);
+}
+
+void trc_subcell_displace(trc_subcell *subcell, const trc_displacement_field *field)
+{
+    memset(subcell->corners, 0, sizeof subcell->corners);
+    if (may_move(subcell, field))
+        move_corners(subcell, field);
+    bound(subcell, field->lattice);
     subcell->opening = subcell->facing[0] > 0 || subcell->facing[1] > 0 ? 0 : 1;
     for (int i = 0; field->slopes && i < 2; i++)
         if (subcell->facing[i] > 0)

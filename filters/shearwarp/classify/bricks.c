@@ -52,18 +52,25 @@ static void classify_layer(const trc_bricks *bricks, const trc_preintegration *t
     }
     const trc_brick_range *brick = (const trc_brick_range *)bricks->ranges.data +
                                    (size_t)z * bricks->count[1] * bricks->count[0];
+    /* These are copies, because a write to a bitmap could change anything that a pointer leads to.
+     */
+    const trc_preintegration own = *table;
+    const ptrdiff_t strides[2] = {bricks->occupancy[0].strides[1], bricks->occupancy[1].strides[0]};
+    const int width = bricks->count[0];
+    int low[3] = {INT_MAX, INT_MAX, z}, high[3] = {-1, -1, z};
     for (int y = 0; y < bricks->count[1]; y++)
-        for (int x = 0; x < bricks->count[0]; x++, brick++) {
-            if (!trc_preintegration_shows(table, brick->lowest, brick->highest))
+        for (int x = 0; x < width; x++, brick++) {
+            if (!trc_preintegration_shows(&own, brick->lowest, brick->highest))
                 continue;
-            layers[0][y * bricks->occupancy[0].strides[1] + x / CHAR_BIT] |= 1U << x % CHAR_BIT;
-            layers[1][x * bricks->occupancy[1].strides[0] + y / CHAR_BIT] |= 1U << y % CHAR_BIT;
-            int position[3] = {x, y, z};
-            for (int axis = 0; axis < 3; axis++) {
-                first[axis] = position[axis] < first[axis] ? position[axis] : first[axis];
-                last[axis] = position[axis] > last[axis] ? position[axis] : last[axis];
-            }
+            layers[0][y * strides[0] + x / CHAR_BIT] |= 1U << x % CHAR_BIT;
+            layers[1][x * strides[1] + y / CHAR_BIT] |= 1U << y % CHAR_BIT;
+            low[0] = x < low[0] ? x : low[0], high[0] = x > high[0] ? x : high[0];
+            low[1] = y < low[1] ? y : low[1], high[1] = y;
         }
+    for (int axis = 0; high[0] >= 0 && axis < 3; axis++) {
+        first[axis] = low[axis] < first[axis] ? low[axis] : first[axis];
+        last[axis] = high[axis] > last[axis] ? high[axis] : last[axis];
+    }
 }
 
 trc_box trc_bricks_classify(const trc_bricks *bricks, const trc_preintegration *table)

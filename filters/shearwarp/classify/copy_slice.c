@@ -80,10 +80,12 @@ TRC_INLINE void transpose_block(const char *source, ptrdiff_t source_row, char *
                                                : (upper & 0xffff) | lower << 16);
         }
         trc_transpose_records(rows, columns.vectors);
+        char *column = target + half * target_row;
 #pragma GCC unroll 16
-        for (ptrdiff_t lane = 0; lane < TRC_LANES; lane++)
-            memcpy(target + (per_lane * lane + half) * target_row,
-                   columns.quads[lane % 4][lane / 4], 16);
+        for (int lane = 0; lane < TRC_LANES; lane++, column += per_lane * target_row) {
+            __asm__("" : "+r"(column)); /* Stepping is cheaper than a table of every offset. */
+            memcpy(column, columns.quads[lane % 4][lane / 4], 16);
+        }
     }
 }
 

@@ -72,18 +72,6 @@ static double bin_weight(const trc_preintegration *table, double value, int *cur
     return -log1p(-fmin(opacity, 1 - 1e-6));
 }
 
-/* In a projection, a transparent value still matters if it can displace a visible one. A high value
- * does that to lower ones in a maximum or an average. */
-static bool hides_lower_values(const trc_preintegration *table)
-{
-    return table->blend == TRC_BLEND_MAXIMUM || table->blend == TRC_BLEND_AVERAGE;
-}
-
-static bool hides_higher_values(const trc_preintegration *table)
-{
-    return table->blend == TRC_BLEND_MINIMUM || table->blend == TRC_BLEND_AVERAGE;
-}
-
 /* Returns the interval around the bins that weigh more than `least`. For a projection, it includes
  * the values that could displace those. */
 static trc_bin_interval find_heavy_bins(const trc_preintegration *table, double least)
@@ -97,9 +85,9 @@ static trc_bin_interval find_heavy_bins(const trc_preintegration *table, double 
         end--;
     if (first == end)
         return (trc_bin_interval){INFINITY, -INFINITY};
-    return (trc_bin_interval){first == 0 || hides_higher_values(table) ? -INFINITY : (float)first,
-                              end == table->bins || hides_lower_values(table) ? INFINITY
-                                                                              : (float)end};
+    return (trc_bin_interval){
+        first == 0 || trc_hides_higher_values(table) ? -INFINITY : (float)first,
+        end == table->bins || trc_hides_lower_values(table) ? INFINITY : (float)end};
 }
 
 static void fill_sums(trc_preintegration *table, binning bins)
@@ -185,22 +173,6 @@ trc_status trc_preintegration_update(trc_preintegration *table, const trc_voxels
         TRC_TRY(rebuild_gradient_factors(table, voxels, error));
     table->current = true;
     return TRC_OK;
-}
-
-static int bin_of(const trc_preintegration *table, float stored)
-{
-    double bin = stored * table->bin_scale + table->bin_offset;
-    return bin < 0 ? 0 : bin < table->bins ? (int)bin : table->bins - 1;
-}
-
-bool trc_preintegration_shows(const trc_preintegration *table, float lowest, float highest)
-{
-    if (lowest > highest)
-        return false;
-    const trc_prefix_sums *sums = table->sums.data;
-    int first = hides_lower_values(table) ? 0 : bin_of(table, lowest);
-    int last = hides_higher_values(table) ? table->bins - 1 : bin_of(table, highest);
-    return sums[last + 1].weight > sums[first].weight;
 }
 
 void trc_preintegration_free(trc_preintegration *table)

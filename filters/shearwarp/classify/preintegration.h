@@ -50,8 +50,35 @@ trc_status trc_preintegration_update(trc_preintegration *table, const trc_voxels
                                      const trc_shearwarp_view *view, bool *rebuilt,
                                      trc_error *error);
 
+/* In a projection, a transparent value still matters if it can displace a visible one. A high value
+ * does that to lower ones in a maximum or an average. */
+static inline bool trc_hides_lower_values(const trc_preintegration *table)
+{
+    return table->blend == TRC_BLEND_MAXIMUM || table->blend == TRC_BLEND_AVERAGE;
+}
+
+static inline bool trc_hides_higher_values(const trc_preintegration *table)
+{
+    return table->blend == TRC_BLEND_MINIMUM || table->blend == TRC_BLEND_AVERAGE;
+}
+
+static inline int trc_bin_of(const trc_preintegration *table, float stored)
+{
+    double bin = stored * table->bin_scale + table->bin_offset;
+    return bin < 0 ? 0 : bin < table->bins ? (int)bin : table->bins - 1;
+}
+
 /* Returns whether any stored value from `lowest` to `highest` can affect the picture. */
-bool trc_preintegration_shows(const trc_preintegration *table, float lowest, float highest);
+static inline bool trc_preintegration_shows(const trc_preintegration *table, float lowest,
+                                            float highest)
+{
+    if (lowest > highest)
+        return false;
+    const trc_prefix_sums *sums = (const trc_prefix_sums *)table->sums.data;
+    int first = trc_hides_lower_values(table) ? 0 : trc_bin_of(table, lowest);
+    int last = trc_hides_higher_values(table) ? table->bins - 1 : trc_bin_of(table, highest);
+    return sums[last + 1].weight > sums[first].weight;
+}
 
 void trc_preintegration_free(trc_preintegration *table);
 

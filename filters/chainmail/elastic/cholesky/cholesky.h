@@ -44,8 +44,9 @@ typedef struct trc_cholesky {
     int count, kept;   /* the numbers of eliminated variables, and of kept ones */
     trc_front *fronts; /* each after its children */
     int front_count;
-    float *schur; /* `kept` x `kept` */
-    float *scratch;
+    float *schur;              /* `kept` x `kept` */
+    float *scratch[2];         /* for each half of the tree */
+    trc_float4 *second_values; /* scratch memory for each variable */
     trc_simd simd;
 } trc_cholesky;
 
@@ -66,13 +67,22 @@ void trc_cholesky_backward(const trc_cholesky *factor, trc_float4 *values);
 /* The rest is for this folder alone. */
 typedef struct trc_front_job {
     const trc_cholesky *factor;
-    trc_float4 *values;
     int32_t *row_of; /* scratch memory for each variable */
 } trc_front_job;
 
 /* Factorises one front, whose children are done. */
 TRC_DECLARE_KERNEL(trc_factorize_front);
-/* Substitutes through all fronts: forwards for item 0, and backwards for item 1. */
+
+/* The fronts below the root's two children share no pivot, so two threads can take one half each.
+ */
+enum { TRC_FIRST_HALF, TRC_SECOND_HALF, TRC_ROOT };
+typedef struct trc_substitution {
+    const trc_cholesky *factor;
+    trc_float4 *values;
+    bool backwards;
+} trc_substitution;
+
+/* Substitutes through one of those three parts. The job is a trc_substitution. */
 TRC_DECLARE_KERNEL(trc_substitute);
 
 #endif

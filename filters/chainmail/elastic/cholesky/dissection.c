@@ -1,5 +1,7 @@
 #include "chainmail/elastic/cholesky/cholesky.h"
 
+#include "base/parallel.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,11 +10,11 @@ enum { LEAF_VARIABLES = 24, MOST_DEPTH = 64 };
 typedef struct dissection {
     trc_cholesky *factor;
     const int (*points)[3];
-    int (*reach)[3];  /* the greatest coordinates among each variable's neighbours */
-    int32_t *order;   /* the variables, by their turn to be eliminated */
-    int32_t *turn_of; /* the inverse of `order` */
-    int32_t *spare;   /* scratch memory for each variable */
-    int32_t *marks;   /* the last front that listed each variable, plus one */
+    int (*furthest)[3]; /* the greatest coordinates among each variable's neighbours */
+    int32_t *order;     /* the variables, by their turn to be eliminated */
+    int32_t *turn_of;   /* the inverse of `order` */
+    int32_t *spare;     /* scratch memory for each variable */
+    int32_t *marks;     /* the last front that listed each variable, plus one */
     int32_t (*counts)[2];
 } dissection;
 
@@ -26,16 +28,16 @@ typedef struct grid_plane {
 static void try_planes(const dissection *d, const int32_t *variables, int count, int axis,
                        grid_plane *best)
 {
-    int low = TRC_MOST_COORDINATE, high = 0;
+    int low = d->points[variables[0]][axis], high = low;
     for (int i = 0; i < count; i++) {
         int at = d->points[variables[i]][axis];
         low = at < low ? at : low, high = at > high ? at : high;
     }
     memset(d->counts + low, 0, (high - low + 1) * sizeof *d->counts);
     for (int i = 0; i < count; i++) {
-        int reach = d->reach[variables[i]][axis];
+        int furthest = d->furthest[variables[i]][axis];
         d->counts[d->points[variables[i]][axis]][0]++;
-        d->counts[reach < high ? reach : high][1]++;
+        d->counts[furthest < high ? furthest : high][1]++;
     }
     double not_above = 0, below = 0;
     for (int at = low; at < high; at++) {
@@ -63,7 +65,7 @@ static int dissect(dissection *d, int first, int count, int depth)
         for (int part = 0; part < 3; ends[part++] = filled)
             for (int i = 0; i < count; i++) {
                 bool is_above = d->points[d->spare[i]][plane.axis] > plane.at;
-                bool is_below = d->reach[d->spare[i]][plane.axis] <= plane.at;
+                bool is_below = d->furthest[d->spare[i]][plane.axis] <= plane.at;
                 if (part == (is_below ? 0 : is_above ? 1 : 2))
                     variables[filled++] = d->spare[i];
             }
@@ -76,13 +78,13 @@ static int dissect(dissection *d, int first, int count, int depth)
     return d->factor->front_count++;
 }
 
-static void find_reach(const dissection *d, const trc_clique *clique)
+static void find_furthest(const dissection *d, const trc_clique *clique)
 {
     int most[3] = {0};
     for (int pass = 0; pass < 2; pass++)
         for (int i = 0; i < clique->count; i++)
             for (int axis = 0; clique->variables[i] < d->factor->count && axis < 3; axis++) {
-                int *target = pass ? &d->reach[clique->variables[i]][axis] : &most[axis];
+                int *target = pass ? &d->furthest[clique->variables[i]][axis] : &most[axis];
                 int value = pass ? most[axis] : d->points[clique->variables[i]][axis];
                 *target = value > *target ? value : *target;
             }
@@ -147,7 +149,7 @@ static bool plan_fronts(dissection *d, trc_clique *cliques, int clique_count, tr
     for (int i = 0; i < factor->count + factor->kept; i++)
         d->order[i] = i;
     for (int i = 0; i < clique_count; i++)
-        find_reach(d, &cliques[i]);
+        find_furthest(d, &cliques[i]);
     int root = dissect(d, 0, factor->count, 0);
     for (int i = 0; i < factor->count + factor->kept; i++)
         d->turn_of[d->order[i]] = i;
@@ -158,8 +160,11 @@ static bool plan_fronts(dissection *d, trc_clique *cliques, int clique_count, tr
             return false;
         widest = factor->fronts[number].stride > widest ? factor->fronts[number].stride : widest;
     }
-    factor->scratch = trc_arena_take(arena, widest, sizeof(float[4]));
-    return factor->scratch;
+    for (int half = 0; half < 2; half++)
+        factor->scratch[half] = trc_arena_take(arena, widest, sizeof(float[4]));
+    factor->second_values =
+        trc_arena_take(arena, (size_t)factor->count + factor->kept, sizeof(trc_float4));
+    return !arena->failed;
 }
 
 /* Copies the part of the last front that is left for the kept variables. */
@@ -204,7 +209,7 @@ static bool factorize_fronts(const trc_cholesky *factor, int32_t *row_of, trc_ar
     lay_out_work(factor->fronts, factor->front_count - 1, 0, (size_t[2]){0}, peaks, stacks);
     void (*factorize)(const void *, int) = TRC_DISPATCH(trc_factorize_front, factor->simd);
     for (int number = 0; number < factor->front_count; number++)
-        factorize(&(trc_front_job){factor, NULL, row_of}, number);
+        factorize(&(trc_front_job){factor, row_of}, number);
     take_schur_complement(factor);
     return true;
 }
@@ -215,7 +220,7 @@ bool trc_cholesky_factorize(trc_cholesky *factor, trc_clique *cliques, int cliqu
     trc_arena scratch = {0};
     size_t all = (size_t)factor->count + factor->kept;
     dissection d = {.factor = factor, .points = points};
-    d.reach = trc_arena_take(&scratch, all, sizeof *d.reach);
+    d.furthest = trc_arena_take(&scratch, all, sizeof *d.furthest);
     d.order = trc_arena_take(&scratch, all, sizeof *d.order);
     d.turn_of = trc_arena_take(&scratch, all, sizeof *d.turn_of);
     d.spare = trc_arena_take(&scratch, all, sizeof *d.spare);
@@ -232,10 +237,19 @@ bool trc_cholesky_factorize(trc_cholesky *factor, trc_clique *cliques, int cliqu
 
 void trc_cholesky_forward(const trc_cholesky *factor, trc_float4 *values)
 {
-    TRC_DISPATCH(trc_substitute, factor->simd)(&(trc_front_job){factor, values, NULL}, 0);
+    void (*substitute)(const void *, int) = TRC_DISPATCH(trc_substitute, factor->simd);
+    const trc_substitution job = {factor, values, false};
+    const trc_front *root = &factor->fronts[factor->front_count - 1];
+    trc_for_each(TRC_ROOT, substitute, &job, (trc_progress){0}, NULL);
+    for (int row = 0; row < root->rows; row++)
+        values[root->variables[row]] += factor->second_values[root->variables[row]];
+    substitute(&job, TRC_ROOT);
 }
 
 void trc_cholesky_backward(const trc_cholesky *factor, trc_float4 *values)
 {
-    TRC_DISPATCH(trc_substitute, factor->simd)(&(trc_front_job){factor, values, NULL}, 1);
+    void (*substitute)(const void *, int) = TRC_DISPATCH(trc_substitute, factor->simd);
+    const trc_substitution job = {factor, values, true};
+    substitute(&job, TRC_ROOT);
+    trc_for_each(TRC_ROOT, substitute, &job, (trc_progress){0}, NULL);
 }

@@ -98,7 +98,7 @@ TRC_INLINE void gather(const trc_front *front, const trc_float4 *values, float *
         trc_mask is_real = trc_less_ints(trc_lane_numbers(), trc_broadcast_int(front->rows - row));
         trc_gather_records(values, sizeof *values,
                            trc_select_ints(is_real, (trc_ints)trc_load(front->variables + row),
-                                           trc_broadcast_int(0)),
+                                           trc_broadcast_int(front->variables[0])),
                            fields);
         for (ptrdiff_t axis = 0; axis < 3; axis++)
             trc_store(arrays + axis * front->stride + row, fields[axis]);
@@ -181,12 +181,37 @@ TRC_INLINE void substitute_backwards(const trc_front *front, trc_float4 *values,
     }
 }
 
-void TRC_KERNEL(trc_substitute)(const void *job, int backwards)
+/* Substitutes forwards through the second half of the tree, in an array of its own. Both halves act
+ * on the root's rows, so this one only sums its changes to those. */
+static void substitute_apart(const trc_cholesky *factor, const trc_front *first,
+                             const trc_front *root, trc_float4 *values)
 {
-    const trc_front_job *work = job;
+    trc_float4 *own = factor->second_values;
+    for (const trc_front *front = first; front < root; front++)
+        for (int row = 0; row < front->pivots; row++)
+            own[front->variables[row]] = values[front->variables[row]];
+    for (int row = 0; row < root->rows; row++)
+        own[root->variables[row]] = (trc_float4){0};
+    for (const trc_front *front = first; front < root; front++) {
+        substitute_forwards(front, own, factor->scratch[1]);
+        for (int row = 0; row < front->pivots; row++)
+            values[front->variables[row]] = own[front->variables[row]];
+    }
+}
+
+void TRC_KERNEL(trc_substitute)(const void *job, int part)
+{
+    const trc_substitution *work = job;
     const trc_cholesky *factor = work->factor;
-    for (int i = 0; !backwards && i < factor->front_count; i++)
-        substitute_forwards(&factor->fronts[i], work->values, factor->scratch);
-    for (int i = factor->front_count - 1; backwards && i >= 0; i--)
-        substitute_backwards(&factor->fronts[i], work->values, factor->scratch);
+    const int root = factor->front_count - 1, middle = factor->fronts[root].children[0] + 1;
+    const int bounds[] = {0, middle, root, root + 1}, first = bounds[part], end = bounds[part + 1];
+    float *scratch = factor->scratch[part == TRC_SECOND_HALF];
+    if (work->backwards)
+        for (int i = end - 1; i >= first; i--)
+            substitute_backwards(&factor->fronts[i], work->values, scratch);
+    else if (part == TRC_SECOND_HALF)
+        substitute_apart(factor, factor->fronts + first, factor->fronts + root, work->values);
+    else
+        for (int i = first; i < end; i++)
+            substitute_forwards(&factor->fronts[i], work->values, scratch);
 }

@@ -1,4 +1,4 @@
-/* Gives each node its phase. The bodies are what stays still, the pieces of bone, and the soft
+/* Gives each node its role. The bodies are what stays still, the pieces of bone, and the soft
  * tissue in each grip. */
 #include "chainmail/elastic/mesh/joints.h"
 
@@ -17,38 +17,38 @@ typedef struct body_search {
     int32_t count;
 } body_search;
 
-static void visit(body_search *search, ptrdiff_t node, int phase)
+static void visit(body_search *search, ptrdiff_t node, int role)
 {
-    search->mesh->phases[node] = (uint8_t)phase;
+    search->mesh->roles[node] = (uint8_t)role;
     search->queue[search->count++] = (int32_t)node;
 }
 
-static void set_phase(const body_search *search, node_range piece, int phase)
+static void set_role(const body_search *search, node_range piece, int role)
 {
     for (int32_t i = piece.first; i < piece.first + piece.count; i++)
-        search->mesh->phases[search->queue[i]] = (uint8_t)phase;
+        search->mesh->roles[search->queue[i]] = (uint8_t)role;
 }
 
-/* Floods the unassigned bone from `start`, and gives it `phase`. If it is linked to anything that
+/* Floods the unassigned bone from `start`, and gives it `role`. If it is linked to anything that
  * stays still, it stays too. */
-static node_range flood_bone(body_search *search, ptrdiff_t start, int phase)
+static node_range flood_bone(body_search *search, ptrdiff_t start, int role)
 {
     const trc_lattice *lattice = search->mesh->lattice;
-    const uint8_t *phases = search->mesh->phases;
+    const uint8_t *roles = search->mesh->roles;
     node_range piece = {search->count, 0};
     bool is_held = false;
-    visit(search, start, phase);
+    visit(search, start, role);
     for (int32_t next = piece.first; next < search->count; next++)
         for (int links = lattice->links[search->queue[next]] & TRC_ALL_LINKS; links;
              links &= links - 1) {
             ptrdiff_t other = trc_linked_node(lattice, search->queue[next], links);
-            is_held |= phases[other] == TRC_PHASE_BODY;
-            if (phases[other] == TRC_PHASE_LOOSE_BONE)
-                visit(search, other, phase);
+            is_held |= roles[other] == TRC_ROLE_BODY;
+            if (roles[other] == TRC_ROLE_LOOSE_BONE)
+                visit(search, other, role);
         }
     piece.count = search->count - piece.first;
     if (is_held)
-        set_phase(search, piece, TRC_PHASE_BODY);
+        set_role(search, piece, TRC_ROLE_BODY);
     return piece;
 }
 
@@ -60,11 +60,11 @@ static bool is_in_ball(const trc_lattice *lattice, ptrdiff_t node, trc_ball ball
                                  ball.centre) <= ball.radius * (1 + 1e-9);
 }
 
-static bool touches_other_body(const trc_mesh *mesh, ptrdiff_t node, int phase)
+static bool touches_other_body(const trc_mesh *mesh, ptrdiff_t node, int role)
 {
     for (int links = mesh->lattice->links[node] & TRC_ALL_LINKS; links; links &= links - 1) {
-        int other = mesh->phases[trc_linked_node(mesh->lattice, node, links)];
-        if (other != TRC_PHASE_SOFT && other != phase)
+        int other = mesh->roles[trc_linked_node(mesh->lattice, node, links)];
+        if (other != TRC_ROLE_SOFT && other != role)
             return true;
     }
     return false;
@@ -73,24 +73,24 @@ static bool touches_other_body(const trc_mesh *mesh, ptrdiff_t node, int phase)
 /* Floods the soft tissue that connects to `start` within `ball`. If `bone` is given, it is set to
  * the first node of bone there that could move. Otherwise the flood leaves a layer of soft tissue
  * around other bodies, because only elements tie two bodies together. */
-static node_range flood_ball(body_search *search, ptrdiff_t start, trc_ball ball, int phase,
+static node_range flood_ball(body_search *search, ptrdiff_t start, trc_ball ball, int role,
                              ptrdiff_t *bone)
 {
     const trc_mesh *mesh = search->mesh;
     const trc_lattice *lattice = mesh->lattice;
     node_range piece = {search->count, 0};
-    visit(search, start, phase);
+    visit(search, start, role);
     for (int32_t next = piece.first; next < search->count; next++)
         for (int links = lattice->links[search->queue[next]] & TRC_ALL_LINKS; links;
              links &= links - 1) {
             ptrdiff_t other = trc_linked_node(lattice, search->queue[next], links);
-            if (mesh->phases[other] == phase || !is_in_ball(lattice, other, ball))
+            if (mesh->roles[other] == role || !is_in_ball(lattice, other, ball))
                 continue;
-            if (mesh->phases[other] == TRC_PHASE_SOFT &&
-                (bone || !touches_other_body(mesh, other, phase)))
-                visit(search, other, phase);
+            if (mesh->roles[other] == TRC_ROLE_SOFT &&
+                (bone || !touches_other_body(mesh, other, role)))
+                visit(search, other, role);
             else if (bone && !*bone && lattice->links[other] & TRC_IS_RIGID &&
-                     mesh->phases[other] > TRC_PHASE_BODY)
+                     mesh->roles[other] > TRC_ROLE_BODY)
                 *bone = other;
         }
     piece.count = search->count - piece.first;
@@ -99,18 +99,18 @@ static node_range flood_ball(body_search *search, ptrdiff_t start, trc_ball ball
 
 /* Returns the node that a grab holds. It is bone if the ball has any that is attached to the
  * grabbed tissue and could move. A grab on marrow means the bone around it. */
-static ptrdiff_t find_held_node(body_search *search, const trc_grab *grab, int phase)
+static ptrdiff_t find_held_node(body_search *search, const trc_grab *grab, int role)
 {
     const trc_mesh *mesh = search->mesh;
-    if (mesh->phases[grab->nearest] != TRC_PHASE_SOFT)
+    if (mesh->roles[grab->nearest] != TRC_ROLE_SOFT)
         return grab->nearest;
     int index[3];
     trc_node_index_of(mesh->lattice, grab->nearest, index);
     trc_ball ball = grab->ball;
     ball.radius = fmax(ball.radius, trc_is_marrow(mesh->lattice, index) ? 3 * mesh->unit : 0);
     ptrdiff_t bone = 0;
-    node_range trial = flood_ball(search, grab->nearest, ball, phase, &bone);
-    set_phase(search, trial, TRC_PHASE_SOFT);
+    node_range trial = flood_ball(search, grab->nearest, ball, role, &bone);
+    set_role(search, trial, TRC_ROLE_SOFT);
     search->count = trial.first;
     return bone ? bone : grab->nearest;
 }
@@ -150,22 +150,22 @@ static void find_grips(body_search *search, const trc_constraints *constraints, 
     mesh->grip_count = constraints->grab_count;
     for (int i = 0; i < mesh->grip_count; i++) {
         const trc_grab *grab = &constraints->grabs[i];
-        int phase = TRC_PHASE_BODY + mesh->body_count;
-        ptrdiff_t held = find_held_node(search, grab, phase);
+        int role = TRC_ROLE_BODY + mesh->body_count;
+        ptrdiff_t held = find_held_node(search, grab, role);
         /* A grip is at least a few nodes wide, since a single one would tear out at once. */
         trc_ball ball = grab->ball;
         ball.radius = fmax(ball.radius, 1.8 * mesh->unit);
-        if (mesh->phases[held] == TRC_PHASE_LOOSE_BONE)
-            pieces[mesh->body_count] = flood_bone(search, held, phase);
-        else if (mesh->phases[held] == TRC_PHASE_SOFT)
-            pieces[mesh->body_count] = flood_ball(search, held, ball, phase, NULL);
-        mesh->body_count += mesh->phases[held] == phase;
+        if (mesh->roles[held] == TRC_ROLE_LOOSE_BONE)
+            pieces[mesh->body_count] = flood_bone(search, held, role);
+        else if (mesh->roles[held] == TRC_ROLE_SOFT)
+            pieces[mesh->body_count] = flood_ball(search, held, ball, role, NULL);
+        mesh->body_count += mesh->roles[held] == role;
         double voxel[3];
         trc_matrix_apply(&lattice->world_to_index, grab->ball.centre, voxel);
         trc_grip *grip = &mesh->grips[i];
         for (int axis = 0; axis < 3; axis++)
             grip->point[axis] = (float)(voxel[axis] / lattice->stride[axis] + 1) * mesh->link[axis];
-        grip->body = mesh->phases[held] - TRC_PHASE_BODY;
+        grip->body = mesh->roles[held] - TRC_ROLE_BODY;
         grip->holds_turn = i >= mesh->grip_count - placements;
     }
 }
@@ -177,10 +177,10 @@ static void find_floating_bone(body_search *search, node_range *pieces)
     node_range *largest = pieces + mesh->body_count;
     int kept = 0;
     for (ptrdiff_t node = 0; node < mesh->lattice->count; node++) {
-        if (mesh->phases[node] != TRC_PHASE_LOOSE_BONE)
+        if (mesh->roles[node] != TRC_ROLE_LOOSE_BONE)
             continue;
-        node_range piece = flood_bone(search, node, TRC_PHASE_SOFT);
-        if (mesh->phases[node] != TRC_PHASE_SOFT || piece.count < LEAST_FLOATING_NODES)
+        node_range piece = flood_bone(search, node, TRC_ROLE_SOFT);
+        if (mesh->roles[node] != TRC_ROLE_SOFT || piece.count < LEAST_FLOATING_NODES)
             continue;
         /* This is an insertion sort, whose smallest item falls into a spare slot. */
         int place = kept;
@@ -190,22 +190,22 @@ static void find_floating_bone(body_search *search, node_range *pieces)
         kept += kept < TRC_MOST_FLOATING_BODIES;
     }
     for (int i = 0; i < kept; i++)
-        set_phase(search, largest[i], TRC_PHASE_BODY + mesh->body_count++);
+        set_role(search, largest[i], TRC_ROLE_BODY + mesh->body_count++);
 }
 
 bool trc_find_bodies(trc_mesh *mesh, const trc_constraints *constraints,
                      const trc_chainmail_setup *setup, trc_arena *scratch)
 {
     const trc_lattice *lattice = mesh->lattice;
-    uint8_t *restrict phases = mesh->phases = trc_arena_take(&mesh->arena, lattice->count, 1);
+    uint8_t *restrict roles = mesh->roles = trc_arena_take(&mesh->arena, lattice->count, 1);
     body_search search = {mesh, trc_arena_take(scratch, lattice->count, sizeof(int32_t)), 0};
-    if (!phases || !search.queue)
+    if (!roles || !search.queue)
         return false;
     const uint8_t *links = lattice->links, *ids = constraints->ids;
     for (ptrdiff_t node = 0, count = lattice->count; node < count; node++) {
-        uint8_t loose = links[node] & TRC_IS_RIGID ? TRC_PHASE_LOOSE_BONE : TRC_PHASE_SOFT;
-        uint8_t tissue = ids[node] == TRC_PINNED ? TRC_PHASE_BODY : loose;
-        phases[node] = links[node] & TRC_IS_TISSUE ? tissue : TRC_PHASE_AIR;
+        uint8_t loose = links[node] & TRC_IS_RIGID ? TRC_ROLE_LOOSE_BONE : TRC_ROLE_SOFT;
+        uint8_t tissue = ids[node] == TRC_PINNED ? TRC_ROLE_BODY : loose;
+        roles[node] = links[node] & TRC_IS_TISSUE ? tissue : TRC_ROLE_AIR;
     }
     trc_open_joints(mesh, setup);
     node_range pieces[TRC_MOST_BODIES + 1] = {0};

@@ -24,7 +24,7 @@ typedef struct element_flood {
 
 /* What a flood has found around its nodes. */
 typedef struct surroundings {
-    int phase; /* of the one body that they touch, or 0, or SEVERAL_BODIES */
+    int role; /* of the one body that they touch, or 0, or SEVERAL_BODIES */
     size_t body_links, soft_links;
 } surroundings;
 
@@ -39,7 +39,7 @@ static surroundings flood_part(element_flood *flood, trc_box indices, const int 
 {
     const trc_lattice *lattice = flood->mesh->lattice;
     const ptrdiff_t steps[3] = {1, lattice->steps[1], lattice->steps[2]};
-    const uint8_t *phases = flood->mesh->phases, *all_links = lattice->links;
+    const uint8_t *roles = flood->mesh->roles, *all_links = lattice->links;
     int32_t *element_of = flood->mesh->element_of, mark = (int32_t)flood->mesh->elements.count + 1;
     queued_node *next = flood->queue + flood->count, *end = next;
     surroundings found = {0};
@@ -55,9 +55,9 @@ static surroundings flood_part(element_flood *flood, trc_box indices, const int 
             ptrdiff_t other = node + sign * steps[axis];
             if (!(links >> direction & 1) || element_of[other] == mark)
                 continue;
-            if (phases[other] != TRC_PHASE_SOFT) {
-                found.phase =
-                    found.phase && found.phase != phases[other] ? SEVERAL_BODIES : phases[other];
+            if (roles[other] != TRC_ROLE_SOFT) {
+                found.role =
+                    found.role && found.role != roles[other] ? SEVERAL_BODIES : roles[other];
                 found.body_links++;
             } else if (own.index[axis] == (sign > 0 ? indices.high[axis] - 1 : indices.low[axis])) {
                 found.soft_links++;
@@ -73,14 +73,14 @@ static surroundings flood_part(element_flood *flood, trc_box indices, const int 
 }
 
 /* Gives the nodes from `first` in the queue to a body. */
-static void absorb(element_flood *flood, size_t first, int phase)
+static void absorb(element_flood *flood, size_t first, int role)
 {
     trc_mesh *mesh = flood->mesh;
-    trc_body *body = &mesh->bodies[phase - TRC_PHASE_BODY];
+    trc_body *body = &mesh->bodies[role - TRC_ROLE_BODY];
     for (; flood->count > first; flood->count--) {
         int index[3];
         ptrdiff_t node = read_node(mesh, &flood->queue[flood->count - 1], index);
-        mesh->phases[node] = (uint8_t)phase;
+        mesh->roles[node] = (uint8_t)role;
         mesh->element_of[node] = 0;
         body->indices =
             trc_box_unite(body->indices, trc_box_shift((trc_box){{0}, {1, 1, 1}}, index, 1));
@@ -95,15 +95,15 @@ static bool split_block(element_flood *flood, const trc_block *block)
     trc_box indices = trc_block_indices(mesh, block);
     TRC_FOR_BOX (index, indices) {
         ptrdiff_t node = trc_node_at(mesh->lattice, index);
-        if (mesh->phases[node] != TRC_PHASE_SOFT || mesh->element_of[node])
+        if (mesh->roles[node] != TRC_ROLE_SOFT || mesh->element_of[node])
             continue;
         size_t first = flood->count;
         surroundings found = flood_part(flood, indices, index);
         trc_element element = {*block, .node = (int32_t)node,
                                .node_count = (int32_t)(flood->count - first)};
         bool is_thin = found.body_links >= (size_t)element.node_count;
-        if (found.phase > 0 && is_thin && (!found.soft_links || block->side >= COARSE_SIDE))
-            absorb(flood, first, found.phase);
+        if (found.role > 0 && is_thin && (!found.soft_links || block->side >= COARSE_SIDE))
+            absorb(flood, first, found.role);
         else if (!trc_list_append(&mesh->elements, &element, sizeof element))
             return false;
     }
@@ -180,7 +180,7 @@ static void follow_links(element_sums *sums, ptrdiff_t node, const int index[3])
         if (!(lattice->links[node] >> direction & 1) || mesh->element_of[other] == sums->number + 1)
             continue;
         if (!mesh->element_of[other])
-            attach(sums, index, direction, mesh->phases[other] - TRC_PHASE_BODY,
+            attach(sums, index, direction, mesh->roles[other] - TRC_ROLE_BODY,
                    mesh->mu[lattice->materials[node]]);
         else if (direction % 2)
             add_join(sums, mesh->element_of[other] - 1, direction / 2);

@@ -164,8 +164,8 @@ void trc_open_joints(const trc_mesh *mesh, const trc_chainmail_setup *setup)
         }
         bool is_spine = aside < SPINE_HALF_WIDTH && at.through * frame.back > 0;
         if (!is_spine && !is_near_pin(mesh, setup, point))
-            mesh->phases[node] = fabs(aside - JOINT_FROM_MIDDLE) < 1.2 * mesh->unit
-                                     ? TRC_PHASE_SOFT
-                                     : TRC_PHASE_LOOSE_BONE;
+            mesh->roles[node] = fabs(aside - JOINT_FROM_MIDDLE) < 1.2 * mesh->unit
+                                    ? TRC_ROLE_SOFT
+                                    : TRC_ROLE_LOOSE_BONE;
     }
 }

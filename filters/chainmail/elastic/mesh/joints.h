@@ -5,8 +5,8 @@
 
 #include "chainmail/elastic/mesh/mesh.h"
 
-/* The phase of bone that is not yet part of any body. */
-enum { TRC_PHASE_LOOSE_BONE = UINT8_MAX };
+/* The role of bone that is not yet part of any body. */
+enum { TRC_ROLE_LOOSE_BONE = UINT8_MAX };
 
 /* If the lattice shows a chest, makes the nodes at the ribs' joints soft, and all anchored bone but
  * the spine loose. Loose bone that is linked to the spine is anchored again later. */

@@ -26,8 +26,8 @@
 #include "chainmail/lattice/lattice.h"
 
 /* What a node belongs to. Body 0 is all that the anchor and the pins keep still, and the node of
- * body b has the phase TRC_PHASE_BODY + b. */
-enum { TRC_PHASE_AIR, TRC_PHASE_SOFT, TRC_PHASE_BODY };
+ * body b has the role TRC_ROLE_BODY + b. */
+enum { TRC_ROLE_AIR, TRC_ROLE_SOFT, TRC_ROLE_BODY };
 
 enum {
     TRC_MOST_FLOATING_BODIES = 48, /* smaller pieces of bone become stiff soft tissue */
@@ -94,7 +94,7 @@ typedef struct trc_mesh {
     int body_count, grip_count;
     trc_body bodies[TRC_MOST_BODIES];
     trc_grip grips[TRC_MAX_PULLS];
-    uint8_t *phases;     /* for each node */
+    uint8_t *roles;      /* for each node */
     int32_t *element_of; /* for each soft node, its element plus one */
 
     trc_list elements, attachments, surfels;
@@ -180,8 +180,8 @@ static inline int trc_body_vertex(const trc_mesh *mesh, int body)
  * plus that of its element. */
 static inline int32_t trc_owner_of(const trc_mesh *mesh, ptrdiff_t node)
 {
-    return mesh->phases[node] == TRC_PHASE_SOFT ? mesh->body_count + mesh->element_of[node] - 1
-                                                : mesh->phases[node] - TRC_PHASE_BODY;
+    return mesh->roles[node] == TRC_ROLE_SOFT ? mesh->body_count + mesh->element_of[node] - 1
+                                              : mesh->roles[node] - TRC_ROLE_BODY;
 }
 
 #endif

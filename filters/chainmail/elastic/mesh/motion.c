@@ -108,7 +108,7 @@ static ptrdiff_t node_near_corner(const trc_mesh *mesh, int32_t owner, trc_box i
         if (!trc_box_holds(indices, index))
             return fallback;
         ptrdiff_t node = trc_node_at(mesh->lattice, index);
-        if (mesh->phases[node] && trc_owner_of(mesh, node) == owner)
+        if (mesh->roles[node] && trc_owner_of(mesh, node) == owner)
             return node;
     }
 }
@@ -120,7 +120,7 @@ static ptrdiff_t central_node(const trc_mesh *mesh, int body)
     float least = INFINITY;
     TRC_FOR_BOX (index, mesh->bodies[body].indices) {
         ptrdiff_t node = trc_node_at(mesh->lattice, index);
-        if (mesh->phases[node] != TRC_PHASE_BODY + body)
+        if (mesh->roles[node] != TRC_ROLE_BODY + body)
             continue;
         float distance = trc_length4(trc_node_position(mesh, index) - mesh->bodies[body].centre);
         if (distance < least)

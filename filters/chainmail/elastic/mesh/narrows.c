@@ -2,7 +2,7 @@
 
 enum { LARGEST_SIDE = 2, SEVERAL = UINT8_MAX };
 
-/* Unites two marks. A mark is 0 for no body, the phase of one, or SEVERAL. */
+/* Unites two marks. A mark is 0 for no body, the role of one, or SEVERAL. */
 static int unite(int a, int b)
 {
     return !a || a == b ? b : b ? SEVERAL : a;
@@ -19,8 +19,8 @@ static bool is_narrow(const trc_mesh *mesh, const uint8_t *marks, ptrdiff_t cell
         for (int axis = 0; axis < 3; axis++)
             if (!(corner >> axis & 1) && !(lattice->links[node] & trc_link_up(axis)))
                 return false;
-        mark = unite(mark, mesh->phases[node] == TRC_PHASE_SOFT ? marks[mesh->element_of[node] - 1]
-                                                                : mesh->phases[node]);
+        mark = unite(mark, mesh->roles[node] == TRC_ROLE_SOFT ? marks[mesh->element_of[node] - 1]
+                                                              : mesh->roles[node]);
     }
     return mark == SEVERAL;
 }
@@ -34,7 +34,7 @@ bool trc_find_narrows(trc_mesh *mesh, trc_arena *scratch)
     for (size_t i = 0; has_memory && i < mesh->attachments.count; i++)
         if (trc_element_at(mesh, attachments[i].element)->block.side <= LARGEST_SIDE)
             marks[attachments[i].element] =
-                (uint8_t)unite(marks[attachments[i].element], TRC_PHASE_BODY + attachments[i].body);
+                (uint8_t)unite(marks[attachments[i].element], TRC_ROLE_BODY + attachments[i].body);
     for (size_t number = 0; has_memory && number < mesh->elements.count; number++) {
         trc_box cells = trc_box_grow(
             trc_block_indices(mesh, &trc_element_at(mesh, (ptrdiff_t)number)->block), 1);

@@ -24,18 +24,18 @@ typedef struct pyramid {
 } pyramid;
 
 /* Runs a breadth-first search along links from the first `count` nodes of `queue`, through the
- * phases up to `highest_phase` but never through what stays still. `nearness` falls by one with
+ * roles up to `highest_role` but never through what stays still. `nearness` falls by one with
  * each link, from the value that the first nodes have, and is zero for nodes that are not reached.
  */
-static void spread(const trc_mesh *mesh, int32_t *queue, size_t count, int highest_phase,
+static void spread(const trc_mesh *mesh, int32_t *queue, size_t count, int highest_role,
                    uint8_t *nearness)
 {
     const trc_lattice *lattice = mesh->lattice;
     for (size_t next = 0; next < count && nearness[queue[next]] > 1; next++)
         for (int links = lattice->links[queue[next]] & TRC_ALL_LINKS; links; links &= links - 1) {
             ptrdiff_t other = trc_linked_node(lattice, queue[next], links);
-            if (nearness[other] || mesh->phases[other] == TRC_PHASE_BODY ||
-                mesh->phases[other] > highest_phase)
+            if (nearness[other] || mesh->roles[other] == TRC_ROLE_BODY ||
+                mesh->roles[other] > highest_role)
                 continue;
             nearness[other] = nearness[queue[next]] - 1;
             queue[count++] = (int32_t)other;
@@ -53,7 +53,7 @@ static void find_nearness(const trc_mesh *mesh, int32_t *queue, uint8_t *to_hand
     for (int body = 1; body <= last_held; body++)
         TRC_FOR_BOX (index, mesh->bodies[body].indices) {
             ptrdiff_t node = trc_node_at(lattice, index);
-            if (mesh->phases[node] != TRC_PHASE_BODY + body)
+            if (mesh->roles[node] != TRC_ROLE_BODY + body)
                 continue;
             to_handles[node] = FAR_FROM_HANDLES;
             to_cuts[node] = FAR_FROM_CUTS;
@@ -61,25 +61,25 @@ static void find_nearness(const trc_mesh *mesh, int32_t *queue, uint8_t *to_hand
         }
     spread(mesh, queue, count, UINT8_MAX, to_handles);
     for (ptrdiff_t node = 0; node < lattice->count; node++)
-        if (mesh->phases[node] == TRC_PHASE_SOFT && trc_has_severed_link(lattice, node)) {
+        if (mesh->roles[node] == TRC_ROLE_SOFT && trc_has_severed_link(lattice, node)) {
             to_cuts[node] = FAR_FROM_CUTS;
             queue[count++] = (int32_t)node;
         }
-    spread(mesh, queue, count, TRC_PHASE_SOFT, to_cuts);
+    spread(mesh, queue, count, TRC_ROLE_SOFT, to_cuts);
 }
 
 static void fill_finest_level(const trc_mesh *mesh, const uint8_t *to_handles,
                               const uint8_t *to_cuts, uint16_t *restrict coarseness)
 {
     const int *nodes = mesh->lattice->nodes;
-    const uint8_t *phases = mesh->phases;
+    const uint8_t *roles = mesh->roles;
     for (int z = 1; z <= nodes[2]; z++)
         for (int y = 1; y <= nodes[1]; y++, coarseness += nodes[0]) {
             ptrdiff_t first = trc_node_at(mesh->lattice, (int[]){1, y, z});
             for (ptrdiff_t x = 0, width = nodes[0]; x < width; x++) {
                 uint16_t value = (HANDLE_SCALE + FAR_FROM_HANDLES - to_handles[first + x]) *
                                  (CUT_SCALE + FAR_FROM_CUTS - to_cuts[first + x]);
-                coarseness[x] = phases[first + x] == TRC_PHASE_SOFT ? value : NO_TISSUE;
+                coarseness[x] = roles[first + x] == TRC_ROLE_SOFT ? value : NO_TISSUE;
             }
         }
 }

@@ -14,7 +14,7 @@ typedef struct face_sums {
     trc_float4 moment, vector_area; /* of area times position, and of area times normal */
     float area;
     int32_t node, owner;
-    uint8_t phase, kind, directions;
+    uint8_t role, kind, directions;
 } face_sums;
 
 /* The surfels of patch p are those from `starts[p]` up to `starts[p + 1]`. */
@@ -39,7 +39,7 @@ static void add_face(const trc_mesh *mesh, const int index[3], int direction, fa
         i++;
     if (i == *count)
         patch[(*count)++] = (face_sums){
-            .node = (int32_t)node, .owner = owner, .phase = mesh->phases[node], .kind = kind};
+            .node = (int32_t)node, .owner = owner, .role = mesh->roles[node], .kind = kind};
     trc_float4 normal = trc_unit4(direction / 2) * (direction % 2 ? 1.0F : -1.0F);
     float area = 1 / mesh->link[direction / 2];
     patch[i].moment += area * (trc_node_position(mesh, index) + normal * mesh->link / 2);
@@ -102,7 +102,7 @@ static trc_surfel flatten(const patch_grid *grid, const int at[3], const face_su
         const int32_t *starts = grid->starts + trc_box_index(grid->patches, row);
         for (const face_sums *other = all + starts[0]; other < all + starts[width]; other++) {
             trc_float4 offset = other->moment / other->area - position;
-            if (other->phase != own->phase || other->kind != own->kind ||
+            if (other->role != own->role || other->kind != own->kind ||
                 trc_dot4(other->vector_area, facing) < 0.3F * trc_length4(other->vector_area) ||
                 fabsf(trc_dot4(offset, facing)) > 0.7F * PATCH)
                 continue;

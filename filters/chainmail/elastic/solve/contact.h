@@ -25,18 +25,27 @@ static inline float trc_contact_depth(const trc_contact *contact, const trc_floa
 /* No surface may approach another by more than this between two searches, in the mesh's units. */
 #define TRC_CONTACT_REACH 3.5F
 
+/* The surfels in the order of their cells, laid out for SIMD. */
+typedef struct trc_sorted_surfels {
+    float *positions[3], *normals[3], *areas;
+    int32_t *numbers;
+} trc_sorted_surfels;
+
 typedef struct trc_contact_finder {
+    trc_simd simd;
+    trc_sorted_surfels sorted;
     const trc_mesh *mesh;
     trc_list contacts;
     float *moves;                     /* for each owner */
-    struct trc_placed_surfel *placed; /* for each surfel, and again sorted by cell */
+    struct trc_placed_surfel *placed; /* for each surfel */
     int32_t *cells, *partners;        /* for each surfel */
     bool *was_touching;               /* for each surfel */
     int32_t *starts;                  /* for each cell */
 } trc_contact_finder;
 
 /* Sets up a zeroed finder, with memory from `arena`. Free `contacts` after use. */
-void trc_contact_finder_make(trc_contact_finder *finder, const trc_mesh *mesh, trc_arena *arena);
+void trc_contact_finder_make(trc_contact_finder *finder, const trc_mesh *mesh, trc_simd simd,
+                             trc_arena *arena);
 
 /* Updates the contacts for `state`. `before` is the last state that was accepted. It tells a
  * surface that has just passed another from one that was always behind it. Returns false if memory

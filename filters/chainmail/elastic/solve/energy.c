@@ -16,7 +16,7 @@ static const float CORNER_VOLUMES[2] = {0.4F, 0.2F}, CORNER_STIFFNESSES[2] = {12
  * whose bit is set in t. `slopes` has the energy's derivative by each term. */
 typedef struct element_lanes {
     trc_vectors terms[8], slopes[8];
-    trc_floats mean[3], variance[3], per_length[3], reach[3], mu, bulk;
+    trc_floats mean[3], variance[3], per_length[3], to_corners[3], mu, bulk;
 } element_lanes;
 
 TRC_INLINE void load_terms(const trc_element_group *group, int first, const trc_float4 *state,
@@ -35,7 +35,7 @@ TRC_INLINE void load_terms(const trc_element_group *group, int first, const trc_
     for (int axis = 0; axis < 3; axis++) {
         e->mean[axis] = trc_load(group->mean[axis] + first);
         e->variance[axis] = trc_load(group->variance[axis] + first);
-        e->reach[axis] = trc_load(group->reach[axis] + first);
+        e->to_corners[axis] = trc_load(group->to_corners[axis] + first);
         e->per_length[axis] = trc_load(group->per_length[axis] + first);
         FOR_EACH_EDGE(axis, low)
         {
@@ -100,7 +100,7 @@ TRC_INLINE trc_floats term_weight(const element_lanes *e, int term)
 }
 
 /* Returns the mean sum of squared stretches, less the 3 that it is at rest. */
-TRC_INLINE trc_floats measure_stretch(const element_lanes *e)
+TRC_INLINE trc_floats measure_distortion(const element_lanes *e)
 {
     trc_floats sum = 2 * (e->terms[1].x + e->terms[2].y + e->terms[4].z);
 #pragma GCC unroll 7
@@ -137,7 +137,7 @@ TRC_INLINE trc_floats isochoric_factor(trc_floats volume, trc_floats *slope)
 /* Adds the slopes of the neo-Hookean energy through the volume, and returns that energy. Sets
  * `shear` to the stiffness that add_shear() needs for the rest. The volume is that at the tissue's
  * mean, because its exact integral would let a high pressure buckle the hourglass modes. */
-TRC_INLINE trc_floats add_volume(element_lanes *e, trc_floats stretch, trc_floats *shear)
+TRC_INLINE trc_floats add_volume(element_lanes *e, trc_floats distortion, trc_floats *shear)
 {
     trc_vectors cofactors[3];
     for (int axis = 0; axis < 3; axis++)
@@ -145,12 +145,12 @@ TRC_INLINE trc_floats add_volume(element_lanes *e, trc_floats stretch, trc_float
             trc_vectors_cross(stretched_axis(e, (axis + 1) % 3), stretched_axis(e, (axis + 2) % 3));
     trc_floats slope, change = trc_vectors_dot(stretched_axis(e, 0), cofactors[0]) - 1;
     trc_floats factor = isochoric_factor(change + 1, &slope);
-    trc_floats pressure = e->bulk * change + 0.5F * e->mu * slope * (stretch + 3);
+    trc_floats pressure = e->bulk * change + 0.5F * e->mu * slope * (distortion + 3);
     for (int axis = 0; axis < 3; axis++)
         e->slopes[1 << axis] =
             trc_vectors_add_scaled(e->slopes[1 << axis], cofactors[axis], pressure);
     *shear = e->mu * factor;
-    return 0.5F * (e->mu * (factor * stretch + 3 * (factor - 1)) + e->bulk * change * change);
+    return 0.5F * (e->mu * (factor * distortion + 3 * (factor - 1)) + e->bulk * change * change);
 }
 
 /* Returns the offset from the tissue's mean to `corner` along `axis`. */
@@ -163,7 +163,7 @@ TRC_INLINE trc_floats towards(const trc_floats half[3], int corner, int axis)
  * Sets `least` to the least ratio of volumes among the corners. */
 TRC_INLINE trc_floats add_corners(element_lanes *e, trc_floats factor, trc_floats *least)
 {
-    const trc_floats *half = e->reach;
+    const trc_floats *half = e->to_corners;
     trc_floats volumes[8], energy = {0};
     trc_vectors edges[3][8];
 #pragma GCC unroll 3
@@ -223,21 +223,22 @@ static void add_elements(const trc_energy_job *job, int first, int end, trc_floa
             load_terms(group, lane, job->state, &e);
             for (int term = 0; term < 8; term++)
                 e.slopes[term] = (trc_vectors){0};
-            trc_floats squash, stretch = measure_stretch(&e), factor = 1 + stretch * (1.0F / 3);
+            trc_floats squash, distortion = measure_distortion(&e),
+                               factor = 1 + distortion * (1.0F / 3);
             trc_floats corners = add_corners(&e, factor, &squash);
-            trc_floats shear, own = add_volume(&e, stretch, &shear) + corners * factor;
+            trc_floats shear, own = add_volume(&e, distortion, &shear) + corners * factor;
             add_shear(&e, shear + corners * (2.0F / 3));
             scatter_slopes(group, lane, &e, gradient);
             sums += own;
-            moments += own * stretch;
-            most = trc_max(most, stretch);
+            moments += own * distortion;
+            most = trc_max(most, distortion);
             least = trc_min(least, squash);
         }
     for (int lane = 0; lane < TRC_LANES; lane++) {
         energy->total += sums[lane];
-        energy->stretch_moment += moments[lane];
+        energy->distortion_moment += moments[lane];
     }
-    energy->peak_stretch = trc_reduce_max(most);
+    energy->peak_distortion = trc_reduce_max(most);
     energy->squash = trc_reduce_min(least);
 }
 

@@ -16,16 +16,16 @@ typedef struct trc_element_group {
     int32_t vertices[8][TRC_ELEMENT_GROUP];
     float mean[3][TRC_ELEMENT_GROUP], variance[3][TRC_ELEMENT_GROUP];
     float per_length[3][TRC_ELEMENT_GROUP]; /* one over the block's sides */
-    float reach[3]
-               [TRC_ELEMENT_GROUP]; /* from the tissue's mean to the corners that must not invert */
+    float to_corners[3][TRC_ELEMENT_GROUP]; /* from the tissue's mean to the corners that must not
+                                               invert */
     float mu[TRC_ELEMENT_GROUP], bulk[TRC_ELEMENT_GROUP];
 } trc_element_group;
 
 typedef struct trc_energy {
     double total;
-    /* An element's *stretch* is the sum of its squared principal stretches, less 3. These are the
-     * greatest stretch, and the sum of each element's stretch times its energy. */
-    float peak_stretch, stretch_moment;
+    /* An element's *distortion* is the sum of its squared principal stretches, less 3. These are
+     * the greatest distortion, and the sum of each element's distortion times its energy. */
+    float peak_distortion, distortion_moment;
     float squash; /* the least ratio of volumes at any element's corner */
 } trc_energy;
 

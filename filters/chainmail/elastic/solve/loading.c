@@ -2,10 +2,10 @@
 
 #include "chainmail/elastic/mesh/narrows.h"
 
-/* How far the fastest handle goes in one load step, in the mesh's units. */
-static const float LOAD_STEP = 2.5F;
+/* How far the fastest handle goes in one increment, in the mesh's units. */
+static const float INCREMENT = 2.5F;
 /* The measures of how near the tissue is to giving way. Each grows as it gets nearer. */
-enum { STRETCH, CRUSH, DEPTH, MEASURES };
+enum { DISTORTION, CRUSH, DEPTH, MEASURES };
 typedef struct tissue_load {
     float measures[MEASURES];
 } tissue_load;
@@ -15,7 +15,7 @@ typedef struct tissue_load {
  * on average, weighted by energy, or 10 times anywhere. It is crushed if a corner loses 96% of its
  * volume. Depth is in voxels. */
 static const tissue_load LIMITS = {{6, 0.96F, 0.6F}};
-static const float PEAK_STRETCH = 100;
+static const float PEAK_DISTORTION = 100;
 /* When a handle stops at a limit, the others get this margin over it, up to three times. */
 static const tissue_load MARGINS = {{0.5F, 0.01F, 0.15F}};
 /* Tissue has settled once a round moves it less than the first of these, in voxels. If it still
@@ -25,10 +25,10 @@ static const float SETTLED = 0.02F, UNSETTLED = 0.1F;
 static const float DRIFTING = 1.5F;
 
 enum {
-    STEP_ITERATIONS = 5,
+    INCREMENT_ITERATIONS = 5,
     ROUND_ITERATIONS = 12,
     MOST_ROUNDS = 60,
-    MOST_LOAD_STEPS = 4000,
+    MOST_INCREMENTS = 4000,
     ATTEMPTS = 3
 };
 
@@ -36,11 +36,11 @@ typedef struct loading {
     trc_minimizer *minimizer;
     trc_path *paths;
     bool is_preview;
-    float steps; /* the number of whole load steps along the paths that are being followed */
+    float increments; /* the number of whole increments along the paths that are being followed */
     trc_float4 *accepted, *earlier;
     tissue_load load, allowed; /* the first is that of `accepted` */
     uint64_t blocked;          /* a bit for each handle */
-    /* The handles that the last step moved, and its size, as a fraction of a whole one. */
+    /* The handles that the last increment moved, and its size, as a fraction of a whole one. */
     uint64_t last_handles;
     float last_size;
     trc_progress progress;
@@ -76,9 +76,9 @@ static trc_status find_contacts(const loading *l, bool afresh)
 
 static tissue_load measure_load(const trc_minimizer *m)
 {
-    float mean = m->energy.stretch_moment / (float)(fabs(m->energy.total) + 1e-3);
+    float mean = m->energy.distortion_moment / (float)(fabs(m->energy.total) + 1e-3);
     return (tissue_load){
-        {fmaxf(mean, m->energy.peak_stretch * LIMITS.measures[STRETCH] / PEAK_STRETCH),
+        {fmaxf(mean, m->energy.peak_distortion * LIMITS.measures[DISTORTION] / PEAK_DISTORTION),
          1 - fminf(m->energy.squash, trc_tightest_narrow(m->mesh, m->state)),
          trc_deepest_contact(&m->finder, m->state) / m->mesh->voxel}};
 }
@@ -93,8 +93,8 @@ static int find_excess(const loading *l, tissue_load load)
     return measure;
 }
 
-/* Starts a step from the last two states, as if the tissue went on as it was going. That leaves
- * bodies slightly out of shape, until the handles are moved. */
+/* Starts an increment from the last two states, as if the tissue went on as it was going. That
+ * leaves bodies slightly out of shape, until the handles are moved. */
 static void extrapolate(const loading *l, float factor)
 {
     const trc_mesh *mesh = l->minimizer->mesh;
@@ -106,13 +106,13 @@ static void extrapolate(const loading *l, float factor)
 static float next_distance(const loading *l, int grip, uint64_t handles, float size)
 {
     const trc_path *path = &l->paths[grip];
-    float distance = path->done + (handles >> grip & 1 ? size * path->end / l->steps : 0);
-    return distance > path->end * (1 - 1e-2F / l->steps) ? path->end : distance;
+    float distance = path->done + (handles >> grip & 1 ? size * path->end / l->increments : 0);
+    return distance > path->end * (1 - 1e-2F / l->increments) ? path->end : distance;
 }
 
-/* Advances the handles that have a bit in `handles`, by `size` times a whole step, and measures the
- * load. accept_step() or undo_step() has to follow. */
-static trc_status try_step(const loading *l, uint64_t handles, float size, tissue_load *load)
+/* Advances the handles that have a bit in `handles`, by `size` times a whole increment, and
+ * measures the load. accept_increment() or undo_increment() has to follow. */
+static trc_status try_increment(const loading *l, uint64_t handles, float size, tissue_load *load)
 {
     trc_minimizer *m = l->minimizer;
     trc_grip_target targets[TRC_MAX_PULLS];
@@ -124,8 +124,8 @@ static trc_status try_step(const loading *l, uint64_t handles, float size, tissu
     trc_move_handles(m, targets);
     trc_forget_steps(m);
     TRC_TRY(find_contacts(l, true));
-    trc_minimize(m, STEP_ITERATIONS);
-    /* Tissue that has not yet followed the step looks more strained than it is. */
+    trc_minimize(m, INCREMENT_ITERATIONS);
+    /* Tissue that has not yet followed the increment looks more strained than it is. */
     for (int round = 0;
          find_excess(l, *load = measure_load(m)) < MEASURES && round < (l->is_preview ? 1 : 3);
          round++) {
@@ -135,7 +135,7 @@ static trc_status try_step(const loading *l, uint64_t handles, float size, tissu
     return TRC_OK;
 }
 
-static void accept_step(loading *l, uint64_t handles, float size, tissue_load load)
+static void accept_increment(loading *l, uint64_t handles, float size, tissue_load load)
 {
     copy_state(l, l->earlier, l->accepted);
     copy_state(l, l->accepted, l->minimizer->state);
@@ -146,8 +146,8 @@ static void accept_step(loading *l, uint64_t handles, float size, tissue_load lo
     l->load = load;
 }
 
-/* The next step does not extrapolate, as that may be what went wrong. */
-static void undo_step(loading *l)
+/* The next increment does not extrapolate, as that may be what went wrong. */
+static void undo_increment(loading *l)
 {
     l->last_handles = 0;
     copy_state(l, l->minimizer->state, l->accepted);
@@ -161,16 +161,17 @@ static uint64_t unfinished_handles(const loading *l)
     return handles;
 }
 
-/* Blocks the handles that are at fault when the smallest step passes the limit of `measure`. Each
- * tries the step alone, and those that add a good part of the most to that measure are blocked. */
+/* Blocks the handles that are at fault when the smallest increment passes the limit of `measure`.
+ * Each tries the increment alone, and those that add a good part of the most to that measure are
+ * blocked. */
 static trc_status block_handles(loading *l, uint64_t handles, float size, int measure)
 {
     float rises[TRC_MAX_PULLS] = {0}, most = 0;
     for (int i = 0; handles & (handles - 1) && i < TRC_MAX_PULLS; i++) {
         tissue_load load = l->load;
         if (handles >> i & 1)
-            TRC_TRY(try_step(l, (uint64_t)1 << i, size, &load));
-        undo_step(l);
+            TRC_TRY(try_increment(l, (uint64_t)1 << i, size, &load));
+        undo_increment(l);
         rises[i] = load.measures[measure] - l->load.measures[measure];
         most = fmaxf(most, rises[i]);
     }
@@ -187,22 +188,23 @@ static trc_status block_handles(loading *l, uint64_t handles, float size, int me
 static trc_status advance_handles(loading *l, uint64_t group, bool *may_resume)
 {
     const float least_size = l->is_preview ? 0.5F : 0.125F;
-    l->steps = 1;
+    l->increments = 1;
     for (int i = 0; i < l->minimizer->mesh->grip_count; i++)
-        l->steps = fmaxf(l->steps, group >> i & 1 ? ceilf(l->paths[i].end / LOAD_STEP) : 0);
+        l->increments =
+            fmaxf(l->increments, group >> i & 1 ? ceilf(l->paths[i].end / INCREMENT) : 0);
     float size = 1;
     int streak = 0;
     for (uint64_t handles = 0; (handles = unfinished_handles(l) & group & ~l->blocked);) {
         tissue_load load;
-        TRC_TRY(try_step(l, handles, size, &load));
+        TRC_TRY(try_increment(l, handles, size, &load));
         int excess = find_excess(l, load);
         if (excess == MEASURES) {
-            accept_step(l, handles, size, load);
+            accept_increment(l, handles, size, load);
             *may_resume |= l->blocked != 0;
             size = ++streak >= 2 ? fminf(2 * size, 1) : size;
             continue;
         }
-        undo_step(l);
+        undo_increment(l);
         streak = 0;
         if (size > least_size)
             size /= 2;
@@ -223,7 +225,7 @@ static trc_status settle(loading *l, int rounds, float *moved)
         TRC_TRY(find_contacts(l, *moved > DRIFTING && round < MOST_ROUNDS / 6));
         copy_state(l, l->accepted, m->state);
         trc_preconditioner_turn(&m->preconditioner, m->state);
-        trc_minimize(m, l->is_preview ? STEP_ITERATIONS : ROUND_ITERATIONS);
+        trc_minimize(m, l->is_preview ? INCREMENT_ITERATIONS : ROUND_ITERATIONS);
         *moved = trc_distance_between(m->mesh, m->state, l->accepted) / m->mesh->voxel;
     }
     return TRC_OK;
@@ -248,7 +250,7 @@ static trc_status load(loading *l, bool *unsettled)
         TRC_TRY(advance_handles(l, ~placements, &may_resume));
         TRC_TRY(advance_handles(l, placements, &may_resume));
     }
-    /* A preview whose last step was accepted has had its iterations. */
+    /* A preview whose last increment was accepted has had its iterations. */
     TRC_TRY(settle(l, l->is_preview ? !l->last_handles : MOST_ROUNDS, &moved));
     *unsettled = !l->is_preview && !(moved <= UNSETTLED && measure_load(m).measures[CRUSH] < 1);
     return TRC_OK;
@@ -260,12 +262,12 @@ trc_status trc_load_tissue(trc_minimizer *minimizer, trc_path *paths, bool is_pr
     const trc_mesh *mesh = minimizer->mesh;
     loading l = {minimizer, paths, is_preview, 1, .progress = progress, .error = error};
     for (int i = 0; i < mesh->grip_count; i++) {
-        if (!(paths[i].end <= LOAD_STEP * MOST_LOAD_STEPS))
+        if (!(paths[i].end <= INCREMENT * MOST_INCREMENTS))
             return trc_fail(
                 error, TRC_TOO_LARGE,
                 "The path of handle %d is %g long, with its turn, and the limit is %g. Give fewer "
                 "waypoints or a smaller turn.",
-                i, paths[i].end * mesh->unit, LOAD_STEP * MOST_LOAD_STEPS * mesh->unit);
+                i, paths[i].end * mesh->unit, INCREMENT * MOST_INCREMENTS * mesh->unit);
     }
     trc_buffer states = {0};
     TRC_TRY(trc_buffer_reserve(&states, mesh->vertex_count, 2 * sizeof(trc_float4),

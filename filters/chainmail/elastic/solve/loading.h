@@ -1,6 +1,6 @@
-/* Takes the handles along their paths in load steps, and lets the tissue settle. The pulls go
+/* Takes the handles along their paths in increments, and lets the tissue settle. The pulls go
  * together first and the placements after them, as a flap is drawn aside before bone is lifted out.
- * A handle stops where its next step would tear tissue, crush it, or drive one surface through
+ * A handle stops where its next increment would tear tissue, crush it, or drive one surface through
  * another. */
 #ifndef TRC_CHAINMAIL_ELASTIC_SOLVE_LOADING_H
 #define TRC_CHAINMAIL_ELASTIC_SOLVE_LOADING_H

@@ -32,7 +32,7 @@ static void group_elements(const trc_mesh *mesh, trc_element_group *groups)
             /* The resampler sees only the nodes, which lie half a link inside the tissue's corners.
              */
             float half = sqrtf(3 * element->variance[axis]);
-            group->reach[axis][lane] = fmaxf(half - mesh->link[axis] / 2, 0.4F * half);
+            group->to_corners[axis][lane] = fmaxf(half - mesh->link[axis] / 2, 0.4F * half);
             group->per_length[axis][lane] = 1 / (mesh->link[axis] * (float)element->block.side);
         }
         group->mu[lane] = element->mu;
@@ -63,7 +63,7 @@ bool trc_minimizer_make(trc_minimizer *m, const trc_mesh *mesh, trc_simd simd)
         secant->change = trc_arena_take(arena, length, sizeof(trc_float4));
         secant->preconditioned = trc_arena_take(arena, length, sizeof(trc_float4));
     }
-    trc_contact_finder_make(&m->finder, mesh, arena);
+    trc_contact_finder_make(&m->finder, mesh, simd, arena);
     if (arena->failed)
         return false;
     group_elements(mesh, m->groups);
@@ -107,8 +107,8 @@ static trc_energy evaluate(const trc_minimizer *m, trc_float4 *state, const trc_
             gradient[i] += gradient[part * count + i];
     for (int part = 1; part < TRC_ENERGY_PARTS; part++)
         parts[0] = (trc_energy){parts[0].total + parts[part].total,
-                                fmaxf(parts[0].peak_stretch, parts[part].peak_stretch),
-                                parts[0].stretch_moment + parts[part].stretch_moment,
+                                fmaxf(parts[0].peak_distortion, parts[part].peak_distortion),
+                                parts[0].distortion_moment + parts[part].distortion_moment,
                                 fminf(parts[0].squash, parts[part].squash)};
     trc_load_masters(mesh, gradient);
     trc_reduce_to_wrenches(mesh, state, gradient);

@@ -1,6 +1,6 @@
-/* What chainmail.c needs from setup.c, besides the public functions. */
-#ifndef TRC_CHAINMAIL_SETUP_H
-#define TRC_CHAINMAIL_SETUP_H
+/* What the files in this folder share with chainmail.c, besides the public functions. */
+#ifndef TRC_CHAINMAIL_SETUP_SETUP_H
+#define TRC_CHAINMAIL_SETUP_SETUP_H
 
 #include "chainmail/chainmail.h"
 
@@ -17,5 +17,13 @@ void trc_stage_setup(const trc_chainmail_setup *setup, trc_staged_setup *staged)
 /* Fails if the padded volume would pass its limits. */
 trc_status trc_check_padding(const trc_volume *scan, const double before[3], const double after[3],
                              trc_error *error);
+
+/* Checks every table and choice of a setup that has not been staged. */
+trc_status trc_check_setup(const trc_volume *scan, const trc_chainmail_setup *setup,
+                           trc_error *error);
+
+/* Sets `before` and `after` in `layout`, for a staged setup. */
+trc_status trc_choose_padding(const trc_volume *scan, const trc_chainmail_setup *setup,
+                              trc_chainmail_layout *layout, trc_error *error);
 
 #endif

@@ -1,6 +1,6 @@
 /* Turns the rows of incisions, soft incisions and osteotomies into blades. */
-#ifndef TRC_CHAINMAIL_LATTICE_SWEEPS_H
-#define TRC_CHAINMAIL_LATTICE_SWEEPS_H
+#ifndef TRC_CHAINMAIL_LATTICE_INCISIONS_H
+#define TRC_CHAINMAIL_LATTICE_INCISIONS_H
 
 #include "base/list.h"
 #include "chainmail/lattice/blades.h"
@@ -13,7 +13,7 @@ bool trc_add_blade(trc_list *blades, const trc_lattice *lattice, trc_blade_kind 
 
 /* Appends the blades for all three tables of `setup`. The lattice must have its links. Returns
  * false if memory runs out. */
-bool trc_add_swept_blades(trc_list *blades, const trc_lattice *lattice,
-                          const trc_chainmail_setup *setup);
+bool trc_add_incision_blades(trc_list *blades, const trc_lattice *lattice,
+                             const trc_chainmail_setup *setup);
 
 #endif

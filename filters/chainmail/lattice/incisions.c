@@ -1,6 +1,6 @@
 /* A row sweeps a line along a depth vector. A soft incision ends where that sweep meets bone, and
  * an osteotomy begins where it enters bone. Both look at nodes, which every rank has. */
-#include "chainmail/lattice/sweeps.h"
+#include "chainmail/lattice/incisions.h"
 
 #include <math.h>
 
@@ -168,8 +168,8 @@ static bool add_osteotomies(trc_list *blades, const trc_lattice *lattice, const 
     return has_memory;
 }
 
-bool trc_add_swept_blades(trc_list *blades, const trc_lattice *lattice,
-                          const trc_chainmail_setup *setup)
+bool trc_add_incision_blades(trc_list *blades, const trc_lattice *lattice,
+                             const trc_chainmail_setup *setup)
 {
     bool has_memory = true;
     for (int i = 0; has_memory && i < setup->incision_count; i++) {
