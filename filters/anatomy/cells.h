@@ -24,7 +24,7 @@ enum {
     TRC_CELL_ENCLOSED = 2, /* the cell holds no outside air */
     TRC_CELL_LUNG = 4,
     TRC_CELL_BONE = 8,
-    TRC_CELL_FLESH = 16,     /* some voxel reaches TRC_HU_SKIN */
+    TRC_CELL_SKIN = 16,      /* some voxel reaches TRC_HU_SKIN */
     TRC_CELL_HALF_FULL = 32, /* the mean reaches TRC_HU_TISSUE */
     TRC_CELL_FULL = 64       /* the mean reaches TRC_HU_FULL */
 };

@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* In millimetres. */
-static const double OPENING_RADIUS = 12; /* of a nostril, a mouth or a windpipe */
+static const double ORIFICE_RADIUS = 12; /* of a nostril, a mouth or a windpipe */
 static const double EAR_REACH = 16;      /* how far from the thick of the head an ear starts */
 
 static inline uint8_t is_off_table_with(uint8_t flags, uint8_t flag)
@@ -17,8 +17,9 @@ static inline uint8_t is_off_table_with(uint8_t flags, uint8_t flag)
     return (flags & (flag | TRC_CELL_TABLE)) == flag;
 }
 
-/* Marks the cells that may hold flesh, and those that the patient fills. The rest is crumbs of the
- * table: pieces that lie far from the body, and are nowhere thicker than two cells. */
+/* Marks the cells that may hold flesh in `flesh`, and those that the patient fills in `filled`. It
+ * drops crumbs of the table, which are components far from the body and nowhere thicker than two
+ * cells. */
 static trc_status mark_flesh(const trc_anatomy *anatomy, uint8_t *flesh, uint8_t *filled,
                              uint8_t *sure, uint8_t *scratch, trc_error *error)
 {
@@ -38,7 +39,7 @@ static trc_status mark_flesh(const trc_anatomy *anatomy, uint8_t *flesh, uint8_t
     TRC_FOR_CELLS (grid, cell) {
         sure[cell] |= flesh[cell];
         filled[cell] |= is_off_table_with(flags[cell], TRC_CELL_FULL);
-        flesh[cell] = filled[cell] | is_off_table_with(flags[cell], TRC_CELL_FLESH);
+        flesh[cell] = filled[cell] | is_off_table_with(flags[cell], TRC_CELL_SKIN);
         sure[cell] &= filled[cell];
     }
     TRC_TRY(trc_keep_marked(grid, flesh, sure, 1, error));
@@ -61,7 +62,7 @@ static trc_status fill_cavities(const trc_anatomy *anatomy, uint8_t *patient, ui
     return TRC_OK;
 }
 
-/* Marks the space around the table. A morphological closing first shuts the body's openings, so
+/* Marks the space around the table. A morphological closing first shuts the body's orifices, so
  * that the thin bones of the nose, and gas that the scan's edge cuts open, are left out. */
 static trc_status mark_outside(const trc_anatomy *anatomy, const uint8_t *patient, uint8_t *outside,
                                uint8_t *scratch, trc_error *error)
@@ -70,11 +71,11 @@ static trc_status mark_outside(const trc_anatomy *anatomy, const uint8_t *patien
     const uint8_t *flags = anatomy->flags.data;
     TRC_FOR_CELLS (grid, cell)
         outside[cell] = patient[cell] ^ 1;
-    trc_erode(grid, outside, OPENING_RADIUS, scratch);
+    trc_erode(grid, outside, ORIFICE_RADIUS, scratch);
     TRC_FOR_CELLS (grid, cell)
         outside[cell] |= (flags[cell] & TRC_CELL_TABLE) != 0;
     TRC_TRY(trc_keep_marked(grid, outside, flags, TRC_CELL_TABLE, error));
-    trc_dilate(grid, outside, OPENING_RADIUS, NULL, scratch);
+    trc_dilate(grid, outside, ORIFICE_RADIUS, NULL, scratch);
     return TRC_OK;
 }
 

@@ -27,10 +27,11 @@ static void pack(const trc_coarse_grid *grid, int layer, const uint8_t *mask, ui
 {
     const ptrdiff_t area = grid->strides[2];
     uint8_t *restrict bits = packed + layer * area;
-    for (int slice = count_slices(grid, layer) - 1, kept = 0; slice >= 0; slice--, kept = 0xff) {
+    for (int slice = count_slices(grid, layer) - 1, earlier = 0; slice >= 0;
+         slice--, earlier = 0xff) {
         const uint8_t *restrict cells = mask + (layer * SLICES_PER_LAYER + slice) * area;
         for (ptrdiff_t i = 0; i < area; i++)
-            bits[i] = (uint8_t)((bits[i] & kept) * 2 | (cells[i] ^ flip));
+            bits[i] = (uint8_t)((bits[i] & earlier) * 2 | (cells[i] ^ flip));
     }
 }
 

@@ -155,6 +155,11 @@ trc_status trc_chainmail_solve(trc_chainmail *model, const trc_chainmail_setup *
     *solution = (trc_chainmail_solution){.layout = layout, .lattice = model->lattice_version};
     TRC_TRY(trc_simd_choose(&model->simd, error));
     TRC_TRY(update_constraints(model, setup, error));
+    /* The first grab has a mesh to make. The resampler prepares for the cuts before that, so that
+     * neither waits for both. */
+    if (setup->model == TRC_MODEL_ELASTIC && !setup->pull_count)
+        TRC_TRY(trc_resampler_embed(&model->resampler, &model->lattice, &model->cuts,
+                                    setup->progress, error));
     trc_displacement_field_clear(&model->field);
     TRC_TRY(run_solver(model, setup, solution, error));
     trc_displacement_field_finish(&model->field, &model->constraints);

@@ -76,7 +76,7 @@ def fold():
 
 
 def time_drag(name, operation, camera, drag_to, steps):
-    """`drag_to` takes a fraction of the way. The first frame includes the new cut and grab."""
+    """`drag_to` takes a fraction of the way. The operation has its cuts, and no handle yet."""
     view = support.new_view(800, 600)
     support.assign(view, **camera)
     wound.style(display := simple.Show(operation, view), "CT Wound")
@@ -87,14 +87,22 @@ def time_drag(name, operation, camera, drag_to, steps):
         simple.Render(view)
         view.GetRenderWindow().WaitForCompletion()
 
-    simple.Render(view)
+    def cut(rows):
+        setattr(operation, table, rows)
+        simple.Render(view)
+        view.GetRenderWindow().WaitForCompletion()
+
+    table = "SoftIncisions" if len(operation.SoftIncisions) else "Incisions"
+    rows = list(getattr(operation, table))
+    cut(rows[:9])
+    cutting = seconds(cut, rows)
     operation.Dragging = 1
     first, *frames = (seconds(frame, step / steps) for step in range(1, steps + 1))
     operation.Dragging = 0
     settling = seconds(frame, 1)
     print(
-        f"{name}: {1 / statistics.median(frames):.1f} frames a second; first frame {first:.2f} s;"
-        f" settling {settling:.2f} s"
+        f"{name}: {1 / statistics.median(frames):.1f} frames a second; a cut {cutting:.2f} s;"
+        f" a new grab {first:.2f} s; settling {settling:.2f} s"
     )
     support.clear_session()
 

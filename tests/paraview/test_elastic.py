@@ -1,6 +1,7 @@
 """The elastic model: against CalculiX, and what a surgeon expects of cuts, bone and contact."""
 
 import json
+import os
 import tempfile
 
 import numpy as np
@@ -152,6 +153,7 @@ class Mechanics(support.TestCase):
             ("Materials", [0, -1, 0.4], "Row 1 of Materials"),
             ("Materials", [5, 1, 0.4, 0, 1, 0.4], "Materials is out of order"),
             ("Waypoints", [1, 0, 0, 0], "is for handle 1, and there are 1"),
+            ("Placements", [9, 9, 99, 1, 0, 0, 0, 0, 0, 0], "Placement 1 grabs at"),
             ("Placements", [9, 9, 9], "Placements has 3 numbers"),
             ("Placements", [30, 12, 4, 0, 0, 0, 1e9, 0, 0, 0], "The path of handle 1"),
         ):
@@ -286,6 +288,41 @@ class Contact(support.TestCase):
         flesh = moved_nodes(operation, voxels(image) == FLESH)
         self.assertGreater(np.hypot(flesh[:, 0] - 28, flesh[:, 2] + 4).min(), 24 - 1)
         self.assertGreater(moved_nodes(operation, np.s_[21, 8, 28])[0, 0], 28 + 3, "it sticks")
+
+    def test_flesh_that_is_pressed_as_far_as_it_goes_stays_out_of_released_bone(self):
+        image = flesh_on_bone()
+        for handles in (
+            {"Pulls": [28, 12, 19, 0, 0, -12, 3]},
+            {"Placements": [28, 12, 19, 4, 0, -12, 0, 0, 0, 3, 14, 12, 19, -2, 0, -12, 0, 0, 0, 2]},
+        ):
+            operation = elastic(image, Releases=[24, 12, 14, 18], **handles)
+            self.assertGreater(achieved(operation)[:, 2].min(), -7)
+            self.assertGreater(
+                moved_nodes(operation, np.s_[14:20, 2:-2, 2:-2])[:, 2].min(), 13.5 - 1
+            )
+
+    def test_random_presses_never_drive_flesh_through_released_bone(self):
+        random, depths = np.random.default_rng(1), []
+        for case in range(int(os.environ.get("TROCAR_OPERATIONS", "16"))):
+            lowest, highest = [14, 7, 19, -8, -8, -14, 0], [40, 17, 19, 8, 8, -3, 4]
+            pulls = random.uniform(lowest, highest, (random.integers(1, 4), 7))
+            operation = elastic(flesh_on_bone(), Releases=[27, 12, 14, 20], Dragging=case % 2)
+            operation.SoftIncisions = (
+                [27.5, -5, 25, 27.5, 30, 25, 0, 0, -30] if case % 4 < 2 else []
+            )
+            for part in np.linspace(0.1, 1, 8) if case % 2 else [1]:
+                operation.Pulls = np.ravel(pulls * [1, 1, 1, part, part, part, 1]).tolist()
+                flesh = moved_nodes(operation, np.s_[14:20, 2:-2, 2:-2])
+            depths.append(13.5 - flesh[abs(flesh[:, 1] - 11.5) < 8.5, 2].min())
+        print(f"Flesh sinks {np.quantile(depths, [0.5, 0.9, 1]).round(2)} voxels into bone")
+        self.assertLess(np.median(depths), 1)
+        self.assertLess(max(depths), 1.5)
+
+    def test_flesh_on_a_pinned_bone_can_be_pulled(self):
+        image = flesh_on_bone((BONE, np.s_[20:23, 8:16, 10:40]), (FLESH, np.s_[23:29, 8:16, 10:40]))
+        operation = elastic(image, Pins=[12, 12, 21, 2], Pulls=[34, 12, 27, 1.5, 0, 0, 5.5])
+        self.assertGreater(achieved(operation)[0, 0], 0.5)
+        assert_array_equal(voxels(latest(operation, 1), "Displacement")[20:23, 8:16, 10:40], 0)
 
     def test_one_lip_of_a_cut_pushes_the_other(self):
         operation = elastic(flesh_on_bone(), SoftIncisions=[27.5, -5, 25, 27.5, 30, 25, 0, 0, -30])

@@ -124,6 +124,7 @@ static trc_status solve(trc_elastic_system *system, const trc_chainmail_setup *s
     if (!goes_on) {
         memset(minimizer->state, 0, mesh->vertex_count * sizeof *minimizer->state);
         minimizer->finder.contacts.count = 0;
+        minimizer->energy = (trc_energy){.squash = 1};
     }
     for (int i = 0; goes_on && i < mesh->grip_count; i++)
         trc_shorten_path(mesh, minimizer->state, i, &paths[i]);

@@ -4,9 +4,9 @@
  *
  *   mesh/          makes rigid bodies and finite elements from the lattice
  *   cholesky/      factorises a Laplacian on that mesh, once
- *   solve/         takes the handles along their paths (loading.c), and at each load increment
- * finds the contacts (contact.c) and lowers the energy (minimize.c) write_field.c  interpolates the
- * result at the nodes */
+ *   solve/         moves the handles (loading.c), finds the contacts (contact.c), and lowers the
+ *                  energy (minimize.c)
+ *   write_field.c  interpolates the result at the nodes */
 #ifndef TRC_CHAINMAIL_ELASTIC_ELASTIC_H
 #define TRC_CHAINMAIL_ELASTIC_ELASTIC_H
 

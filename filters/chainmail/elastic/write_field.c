@@ -1,7 +1,7 @@
 #include "chainmail/elastic/write_field.h"
 
-/* A move vanishes below this many voxels, or this fraction of the longest move if that is less. It
- * is whole from twice that. */
+/* The threshold of a visible move is this many voxels, or this fraction of the longest move if that
+ * is less. Moves fade linearly from nothing at the threshold to their full length at twice it. */
 static const float INVISIBLE = 0.1F, INVISIBLE_FRACTION = 0.005F;
 
 enum { MOST_LAYERS = TRC_MAX_VOLUME_SIDE / TRC_BRICK_SIDE + 2 };

@@ -148,17 +148,20 @@ static void let_go(trc_grab *grab, uint8_t *constraint_ids)
     trc_list_free(&grab->nodes);
 }
 
-static trc_status take_grab(trc_grab *grab, int pull, const trc_lattice *lattice,
-                            uint8_t *constraint_ids, trc_error *error)
+static trc_status take_grab(trc_grab *grab, int pull, const trc_chainmail_setup *setup,
+                            const trc_lattice *lattice, uint8_t *constraint_ids, trc_error *error)
 {
     const double *at = grab->ball.centre;
     grab->nearest = nearest_tissue(lattice, grab->ball);
+    int pulls =
+        setup->pull_count - (setup->model == TRC_MODEL_ELASTIC ? setup->placement_count : 0);
     if (grab->nearest < 0)
         return trc_fail(error, TRC_INVALID,
-                        "Pull %d grabs at (%g, %g, %g), and there is no tissue within %g of that. "
+                        "%s %d grabs at (%g, %g, %g), and there is no tissue within %g of that. "
                         "Grab on the tissue; values below %g are air%s.",
-                        pull + 1, at[0], at[1], at[2], search_radius(lattice, grab->ball),
-                        lattice->lowest[1],
+                        pull < pulls ? "Pull" : "Placement",
+                        (pull < pulls ? pull : pull - pulls) + 1, at[0], at[1], at[2],
+                        search_radius(lattice, grab->ball), lattice->lowest[1],
                         lattice->table.material_beside_bone ? ", and so is the table" : "");
     if (constraint_ids[grab->nearest] ||
         constrain_ball(lattice, grab->ball, grab->nearest, constraint_ids, TRC_FIRST_PULL + pull,
@@ -227,7 +230,7 @@ trc_status trc_constraints_grab(trc_constraints *constraints, const trc_chainmai
     for (int pull = constraints->grab_count; pull < setup->pull_count; pull++) {
         trc_grab *grab = &constraints->grabs[pull];
         grab->ball = trc_grab_ball(&setup->pulls[pull]);
-        TRC_TRY(take_grab(grab, pull, constraints->lattice, constraints->ids, error));
+        TRC_TRY(take_grab(grab, pull, setup, constraints->lattice, constraints->ids, error));
         constraints->grab_count++;
     }
     return TRC_OK;

@@ -3,7 +3,8 @@
 #include "base/volume_line.h"
 #include "shearwarp/classify/voxels.h"
 
-/* Returns false if the encoding had to change a value. Floats clamp infinity without complaint. */
+/* Encodes a row. Returns false if a value does not fit the encoding; clamping infinity to a float
+ * does not count. */
 static bool encode_row(const trc_voxels *voxels, const double *values, int count, void *row)
 {
     double offset = voxels->offset, factor = 1 / voxels->scale, lost = 0;
@@ -135,7 +136,7 @@ static bool copy_row(const trc_voxel_fill *fill, int y, int z)
 
 void TRC_KERNEL(trc_copy_slice)(const void *job, int slice)
 {
-    enum { BAND = 128 }; /* so many rows fit the cache */
+    enum { BAND = 128 }; /* rows, so few that a band stays in the cache */
     const trc_voxel_fill *fill = job;
     trc_box band = fill->grid;
     band.low[2] += slice;

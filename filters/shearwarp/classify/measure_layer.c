@@ -9,6 +9,8 @@
 #define LOWER(value, known) ((value) < (known) ? (value) : (known))
 #define HIGHER(value, known) ((value) > (known) ? (value) : (known))
 
+#define IN_LANES _Pragma("omp simd")
+
 enum { SPAN = TRC_MINMAX_BRICK + 1, MOST_COLUMNS = TRC_MAX_VOLUME_SIDE + 2 * SPAN };
 
 /* Defines a function that measures `count` bricks, whose rows of `width` voxels start at `rows`. */
@@ -20,16 +22,17 @@ enum { SPAN = TRC_MINMAX_BRICK + 1, MOST_COLUMNS = TRC_MAX_VOLUME_SIDE + 2 * SPA
         type lowest[MOST_COLUMNS], highest[MOST_COLUMNS];                                          \
         for (int x = 0; x <= count * TRC_MINMAX_BRICK; x++)                                        \
             lowest[x] = most, highest[x] = least;                                                  \
-                for (int slice = 0; slice < SPAN; slice++) { \
-            const type *own[SPAN]; \
-            memcpy(own, rows + slice * SPAN, sizeof own); \
-            _Pragma("omp simd") for (int x = 0; x < width; x++) { \
-                type low = lowest[x], high = highest[x]; \
-                for (int y = 0; y < SPAN; y++) \
-                    low = LOWER(own[y][x], low), high = HIGHER(own[y][x], high); \
-                lowest[x] = low, highest[x] = high; \
-            } \
-        } \
+        for (ptrdiff_t slice = 0; slice < SPAN; slice++) {                                         \
+            const type *own[SPAN];                                                                 \
+            memcpy(own, rows + slice * SPAN, sizeof own);                                          \
+            IN_LANES for (int x = 0; x < width; x++)                                               \
+            {                                                                                      \
+                type low = lowest[x], high = highest[x];                                           \
+                for (int y = 0; y < SPAN; y++)                                                     \
+                    low = LOWER(own[y][x], low), high = HIGHER(own[y][x], high);                   \
+                lowest[x] = low, highest[x] = high;                                                \
+            }                                                                                      \
+        }                                                                                          \
         for (ptrdiff_t brick = 0; brick < count; brick++) {                                        \
             type low = most, high = least;                                                         \
             for (int x = 0; x < SPAN; x++) {                                                       \

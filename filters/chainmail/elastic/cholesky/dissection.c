@@ -10,11 +10,11 @@ enum { LEAF_VARIABLES = 24, MOST_DEPTH = 64 };
 typedef struct dissection {
     trc_cholesky *factor;
     const int (*points)[3];
-    int (*furthest)[3]; /* the greatest coordinates among each variable's neighbours */
-    int32_t *order;     /* the variables, by their turn to be eliminated */
-    int32_t *turn_of;   /* the inverse of `order` */
-    int32_t *spare;     /* scratch memory for each variable */
-    int32_t *marks;     /* the last front that listed each variable, plus one */
+    int (*furthest)[3];   /* the greatest coordinates among each variable's neighbours */
+    int32_t *order;       /* the variables, in the order of elimination */
+    int32_t *position_of; /* the inverse of `order` */
+    int32_t *spare;       /* scratch memory for each variable */
+    int32_t *marks;       /* the last front that listed each variable, plus one */
     int32_t (*counts)[2];
 } dissection;
 
@@ -94,21 +94,22 @@ static void find_furthest(const dissection *d, const trc_clique *clique)
 static void deal_cliques(const dissection *d, trc_clique *cliques, int clique_count)
 {
     const trc_cholesky *factor = d->factor;
-    for (int number = 0, turn = 0; number < factor->front_count; number++)
+    for (int number = 0, position = 0; number < factor->front_count; number++)
         for (int i = 0; i < factor->fronts[number].pivots; i++)
-            d->spare[turn++] = number;
+            d->spare[position++] = number;
     for (trc_clique *clique = cliques; clique < cliques + clique_count; clique++) {
         int32_t first = INT32_MAX;
         for (int i = 0; i < clique->count; i++)
-            first =
-                d->turn_of[clique->variables[i]] < first ? d->turn_of[clique->variables[i]] : first;
+            first = d->position_of[clique->variables[i]] < first
+                        ? d->position_of[clique->variables[i]]
+                        : first;
         trc_front *front = &factor->fronts[d->spare[first]];
         clique->next = front->cliques;
         front->cliques = clique;
     }
 }
 
-static int compare_turns(const void *a, const void *b)
+static int compare_positions(const void *a, const void *b)
 {
     return *(const int32_t *)a - *(const int32_t *)b;
 }
@@ -118,7 +119,7 @@ static void list_rows(const dissection *d, int number, const int32_t *variables,
     for (int i = 0; i < count; i++)
         if (d->marks[variables[i]] != number + 1) {
             d->marks[variables[i]] = number + 1;
-            d->spare[d->factor->fronts[number].rows++] = d->turn_of[variables[i]];
+            d->spare[d->factor->fronts[number].rows++] = d->position_of[variables[i]];
         }
 }
 
@@ -133,7 +134,8 @@ static bool find_rows(const dissection *d, int number, trc_arena *arena)
         const trc_front *child = &d->factor->fronts[front->children[i]];
         list_rows(d, number, child->variables + child->pivots, child->rows - child->pivots);
     }
-    qsort(d->spare + front->pivots, front->rows - front->pivots, sizeof *d->spare, compare_turns);
+    qsort(d->spare + front->pivots, front->rows - front->pivots, sizeof *d->spare,
+          compare_positions);
     front->stride = (front->rows + TRC_FRONT_PADDING - 1) / TRC_FRONT_PADDING * TRC_FRONT_PADDING;
     front->variables = trc_arena_take(arena, front->rows, sizeof *front->variables);
     front->columns = trc_arena_take(arena, (size_t)front->pivots * front->stride, sizeof(float));
@@ -152,7 +154,7 @@ static bool plan_fronts(dissection *d, trc_clique *cliques, int clique_count, tr
         find_furthest(d, &cliques[i]);
     int root = dissect(d, 0, factor->count, 0);
     for (int i = 0; i < factor->count + factor->kept; i++)
-        d->turn_of[d->order[i]] = i;
+        d->position_of[d->order[i]] = i;
     deal_cliques(d, cliques, clique_count);
     int widest = 0;
     for (int number = 0; number <= root; number++) {
@@ -184,17 +186,17 @@ static void take_schur_complement(const trc_cholesky *factor)
  * one stack for odd depths and one for even ones, so that a parent never lies on top of its
  * children. */
 // NOLINTNEXTLINE(misc-no-recursion): MOST_DEPTH bounds it
-static void lay_out_work(trc_front *fronts, int number, int side, size_t tops[2], size_t peaks[2],
+static void lay_out_work(trc_front *fronts, int number, int parity, size_t tops[2], size_t peaks[2],
                          float *const stacks[2])
 {
     trc_front *front = &fronts[number];
-    size_t children_start = tops[!side];
+    size_t children_start = tops[!parity];
     for (int i = 0; i < 2 && front->children[i] >= 0; i++)
-        lay_out_work(fronts, front->children[i], !side, tops, peaks, stacks);
-    front->work = stacks[side] ? stacks[side] + tops[side] : NULL;
-    tops[side] += (size_t)front->stride * front->stride;
-    peaks[side] = tops[side] > peaks[side] ? tops[side] : peaks[side];
-    tops[!side] = children_start;
+        lay_out_work(fronts, front->children[i], !parity, tops, peaks, stacks);
+    front->work = stacks[parity] ? stacks[parity] + tops[parity] : NULL;
+    tops[parity] += (size_t)front->stride * front->stride;
+    peaks[parity] = tops[parity] > peaks[parity] ? tops[parity] : peaks[parity];
+    tops[!parity] = children_start;
 }
 
 static bool factorize_fronts(const trc_cholesky *factor, int32_t *row_of, trc_arena *scratch)
@@ -202,8 +204,8 @@ static bool factorize_fronts(const trc_cholesky *factor, int32_t *row_of, trc_ar
     size_t peaks[2] = {0};
     float *stacks[2] = {NULL, NULL};
     lay_out_work(factor->fronts, factor->front_count - 1, 0, (size_t[2]){0}, peaks, stacks);
-    for (int side = 0; side < 2; side++)
-        stacks[side] = trc_arena_take(scratch, peaks[side], sizeof(float));
+    for (int parity = 0; parity < 2; parity++)
+        stacks[parity] = trc_arena_take(scratch, peaks[parity], sizeof(float));
     if (scratch->failed)
         return false;
     lay_out_work(factor->fronts, factor->front_count - 1, 0, (size_t[2]){0}, peaks, stacks);
@@ -222,7 +224,7 @@ bool trc_cholesky_factorize(trc_cholesky *factor, trc_clique *cliques, int cliqu
     dissection d = {.factor = factor, .points = points};
     d.furthest = trc_arena_take(&scratch, all, sizeof *d.furthest);
     d.order = trc_arena_take(&scratch, all, sizeof *d.order);
-    d.turn_of = trc_arena_take(&scratch, all, sizeof *d.turn_of);
+    d.position_of = trc_arena_take(&scratch, all, sizeof *d.position_of);
     d.spare = trc_arena_take(&scratch, all, sizeof *d.spare);
     d.marks = trc_arena_take(&scratch, all, sizeof *d.marks);
     d.counts = trc_arena_take(&scratch, TRC_MOST_COORDINATE + 1, sizeof *d.counts);

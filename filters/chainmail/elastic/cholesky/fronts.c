@@ -181,10 +181,10 @@ TRC_INLINE void substitute_backwards(const trc_front *front, trc_float4 *values,
     }
 }
 
-/* Substitutes forwards through the second half of the tree, in an array of its own. Both halves act
- * on the root's rows, so this one only sums its changes to those. */
-static void substitute_apart(const trc_cholesky *factor, const trc_front *first,
-                             const trc_front *root, trc_float4 *values)
+/* Substitutes forwards through the second half of the tree in a private array, so that two threads
+ * never write the root's rows. Its changes to those rows are left in that array. */
+static void substitute_second_half(const trc_cholesky *factor, const trc_front *first,
+                                   const trc_front *root, trc_float4 *values)
 {
     trc_float4 *own = factor->second_values;
     for (const trc_front *front = first; front < root; front++)
@@ -210,7 +210,7 @@ void TRC_KERNEL(trc_substitute)(const void *job, int part)
         for (int i = end - 1; i >= first; i--)
             substitute_backwards(&factor->fronts[i], work->values, scratch);
     else if (part == TRC_SECOND_HALF)
-        substitute_apart(factor, factor->fronts + first, factor->fronts + root, work->values);
+        substitute_second_half(factor, factor->fronts + first, factor->fronts + root, work->values);
     else
         for (int i = first; i < end; i++)
             substitute_forwards(&factor->fronts[i], work->values, scratch);

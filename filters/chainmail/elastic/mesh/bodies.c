@@ -97,6 +97,26 @@ static node_range flood_ball(body_search *search, ptrdiff_t start, trc_ball ball
     return piece;
 }
 
+/* Undoes the last flood, whose nodes had `role` before it. */
+static void forget(body_search *search, node_range flooded, int role)
+{
+    set_role(search, flooded, role);
+    search->count = flooded.first;
+}
+
+/* Returns whether `node` is in loose bone that is linked to something still. That bone is then made
+ * still too. `spare_role` is one that no node has. */
+static bool is_pinned(body_search *search, ptrdiff_t node, int spare_role)
+{
+    if (search->mesh->roles[node] != TRC_ROLE_LOOSE_BONE)
+        return false;
+    node_range piece = flood_bone(search, node, spare_role);
+    if (search->mesh->roles[node] == TRC_ROLE_BODY)
+        return true;
+    forget(search, piece, TRC_ROLE_LOOSE_BONE);
+    return false;
+}
+
 /* Returns the node that a grab holds. It is bone if the ball has any that is attached to the
  * grabbed tissue and could move. A grab on marrow means the bone around it. */
 static ptrdiff_t find_held_node(body_search *search, const trc_grab *grab, int role)
@@ -109,9 +129,10 @@ static ptrdiff_t find_held_node(body_search *search, const trc_grab *grab, int r
     trc_ball ball = grab->ball;
     ball.radius = fmax(ball.radius, trc_is_marrow(mesh->lattice, index) ? 3 * mesh->unit : 0);
     ptrdiff_t bone = 0;
-    node_range trial = flood_ball(search, grab->nearest, ball, role, &bone);
-    set_role(search, trial, TRC_ROLE_SOFT);
-    search->count = trial.first;
+    do {
+        bone = 0;
+        forget(search, flood_ball(search, grab->nearest, ball, role, &bone), TRC_ROLE_SOFT);
+    } while (bone && is_pinned(search, bone, role));
     return bone ? bone : grab->nearest;
 }
 

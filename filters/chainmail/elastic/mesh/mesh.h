@@ -100,7 +100,8 @@ typedef struct trc_mesh {
     trc_list elements, attachments, surfels;
     trc_list narrows; /* of node indices; see narrows.h */
     int free_count, vertex_count;
-    int (*corners)[3]; /* for each vertex, the node index whose lower corner it is */
+    int (
+        *corners)[3]; /* for each vertex, the index of the node whose box has it as lowest corner */
     /* For each vertex, how much tissue moves with it: about 1, but less at the far corner of a
      * sliver. */
     float *influences;

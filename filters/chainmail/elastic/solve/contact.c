@@ -26,6 +26,7 @@ void trc_contact_finder_make(trc_contact_finder *finder, const trc_mesh *mesh, t
         finder->sorted.normals[axis] = trc_arena_take(arena, slots, sizeof(float));
     }
     finder->sorted.areas = trc_arena_take(arena, slots, sizeof(float));
+    finder->sorted.owners = trc_arena_take(arena, slots, sizeof(int32_t));
     finder->sorted.numbers = trc_arena_take(arena, slots, sizeof(int32_t));
 }
 
@@ -56,14 +57,14 @@ static bool size_grid(trc_contact_search *search)
         }
     if (!(fabsf(high[0] - low[0]) + fabsf(high[1] - low[1]) + fabsf(high[2] - low[2]) < 1e8F))
         return false;
-    search->per_length = 1.2F / TRC_CONTACT_REACH;
+    search->inverse_cell_size = 1.2F / TRC_CONTACT_REACH;
     for (double cells = INFINITY; cells > MOST_CELLS;) {
-        search->per_length /= 1.2F;
+        search->inverse_cell_size /= 1.2F;
         cells = 1;
         for (int axis = 0; axis < 3; axis++) {
-            search->origin[axis] = low[axis] - 1.5F / search->per_length;
+            search->origin[axis] = low[axis] - 1.5F / search->inverse_cell_size;
             cells *= search->grid.high[axis] =
-                (int)((high[axis] - low[axis]) * search->per_length) + 4;
+                (int)((high[axis] - low[axis]) * search->inverse_cell_size) + 4;
         }
     }
     return true;
@@ -77,7 +78,7 @@ static void sort_surfels(const trc_contact_search *search)
     size_t cell_count = trc_box_count(search->grid);
     int32_t *starts = memset(finder->starts, 0, (cell_count + 2) * sizeof *starts);
     for (int i = 0; i < count; i++) {
-        trc_float4 at = (finder->placed[i].position - search->origin) * search->per_length;
+        trc_float4 at = (finder->placed[i].position - search->origin) * search->inverse_cell_size;
         bool inside = at[0] >= 0 && at[1] >= 0 && at[2] >= 0 && at[0] < (float)size[0] &&
                       at[1] < (float)size[1] && at[2] < (float)size[2];
         finder->cells[i] =
@@ -95,6 +96,7 @@ static void sort_surfels(const trc_contact_search *search)
             }
             finder->sorted.areas[slot] = finder->placed[i].area;
             finder->sorted.numbers[slot] = i;
+            finder->sorted.owners[slot] = trc_surfel_at(finder, i)->owner;
         }
 }
 
@@ -132,7 +134,7 @@ static void keep_contacts(trc_contact_finder *finder)
     finder->contacts.count = kept;
 }
 
-static void note_touching(const trc_contact_finder *finder, const trc_float4 *state)
+void trc_note_touching(const trc_contact_finder *finder, const trc_float4 *state)
 {
     memset(finder->was_touching, 0, finder->mesh->surfels.count * sizeof(bool));
     for (size_t i = 0; i < finder->contacts.count; i++) {
@@ -148,7 +150,6 @@ bool trc_find_contacts(trc_contact_finder *finder, const trc_float4 *state,
     int count = (int)finder->mesh->surfels.count,
         batches = (count + TRC_SURFEL_BATCH - 1) / TRC_SURFEL_BATCH;
     trc_contact_search search = {.finder = finder, .state = state, .before = before};
-    note_touching(finder, before);
     finder->contacts.count = afresh ? 0 : finder->contacts.count;
     trc_bound_moves(finder->mesh, state, finder->moves);
     trc_for_each(batches, place_batch, &search, (trc_progress){0}, NULL);
@@ -170,7 +171,7 @@ bool trc_find_contacts(trc_contact_finder *finder, const trc_float4 *state,
 
 float trc_deepest_contact(const trc_contact_finder *finder, const trc_float4 *state)
 {
-    static const float shares[3] = {0, 0.6F, 1};
+    static const float shares[3] = {0, 0.72F, 1};
     float deepest = 0;
     for (size_t i = 0; i < finder->contacts.count; i++) {
         const trc_contact *contact = (const trc_contact *)finder->contacts.items + i;

@@ -28,7 +28,7 @@ static inline float trc_contact_depth(const trc_contact *contact, const trc_floa
 /* The surfels in the order of their cells, laid out for SIMD. */
 typedef struct trc_sorted_surfels {
     float *positions[3], *normals[3], *areas;
-    int32_t *numbers;
+    int32_t *numbers, *owners;
 } trc_sorted_surfels;
 
 typedef struct trc_contact_finder {
@@ -47,6 +47,10 @@ typedef struct trc_contact_finder {
 void trc_contact_finder_make(trc_contact_finder *finder, const trc_mesh *mesh, trc_simd simd,
                              trc_arena *arena);
 
+/* Notes which surfels touch in a state that is accepted. Call it while the contacts are still those
+ * of that state, since a trial that is undone may lose some. */
+void trc_note_touching(const trc_contact_finder *finder, const trc_float4 *state);
+
 /* Updates the contacts for `state`. `before` is the last state that was accepted. It tells a
  * surface that has just passed another from one that was always behind it. Returns false if memory
  * runs out.
@@ -56,7 +60,7 @@ void trc_contact_finder_make(trc_contact_finder *finder, const trc_mesh *mesh, t
 bool trc_find_contacts(trc_contact_finder *finder, const trc_float4 *state,
                        const trc_float4 *before, bool afresh);
 
-/* Returns the greatest depth of any contact between bodies. Soft tissue on a body counts for 60% of
+/* Returns the greatest depth of any contact between bodies. Soft tissue on a body counts for 72% of
  * its depth, since it can give way. Soft tissue alone is left out, because the lips of a cut pinch
  * each other at its very end. */
 float trc_deepest_contact(const trc_contact_finder *finder, const trc_float4 *state);

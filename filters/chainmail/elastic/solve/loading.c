@@ -16,8 +16,9 @@ typedef struct tissue_load {
  * volume. Depth is in voxels. */
 static const tissue_load LIMITS = {{6, 0.96F, 0.6F}};
 static const float PEAK_DISTORTION = 100;
-/* When a handle stops at a limit, the others get this margin over it, up to three times. */
-static const tissue_load MARGINS = {{0.5F, 0.01F, 0.15F}};
+/* Each time that a handle is blocked while others go on, the limits rise by these margins. They do
+ * so at most three times. */
+static const tissue_load MARGINS = {{0.5F, 0.01F, 0.05F}};
 /* Tissue has settled once a round moves it less than the first of these, in voxels. If it still
  * moves more than the second in the last round, it is reported. */
 static const float SETTLED = 0.02F, UNSETTLED = 0.1F;
@@ -50,6 +51,12 @@ typedef struct loading {
 static void copy_state(const loading *l, trc_float4 *target, const trc_float4 *source)
 {
     memcpy(target, source, l->minimizer->mesh->vertex_count * sizeof *target);
+}
+
+static void accept_state(const loading *l)
+{
+    copy_state(l, l->accepted, l->minimizer->state);
+    trc_note_touching(&l->minimizer->finder, l->accepted);
 }
 
 static trc_status no_memory(trc_error *error)
@@ -138,7 +145,7 @@ static trc_status try_increment(const loading *l, uint64_t handles, float size, 
 static void accept_increment(loading *l, uint64_t handles, float size, tissue_load load)
 {
     copy_state(l, l->earlier, l->accepted);
-    copy_state(l, l->accepted, l->minimizer->state);
+    accept_state(l);
     for (int i = 0; i < l->minimizer->mesh->grip_count; i++)
         l->paths[i].done = next_distance(l, i, handles, size);
     l->last_handles = handles;
@@ -162,8 +169,8 @@ static uint64_t unfinished_handles(const loading *l)
 }
 
 /* Blocks the handles that are at fault when the smallest increment passes the limit of `measure`.
- * Each tries the increment alone, and those that add a good part of the most to that measure are
- * blocked. */
+ * It tries each handle alone, and blocks those that raise the measure by at least 30% of the
+ * largest rise. */
 static trc_status block_handles(loading *l, uint64_t handles, float size, int measure)
 {
     float rises[TRC_MAX_PULLS] = {0}, most = 0;
@@ -223,7 +230,7 @@ static trc_status settle(loading *l, int rounds, float *moved)
     for (int round = 0; round < rounds && SETTLED < *moved; round++) {
         TRC_TRY(report_progress(l));
         TRC_TRY(find_contacts(l, *moved > DRIFTING && round < MOST_ROUNDS / 6));
-        copy_state(l, l->accepted, m->state);
+        accept_state(l);
         trc_preconditioner_turn(&m->preconditioner, m->state);
         trc_minimize(m, l->is_preview ? INCREMENT_ITERATIONS : ROUND_ITERATIONS);
         *moved = trc_distance_between(m->mesh, m->state, l->accepted) / m->mesh->voxel;
@@ -231,11 +238,11 @@ static trc_status settle(loading *l, int rounds, float *moved)
     return TRC_OK;
 }
 
-static trc_status load(loading *l, bool *unsettled)
+static trc_status follow_paths(loading *l, bool *unsettled)
 {
     trc_minimizer *m = l->minimizer;
     float moved = 0;
-    copy_state(l, l->accepted, m->state);
+    accept_state(l);
     l->load = l->is_preview ? measure_load(m) : (tissue_load){0};
     /* A preview may start past a limit. It must still be able to go back. */
     for (int i = 0; i < MEASURES; i++)
@@ -274,7 +281,7 @@ trc_status trc_load_tissue(trc_minimizer *minimizer, trc_path *paths, bool is_pr
                                "the elastic model", error));
     l.accepted = states.data;
     l.earlier = l.accepted + mesh->vertex_count;
-    trc_status status = load(&l, unsettled);
+    trc_status status = follow_paths(&l, unsettled);
     trc_buffer_free(&states);
     return status;
 }

@@ -9,11 +9,32 @@ static const float DISC = 0.55F;
 static const float BODY_DISC = 0.25F;
 /* Surfels face each other if the cosine between their normals is below this. */
 static const float FACING = -0.3F;
+/* A soft surfel that is less than this far over a body touches it even if it faces sideways. The
+ * edge of a flap could otherwise roll over and dig in. */
+static const float GRAZING = 0.5F;
 
-/* Returns whether surfel `own` can touch `other`, or is on the far side of the same tissue.
- * `height` is its distance over the plane of `other`, and `aside` its squared distance along it. */
+/* Returns whether `position` lies among the nodes of a body, as it is placed in `state`. */
+static bool is_inside_body(const trc_mesh *mesh, const trc_float4 *state, int body,
+                           trc_float4 position)
+{
+    const trc_float4 *pose = state + trc_body_vertex(mesh, body),
+                     centre = mesh->bodies[body].centre;
+    int index[3];
+    for (int axis = 0; axis < 3; axis++) {
+        float at_rest =
+            centre[axis] + trc_dot4(pose[axis + 1] + trc_unit4(axis), position - pose[0] - centre);
+        index[axis] =
+            (int)fminf(fmaxf(at_rest / mesh->link[axis] + 0.5F, 0), TRC_MAX_VOLUME_SIDE + 1);
+    }
+    return trc_box_holds(trc_real_indices(mesh->lattice), index) &&
+           mesh->roles[trc_node_at(mesh->lattice, index)] == TRC_ROLE_BODY + body;
+}
+
+/* Returns whether surfel `own` can touch `other`. Opposite sides of one flap cannot.
+ * `height` is its distance over the plane of `other`, and `tangential` its squared distance along
+ * it. */
 static bool can_touch(const trc_contact_search *search, int own, int other, float height,
-                      float aside)
+                      float tangential)
 {
     const trc_contact_finder *finder = search->finder;
     const trc_surfel *a = trc_surfel_at(finder, own), *b = trc_surfel_at(finder, other);
@@ -26,17 +47,22 @@ static bool can_touch(const trc_contact_search *search, int own, int other, floa
     if (a->owner == b->owner || back_to_back)
         return false;
     bool are_bodies = a->owner < finder->mesh->body_count && b->owner < finder->mesh->body_count;
-    if (are_bodies && aside > BODY_DISC * b->area)
+    if (are_bodies && tangential > BODY_DISC * b->area)
         return false;
     if (height > 0)
         return true;
-    trc_placed_surfel was_a = trc_place_surfel(finder->mesh, search->before, a),
-                      was_b = trc_place_surfel(finder->mesh, search->before, b);
-    float was = trc_dot4(was_a.position - was_b.position, was_b.normal) + trc_allowed_depth(a, b);
+    /* Soft tissue that has got into a body is caught there, however it came. */
+    if (!are_bodies && b->owner < finder->mesh->body_count &&
+        is_inside_body(finder->mesh, search->state, b->owner, finder->placed[own].position))
+        return true;
+    trc_placed_surfel old_a = trc_place_surfel(finder->mesh, search->before, a),
+                      old_b = trc_place_surfel(finder->mesh, search->before, b);
+    float old_height =
+        trc_dot4(old_a.position - old_b.position, old_b.normal) + trc_allowed_depth(a, b);
     if (finder->was_touching[own])
-        return was > -TRC_ROUGHNESS - 1.5F * finder->mesh->voxel;
+        return old_height > -TRC_ROUGHNESS - 1.5F * finder->mesh->voxel;
     /* A surfel that comes up from behind a plane is only passing its edge. */
-    return was > -TRC_ROUGHNESS && height <= was;
+    return old_height > -TRC_ROUGHNESS && height <= old_height;
 }
 
 TRC_INLINE trc_vectors load_vectors(float *const arrays[3], int32_t slot)
@@ -45,18 +71,16 @@ TRC_INLINE trc_vectors load_vectors(float *const arrays[3], int32_t slot)
                          trc_load(arrays[2] + slot)};
 }
 
-TRC_INLINE trc_vectors broadcast_vector(trc_float4 a)
-{
-    return (trc_vectors){trc_broadcast(a[0]), trc_broadcast(a[1]), trc_broadcast(a[2])};
-}
-
 static int32_t find_partner(const trc_contact_search *search, int number)
 {
     const trc_contact_finder *finder = search->finder;
     const trc_sorted_surfels *sorted = &finder->sorted;
-    const trc_vectors position = broadcast_vector(finder->placed[number].position),
-                      normal = broadcast_vector(finder->placed[number].normal);
+    const trc_vectors position =
+                          trc_vectors_broadcast((const float *)&finder->placed[number].position),
+                      normal = trc_vectors_broadcast((const float *)&finder->placed[number].normal);
     const int *size = search->grid.high;
+    const trc_ints bodies = trc_broadcast_int(finder->mesh->body_count);
+    const bool is_soft = trc_surfel_at(finder, number)->owner >= finder->mesh->body_count;
     int32_t partner = TRC_NO_SURFEL;
     float least = INFINITY;
     for (int row = 0; row < 9; row++) {
@@ -68,15 +92,20 @@ static int32_t find_partner(const trc_contact_search *search, int number)
                 trc_vectors_subtract(position, load_vectors(sorted->positions, slot));
             trc_floats heights = trc_vectors_dot(offsets, normals),
                        squares = trc_vectors_dot(offsets, offsets);
-            trc_floats asides = squares - heights * heights;
+            trc_floats tangentials = squares - heights * heights;
+            trc_floats cosines = trc_vectors_dot(normal, normals);
+            trc_mask faces = trc_less(cosines, trc_broadcast(FACING));
+            if (is_soft)
+                faces |= trc_less_ints((trc_ints)trc_load(sorted->owners + slot), bodies) &
+                         trc_less(heights, trc_broadcast(GRAZING)) &
+                         trc_less(cosines, trc_broadcast(-FACING));
             trc_mask near = trc_less_ints(trc_lane_numbers(), trc_broadcast_int(starts[2] - slot)) &
-                            trc_less(trc_vectors_dot(normal, normals), trc_broadcast(FACING)) &
-                            trc_less(asides, DISC * trc_load(sorted->areas + slot)) &
+                            faces & trc_less(tangentials, DISC * trc_load(sorted->areas + slot)) &
                             trc_less(trc_abs(heights), trc_broadcast(TRC_CONTACT_REACH));
             for (uint32_t lanes = trc_movemask(near); lanes; lanes &= lanes - 1) {
                 int lane = __builtin_ctz(lanes), other = sorted->numbers[slot + lane];
                 if (squares[lane] < least &&
-                    can_touch(search, number, other, heights[lane], asides[lane]))
+                    can_touch(search, number, other, heights[lane], tangentials[lane]))
                     least = squares[lane], partner = other;
             }
         }

@@ -20,7 +20,7 @@ typedef struct trc_contact_search {
     const trc_contact_finder *finder;
     const trc_float4 *state, *before;
     trc_float4 origin;
-    float per_length;
+    float inverse_cell_size;
     trc_box grid;
 } trc_contact_search;
 
