@@ -8,7 +8,18 @@
 
 /* The arrays on the GPU. VOXELS and BRICKS have two each, for rows along x and along y, which are
  * uploaded when a face first needs them. */
-enum { VOXELS, BRICKS = 2, SUMS = 4, FACTORS, LIGHTS, DEPTHS, COLORS, DEPTH_RANGES, ARRAY_COUNT };
+enum {
+    VOXELS,
+    BRICKS = 2,
+    SUMS = 4,
+    FACTORS,
+    LIGHTS,
+    LIGHT_VOLUME,
+    DEPTHS,
+    COLORS,
+    DEPTH_RANGES,
+    ARRAY_COUNT
+};
 
 /* The most samples in one launch, roughly. Short launches let a picture be aborted, and keep a
  * display's watchdog from ending them. */
@@ -94,6 +105,12 @@ static trc_status send_frame(trc_gpu_volume *gpu, trc_gpu_frame *packed, trc_err
     if (packed->view.shade)
         TRC_TRY(send(&arrays[LIGHTS], &packed->lighting.lights,
                      packed->lighting.count * sizeof(trc_prepared_light), 0, error));
+    trc_light_lookup *light = &packed->frame.light;
+    if (light->cells) {
+        TRC_TRY(trc_gpu_send(&arrays[LIGHT_VOLUME], light->cells,
+                             light->count * sizeof *light->cells, light->version, error));
+        light->cells = arrays[LIGHT_VOLUME].memory;
+    }
     if (!packed->view.depth)
         return TRC_OK;
     TRC_TRY(trc_gpu_send(&arrays[DEPTHS], packed->view.depth,

@@ -24,6 +24,7 @@ typedef struct trc_prepared_light {
     /* The light is positional and has an ambient term, so it also affects surfaces that face
      * away. */
     bool has_ambient;
+    unsigned char shadow_group; /* for the volume renderer, which merges the shadows of lights */
 } trc_prepared_light;
 
 /* A set of prepared lights. Zero it before its first use. */

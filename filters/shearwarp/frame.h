@@ -4,14 +4,25 @@
 #define TRC_SHEARWARP_FRAME_H
 
 #include "base/simd/dispatch.h"
-#include "lighting/prepared.h"
 #include "shearwarp/factorize/cubemap_face.h"
+#include "shearwarp/shadows/light_volume.h"
 
 /* The dirty extent: `grid` holds every voxel that has changed since the version `since`. */
 typedef struct trc_voxel_changes {
     uint64_t since;
     trc_box grid;
 } trc_voxel_changes;
+
+/* The light volume as one face reads it. */
+typedef struct trc_light_lookup {
+    const trc_light_cell *cells; /* NULL with neither shadows nor occlusion */
+    size_t count;
+    uint64_t version;
+    int32_t steps[2];                /* between rows of cells, and between slices */
+    float low[3], high[3];           /* the range of points, in cells, that may be looked up */
+    float origin[3], to_cells[3][3]; /* from face coordinates */
+    float normal_to_cells[3][3];     /* from the world */
+} trc_light_lookup;
 
 typedef struct trc_frame {
     trc_simd simd;
@@ -26,6 +37,7 @@ typedef struct trc_frame {
     const trc_bricks *bricks;
     const trc_preintegration *preintegration;
     const trc_lighting *lighting;
+    trc_light_lookup light;
     const trc_cubemap_face *face;
     const trc_image *image;
     /* The intermediate image: premultiplied RGBA in 16 bits each. */

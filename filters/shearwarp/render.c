@@ -48,6 +48,7 @@ static trc_status composite_ghost_layer(const picture *p, trc_frame *frame, trc_
     trc_frame ghost = *frame;
     ghost.view = &unshaded;
     ghost.clamps = false;
+    ghost.light.cells = NULL;
     ghost.face = &face;
     frame->ghost_opacity = ghost.colors = renderer->ghost_opacity.data;
     return composite(&ghost, error);
@@ -110,6 +111,28 @@ static trc_status prepare_lights(trc_shearwarp *renderer, const trc_shearwarp_vi
                                 &view->material, (double[]){1, 1, 1}, first_voxel, error);
 }
 
+static trc_light_lookup describe_light(const trc_light_volume *light, const trc_frame *frame)
+{
+    if (!trc_needs_light_volume(frame->view) || trc_box_is_empty(light->box))
+        return (trc_light_lookup){0};
+    trc_light_lookup lookup = {light->cells.data, trc_box_count(trc_box_of_size(light->size)),
+                               light->version,
+                               .steps = {light->size[0], light->size[0] * light->size[1]}};
+    const trc_matrix to_index = trc_cubemap_face_to_index(frame->face);
+    const trc_matrix to_world = trc_matrix_multiply(&frame->view->placement, &light->to_volume);
+    for (int axis = 0; axis < 3; axis++) {
+        lookup.low[axis] = (float)light->box.low[axis];
+        lookup.high[axis] = (float)light->box.high[axis] - 1.01F;
+        lookup.origin[axis] =
+            (float)((to_index.m[axis][3] + 0.5) / light->cell[axis] - 0.5 + TRC_LIGHT_MARGIN);
+        for (int i = 0; i < 3; i++) {
+            lookup.to_cells[axis][i] = (float)(to_index.m[axis][i] / light->cell[axis]);
+            lookup.normal_to_cells[axis][i] = (float)(to_world.m[i][axis] / light->length);
+        }
+    }
+    return lookup;
+}
+
 static bool may_exceed_white(const trc_lighting *lighting)
 {
     const trc_prepared_light *lights = lighting->lights.data;
@@ -157,6 +180,9 @@ static trc_status draw(picture p, trc_shearwarp_view view, trc_image *image, trc
     TRC_TRY(trc_image_check_size(image->width, image->height, error));
     if (view.shade)
         TRC_TRY(prepare_lights(renderer, &view, error));
+    if (view.shadows && trc_needs_light_volume(&view))
+        TRC_TRY(trc_cast_shadows(&renderer->light_volume, &view, &renderer->lighting, frame.simd,
+                                 error));
     frame.clamps = view.shade && may_exceed_white(&renderer->lighting);
     if (view.depth && !view.spans &&
         !hides_anything(view.depth, (size_t)image->width * image->height))
@@ -172,6 +198,7 @@ static trc_status draw(picture p, trc_shearwarp_view view, trc_image *image, trc
         trc_stretch range = {view.progress, (double)i / count, 1.0 / count};
         frame.progress = trc_progress_along(&range);
         frame.face = &faces[i];
+        frame.light = describe_light(&renderer->light_volume, &frame);
         TRC_TRY(draw_face(&p, frame, error));
     }
     return TRC_OK;
@@ -193,7 +220,8 @@ trc_status trc_shearwarp_render(trc_shearwarp *renderer, const trc_shearwarp_vie
 trc_status trc_shearwarp_render_share(trc_shearwarp *renderer, const trc_shearwarp_view *view,
                                       const int *order, trc_image *image, trc_error *error)
 {
-    if (!renderer->classified || view->blend != renderer->preintegration.blend)
+    if (!renderer->classified || view->blend != renderer->preintegration.blend ||
+        (trc_needs_light_volume(view) && !renderer->light_volume.is_current))
         return trc_fail(error, TRC_INVALID, "The volume is not classified for this view.");
     if (view->blend != TRC_BLEND_COMPOSITE && renderer->sharing.whole.count > 1)
         return trc_fail(error, TRC_INVALID, "A projection cannot be drawn share by share.");

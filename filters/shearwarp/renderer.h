@@ -20,6 +20,7 @@ struct trc_shearwarp {
     trc_cuboid occupied;
 
     trc_lighting lighting;
+    trc_light_volume light_volume;
     /* Working memory, which is kept only to save allocating it again. */
     trc_buffer colors, depth_ranges, ghost_opacity, packed_rows;
     trc_shearwarp_traffic traffic;

@@ -1,6 +1,7 @@
 /* The shear-warp renderer. Data passes through these stages, each of which has a folder:
  *
  *  1. classify/    copies the voxels, pre-integrates the transfer functions and finds empty space.
+ *     shadows/     finds the light that reaches each part, if the view has shadows or occlusion.
  *  2. factorize/   splits the viewing transform into a shear and a 2D warp.
  *  3. composite/   blends the sheared slices, front to back, into an intermediate image.
  *  4. distribute/  merges the ranks' intermediate images, if there are several ranks.
@@ -76,6 +77,7 @@ bool trc_shearwarp_refresh(trc_shearwarp *renderer, const trc_volume *volume, tr
     trc_bricks_measure(&renderer->bricks, &renderer->voxels, changed);
     renderer->classified = false;
     renderer->voxel_version++;
+    renderer->light_volume.stale = trc_box_unite(renderer->light_volume.stale, changed);
     renderer->changes.grid = trc_box_unite(renderer->changes.grid, changed);
     return true;
 }
@@ -88,6 +90,7 @@ void trc_shearwarp_destroy(trc_shearwarp *renderer)
     trc_bricks_free(&renderer->bricks);
     trc_preintegration_free(&renderer->preintegration);
     trc_lighting_free(&renderer->lighting);
+    trc_light_volume_free(&renderer->light_volume);
     trc_buffer_free(&renderer->colors);
     trc_buffer_free(&renderer->depth_ranges);
     trc_buffer_free(&renderer->ghost_opacity);
@@ -109,6 +112,13 @@ static trc_status check_view(const trc_shearwarp_view *view, trc_error *error)
     if ((unsigned)view->quality > TRC_QUALITY_INTERACTIVE)
         return trc_fail(error, TRC_INVALID, "There is no quality %d. Choose Still or Interactive.",
                         (int)view->quality);
+    if (!(view->ambient_occlusion >= 0 && view->ambient_occlusion <= 1))
+        return trc_fail(error, TRC_INVALID, "The ambient occlusion is %g. Give from 0 to 1.",
+                        view->ambient_occlusion);
+    if (!(view->occlusion_distance >= 0))
+        return trc_fail(error, TRC_INVALID,
+                        "The occlusion distance is %g. Give a length, or 0 to have it chosen.",
+                        view->occlusion_distance);
     for (int i = 0; view->cropping && i < 6; i++)
         if (isnan(view->crop[i]))
             return trc_fail(error, TRC_INVALID,
@@ -129,6 +139,7 @@ trc_status trc_shearwarp_classify(trc_shearwarp *renderer, const trc_shearwarp_v
     TRC_TRY(check_view(view, error));
     TRC_TRY(trc_preintegration_update(&renderer->preintegration, &renderer->voxels, view, &rebuilt,
                                       error));
+    renderer->light_volume.is_current &= !rebuilt;
     if (rebuilt || !was_classified) {
         renderer->own_occupied = trc_bricks_classify(&renderer->bricks, &renderer->preintegration);
         renderer->classification_version++;
@@ -145,6 +156,13 @@ trc_status trc_shearwarp_classify(trc_shearwarp *renderer, const trc_shearwarp_v
     TRC_TRY(trc_ranks_reduce(renderer->geometry.ranks, TRC_GREATEST, bounds, 6, error));
     renderer->occupied = (trc_cuboid){{-bounds[0][0], -bounds[0][1], -bounds[0][2]},
                                       {bounds[1][0], bounds[1][1], bounds[1][2]}};
+    const trc_classified_volume classified = {&renderer->geometry, &renderer->voxels,
+                                              &renderer->bricks, &renderer->preintegration,
+                                              renderer->occupied};
+    if (trc_needs_light_volume(view))
+        TRC_TRY(trc_light_volume_update(&renderer->light_volume, &classified, view, error));
+    else
+        trc_light_volume_free(&renderer->light_volume);
     renderer->classified = true;
     return TRC_OK;
 }

@@ -95,6 +95,13 @@ typedef struct trc_shearwarp_view {
     /* An optional output, which needs `depth`. It receives two floats for each pixel: the depths at
      * which the pixel's opacity starts and ends. They are undefined where the pixel is clear. */
     float *spans;
+
+    /* These need `shade`. With `shadows`, the volume dims each light by what lies in its way. */
+    bool shadows;
+    /* How much of its light a sample loses if it is wholly enclosed, from 0 to 1. */
+    double ambient_occlusion;
+    /* How far away tissue still encloses a sample, before `placement`. 0 means about 16 voxels. */
+    double occlusion_distance;
 } trc_shearwarp_view;
 
 /* Returns an unshaded, composited view at Still quality. The caller still has to set
@@ -115,7 +122,8 @@ trc_status trc_shearwarp_create_shared(const trc_volume *volume, const trc_shari
                                        trc_shearwarp **renderer, trc_error *error);
 
 /* Updates the renderer after an edit to the voxels in the box `changed`. Outside that box, `volume`
- * must equal the previous volume. Returns false if a new value needs a wider type than the first volume did, or if anything but the voxels differs; the renderer must then be destroyed. */
+ * must equal the previous volume. Returns false if a new value needs a wider type than the first
+ * volume did, or if anything but the voxels differs; the renderer must then be destroyed. */
 bool trc_shearwarp_refresh(trc_shearwarp *renderer, const trc_volume *volume, trc_box changed);
 
 /* Draws the volume into `image`, which is undefined after a failure. The last call's classification
@@ -137,7 +145,7 @@ trc_shearwarp_traffic trc_shearwarp_last_traffic(const trc_shearwarp *renderer);
 
 /* These two functions replace trc_shearwarp_render() for a caller that blends the ranks' pictures
  * itself, as IceT does. The first is collective, and classifies the volume with the transfer
- * functions of `view`. */
+ * functions of `view`. Its cropping, shadows and occlusion must be those of the pictures too. */
 trc_status trc_shearwarp_classify(trc_shearwarp *renderer, const trc_shearwarp_view *view,
                                   trc_error *error);
 

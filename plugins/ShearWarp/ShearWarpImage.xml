@@ -204,6 +204,41 @@
               property="Shade" value="1"/>
         </Hints>
       </DoubleVectorProperty>
+      <IntVectorProperty name="Shadows" command="SetShadows"
+          number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>Lets the volume cast soft shadows on itself from each light. It needs
+        Shade.</Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="BlendMode" value="0"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Shade" value="1"/>
+        </Hints>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="AmbientOcclusion" command="SetAmbientOcclusion"
+          number_of_elements="1" default_values="0">
+        <DoubleRangeDomain name="range" min="0" max="1"/>
+        <Documentation>How much hollows and wounds are darkened, from 0 to 1. It needs
+        Shade.</Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="BlendMode" value="0"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Shade" value="1"/>
+        </Hints>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="OcclusionDistance" command="SetOcclusionDistance"
+          number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <Documentation>How far away tissue still darkens a hollow, in the data's units of length.
+        0 means about 16 voxels.</Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="BlendMode" value="0"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Shade" value="1"/>
+        </Hints>
+      </DoubleVectorProperty>
       <IntVectorProperty name="ImageSize" command="SetImageSize"
           number_of_elements="2" default_values="0 0">
         <Documentation>Width and height in pixels, up to 16384. 0 0 means 512 512.</Documentation>
@@ -238,6 +273,9 @@
       </IntVectorProperty>
       <PropertyGroup label="Lighting">
         <Property name="Shade"/>
+        <Property name="Shadows"/>
+        <Property name="AmbientOcclusion"/>
+        <Property name="OcclusionDistance"/>
         <Property name="Ambient"/>
         <Property name="Diffuse"/>
         <Property name="Specular"/>

@@ -19,6 +19,23 @@
         <Documentation>What does the work. Auto takes an NVIDIA GPU if there is one and the volume
         fits it.</Documentation>
       </IntVectorProperty>
+      <IntVectorProperty name="ShearWarpShadows" command="SetShadows"
+          number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>Lets the volume cast soft shadows on itself from each light. It needs
+        Shade.</Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="ShearWarpAmbientOcclusion" command="SetAmbientOcclusion"
+          number_of_elements="1" default_values="0">
+        <DoubleRangeDomain name="range" min="0" max="1"/>
+        <Documentation>How much hollows and wounds are darkened, from 0 to 1. It needs
+        Shade.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="ShearWarpOcclusionDistance" command="SetOcclusionDistance"
+          number_of_elements="1" default_values="0">
+        <Documentation>How far away tissue still darkens a hollow, in the data's units of length.
+        0 means about 16 voxels.</Documentation>
+      </DoubleVectorProperty>
       <DoubleVectorProperty name="GradientOpacityPoints" command="AddToTable"
           si_class="vtkSIShearWarpTableProperty" repeat_command="1"
           number_of_elements_per_command="2">
@@ -50,6 +67,9 @@
         </ShareProperties>
         <ExposedProperties>
           <PropertyGroup label="Shear-Warp">
+            <Property name="ShearWarpShadows"/>
+            <Property name="ShearWarpAmbientOcclusion"/>
+            <Property name="ShearWarpOcclusionDistance" panel_visibility="advanced"/>
             <Property name="ShearWarpQuality" panel_visibility="advanced"/>
             <Property name="ShearWarpBackend" panel_visibility="advanced"/>
             <Property name="GradientOpacityPoints" panel_visibility="advanced"/>

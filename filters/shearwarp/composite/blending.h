@@ -11,6 +11,7 @@
 
 #include "lighting/shade.h"
 #include "shearwarp/composite/rays.h"
+#include "shearwarp/composite/visibility.h"
 
 enum { BATCH = 16 };
 
@@ -65,6 +66,9 @@ typedef struct sample {
     trc_vectors normal;
     /* The ray's colour if this sample were white, which lighting may not exceed. */
     trc_vectors ceiling;
+    /* With a light volume: the light that reaches it, and the factor for ambient occlusion. */
+    visibility seen;
+    trc_floats openness;
 } sample;
 
 /* Up to BATCH packets of a tile, whose indices are in `items`, with a sample for each. */
@@ -178,7 +182,8 @@ TRC_INLINE void extend_visible_range(packet *packet, trc_mask seen, interval int
 TRC_INLINE void absorb(batch batch)
 {
     trc_floats limit = trc_broadcast(batch.frame->opaque_limit);
-    bool depth = batch.frame->view->depth, clamps = batch.frame->clamps;
+    bool depth = batch.frame->view->depth, clamps = batch.frame->clamps,
+         occludes = batch.frame->light.cells;
     trc_vectors ambient = {trc_broadcast(1), trc_broadcast(1), trc_broadcast(1)};
     if (batch.frame->view->shade)
         ambient = trc_vectors_broadcast(batch.frame->lighting->ambient);
@@ -192,6 +197,8 @@ TRC_INLINE void absorb(batch batch)
         if (clamps)
             sample->ceiling =
                 trc_vectors_add(packet->color, (trc_vectors){opacity, opacity, opacity});
+        if (occludes)
+            color = trc_vectors_scale(color, sample->openness);
         packet->color = trc_vectors_add(packet->color, trc_vectors_multiply(color, ambient));
         if (depth)
             extend_visible_range(packet, trc_less(trc_broadcast(0), opacity), batch.interval);
@@ -216,17 +223,51 @@ TRC_INLINE void find_normals(batch batch)
     }
 }
 
-/* Returns the interval's midpoint on each ray of packet `i`. Like the lights' positions, it is in
- * world units and relative to the first voxel. */
+/* Returns the interval's midpoint on each ray of packet `i`, in face coordinates. */
+TRC_INLINE trc_vectors middle_of(batch batch, int i)
+{
+    ray_bundle rays = packet_rays(batch.frame->face, batch.tile, batch.items[i]);
+    return trc_vectors_add_scaled(rays.origin, rays.direction,
+                                  trc_broadcast(batch.interval.start + batch.interval.length / 2));
+}
+
+/* Returns that point as the lights' positions are: in world units, relative to the first voxel. */
 TRC_INLINE trc_vectors middle_in_world(batch batch, int i)
 {
     const trc_cubemap_face *face = batch.frame->face;
-    ray_bundle rays = packet_rays(face, batch.tile, batch.items[i]);
-    trc_vectors position =
-        trc_vectors_add_scaled(rays.origin, rays.direction,
-                               trc_broadcast(batch.interval.start + batch.interval.length / 2));
     return trc_vectors_add(trc_vectors_broadcast(face->world_origin),
-                           trc_vectors_transform(face->to_world, position));
+                           trc_vectors_transform(face->to_world, middle_of(batch, i)));
+}
+
+TRC_COLD void find_visibility(batch batch)
+{
+    const trc_light_lookup *lookup = &batch.frame->light;
+    const float occlusion = (float)batch.frame->view->ambient_occlusion;
+    trc_vectors points[TRC_LANES > 1 ? BATCH : 1];
+    for (int i = 0; i < batch.count; i++) {
+        trc_vectors normal = batch.samples[i].normal;
+        trc_mask is_back =
+            trc_less(trc_vectors_dot(normal, batch_packet(batch, i)->to_eye), trc_broadcast(0));
+        normal =
+            trc_vectors_scale(normal, trc_select(is_back, trc_broadcast(-1), trc_broadcast(1)));
+        points[i] = lit_point(lookup, middle_of(batch, i), normal);
+    }
+    for (int i = 0; i < batch.count; i++) {
+        sample *sample = &batch.samples[i];
+        sample->seen = look_up_light(lookup, points[i]);
+        sample->openness =
+            1 - occlusion +
+            occlusion * visible_fraction(&sample->seen, offsetof(trc_light_cell, ambient));
+    }
+}
+
+/* Returns how much of a light's diffuse and specular terms shadows and occlusion leave. */
+TRC_INLINE trc_floats share_of_light(const trc_frame *frame, const sample *sample,
+                                     const trc_prepared_light *light)
+{
+    return frame->view->shadows
+               ? sample->openness * visible_fraction(&sample->seen, light->shadow_group)
+               : sample->openness;
 }
 
 TRC_INLINE void add_light(batch batch, trc_prepared_light light, bool positional)
@@ -241,6 +282,12 @@ TRC_INLINE void add_light(batch batch, trc_prepared_light light, bool positional
             point.position = middle_in_world(batch, i);
         trc_lit lit = trc_unlit();
         trc_add_light(&light, (trc_shading){positional, true, TRC_PHONG, true}, &point, &lit);
+        if (batch.frame->light.cells) {
+            trc_floats share = share_of_light(batch.frame, sample, &light);
+            lit.ambient = trc_vectors_scale(lit.ambient, sample->openness);
+            lit.diffuse = trc_vectors_scale(lit.diffuse, share);
+            lit.specular = trc_vectors_scale(lit.specular, share);
+        }
         trc_vectors tinted =
             trc_vectors_multiply(sample->color, trc_vectors_add(lit.ambient, lit.diffuse));
         packet->color = trc_vectors_add_scaled(trc_vectors_add(packet->color, tinted), lit.specular,
@@ -266,7 +313,7 @@ TRC_INLINE void add_lights(batch batch)
 {
     const trc_lighting *lighting = batch.frame->lighting;
     const trc_prepared_light *light = (const trc_prepared_light *)lighting->lights.data;
-    if (!lighting->specular && !lighting->positional) {
+    if (!lighting->specular && !lighting->positional && !batch.frame->light.cells) {
         add_diffuse_lights(batch, light, lighting->count);
         return;
     }
@@ -295,9 +342,12 @@ TRC_INLINE void composite(batch batch, bool floats)
     look_up_segments(batch);
     if (batch.frame->preintegration->gradient_opacity.count > 0)
         weigh_by_gradient(batch);
+    if (batch.frame->view->shade)
+        find_normals(batch);
+    if (batch.frame->light.cells)
+        find_visibility(batch);
     absorb(batch);
     if (batch.frame->view->shade) {
-        find_normals(batch);
         add_lights(batch);
         if (batch.frame->clamps)
             clamp_samples(batch);

@@ -29,6 +29,12 @@ TRC_INLINE trc_floats load_each(const float *table, trc_ints index)
     return table[index];
 }
 
+TRC_INLINE void load_cell_pairs(const void *cells, trc_ints first, trc_ints words[4])
+{
+    for (int i = 0; i < 4; i++)
+        words[i] = ((const int32_t *)cells)[2 * first + i];
+}
+
 TRC_INLINE trc_floats interpolate_table(const float *table, trc_ints entry, trc_floats fraction)
 {
     return trc_lerp(table[entry], table[entry + 1], fraction);

@@ -46,6 +46,12 @@ TRC_INLINE trc_floats load_each(const float *table, trc_ints index)
     return found;
 }
 
+/* Loads the 16 bytes of two 8-byte cells for each lane, from cell `first` of `cells`. */
+TRC_INLINE void load_cell_pairs(const void *cells, trc_ints first, trc_ints words[4])
+{
+    trc_gather_records(cells, sizeof(uint64_t), first, words);
+}
+
 /* Interpolates between `entry` and the next one. It may read two entries beyond those. */
 TRC_INLINE trc_floats interpolate_table(const float *table, trc_ints entry, trc_floats fraction)
 {

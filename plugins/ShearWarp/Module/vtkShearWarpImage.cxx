@@ -89,6 +89,9 @@ trc_shearwarp_view vtkShearWarpImage::Internals::describeView() const
     view.compress = f.Compression;
     view.nearest = f.InterpolationType == 0;
     view.shade = f.Shade;
+    view.shadows = f.Shadows;
+    view.ambient_occlusion = f.AmbientOcclusion;
+    view.occlusion_distance = f.OcclusionDistance;
     view.material = trc_grey_material(f.Ambient, f.Diffuse, f.Specular, f.SpecularPower);
     view.cropping = f.UseCropping;
     std::copy_n(f.CroppingBounds, 6, view.crop);

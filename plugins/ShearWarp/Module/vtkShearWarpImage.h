@@ -24,6 +24,9 @@ public:
     vtkSetMacro(UseCropping, bool);
     vtkSetVector6Macro(CroppingBounds, double);
     vtkSetMacro(Shade, bool);
+    vtkSetMacro(Shadows, bool);
+    vtkSetMacro(AmbientOcclusion, double);
+    vtkSetMacro(OcclusionDistance, double);
     vtkSetMacro(Ambient, double);
     vtkSetMacro(Diffuse, double);
     vtkSetMacro(Specular, double);
@@ -58,8 +61,8 @@ private:
     std::unique_ptr<Internals> Internal;
 
     int Component = -1, Preset = 0, BlendMode = 0, InterpolationType = 1, Quality = 0, Backend = 0;
-    double OpacityUnitDistance = 1;
-    bool UseCropping = false, Shade = true, Compression = true;
+    double OpacityUnitDistance = 1, AmbientOcclusion = 0, OcclusionDistance = 0;
+    bool UseCropping = false, Shade = true, Shadows = false, Compression = true;
     double CroppingBounds[6] = {0, 1, 0, 1, 0, 1};
     double Ambient = 0.15, Diffuse = 0.85, Specular = 0.2, SpecularPower = 20;
     int ImageSize[2] = {};

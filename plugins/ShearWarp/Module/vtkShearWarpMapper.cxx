@@ -67,6 +67,9 @@ trc_status vtkShearWarpMapper::Prepare(trc_ranks *ranks, trc_error *error)
     view.blend = static_cast<trc_blend>(this->BlendMode);
     view.nearest = property->GetInterpolationType() == VTK_NEAREST_INTERPOLATION;
     view.shade = property->GetShade();
+    view.shadows = this->Shadows;
+    view.ambient_occlusion = this->AmbientOcclusion;
+    view.occlusion_distance = this->OcclusionDistance;
     view.material = trc_grey_material(property->GetAmbient(), property->GetDiffuse(),
                                       property->GetSpecular(), property->GetSpecularPower());
     view.cropping = this->Cropping;

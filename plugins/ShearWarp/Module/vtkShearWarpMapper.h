@@ -43,6 +43,8 @@ public:
 
     int Quality = -1; // a trc_quality, or negative to lower it during interaction
     trocar::Backend Backend = trocar::Backend::Auto;
+    bool Shadows = false;
+    double AmbientOcclusion = 0, OcclusionDistance = 0;
     trocar::Tables Tables;
     // Sorts the ranks' regions in the order in which the view composites them.
     vtkNew<vtkOrderedCompositingHelper> Regions;

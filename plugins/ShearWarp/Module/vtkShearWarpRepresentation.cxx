@@ -169,6 +169,21 @@ void vtkShearWarpRepresentation::SetBackend(int backend)
     this->Mapper->Backend = static_cast<trocar::Backend>(backend);
 }
 
+void vtkShearWarpRepresentation::SetShadows(bool shadows)
+{
+    this->Mapper->Shadows = shadows;
+}
+
+void vtkShearWarpRepresentation::SetAmbientOcclusion(double amount)
+{
+    this->Mapper->AmbientOcclusion = amount;
+}
+
+void vtkShearWarpRepresentation::SetOcclusionDistance(double distance)
+{
+    this->Mapper->OcclusionDistance = distance;
+}
+
 void vtkShearWarpRepresentation::AddToTable(const char *table, double number)
 {
     this->Mapper->Tables.add(table, number);

@@ -20,6 +20,9 @@ public:
     void SetVisibility(bool visible) override;
     void SetQuality(int quality);
     void SetBackend(int backend);
+    void SetShadows(bool shadows);
+    void SetAmbientOcclusion(double amount);
+    void SetOcclusionDistance(double distance);
     void AddToTable(const char *table, double number);
     void ClearTable(const char *table);
 
