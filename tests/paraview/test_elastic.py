@@ -318,6 +318,13 @@ class Contact(support.TestCase):
         self.assertLess(np.median(depths), 1)
         self.assertLess(max(depths), 1.5)
 
+    def test_a_crumb_of_flesh_in_released_bone_goes_with_the_bone(self):
+        crumb = np.s_[11, 12, 28:30]
+        image = body((BONE, np.s_[8:15, 8:16, 22:36]), (FLESH, crumb))
+        operation = elastic(image, Releases=[28, 12, 11, 20], Anchor="None")
+        operation.Placements = [23, 9, 9, 6, 0, 7, 0, 0, 0, 0]
+        assert_allclose(moved_nodes(operation, crumb), [[34, 12, 18], [35, 12, 18]], atol=0.01)
+
     def test_flesh_on_a_pinned_bone_can_be_pulled(self):
         image = flesh_on_bone((BONE, np.s_[20:23, 8:16, 10:40]), (FLESH, np.s_[23:29, 8:16, 10:40]))
         operation = elastic(image, Pins=[12, 12, 21, 2], Pulls=[34, 12, 27, 1.5, 0, 0, 5.5])

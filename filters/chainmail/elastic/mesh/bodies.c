@@ -214,6 +214,50 @@ static void find_floating_bone(body_search *search, node_range *pieces)
         set_role(search, largest[i], TRC_ROLE_BODY + mesh->body_count++);
 }
 
+/* Lists the nodes that are linked to `start` in `crumb`, and returns their number. Returns 0 if
+ * they are too many for a crumb, or not all soft. */
+static int flood_crumb(const trc_mesh *mesh, ptrdiff_t start, ptrdiff_t crumb[LEAST_FLOATING_NODES])
+{
+    int count = 1;
+    crumb[0] = start;
+    for (int next = 0; next < count; next++)
+        for (int links = mesh->lattice->links[crumb[next]] & TRC_ALL_LINKS; links;
+             links &= links - 1) {
+            ptrdiff_t other = trc_linked_node(mesh->lattice, crumb[next], links);
+            int known = 0;
+            while (known < count && crumb[known] != other)
+                known++;
+            if (known == LEAST_FLOATING_NODES || mesh->roles[other] != TRC_ROLE_SOFT)
+                return 0;
+            crumb[known] = other;
+            count += known == count;
+        }
+    return count;
+}
+
+/* A release leaves crumbs of soft tissue in the hollows of bone. Nothing holds them, so the least
+ * touch would fling them away. Each goes with a body that it lies against instead. */
+static void attach_crumbs(trc_mesh *mesh)
+{
+    const trc_lattice *lattice = mesh->lattice;
+    const int downwards = trc_link_down(0) | trc_link_down(1) | trc_link_down(2);
+    for (ptrdiff_t node = 0; node < lattice->count; node++) {
+        /* A crumb's first node has no link to an earlier one. */
+        if (mesh->roles[node] != TRC_ROLE_SOFT || lattice->links[node] & downwards)
+            continue;
+        ptrdiff_t crumb[LEAST_FLOATING_NODES];
+        int count = flood_crumb(mesh, node, crumb), role = TRC_ROLE_SOFT;
+        for (int i = 0; i < count * TRC_DIRECTIONS && role < TRC_ROLE_BODY; i++)
+            role = mesh->roles[crumb[i / TRC_DIRECTIONS] +
+                               trc_neighbour_step(lattice, i % TRC_DIRECTIONS)];
+        for (int i = 0; role >= TRC_ROLE_BODY && i < count; i++) {
+            int index[3];
+            trc_node_index_of(lattice, crumb[i], index);
+            trc_add_to_body(mesh, index, role);
+        }
+    }
+}
+
 bool trc_find_bodies(trc_mesh *mesh, const trc_constraints *constraints,
                      const trc_chainmail_setup *setup, trc_arena *scratch)
 {
@@ -235,5 +279,6 @@ bool trc_find_bodies(trc_mesh *mesh, const trc_constraints *constraints,
     find_floating_bone(&search, pieces);
     for (int body = 1; body < mesh->body_count; body++)
         measure_body(&search, pieces[body], body);
+    attach_crumbs(mesh);
     return true;
 }

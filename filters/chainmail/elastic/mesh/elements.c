@@ -76,14 +76,10 @@ static surroundings flood_part(element_flood *flood, trc_box indices, const int 
 static void absorb(element_flood *flood, size_t first, int role)
 {
     trc_mesh *mesh = flood->mesh;
-    trc_body *body = &mesh->bodies[role - TRC_ROLE_BODY];
     for (; flood->count > first; flood->count--) {
         int index[3];
-        ptrdiff_t node = read_node(mesh, &flood->queue[flood->count - 1], index);
-        mesh->roles[node] = (uint8_t)role;
-        mesh->element_of[node] = 0;
-        body->indices =
-            trc_box_unite(body->indices, trc_box_shift((trc_box){{0}, {1, 1, 1}}, index, 1));
+        mesh->element_of[read_node(mesh, &flood->queue[flood->count - 1], index)] = 0;
+        trc_add_to_body(mesh, index, role);
     }
 }
 

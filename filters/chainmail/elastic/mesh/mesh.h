@@ -171,6 +171,14 @@ static inline const trc_element *trc_element_at(const trc_mesh *mesh, ptrdiff_t 
     return (const trc_element *)mesh->elements.items + number;
 }
 
+/* Gives the node at `index` the `role` of a body that has been measured. */
+static inline void trc_add_to_body(trc_mesh *mesh, const int index[3], int role)
+{
+    trc_box *indices = &mesh->bodies[role - TRC_ROLE_BODY].indices;
+    mesh->roles[trc_node_at(mesh->lattice, index)] = (uint8_t)role;
+    *indices = trc_box_unite(*indices, trc_box_shift((trc_box){{0}, {1, 1, 1}}, index, 1));
+}
+
 /* Returns the first of a body's vertices in a state. */
 static inline int trc_body_vertex(const trc_mesh *mesh, int body)
 {
