@@ -13,7 +13,8 @@ static trc_status draw_twice(const trc_volume *volume, trc_shearwarp *renderer, 
     trc_shearwarp_view view = trc_shearwarp_view_default();
     view.opacity = (trc_map){opacity, 2};
     view.color = (trc_map){color, 2};
-    view.divisible = view.shade = true;
+    view.divisible = view.shade = view.shadows = true;
+    view.ambient_occlusion = 0.5;
     view.lights = &light;
     view.light_count = 1;
     double bounds[6];

@@ -34,7 +34,7 @@ set(once anatomy base chainmail_failure chainmail_points chainmail_stroke contou
   lighting_opengl nff normals ranks raytrace_spd series shearwarp_failure threads)
 set(at_each_level chainmail_elastic chainmail_model chainmail_volume contour_random contour_shapes lighting
   raytrace_materials raytrace_random raytrace_tight promises scan
-  shearwarp_data shearwarp_pictures shearwarp_random shearwarp_ranks)
+  shearwarp_data shearwarp_pictures shearwarp_random shearwarp_ranks shearwarp_shadows)
 foreach(name IN LISTS once at_each_level ITEMS shearwarp_scans subprocess)
   # A core with many tests has a folder for them.
   string(REGEX REPLACE "^(chainmail|contour|raytrace|shearwarp)_" "\\1/" file "${name}")

@@ -19,7 +19,8 @@ static void reset(void)
     o.view.color = (trc_map){o.color[0], 2};
     o.view.gradient_opacity.rows = o.gradient[0];
     o.view.lights = &o.light;
-    o.view.light_count = o.view.shade = 1;
+    o.view.light_count = o.view.shade = o.view.shadows = 1;
+    o.view.ambient_occlusion = 0.5;
     for (int i = 0; i < 6; i++)
         o.view.crop[i] = i % 2 ? 15 : 4;
 }
@@ -56,6 +57,9 @@ static const case_option fuzzed_options[] = {CAMERA_OPTIONS,
                                              CASE_OPTION(BOOL, o.view.divisible),
                                              CASE_OPTION(BOOL, o.view.nearest),
                                              CASE_OPTION(BOOL, o.view.shade),
+                                             CASE_OPTION(BOOL, o.view.shadows),
+                                             CASE_OPTION(DOUBLE, o.view.ambient_occlusion),
+                                             CASE_OPTION(DOUBLE, o.view.occlusion_distance),
                                              CASE_OPTION(BOOL, o.view.cropping),
                                              CASE_OPTION(DOUBLE, o.view.crop),
                                              CASE_OPTION(DOUBLE, o.view.background),

@@ -3,6 +3,7 @@
 #include "reference/lighting.h"
 
 #include <math.h>
+#include <string.h>
 
 static double clamp(double x, double low, double high)
 {
@@ -72,31 +73,6 @@ static void find_gradient(const trc_volume *volume, const trc_matrix *to_index,
     }
 }
 
-static void shade(const trc_shearwarp_view *view, const double point[3], const double normal[3],
-                  const double to_eye[3], double color[3])
-{
-    const trc_material *material = &view->material;
-    double lit[3];
-    for (int i = 0; i < 3; i++)
-        lit[i] = material->ambient[i] * color[i];
-    for (int number = 0; number < view->light_count; number++) {
-        const trc_light *light = &view->lights[number];
-        double to_light[3], mirrored[3],
-            strength = reference_falloff(light, point, to_light, &(double){0});
-        double incidence = trc_dot(normal, to_light);
-        for (int i = 0; i < 3; i++)
-            mirrored[i] = 2 * incidence * normal[i] - to_light[i];
-        double highlight = pow(fmax(trc_dot(mirrored, to_eye), 0), material->shininess);
-        for (int i = 0; i < 3; i++)
-            lit[i] += strength * light->ambient[i] * material->ambient[i] * color[i] +
-                      strength * light->intensity * light->color[i] *
-                          (material->diffuse[i] * fabs(incidence) * color[i] +
-                           material->specular[i] * highlight);
-    }
-    for (int i = 0; i < 3; i++)
-        color[i] = lit[i];
-}
-
 typedef struct ray {
     trc_matrix index_to_world, world_to_index, volume_to_index;
     double start[3], step[3]; /* in voxel indices */
@@ -160,6 +136,132 @@ static ray aim(const trc_volume *volume, const trc_shearwarp_view *view, double 
     return ray;
 }
 
+static bool is_inside(const trc_volume *volume, const trc_shearwarp_view *view,
+                      const double index[3])
+{
+    double unplaced[3];
+    trc_matrix_apply(&volume->index_to_world, index, unplaced);
+    bool inside = true;
+    for (size_t axis = 0; axis < 3; axis++)
+        inside &= index[axis] >= 0 && index[axis] <= volume->size[axis] - 1 &&
+                  (!view->cropping || (unplaced[axis] >= view->crop[2 * axis] &&
+                                       unplaced[axis] <= view->crop[2 * axis + 1]));
+    return inside;
+}
+
+/* A point from which shadow and occlusion rays start. */
+typedef struct lit_point {
+    const trc_volume *volume;
+    const trc_shearwarp_view *view;
+    const ray *ray;
+    double index[3];
+} lit_point;
+
+/* Marches half a voxel at a time along the world's unit `direction`, for at most `distance` before
+ * the placement. Returns the fraction of light that passes. */
+static double transmittance(const lit_point *from, const double direction[3], double distance)
+{
+    double step[3], unplaced[3], passed = 1;
+    for (int axis = 0; axis < 3; axis++)
+        step[axis] = trc_dot(from->ray->world_to_index.m[axis], direction);
+    trc_normalize(step);
+    for (int axis = 0; axis < 3; axis++)
+        unplaced[axis] = trc_dot(from->volume->index_to_world.m[axis], step) / 2;
+    const int *size = from->volume->size;
+    double length = trc_normalize(unplaced),
+           most = fmin(distance / length, 2.0 * (size[0] + size[1] + size[2]));
+    for (int i = 0; i + 0.5 < most && passed > 1e-3; i++) {
+        double index[3];
+        for (int axis = 0; axis < 3; axis++)
+            index[axis] = from->index[axis] + (i + 0.5) * step[axis] / 2;
+        double value = is_inside(from->volume, from->view, index)
+                           ? interpolate(from->volume, index, from->view->nearest)
+                           : NAN;
+        double opacity = isnan(value) ? 0 : look_up(from->view->opacity, 1, 0, value);
+        passed *= opacity > 0 ? pow(1 - opacity, length / from->view->opacity_unit_distance) : 1;
+    }
+    return passed;
+}
+
+/* Returns the mean transmittance of 256 rays over the hemisphere, weighted by the cosine. */
+static double ambient_light(const lit_point *from, const double normal[3])
+{
+    enum { RAYS = 256 };
+    double across[2][3], sum = 0;
+    trc_cross(normal, (double[]){fabs(normal[0]) < 0.5, fabs(normal[0]) >= 0.5, 0}, across[0]);
+    trc_normalize(across[0]);
+    trc_cross(normal, across[0], across[1]);
+    for (int i = 0; i < RAYS; i++) {
+        double radius = sqrt((i + 0.5) / RAYS), angle = i * M_PI * (3 - sqrt(5)), direction[3];
+        for (int axis = 0; axis < 3; axis++)
+            direction[axis] =
+                radius * (cos(angle) * across[0][axis] + sin(angle) * across[1][axis]) +
+                sqrt(1 - radius * radius) * normal[axis];
+        sum += transmittance(from, direction, from->view->occlusion_distance);
+    }
+    return sum / RAYS;
+}
+
+/* Turns `normal` to the eye's side, and moves `from` 3.5 voxels off the surface that way. */
+static void step_off_surface(lit_point *from, double normal[3])
+{
+    const double(*m)[4] = from->ray->index_to_world.m;
+    double sign = trc_dot(normal, from->ray->to_eye) < 0 ? -1 : 1, off[3];
+    for (int axis = 0; axis < 3; axis++)
+        normal[axis] *= sign;
+    for (int axis = 0; axis < 3; axis++)
+        off[axis] = m[0][axis] * normal[0] + m[1][axis] * normal[1] + m[2][axis] * normal[2];
+    trc_normalize(off);
+    for (int axis = 0; axis < 3; axis++)
+        from->index[axis] += 3.5 * off[axis];
+}
+
+static double shadow_of(const lit_point *from, const trc_light *light)
+{
+    double point[3], direction[3];
+    trc_matrix_apply(&from->ray->index_to_world, from->index, point);
+    for (int axis = 0; axis < 3; axis++)
+        direction[axis] =
+            light->position[axis] - (light->positional ? point : light->focal_point)[axis];
+    double distance = trc_normalize(direction);
+    return from->view->shadows
+               ? transmittance(from, direction, light->positional ? distance : INFINITY)
+               : 1;
+}
+
+static void shade(lit_point from, double normal[3], double color[3])
+{
+    const trc_shearwarp_view *view = from.view;
+    const double *to_eye = from.ray->to_eye;
+    double point[3];
+    trc_matrix_apply(&from.ray->index_to_world, from.index, point);
+    step_off_surface(&from, normal);
+    double openness = view->ambient_occlusion > 0
+                          ? 1 - view->ambient_occlusion * (1 - ambient_light(&from, normal))
+                          : 1;
+    const trc_material *material = &view->material;
+    double lit[3];
+    for (int i = 0; i < 3; i++)
+        lit[i] = material->ambient[i] * color[i];
+    for (int number = 0; number < view->light_count; number++) {
+        const trc_light *light = &view->lights[number];
+        double to_light[3], mirrored[3],
+            strength = reference_falloff(light, point, to_light, &(double){0});
+        double passed = shadow_of(&from, light);
+        double incidence = trc_dot(normal, to_light);
+        for (int i = 0; i < 3; i++)
+            mirrored[i] = 2 * incidence * normal[i] - to_light[i];
+        double highlight = pow(fmax(trc_dot(mirrored, to_eye), 0), material->shininess);
+        for (int i = 0; i < 3; i++)
+            lit[i] += strength * light->ambient[i] * material->ambient[i] * color[i] +
+                      strength * passed * light->intensity * light->color[i] *
+                          (material->diffuse[i] * fabs(incidence) * color[i] +
+                           material->specular[i] * highlight);
+    }
+    for (int i = 0; i < 3; i++)
+        color[i] = openness * lit[i];
+}
+
 static void composite(const trc_volume *volume, const trc_shearwarp_view *view, const ray *ray,
                       const double index[3], double value, double rgba[4])
 {
@@ -174,11 +276,10 @@ static void composite(const trc_volume *volume, const trc_shearwarp_view *view, 
     for (int channel = 0; channel < 3; channel++)
         color[channel] = look_up(view->color, 3, channel, value);
     if (view->shade) {
-        double point[3];
-        trc_matrix_apply(&ray->index_to_world, index, point);
         find_gradient(volume, &ray->world_to_index, index, gradient);
-        shade(view, point, trc_normalize(gradient) > 1e-9 ? gradient : ray->to_eye, ray->to_eye,
-              color);
+        if (!(trc_normalize(gradient) > 1e-9))
+            memcpy(gradient, ray->to_eye, sizeof gradient);
+        shade((lit_point){volume, view, ray, {index[0], index[1], index[2]}}, gradient, color);
     }
     double gain = (1 - rgba[3]) * (1 - pow(1 - opacity, thickness));
     for (int channel = 0; channel < 3; channel++)

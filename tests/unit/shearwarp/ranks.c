@@ -60,6 +60,8 @@ TEST(random_scenes_are_the_same_on_any_number_of_ranks)
         s->work.view.divisible = s->image.straight_alpha = true;
         s->work.view.quality = scene % 4 ? TRC_QUALITY_STILL : TRC_QUALITY_INTERACTIVE;
         s->work.headlight.intensity = 1 + (double)(scene % 3); /* brighter than white */
+        s->work.view.shadows = scene % 5 < 2;
+        s->work.view.ambient_occlusion = scene % 10 < 3 ? 0.8 : 0;
         if (scene % 9 == 0)
             s->volume.size[2] = 1 + (int)scene % 2;
         for (int i = 0; scene % 7 == 0 && i < PHANTOM_VOXELS; i += 37)
