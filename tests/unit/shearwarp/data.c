@@ -223,7 +223,8 @@ TEST(a_refreshed_renderer_equals_a_new_one)
             s->voxels[sign + 1] = 5001.0F * (float)sign;
             const uint8_t *expected = draw_and_keep(s);
             assert_true(trc_shearwarp_refresh(renderer, &s->volume, (trc_box){{0}, {3, 1, 1}}));
-            assert_int_equal(trc_shearwarp_render(renderer, &s->work.view, &s->image, NULL), TRC_OK);
+            assert_int_equal(trc_shearwarp_render(renderer, &s->work.view, &s->image, NULL),
+                             TRC_OK);
             assert_memory_equal(s->pixels, expected, FIXTURE_BYTES);
         }
         s->voxels[0] = 0.5F;
