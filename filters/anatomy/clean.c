@@ -63,7 +63,7 @@ static void choose_voxels(const trc_table_removal *removal, const int at[3], int
     /* The noise in plain air is left, so that only visible voxels change. */
     for (int x = 0; x < width; x++)
         removed[x] = (values[x] > TRC_HU_AIR + 50) & (zones[x] != TRC_ZONE_INSIDE);
-    for (uint8_t zone = TRC_ZONE_BLUR; zone <= TRC_ZONE_SKIN; zone++)
+    for (int zone = TRC_ZONE_BLUR; zone <= TRC_ZONE_SKIN; zone++)
         for (const uint8_t *next = zones; (next = memchr(next, zone, zones + width - next));
              next++) {
             int x = (int)(next - zones);

@@ -61,6 +61,7 @@ static inline void reduce_cells(cell_row row, int count, int columns, float dept
         int16_t peak = LOWEST;
         for (int column = 0; column < columns; column++) {
             int x = cell * columns + column;
+            // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the caller fills them
             sum += (float)row.sums[x];
             peak = row.peaks[x] > peak ? row.peaks[x] : peak;
         }

@@ -22,6 +22,9 @@ typedef struct trc_light_lookup {
     float low[3], high[3];           /* the range of points, in cells, that may be looked up */
     float origin[3], to_cells[3][3]; /* from face coordinates */
     float normal_to_cells[3][3];     /* from the world */
+    float occlusion;
+    int group_count;    /* 0 with no shadows */
+    float key_light[4]; /* the first group's place, in homogeneous coordinates */
 } trc_light_lookup;
 
 typedef struct trc_frame {

@@ -115,12 +115,17 @@ static trc_light_lookup describe_light(const trc_light_volume *light, const trc_
 {
     if (!trc_needs_light_volume(frame->view) || trc_box_is_empty(light->box))
         return (trc_light_lookup){0};
-    trc_light_lookup lookup = {light->cells.data, trc_box_count(trc_box_of_size(light->size)),
+    trc_light_lookup lookup = {light->cells.data,
+                               trc_box_count(trc_box_of_size(light->size)),
                                light->version,
-                               .steps = {light->size[0], light->size[0] * light->size[1]}};
+                               .steps = {light->size[0], light->size[0] * light->size[1]},
+                               .occlusion = (float)frame->view->ambient_occlusion,
+                               .group_count = frame->view->shadows ? light->group_count : 0,
+                               .key_light[3] = light->groups[0].positional};
     const trc_matrix to_index = trc_cubemap_face_to_index(frame->face);
     const trc_matrix to_world = trc_matrix_multiply(&frame->view->placement, &light->to_volume);
     for (int axis = 0; axis < 3; axis++) {
+        lookup.key_light[axis] = (float)light->groups[0].place[axis];
         lookup.low[axis] = (float)light->box.low[axis];
         lookup.high[axis] = (float)light->box.high[axis] - 1.01F;
         lookup.origin[axis] =

@@ -202,30 +202,45 @@ static double ambient_light(const lit_point *from, const double normal[3])
     return sum / RAYS;
 }
 
-/* Turns `normal` to the eye's side, and moves `from` 3.5 voxels off the surface that way. */
-static void step_off_surface(lit_point *from, double normal[3])
+/* A surface is blurred over about this many voxels, and does not shade itself. */
+static const double SURFACE_LAYER = 3.5;
+
+static void find_index_normal(const ray *ray, const double normal[3], double in_index[3])
 {
-    const double(*m)[4] = from->ray->index_to_world.m;
-    double sign = trc_dot(normal, from->ray->to_eye) < 0 ? -1 : 1, off[3];
+    const double(*m)[4] = ray->index_to_world.m;
     for (int axis = 0; axis < 3; axis++)
-        normal[axis] *= sign;
-    for (int axis = 0; axis < 3; axis++)
-        off[axis] = m[0][axis] * normal[0] + m[1][axis] * normal[1] + m[2][axis] * normal[2];
-    trc_normalize(off);
-    for (int axis = 0; axis < 3; axis++)
-        from->index[axis] += 3.5 * off[axis];
+        in_index[axis] = m[0][axis] * normal[0] + m[1][axis] * normal[1] + m[2][axis] * normal[2];
+    trc_normalize(in_index);
 }
 
-static double shadow_of(const lit_point *from, const trc_light *light)
+static double openness_of(lit_point from, const double normal[3])
 {
-    double point[3], direction[3];
-    trc_matrix_apply(&from->ray->index_to_world, from->index, point);
+    double off[3], amount = from.view->ambient_occlusion;
+    find_index_normal(from.ray, normal, off);
+    for (int axis = 0; axis < 3; axis++)
+        from.index[axis] += SURFACE_LAYER * off[axis];
+    return amount > 0 ? 1 - amount * (1 - ambient_light(&from, normal)) : 1;
+}
+
+/* The ray starts at the sample itself. It ignores what lies within SURFACE_LAYER of the surface,
+ * for at most twice that distance. */
+static double shadow_of(lit_point from, const double normal[3], const trc_light *light)
+{
+    double point[3], direction[3], step[3], across[3];
+    trc_matrix_apply(&from.ray->index_to_world, from.index, point);
     for (int axis = 0; axis < 3; axis++)
         direction[axis] =
             light->position[axis] - (light->positional ? point : light->focal_point)[axis];
+    for (int axis = 0; axis < 3; axis++)
+        step[axis] = trc_dot(from.ray->world_to_index.m[axis], direction);
+    trc_normalize(step);
+    find_index_normal(from.ray, normal, across);
+    double skipped = SURFACE_LAYER / fmax(trc_dot(step, across), 0.5);
+    for (int axis = 0; axis < 3; axis++)
+        from.index[axis] += trc_dot(step, across) > 0 ? skipped * step[axis] : 0;
     double distance = trc_normalize(direction);
-    return from->view->shadows
-               ? transmittance(from, direction, light->positional ? distance : INFINITY)
+    return from.view->shadows
+               ? transmittance(&from, direction, light->positional ? distance : INFINITY)
                : 1;
 }
 
@@ -235,10 +250,10 @@ static void shade(lit_point from, double normal[3], double color[3])
     const double *to_eye = from.ray->to_eye;
     double point[3];
     trc_matrix_apply(&from.ray->index_to_world, from.index, point);
-    step_off_surface(&from, normal);
-    double openness = view->ambient_occlusion > 0
-                          ? 1 - view->ambient_occlusion * (1 - ambient_light(&from, normal))
-                          : 1;
+    double side = trc_dot(normal, to_eye) < 0 ? -1 : 1;
+    for (int axis = 0; axis < 3; axis++)
+        normal[axis] *= side;
+    double openness = openness_of(from, normal);
     const trc_material *material = &view->material;
     double lit[3];
     for (int i = 0; i < 3; i++)
@@ -247,7 +262,7 @@ static void shade(lit_point from, double normal[3], double color[3])
         const trc_light *light = &view->lights[number];
         double to_light[3], mirrored[3],
             strength = reference_falloff(light, point, to_light, &(double){0});
-        double passed = shadow_of(&from, light);
+        double passed = shadow_of(from, normal, light);
         double incidence = trc_dot(normal, to_light);
         for (int i = 0; i < 3; i++)
             mirrored[i] = 2 * incidence * normal[i] - to_light[i];

@@ -44,8 +44,10 @@ enum { SPAN = TRC_MINMAX_BRICK + 1, MOST_COLUMNS = TRC_MAX_VOLUME_SIDE + 2 * SPA
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
+// NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign): the bricks span all `width` columns
 DEFINE_MEASURE(int16_t, INT16_MIN, INT16_MAX)
 DEFINE_MEASURE(float, -INFINITY, INFINITY)
+// NOLINTEND(clang-analyzer-core.uninitialized.Assign)
 
 void TRC_KERNEL(trc_measure_layer)(const void *context, int layer)
 {

@@ -66,9 +66,6 @@ typedef struct sample {
     trc_vectors normal;
     /* The ray's colour if this sample were white, which lighting may not exceed. */
     trc_vectors ceiling;
-    /* With a light volume: the light that reaches it, and the factor for ambient occlusion. */
-    visibility seen;
-    trc_floats openness;
 } sample;
 
 /* Up to BATCH packets of a tile, whose indices are in `items`, with a sample for each. */
@@ -79,6 +76,7 @@ typedef struct batch {
     int count;
     struct interval interval;
     sample *samples;
+    bool starts_slab; /* whether this is the first interval of its slab that the packets blend */
 } batch;
 
 TRC_INLINE packet *batch_packet(batch batch, int i)
@@ -198,7 +196,7 @@ TRC_INLINE void absorb(batch batch)
             sample->ceiling =
                 trc_vectors_add(packet->color, (trc_vectors){opacity, opacity, opacity});
         if (occludes)
-            color = trc_vectors_scale(color, sample->openness);
+            color = trc_vectors_scale(color, batch.tile->seen[batch.items[i]].openness);
         packet->color = trc_vectors_add(packet->color, trc_vectors_multiply(color, ambient));
         if (depth)
             extend_visible_range(packet, trc_less(trc_broadcast(0), opacity), batch.interval);
@@ -223,51 +221,35 @@ TRC_INLINE void find_normals(batch batch)
     }
 }
 
-/* Returns the interval's midpoint on each ray of packet `i`, in face coordinates. */
-TRC_INLINE trc_vectors middle_of(batch batch, int i)
+/* Returns the point at `t` on each ray of packet `i`, in face coordinates. */
+TRC_INLINE trc_vectors point_on_rays(batch batch, int i, float t)
 {
     ray_bundle rays = packet_rays(batch.frame->face, batch.tile, batch.items[i]);
-    return trc_vectors_add_scaled(rays.origin, rays.direction,
-                                  trc_broadcast(batch.interval.start + batch.interval.length / 2));
+    return trc_vectors_add_scaled(rays.origin, rays.direction, trc_broadcast(t));
 }
 
-/* Returns that point as the lights' positions are: in world units, relative to the first voxel. */
+/* Returns the interval's midpoint as the lights' positions are: in world units, relative to the
+ * first voxel. */
 TRC_INLINE trc_vectors middle_in_world(batch batch, int i)
 {
     const trc_cubemap_face *face = batch.frame->face;
+    trc_vectors middle = point_on_rays(batch, i, batch.interval.start + batch.interval.length / 2);
     return trc_vectors_add(trc_vectors_broadcast(face->world_origin),
-                           trc_vectors_transform(face->to_world, middle_of(batch, i)));
+                           trc_vectors_transform(face->to_world, middle));
 }
 
-TRC_COLD void find_visibility(batch batch)
+TRC_COLD void light_slab(batch batch)
 {
-    const trc_light_lookup *lookup = &batch.frame->light;
-    const float occlusion = (float)batch.frame->view->ambient_occlusion;
-    trc_vectors points[TRC_LANES > 1 ? BATCH : 1];
+    const float middle = floorf(batch.interval.start) + 0.5F;
     for (int i = 0; i < batch.count; i++) {
         trc_vectors normal = batch.samples[i].normal;
         trc_mask is_back =
             trc_less(trc_vectors_dot(normal, batch_packet(batch, i)->to_eye), trc_broadcast(0));
         normal =
             trc_vectors_scale(normal, trc_select(is_back, trc_broadcast(-1), trc_broadcast(1)));
-        points[i] = lit_point(lookup, middle_of(batch, i), normal);
+        find_visibility(&batch.frame->light, point_on_rays(batch, i, middle), normal,
+                        &batch.tile->seen[batch.items[i]]);
     }
-    for (int i = 0; i < batch.count; i++) {
-        sample *sample = &batch.samples[i];
-        sample->seen = look_up_light(lookup, points[i]);
-        sample->openness =
-            1 - occlusion +
-            occlusion * visible_fraction(&sample->seen, offsetof(trc_light_cell, ambient));
-    }
-}
-
-/* Returns how much of a light's diffuse and specular terms shadows and occlusion leave. */
-TRC_INLINE trc_floats share_of_light(const trc_frame *frame, const sample *sample,
-                                     const trc_prepared_light *light)
-{
-    return frame->view->shadows
-               ? sample->openness * visible_fraction(&sample->seen, light->shadow_group)
-               : sample->openness;
 }
 
 TRC_INLINE void add_light(batch batch, trc_prepared_light light, bool positional)
@@ -283,8 +265,9 @@ TRC_INLINE void add_light(batch batch, trc_prepared_light light, bool positional
         trc_lit lit = trc_unlit();
         trc_add_light(&light, (trc_shading){positional, true, TRC_PHONG, true}, &point, &lit);
         if (batch.frame->light.cells) {
-            trc_floats share = share_of_light(batch.frame, sample, &light);
-            lit.ambient = trc_vectors_scale(lit.ambient, sample->openness);
+            const visibility *seen = &batch.tile->seen[batch.items[i]];
+            trc_floats share = share_of_light(seen, &light);
+            lit.ambient = trc_vectors_scale(lit.ambient, seen->openness);
             lit.diffuse = trc_vectors_scale(lit.diffuse, share);
             lit.specular = trc_vectors_scale(lit.specular, share);
         }
@@ -344,8 +327,8 @@ TRC_INLINE void composite(batch batch, bool floats)
         weigh_by_gradient(batch);
     if (batch.frame->view->shade)
         find_normals(batch);
-    if (batch.frame->light.cells)
-        find_visibility(batch);
+    if (batch.frame->light.cells && batch.starts_slab)
+        light_slab(batch);
     absorb(batch);
     if (batch.frame->view->shade) {
         add_lights(batch);

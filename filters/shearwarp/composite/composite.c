@@ -156,7 +156,7 @@ TRC_INLINE void blend_steps(compositor *c, const packet_list *list, int slab, in
     interval interval = {(float)slab + (float)first * length, (float)(end - first) * length,
                          variant.nearest ? end : first, end};
     sample samples[BATCH];
-    batch batch = {frame, &c->tile, list->items, list->count, interval, samples};
+    batch batch = {frame, &c->tile, list->items, list->count, interval, samples, first == 0};
     if (frame->view->blend != TRC_BLEND_COMPOSITE) {
         project(batch, variant.floats);
         return;

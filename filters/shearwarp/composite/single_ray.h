@@ -15,6 +15,7 @@ typedef struct single_ray {
     struct slices slices;
     struct tile tile;
     struct variant variant;
+    int blended_slab; /* the last slab in which a step was blended */
 } single_ray;
 
 TRC_INLINE bool passes_occupied(const single_ray *ray, int from, int to)
@@ -54,9 +55,14 @@ TRC_INLINE void blend_step(single_ray *ray, int slab, int step)
     const uint8_t only = 0;
     float length = 1 / (float)ray->variant.steps;
     sample sample = {.opacity = 0};
-    batch batch = {
-        ray->frame, &ray->tile, &only, 1, {(float)slab + (float)step * length, length, 0, 1},
-        &sample};
+    batch batch = {ray->frame,
+                   &ray->tile,
+                   &only,
+                   1,
+                   {(float)slab + (float)step * length, length, 0, 1},
+                   &sample,
+                   slab != ray->blended_slab};
+    ray->blended_slab = slab;
     if (ray->frame->view->blend != TRC_BLEND_COMPOSITE) {
         project(batch, ray->variant.floats);
         return;
@@ -114,7 +120,8 @@ TRC_INLINE void trc_composite_ray(const trc_frame *frame, int x, int y, bool flo
     single_ray ray = {frame,
                       open_slices(frame),
                       {.first_ray = {x, y}},
-                      {floats, frame->view->nearest, frame->face->steps}};
+                      {floats, frame->view->nearest, frame->face->steps},
+                      INT32_MIN};
     start_packet(frame, &ray.tile, 0);
     const packet *packet = &ray.tile.packets[0];
     int layer_end = 0;

@@ -30,6 +30,19 @@ typedef struct packet {
     trc_floats first_seen, last_seen; /* the range of t in which the ray gained opacity */
 } packet;
 
+/* An interpolated trc_light_cell. Each word has two of its bytes, widened to 16 bits: bytes 0 and
+ * 2, then 1 and 3, 4 and 6, and 5 and 7. */
+typedef struct mixed_cell {
+    trc_uints words[4];
+} mixed_cell;
+
+/* The light that reaches a packet's samples. It is looked up once for each slab, since a cell of
+ * the light volume is thicker than that. */
+typedef struct visibility {
+    trc_floats key, openness; /* the key light's share, and the factor for ambient occlusion */
+    mixed_cell others;
+} visibility;
+
 /* A list of packets, by index. Each pass runs over a whole list, so that the CPU overlaps the
  * packets' work and meets no branch that depends on the data. */
 typedef struct packet_list {
@@ -60,6 +73,7 @@ typedef struct tile {
     packet_set sampled; /* those that have a value at the start of the current slab */
     /* Where each packet's latest gradient was sampled, as t times the steps in a slab. */
     int gradient_step[PACKETS];
+    visibility seen[PACKETS];
 } tile;
 
 /* Returns the grid coordinate at which the rays with the given `numbers` cross slice `t`, along the

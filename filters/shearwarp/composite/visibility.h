@@ -4,39 +4,39 @@
 
 #include "shearwarp/composite/tile.h"
 
-/* An interpolated trc_light_cell. Each word has two of its bytes, widened to 16 bits: bytes 0 and
- * 2, then 1 and 3, 4 and 6, and 5 and 7. */
-typedef struct visibility {
-    trc_uints words[4];
-} visibility;
-
 /* Returns the fraction of the light that passes, for the cell's byte at `offset`. */
-TRC_INLINE trc_floats visible_fraction(const visibility *seen, size_t offset)
+TRC_INLINE trc_floats visible_fraction(const mixed_cell *cell, size_t offset)
 {
-    trc_uints word = seen->words[offset / 4 * 2 + offset % 2];
+    trc_uints word = cell->words[offset / 4 * 2 + offset % 2];
     return trc_to_floats((trc_ints)(word >> 8 * (offset & 2) & UINT16_MAX)) * (1.0F / (255 * 256));
 }
 
-/* Returns the point, in cells, whose light a sample takes. `position` is in face coordinates, and
- * `normal` is in the world and on the eye's side. */
-TRC_INLINE trc_vectors lit_point(const trc_light_lookup *lookup, trc_vectors position,
-                                 trc_vectors normal)
+TRC_INLINE trc_vectors roughly_unit(trc_vectors a)
 {
-    trc_vectors off = trc_vectors_transform(lookup->normal_to_cells, normal);
-    trc_vectors at = trc_vectors_add(trc_vectors_broadcast(lookup->origin),
-                                     trc_vectors_transform(lookup->to_cells, position));
-    at = trc_vectors_add_scaled(at, off,
-                                TRC_LIGHT_OFFSET * trc_rough_rsqrt(trc_vectors_dot(off, off)));
-    trc_vectors inside = {trc_clamp(at.x, lookup->low[0], lookup->high[0]),
-                          trc_clamp(at.y, lookup->low[1], lookup->high[1]),
-                          trc_clamp(at.z, lookup->low[2], lookup->high[2])};
-    return inside;
+    return trc_vectors_scale(a, trc_rough_rsqrt(trc_vectors_dot(a, a) + 1e-20F));
+}
+
+/* Returns the point that is TRC_LIGHT_OFFSET above the surface, on the ray from `at` to the key
+ * light. A point along the normal would shift the shadow sideways, so that is taken only as the
+ * light comes to graze the surface. */
+TRC_INLINE trc_vectors towards_key_light(const trc_light_lookup *lookup, trc_vectors at,
+                                         trc_vectors normal)
+{
+    trc_vectors way = roughly_unit(trc_vectors_add_scaled(
+        trc_vectors_broadcast(lookup->key_light), at, trc_broadcast(-lookup->key_light[3])));
+    trc_floats cosine = trc_max(trc_vectors_dot(way, normal), trc_broadcast(1e-6F));
+    trc_floats along = TRC_LIGHT_OFFSET * trc_min(trc_reciprocal(cosine), 4 * cosine);
+    return trc_vectors_add_scaled(trc_vectors_add_scaled(at, way, along), normal,
+                                  TRC_LIGHT_OFFSET - along * cosine);
 }
 
 /* Interpolates the cells around `at`. The weights are 256ths that add up to one, so that each
  * multiplication serves two bytes and no sum overflows. */
-TRC_INLINE visibility look_up_light(const trc_light_lookup *lookup, trc_vectors at)
+TRC_INLINE mixed_cell look_up_light(const trc_light_lookup *lookup, trc_vectors at)
 {
+    at = (trc_vectors){trc_clamp(at.x, lookup->low[0], lookup->high[0]),
+                       trc_clamp(at.y, lookup->low[1], lookup->high[1]),
+                       trc_clamp(at.z, lookup->low[2], lookup->high[2])};
     const trc_ints x = trc_to_ints(at.x), y = trc_to_ints(at.y), z = trc_to_ints(at.z);
     const trc_floats right = at.x - trc_to_floats(x), back = at.y - trc_to_floats(y),
                      up = at.z - trc_to_floats(z);
@@ -45,7 +45,7 @@ TRC_INLINE visibility look_up_light(const trc_light_lookup *lookup, trc_vectors 
     const trc_floats row_weights[4] = {lower - lower_back, lower_back, upper - upper_back,
                                        upper_back};
     const trc_ints first = x + y * lookup->steps[0] + z * lookup->steps[1];
-    visibility seen = {0};
+    mixed_cell seen = {0};
     for (int row = 0; row < 4; row++) {
         trc_ints words[4], second = trc_to_ints(row_weights[row] * right + 0.5F);
         const trc_uints weights[2] = {(trc_uints)(trc_to_ints(row_weights[row]) - second),
@@ -58,6 +58,35 @@ TRC_INLINE visibility look_up_light(const trc_light_lookup *lookup, trc_vectors 
                     ((trc_uints)words[i] >> 8 * odd & 0x00ff00ff) * weights[i / 2];
     }
     return seen;
+}
+
+/* Finds the light that reaches samples at `position`, in face coordinates. `normal` is in the world
+ * and on the eye's side. */
+TRC_INLINE void find_visibility(const trc_light_lookup *lookup, trc_vectors position,
+                                trc_vectors normal, visibility *seen)
+{
+    trc_vectors at = trc_vectors_add(trc_vectors_broadcast(lookup->origin),
+                                     trc_vectors_transform(lookup->to_cells, position));
+    normal = roughly_unit(trc_vectors_transform(lookup->normal_to_cells, normal));
+    seen->openness = seen->key = trc_broadcast(1);
+    if (lookup->occlusion > 0 || lookup->group_count > 1) {
+        seen->others = look_up_light(
+            lookup, trc_vectors_add_scaled(at, normal, trc_broadcast(TRC_LIGHT_OFFSET)));
+        seen->openness =
+            1 - lookup->occlusion +
+            lookup->occlusion * visible_fraction(&seen->others, offsetof(trc_light_cell, ambient));
+    }
+    if (lookup->group_count > 0) {
+        mixed_cell cell = look_up_light(lookup, towards_key_light(lookup, at, normal));
+        seen->key = visible_fraction(&cell, 0);
+    }
+}
+
+/* Returns how much of a light's diffuse and specular terms shadows and occlusion leave. */
+TRC_INLINE trc_floats share_of_light(const visibility *seen, const trc_prepared_light *light)
+{
+    return seen->openness *
+           (light->shadow_group ? visible_fraction(&seen->others, light->shadow_group) : seen->key);
 }
 
 #endif

@@ -89,7 +89,8 @@ trc_status trc_light_volume_update(trc_light_volume *light, const trc_classified
                                    const trc_shearwarp_view *view, trc_error *error);
 
 /* Brings the shadows up to date for the lights of `view`, which `lighting` was prepared from. It
- * sets each prepared light's `shadow_group`. */
+ * sets each prepared light's `shadow_group`. The first group, the *key light*, has the brightest.
+ */
 trc_status trc_cast_shadows(trc_light_volume *light, const trc_shearwarp_view *view,
                             const trc_lighting *lighting, trc_simd simd, trc_error *error);
 

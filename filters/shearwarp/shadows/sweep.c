@@ -83,8 +83,8 @@ static void visit_cells(const sweep *s, const crossing *c)
 {
     int first[2], end[2];
     for (int axis = 0; axis < 2; axis++)
-        find_range(0, 1, c->start[axis] + 0.001 * c->spacing,
-                   c->start[axis] + (s->face->rays[axis] - 1.001) * c->spacing, s->cells[axis],
+        find_range(0, 1, c->start[axis] + 1.5 * c->spacing,
+                   c->start[axis] + (s->face->rays[axis] - 2.5) * c->spacing, s->cells[axis],
                    &first[axis], &end[axis]);
     const int count = end[0] - first[0], width = s->cells[0];
     const ptrdiff_t stride = s->strides[0] * (ptrdiff_t)sizeof(trc_light_cell);
@@ -140,6 +140,18 @@ static void absorb(const sweep *s, const crossing *c)
     }
 }
 
+/* Gives the outermost rays their neighbours' light. They would otherwise stay lit, and draw a
+ * bright seam where two faces of a lamp meet. */
+static void copy_to_border(const sweep *s)
+{
+    const int *rays = s->face->rays;
+    float *last_row = s->soft + (rays[1] - 1) * s->row;
+    for (float *row = s->soft + s->row; row < last_row; row += s->row)
+        row[0] = row[1], row[rays[0] - 1] = row[rays[0] - 2];
+    memcpy(s->soft, s->soft + s->row, rays[0] * sizeof *s->soft);
+    memcpy(last_row, last_row - s->row, rays[0] * sizeof *s->soft);
+}
+
 static void start_rays(const sweep *s)
 {
     const trc_light_face *face = s->face;
@@ -181,6 +193,7 @@ void TRC_KERNEL(trc_sweep_light)(const void *context, int group)
             crossing c = cross_slice(&s, before_last);
             visit_cells(&s, &c);
             absorb(&s, &c);
+            copy_to_border(&s);
         }
     }
 }

@@ -32,6 +32,52 @@ static int brightness_at(const shearwarp_fixture *s, double x, double y)
     return s->pixels[4 * ((size_t)((y + 32) * 1.5) * FIXTURE_SIDE + (size_t)((x + 32) * 1.5))];
 }
 
+/* Returns how far the ray from a point of the plate to `light` passes from the ball's centre. */
+static double miss_of(const trc_light *light, double x, double y)
+{
+    const double point[3] = {x, y, PLATE};
+    double way[3], arm[3], across[3];
+    for (int axis = 0; axis < 3; axis++) {
+        way[axis] = light->position[axis] - (light->positional ? point[axis] : 0);
+        arm[axis] = BALL[axis] - point[axis];
+    }
+    trc_normalize(way);
+    trc_cross(way, arm, across);
+    return trc_normalize(across);
+}
+
+TEST(a_balls_shadow_ends_about_a_voxel_from_the_formulas)
+{
+    static uint8_t unshadowed[FIXTURE_BYTES];
+    static const double places[][3] = {
+        {-70, 0, 100}, {-99, 20, 100}, {-101, 20, 100}, {-60, -90, 70}};
+    for (int trial = 0; trial < 8; trial++) {
+        shearwarp_fixture *s = open_ball();
+        trc_light *light = &s->work.headlight;
+        *light = trc_point_light(places[trial / 2], (double[]){1, 1, 1});
+        light->positional = trial % 2;
+        s->work.view.shadows = false;
+        draw(s);
+        memcpy(unshadowed, s->pixels, sizeof unshadowed);
+        s->work.view.shadows = true;
+        draw(s);
+        double furthest_dark = 0, nearest_lit = INFINITY;
+        for (size_t pixel = 0; pixel < FIXTURE_BYTES / 4; pixel++) {
+            const size_t row = pixel / FIXTURE_SIDE, column = pixel % FIXTURE_SIDE;
+            double x = ((double)column + 0.5) / 1.5 - 32, y = ((double)row + 0.5) / 1.5 - 32;
+            if (fmax(fabs(x), fabs(y)) > 26 || hypot(x - BALL[0], y - BALL[1]) < RADIUS + 2)
+                continue;
+            if (2 * s->pixels[4 * pixel] < unshadowed[4 * pixel])
+                furthest_dark = fmax(furthest_dark, miss_of(light, x, y));
+            else
+                nearest_lit = fmin(nearest_lit, miss_of(light, x, y));
+        }
+        print_message("The shadow ends %.2f to %.2f from the centre\n", nearest_lit, furthest_dark);
+        assert_near(furthest_dark, RADIUS, 1.2);
+        assert_near(nearest_lit, RADIUS, 1.2);
+    }
+}
+
 TEST(many_lamps_cast_their_shadows_too)
 {
     enum { BULBS = 200 };
@@ -128,6 +174,7 @@ int main(int argc, char **argv)
     if (!use_simd_level(argc, argv))
         return EXIT_SKIPPED;
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_balls_shadow_ends_about_a_voxel_from_the_formulas),
         cmocka_unit_test(many_lamps_cast_their_shadows_too),
         cmocka_unit_test(a_lamp_within_the_volume_lights_all_around_it),
         cmocka_unit_test(occlusion_darkens_the_plate_under_the_ball_and_no_open_surface),
