@@ -23,6 +23,8 @@ static trc_status draw_twice(trc_world *world, trc_gpu_world *copy, trc_error *e
     trc_raytrace_view view = trc_raytrace_view_default();
     view.lights = &light;
     view.light_count = 1;
+    view.lamp_angle = 15;
+    view.ambient_occlusion = 0.5;
     TRC_TRY(trc_self_test_view((double[]){-2, 2, -2, 2, -1, 1.2}, &view.world_to_clip, error));
 
     uint8_t pixels[2][TRC_SELF_TEST_BYTES];

@@ -66,6 +66,8 @@ const char *trc_light_fault(const trc_light *light)
         return "colours and intensity must be from 0 to 1e10";
     if ((!light->positional || light->cone_angle < 90) && find_axis(light, (double[3]){0}) == 0)
         return "focal point must differ from its position, to give it a direction";
+    if (!all_amounts(&light->radius, 1))
+        return "radius must be from 0 to 1e10";
     if (!light->positional)
         return NULL;
     if (!all_amounts(&light->cone_angle, 1) || !all_amounts(&light->exponent, 1))
@@ -200,6 +202,17 @@ trc_status trc_lighting_prepare(trc_lighting *lighting, const trc_light *lights,
     }
     for (int channel = 0; channel < 3; channel++)
         lighting->ambient[channel] = (float)(ambient[channel] * material->ambient[channel]);
+    return TRC_OK;
+}
+
+trc_status trc_check_occlusion(double amount, double distance, trc_error *error)
+{
+    if (!(amount >= 0 && amount <= 1))
+        return trc_fail(error, TRC_INVALID, "AmbientOcclusion is %g. Give from 0 to 1.", amount);
+    if (!(distance >= 0))
+        return trc_fail(error, TRC_INVALID,
+                        "OcclusionDistance is %g. Give a length, or 0 to have it chosen.",
+                        distance);
     return TRC_OK;
 }
 

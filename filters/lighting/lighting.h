@@ -25,6 +25,9 @@ typedef struct trc_light {
     double exponent;   /* inside the cone, the light falls as cos(angle from the axis)^exponent */
     double attenuation[3]; /* the light is divided by [0] + [1] * distance + [2] * distance^2 */
     double ambient[3];     /* the light's own ambient colour, which no shadow blocks */
+    /* The lamp's size, which softens ray-traced shadows. A directional light looks as wide as it
+     * would from its focal point. */
+    double radius;
 } trc_light;
 
 /* Returns a white directional light that shines along -z. */

@@ -19,6 +19,8 @@ typedef struct trc_prepared_light {
      * (cosine - 1), with the constant term first. */
     float spot_terms[TRC_SPOT_TERMS];
     float min_specular_cosine; /* a highlight with a lower cosine is too faint to count */
+    /* For the ray tracer: a lamp's radius, or else the tangent of the angle to its edge. */
+    float radius, spread;
     trc_exponent exponent, shininess;
     bool positional, spot, spot_is_polynomial, bounded;
     /* The light is positional and has an ambient term, so it also affects surfaces that face
@@ -41,6 +43,9 @@ typedef struct trc_lighting {
 trc_status trc_lighting_prepare(trc_lighting *lighting, const trc_light *lights, int count,
                                 const trc_material *material, const double global_ambient[3],
                                 const double origin[3], trc_error *error);
+
+/* Checks the amount and the distance of ambient occlusion. */
+trc_status trc_check_occlusion(double amount, double distance, trc_error *error);
 
 void trc_lighting_free(trc_lighting *lighting);
 

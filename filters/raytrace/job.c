@@ -20,6 +20,9 @@ static trc_status check(const trc_world *world, const trc_raytrace_view *view,
     if ((unsigned)view->sampling > TRC_SAMPLE_SPD)
         return trc_fail(error, TRC_INVALID, "There is no sampling %d. Choose one from the list.",
                         (int)view->sampling);
+    if (!(view->lamp_angle >= 0 && view->lamp_angle <= 90))
+        return trc_fail(error, TRC_INVALID, "LampAngle is %g. Give 0 to 90.", view->lamp_angle);
+    TRC_TRY(trc_check_occlusion(view->ambient_occlusion, view->occlusion_distance, error));
     if (view->depth_limits)
         TRC_TRY(trc_image_check_size(view->depth_limit_size[0], view->depth_limit_size[1], error));
     for (int channel = 0; channel < 4; channel++)
@@ -96,6 +99,30 @@ void trc_transform_light(const trc_world *world, const trc_light *light,
     prepared->attenuation[2] = (float)(light->attenuation[2] / (scale * shrink) / (scale * shrink));
 }
 
+static void size_lamp(const trc_world *world, const trc_raytrace_view *view, const trc_light *light,
+                      trc_prepared_light *prepared)
+{
+    double axis[3];
+    for (int i = 0; i < 3; i++)
+        axis[i] = light->position[i] - light->focal_point[i];
+    if (light->radius == 0)
+        prepared->spread = (float)tan(view->lamp_angle / 2 * TRC_RADIANS_PER_DEGREE);
+    else if (light->positional)
+        prepared->radius = (float)fmin(light->radius * world->scale, 1e6);
+    else
+        prepared->spread = (float)fmin(light->radius / trc_normalize(axis), 1e6);
+}
+
+static double occlusion_distance(const trc_world *world, const trc_raytrace_view *view)
+{
+    double diagonal = 0;
+    for (int axis = 0; axis < 3; axis++)
+        diagonal = hypot(diagonal, world->bounds[1][axis] - world->bounds[0][axis]);
+    return fmin(view->occlusion_distance > 0 ? view->occlusion_distance * world->scale
+                                             : diagonal / 20,
+                1e17);
+}
+
 trc_status trc_job_prepare(trc_world *world, const trc_raytrace_view *view, const trc_image *image,
                            int bvh_width, trc_lighting *lighting, trc_job *job, trc_error *error)
 {
@@ -103,15 +130,19 @@ trc_status trc_job_prepare(trc_world *world, const trc_raytrace_view *view, cons
     trc_material white = trc_grey_material(1, 1, 1, 1);
     TRC_TRY(trc_lighting_prepare(lighting, view->lights, view->light_count, &white,
                                  (double[]){1, 1, 1}, world->centre, error));
-    for (int i = 0; i < view->light_count; i++)
-        trc_transform_light(world, &view->lights[i],
-                            (trc_prepared_light *)lighting->lights.data + i);
+    trc_prepared_light *lights = lighting->lights.data;
+    for (int i = 0; i < view->light_count; i++) {
+        trc_transform_light(world, &view->lights[i], &lights[i]);
+        size_lamp(world, view, &view->lights[i], &lights[i]);
+    }
     TRC_TRY(trc_build_bvh(world, bvh_width, view->progress, error));
     bool corners = view->sampling != TRC_SAMPLE_CENTER;
     *job = (trc_job){.tables = world->tables,
-                     .lights = lighting->lights.data,
+                     .lights = lights,
                      .light_count = view->light_count,
                      .min_weight = view->sampling == TRC_SAMPLE_SPD ? -1 : 1.0F / 512,
+                     .ambient_occlusion = (float)view->ambient_occlusion,
+                     .occlusion_distance = (float)occlusion_distance(world, view),
                      .max_depth = view->max_depth,
                      .sampling = view->sampling,
                      .shadows = view->shadows,

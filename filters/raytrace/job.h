@@ -24,6 +24,7 @@ typedef struct trc_job {
     int light_count;
     float ambient[3], background[4];
     float min_weight; /* paths of no more weight than this are not traced */
+    float ambient_occlusion, occlusion_distance;
     int max_depth;
     trc_rays_per_pixel sampling;
     bool shadows, fresnel, straight_alpha;

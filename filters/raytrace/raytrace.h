@@ -64,6 +64,13 @@ typedef struct trc_raytrace_view {
     /* An optional box in world coordinates, for TRC_SURFACES_TRANSLUCENT. Surfaces outside it
      * refract rays but are not drawn. */
     const trc_cuboid *region;
+    /* How wide the lights with no radius look, from 0 to 90 degrees. 0 gives hard shadows. */
+    double lamp_angle;
+    /* How much of its light a surface loses if it is wholly enclosed, from 0 to 1. */
+    double ambient_occlusion;
+    /* How far away a surface still encloses another. 0 means a twentieth of the world's diagonal.
+     */
+    double occlusion_distance;
 } trc_raytrace_view;
 
 /* The statistics of Haines's benchmark: primary rays that hit something, and the reflection,

@@ -112,13 +112,7 @@ static trc_status check_view(const trc_shearwarp_view *view, trc_error *error)
     if ((unsigned)view->quality > TRC_QUALITY_INTERACTIVE)
         return trc_fail(error, TRC_INVALID, "There is no quality %d. Choose Still or Interactive.",
                         (int)view->quality);
-    if (!(view->ambient_occlusion >= 0 && view->ambient_occlusion <= 1))
-        return trc_fail(error, TRC_INVALID, "The ambient occlusion is %g. Give from 0 to 1.",
-                        view->ambient_occlusion);
-    if (!(view->occlusion_distance >= 0))
-        return trc_fail(error, TRC_INVALID,
-                        "The occlusion distance is %g. Give a length, or 0 to have it chosen.",
-                        view->occlusion_distance);
+    TRC_TRY(trc_check_occlusion(view->ambient_occlusion, view->occlusion_distance, error));
     for (int i = 0; view->cropping && i < 6; i++)
         if (isnan(view->crop[i]))
             return trc_fail(error, TRC_INVALID,

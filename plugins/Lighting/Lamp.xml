@@ -26,6 +26,12 @@
         <DoubleRangeDomain name="range" min="0"/>
         <Documentation>1 lights a surface that faces it fully.</Documentation>
       </DoubleVectorProperty>
+      <DoubleVectorProperty name="Radius" command="SetRadius"
+          number_of_elements="1" default_values="0">
+        <DoubleRangeDomain name="range" min="0"/>
+        <Documentation>The lamp's size. A larger lamp casts softer shadows in Ray
+        Trace.</Documentation>
+      </DoubleVectorProperty>
       <IntVectorProperty name="Positional" command="SetPositional"
           number_of_elements="1" default_values="1">
         <BooleanDomain name="bool"/>

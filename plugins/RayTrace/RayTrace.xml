@@ -43,6 +43,23 @@
         <BooleanDomain name="bool"/>
         <Documentation>Lets surfaces hide lights from each other.</Documentation>
       </IntVectorProperty>
+      <DoubleVectorProperty name="LampAngle" command="SetLampAngle"
+          number_of_elements="1" default_values="0">
+        <DoubleRangeDomain name="range" min="0" max="90"/>
+        <Documentation>How wide the lights look, in degrees, unless they have a radius. 0 gives hard
+        shadows, and 15 those of a surgical lamp.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="AmbientOcclusion" command="SetAmbientOcclusion"
+          number_of_elements="1" default_values="0">
+        <DoubleRangeDomain name="range" min="0" max="1"/>
+        <Documentation>How much darker hollows and creases are than open surfaces.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="OcclusionDistance" command="SetOcclusionDistance"
+          number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <DoubleRangeDomain name="range" min="0"/>
+        <Documentation>How far away a surface still darkens another. 0 is a twentieth of the
+        scene's diagonal.</Documentation>
+      </DoubleVectorProperty>
       <IntVectorProperty name="Fresnel" command="SetFresnel"
           number_of_elements="1" default_values="0" panel_visibility="advanced">
         <BooleanDomain name="bool"/>
@@ -130,6 +147,9 @@
         <Property name="Sampling"/>
         <Property name="MaxDepth"/>
         <Property name="Shadows"/>
+        <Property name="LampAngle"/>
+        <Property name="AmbientOcclusion"/>
+        <Property name="OcclusionDistance"/>
         <Property name="Fresnel"/>
       </PropertyGroup>
       <PropertyGroup label="Material">

@@ -13,6 +13,23 @@
         <BooleanDomain name="bool"/>
         <Documentation>Lets surfaces hide lights from each other.</Documentation>
       </IntVectorProperty>
+      <DoubleVectorProperty name="RayTraceLampAngle" command="SetLampAngle"
+          number_of_elements="1" default_values="0">
+        <DoubleRangeDomain name="range" min="0" max="90"/>
+        <Documentation>How wide the lights look, in degrees, unless they have a radius. 0 gives hard
+        shadows, and 15 those of a surgical lamp.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="RayTraceAmbientOcclusion" command="SetAmbientOcclusion"
+          number_of_elements="1" default_values="0">
+        <DoubleRangeDomain name="range" min="0" max="1"/>
+        <Documentation>How much darker hollows and creases are than open surfaces.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="RayTraceOcclusionDistance" command="SetOcclusionDistance"
+          number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <DoubleRangeDomain name="range" min="0"/>
+        <Documentation>How far away a surface still darkens another. 0 is a twentieth of the
+        scene's diagonal.</Documentation>
+      </DoubleVectorProperty>
       <IntVectorProperty name="RayTraceFresnel" command="SetFresnel"
           number_of_elements="1" default_values="0" panel_visibility="advanced">
         <BooleanDomain name="bool"/>
@@ -41,6 +58,9 @@
             <Property name="Reflection"/>
             <Property name="RefractiveIndex"/>
             <Property name="RayTraceShadows"/>
+            <Property name="RayTraceLampAngle"/>
+            <Property name="RayTraceAmbientOcclusion"/>
+            <Property name="RayTraceOcclusionDistance" panel_visibility="advanced"/>
             <Property name="RayTraceMaxDepth" panel_visibility="advanced"/>
             <Property name="RayTraceFresnel" panel_visibility="advanced"/>
             <Property name="RayTraceBackend" panel_visibility="advanced"/>

@@ -34,6 +34,40 @@ def square(left, right, z):
     return simple.Plane(Origin=[left, -3, z], Point1=[right, -3, z], Point2=[left, 3, z])
 
 
+class SoftShadows(support.TestCase):
+    """A floor at z = 0 is seen from above, and a pixel is 0.04 wide."""
+
+    ACROSS = (np.arange(100) + 0.5) / 25 - 2
+
+    def floor_beside(self, obstacle, **properties):
+        picture = simple.RayTrace(Input=simple.GroupDatasets(Input=[square(-3, 3, 0), obstacle]))
+        assign(picture, **FROM_ABOVE | {"ImageSize": [100, 100], "Sampling": "Adaptive"})
+        assign(picture, Specular=0, **properties)
+        return output(picture)[50, :, 0] / 255
+
+    def test_a_penumbra_is_the_part_of_the_lamp_that_shows_past_an_edge(self):
+        offset = np.clip((self.ACROSS - 1) / 0.5, -1, 1)
+        expected = 1 - (np.arccos(offset) - offset * np.sqrt(1 - offset**2)) / np.pi
+        lamp = {"Position": [3, 0, 1000], "FocalPoint": [3, 0, 0]}
+        angle = np.degrees(2 * np.arctan(0.05))
+        for own, rest in (
+            ({"Radius": 49.5}, {}),
+            ({"Radius": 50, "Positional": 0}, {}),
+            ({}, {"LampAngle": angle}),
+        ):
+            roof, light = square(-9, 1, 10), simple.Lamp(**lamp | own)  # above the camera
+            seen = self.floor_beside(roof, Lights=light, Ambient=0, Diffuse=1, **rest)
+            self.assertLess(abs(seen - expected).max(), 0.08)
+
+    def test_a_ball_occludes_its_share_of_the_sky(self):
+        ball = simple.Sphere(Center=[-1, 0, 1], Radius=0.8, ThetaResolution=64, PhiResolution=64)
+        hidden = 0.8**2 / np.hypot(self.ACROSS + 1, 1) ** 3
+        settings = {"Ambient": 1, "Diffuse": 0, "AmbientOcclusion": 0.9}
+        seen = self.floor_beside(ball, OcclusionDistance=9, **settings)
+        self.assertLess(abs(seen - (1 - 0.9 * hidden))[47:].max(), 0.04)
+        self.assertGreater(self.floor_beside(ball, OcclusionDistance=0.3, **settings).min(), 0.99)
+
+
 class Reader(support.TestCase):
     def setUp(self):
         super().setUp()
@@ -116,6 +150,8 @@ class Filter(support.TestCase):
             "Opacity": 0.3,
             "Reflection": 0.9,
             "Fresnel": 1,
+            "LampAngle": 20,
+            "AmbientOcclusion": 1,
             "Sampling": "Center",
             "CameraPosition": [5, 5, 5],
             "Materials": [0, 1, 0, 0, 1, 0, 0, 1],

@@ -3,7 +3,7 @@
 #ifndef TRC_RAYTRACE_SAMPLING_FILM_H
 #define TRC_RAYTRACE_SAMPLING_FILM_H
 
-#include "raytrace/shading/whitted.h"
+#include "raytrace/shading/soft_shadows.h"
 
 /* How many rays adaptive sampling adds to a pixel whose corners differ. */
 enum { TRC_EXTRA_RAYS = 8 };

@@ -10,21 +10,38 @@ typedef struct trc_thread_ray_counts {
     uint32_t eye_hits, reflections, refractions, shadows;
 } trc_thread_ray_counts;
 
-/* Sums all lights at one hit, with a shadow ray to each. */
-TRC_INLINE trc_lit trc_light_single_hit(const trc_job *job, const trc_surface_hits *hit,
+/* Returns the mean transmittance of the rays to `lamp`, or of the occlusion rays if it is NULL. */
+TRC_INLINE float trc_sample_single_disc(const trc_job *job, const trc_prepared_light *lamp,
+                                        const trc_surface_hits *hit, int32_t pattern,
                                         trc_thread_ray_counts *counts)
+{
+    float sum = 0, t_max = job->occlusion_distance;
+    for (int i = 0; i < TRC_DISC_RAYS; i++) {
+        trc_rays ray = lamp ? trc_ray_to_lamp(lamp, hit, pattern, i, &t_max)
+                            : trc_occlusion_ray_of(hit, pattern, i);
+        sum += trc_traverse_single_ray(&job->tables, &ray, t_max, true).transmittance;
+    }
+    counts->shadows += TRC_DISC_RAYS;
+    return sum / (float)TRC_DISC_RAYS;
+}
+
+/* Sums all lights at one hit, with shadow rays to each. */
+TRC_INLINE trc_lit trc_light_single_hit(const trc_job *job, const trc_surface_hits *hit,
+                                        int32_t pattern, trc_thread_ray_counts *counts)
 {
     trc_lit lit = trc_unlit();
     for (int i = 0; i < job->light_count; i++) {
         trc_light_sample sample;
         trc_rays ray;
-        float t_max = 0;
+        float t_max = 0, transmittance = 1;
         if (!trc_begin_light(&job->lights[i], hit, &sample, &lit, &ray, &t_max))
             continue;
-        float transmittance =
-            job->shadows ? trc_traverse_single_ray(&job->tables, &ray, t_max, true).transmittance
-                         : 1;
-        counts->shadows += job->shadows;
+        if (job->shadows && trc_has_size(&job->lights[i])) {
+            transmittance = trc_sample_single_disc(job, &job->lights[i], hit, pattern, counts);
+        } else if (job->shadows) {
+            transmittance = trc_traverse_single_ray(&job->tables, &ray, t_max, true).transmittance;
+            counts->shadows++;
+        }
         trc_finish_light(&job->lights[i], hit, sample, transmittance, &lit);
     }
     return lit;
@@ -59,7 +76,10 @@ TRC_INLINE int32_t trc_trace_single_sample(const trc_job *job, float x, float y,
             *window_depth = trc_min(*window_depth, own);
         }
         if (hit.hit) {
-            trc_lit lit = trc_light_single_hit(job, &hit, counts);
+            const int32_t pattern = trc_pattern_at(x, y);
+            if (job->ambient_occlusion > 0)
+                trc_occlude(job, trc_sample_single_disc(job, NULL, &hit, pattern, counts), &hit);
+            trc_lit lit = trc_light_single_hit(job, &hit, pattern, counts);
             radiance = trc_path_radiance(job, path.weight, &hit, &lit);
         }
         sum = (trc_record){trc_vectors_add(sum.xyz, radiance.xyz), sum.w + radiance.w};

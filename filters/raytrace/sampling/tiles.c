@@ -59,6 +59,49 @@ static tile *open_tile(const trc_ray_workers *workers)
     return t;
 }
 
+/* Sets the batch's transmittance to the mean of its wanted lanes' rays to `lamp`, or of their
+ * occlusion rays if that is NULL. */
+static void sample_disc(tile *t, const trc_prepared_light *lamp)
+{
+    trc_ray_batch *batch = &t->batch;
+    trc_floats sums[TRC_BATCH_PACKETS] = {0};
+    trc_ints patterns[TRC_BATCH_PACKETS];
+    for (int i = 0; i < batch->count; i++) {
+        trc_floats x = trc_broadcast(0), y = x;
+        for (int lane = 0; lane < TRC_LANES; lane++)
+            if (batch->wanted[i] >> lane & 1) {
+                x[lane] = ((const float *)t->x)[t->samples[i][lane]];
+                y[lane] = ((const float *)t->y)[t->samples[i][lane]];
+            }
+        patterns[i] = trc_pattern_at(x, y);
+        t->counts->shadows += (uint64_t)TRC_DISC_RAYS * __builtin_popcount(batch->wanted[i]);
+    }
+    for (int ray = 0; ray < TRC_DISC_RAYS; ray++) {
+        for (int i = 0; i < batch->count; i++) {
+            batch->t_max[i] = trc_broadcast(t->job->occlusion_distance);
+            if (batch->wanted[i])
+                batch->rays[i] =
+                    lamp ? trc_ray_to_lamp(lamp, &t->hits[i], patterns[i], ray, &batch->t_max[i])
+                         : trc_occlusion_ray_of(&t->hits[i], patterns[i], ray);
+        }
+        TRC_KERNEL(trc_find_transmittance)(&t->job->tables, batch, t->stacks);
+        for (int i = 0; i < batch->count; i++)
+            sums[i] += batch->transmittance[i];
+    }
+    for (int i = 0; i < batch->count; i++)
+        batch->transmittance[i] = sums[i] / (float)TRC_DISC_RAYS;
+}
+
+static void occlude(tile *t)
+{
+    for (int i = 0; i < t->batch.count; i++)
+        t->batch.wanted[i] = trc_movemask(t->hits[i].hit);
+    sample_disc(t, NULL);
+    for (int i = 0; i < t->batch.count; i++)
+        if (t->batch.wanted[i])
+            trc_occlude(t->job, t->batch.transmittance[i], &t->hits[i]);
+}
+
 /* Adds one light to all hits of the batch. The shadow rays overwrite the batch's rays. */
 static void add_light(tile *t, const trc_prepared_light *light)
 {
@@ -72,7 +115,9 @@ static void add_light(tile *t, const trc_prepared_light *light)
                 : 0;
         count += __builtin_popcount(batch->wanted[i]);
     }
-    if (count && t->job->shadows) {
+    if (count && t->job->shadows && trc_has_size(light)) {
+        sample_disc(t, light);
+    } else if (count && t->job->shadows) {
         TRC_KERNEL(trc_find_transmittance)(&t->job->tables, batch, t->stacks);
         t->counts->shadows += count;
     }
@@ -179,6 +224,8 @@ static void shade(tile *t, int depth, trc_floats *depths)
         if (job->surfaces)
             choose_surfaces(t, i, last);
     }
+    if (any && job->ambient_occlusion > 0)
+        occlude(t);
     for (int light = 0; any && light < job->light_count; light++)
         add_light(t, &job->lights[light]);
     if (any && !last)

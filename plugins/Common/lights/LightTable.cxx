@@ -28,6 +28,7 @@ enum Field {
     Positional,
     ConeAngle,
     Exponent,
+    Radius,
     Fields
 };
 
@@ -54,7 +55,8 @@ constexpr FieldSpec fieldSpecs[Fields] = {
     {nullptr, {"intensity"}, 0, 1e10},
     {nullptr, {"positional"}, 0, 1},
     {nullptr, {"cone_angle"}, 0, 180, false, {"angle"}},
-    {nullptr, {"exponent"}, 0, 1e10}};
+    {nullptr, {"exponent"}, 0, 1e10},
+    {nullptr, {"radius"}, 0, 1e10}};
 
 struct Column {
     vtkAbstractArray *array = nullptr;
@@ -229,7 +231,7 @@ private:
         double *const targets[Fields] = {light->position,   light->focal_point, direction,
                                          light->color,      light->ambient,     light->attenuation,
                                          &light->intensity, &positional,        &light->cone_angle,
-                                         &light->exponent};
+                                         &light->exponent,  &light->radius};
         for (int field = 0; field < Fields; field++)
             for (int part = 0; part < 3; part++)
                 if (this->columns[field][part].array)

@@ -27,13 +27,14 @@ trc_status readInput(vtkAlgorithm *source, vtkSmartPointer<vtkDataObject> data,
     return readLights(data, lights, error);
 }
 
-using LightKey = std::array<double, 19>;
+using LightKey = std::array<double, 20>;
 
 // Returns a key that is equal for copies of one light.
 LightKey keyOf(const trc_light &light)
 {
-    LightKey key = {light.intensity, light.cone_angle, light.exponent, light.positional ? 1.0 : 0};
-    double *next = &key[4];
+    LightKey key = {light.intensity, light.cone_angle, light.exponent, light.positional ? 1.0 : 0,
+                    light.radius};
+    double *next = &key[5];
     for (const double *triple :
          {light.position, light.focal_point, light.color, light.attenuation, light.ambient}) {
         // Two ranks may compute a point with different rounding, so only about 22 bits are kept.

@@ -35,6 +35,7 @@ int vtkLamp::RequestData(vtkInformation * /*request*/, vtkInformationVector ** /
     add("Positional", &positional, 1);
     add("ConeAngle", &this->ConeAngle, 1);
     add("Exponent", &this->Exponent, 1);
+    add("Radius", &this->Radius, 1);
     // Each component gets its own array, because Transform would rotate any array of three.
     const std::string channels[] = {"Red", "Green", "Blue"},
                       terms[] = {"Constant", "Linear", "Quadratic"};

@@ -20,6 +20,7 @@ public:
     vtkSetMacro(Positional, bool);
     vtkSetMacro(ConeAngle, double);
     vtkSetMacro(Exponent, double);
+    vtkSetMacro(Radius, double);
     vtkSetVector3Macro(Attenuation, double);
     vtkSetVector3Macro(Ambient, double);
 
@@ -31,7 +32,7 @@ protected:
 
 private:
     double Position[3] = {0, 0, 1}, FocalPoint[3] = {}, Color[3] = {1, 1, 1};
-    double Intensity = 1, ConeAngle = 30, Exponent = 1;
+    double Intensity = 1, ConeAngle = 30, Exponent = 1, Radius = 0;
     double Attenuation[3] = {1, 0, 0}, Ambient[3] = {};
     bool Positional = true;
 };

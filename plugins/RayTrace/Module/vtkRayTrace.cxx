@@ -194,6 +194,9 @@ trc_status vtkRayTrace::Internals::render(vtkImageData *output, trc_error *error
     view.sampling = static_cast<trc_rays_per_pixel>(f.Sampling);
     view.max_depth = f.MaxDepth;
     view.shadows = f.Shadows;
+    view.lamp_angle = f.LampAngle;
+    view.ambient_occlusion = f.AmbientOcclusion;
+    view.occlusion_distance = f.OcclusionDistance;
     view.fresnel = f.Fresnel;
     if (this->ranks)
         view.turn = this->ranks->rank, view.turns = this->ranks->count;

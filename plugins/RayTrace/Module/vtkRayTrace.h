@@ -20,6 +20,9 @@ public:
     vtkSetMacro(MaxDepth, int);
     vtkSetMacro(Sampling, int);
     vtkSetMacro(Shadows, bool);
+    vtkSetMacro(LampAngle, double);
+    vtkSetMacro(AmbientOcclusion, double);
+    vtkSetMacro(OcclusionDistance, double);
     vtkSetMacro(Fresnel, bool);
     vtkSetStdStringFromCharMacro(ColorArray);
     vtkSetVector3Macro(Color, double);
@@ -59,6 +62,7 @@ private:
 
     int MaxDepth = 5, Sampling = 0, Backend = 0;
     bool Shadows = true, Fresnel = false;
+    double LampAngle = 0, AmbientOcclusion = 0, OcclusionDistance = 0;
     std::string ColorArray;
     double Color[3] = {1, 1, 1}, Opacity = 1;
     double Ambient = 0.15, Diffuse = 0.75, Specular = 0.2, SpecularPower = 40;

@@ -105,6 +105,21 @@ void vtkRayTracedRepresentation::SetShadows(bool shadows)
     this->Traced->Shadows = shadows;
 }
 
+void vtkRayTracedRepresentation::SetLampAngle(double angle)
+{
+    this->Traced->LampAngle = angle;
+}
+
+void vtkRayTracedRepresentation::SetAmbientOcclusion(double amount)
+{
+    this->Traced->AmbientOcclusion = amount;
+}
+
+void vtkRayTracedRepresentation::SetOcclusionDistance(double distance)
+{
+    this->Traced->OcclusionDistance = distance;
+}
+
 void vtkRayTracedRepresentation::SetFresnel(bool fresnel)
 {
     this->Traced->Fresnel = fresnel;

@@ -23,6 +23,9 @@ public:
     void SetRefractiveIndex(double index);
     void SetMaxDepth(int depth);
     void SetShadows(bool shadows);
+    void SetLampAngle(double angle);
+    void SetAmbientOcclusion(double amount);
+    void SetOcclusionDistance(double distance);
     void SetFresnel(bool fresnel);
     void SetBackend(int backend);
 

@@ -17,6 +17,7 @@ public:
     double Reflection = 0, RefractiveIndex = 1;
     int MaxDepth = 5;
     bool Shadows = true, Fresnel = false;
+    double LampAngle = 0, AmbientOcclusion = 0, OcclusionDistance = 0;
     trc_cuboid Region{}; // the region of space that this rank draws
     trocar::Backend Backend = trocar::Backend::Auto;
 

@@ -124,6 +124,9 @@ trc_status vtkTracedPicture::Prepare(vtkRenderer *renderer, trc_ranks *ranks, tr
         actor->AddSurfaces(&this->Tracer, !trocar::viewLights(renderer).empty(), &surfaces);
         view.max_depth = std::max(view.max_depth, actor->MaxDepth);
         view.shadows |= actor->Shadows;
+        view.lamp_angle = std::max(view.lamp_angle, actor->LampAngle);
+        view.ambient_occlusion = std::max(view.ambient_occlusion, actor->AmbientOcclusion);
+        view.occlusion_distance = std::max(view.occlusion_distance, actor->OcclusionDistance);
         view.fresnel |= actor->Fresnel;
         this->Backend = std::max(this->Backend, actor->Backend);
         this->Region = actor->Region;
