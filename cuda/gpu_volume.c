@@ -15,6 +15,8 @@ enum {
     FACTORS,
     LIGHTS,
     LIGHT_VOLUME,
+    LABELS,
+    LABEL_COLORS,
     DEPTHS,
     COLORS,
     DEPTH_RANGES,
@@ -110,6 +112,14 @@ static trc_status send_frame(trc_gpu_volume *gpu, trc_gpu_frame *packed, trc_err
         TRC_TRY(trc_gpu_send(&arrays[LIGHT_VOLUME], light->cells,
                              light->count * sizeof *light->cells, light->version, error));
         light->cells = arrays[LIGHT_VOLUME].memory;
+    }
+    trc_label_lookup *labels = &packed->frame.labels;
+    if (labels->bytes) {
+        TRC_TRY(trc_gpu_send(&arrays[LABELS], labels->bytes, labels->size, labels->version, error));
+        TRC_TRY(trc_gpu_send(&arrays[LABEL_COLORS], labels->colors,
+                             TRC_LABEL_COUNT * sizeof *labels->colors, 0, error));
+        labels->bytes = arrays[LABELS].memory;
+        labels->colors = arrays[LABEL_COLORS].memory;
     }
     if (!packed->view.depth)
         return TRC_OK;

@@ -7,7 +7,8 @@
  *   bone.c        tells bone from contrast agent
  *
  * parts.h then gives each voxel its part, from its own value and the flags of its cell.
- * To copy the scan without its table, removal.c calls envelope.c and then clean.c. */
+ * To copy the scan without its table, removal.c calls envelope.c and then clean.c.
+ * To label its tissues, tissues.c calls brain.c and then labelling.c. */
 #include "anatomy/cells.h"
 #include "base/mpi/halo_exchange.h"
 

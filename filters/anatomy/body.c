@@ -16,7 +16,9 @@ trc_status trc_find_body(const trc_scan_analysis *analysis, trc_error *error)
     uint8_t *flags = analysis->flags;
     TRC_FOR_CELLS (grid, cell)
         flags[cell] = (peak[cell] >= TRC_HU_SKIN) * TRC_CELL_SKIN |
-                      body[cell] * TRC_CELL_HALF_FULL | (mean[cell] >= TRC_HU_FULL) * TRC_CELL_FULL;
+                      body[cell] * TRC_CELL_HALF_FULL |
+                      (mean[cell] >= TRC_HU_FULL) * TRC_CELL_FULL |
+                      ((mean[cell] > -20) & (mean[cell] < 100)) * TRC_CELL_WATERY;
     trc_erode(grid, body, TRC_TABLE_SHELL_RADIUS, analysis->masks[0]);
     /* The blurred surface of a table has the values of flesh too, but is one cell thin. */
     trc_erode(grid, flesh, grid->length[0], analysis->masks[0]);

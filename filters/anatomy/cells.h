@@ -26,7 +26,8 @@ enum {
     TRC_CELL_BONE = 8,
     TRC_CELL_SKIN = 16,      /* some voxel reaches TRC_HU_SKIN */
     TRC_CELL_HALF_FULL = 32, /* the mean reaches TRC_HU_TISSUE */
-    TRC_CELL_FULL = 64       /* the mean reaches TRC_HU_FULL */
+    TRC_CELL_FULL = 64,      /* the mean reaches TRC_HU_FULL */
+    TRC_CELL_WATERY = 128    /* the mean is that of water, brain or muscle */
 };
 
 /* In Hounsfield units. The cover of a mattress is so thin that it is blurred with air. Its voxels
@@ -88,5 +89,8 @@ trc_status trc_find_body(const trc_scan_analysis *analysis, trc_error *error);
 trc_status trc_find_table(const trc_scan_analysis *analysis, bool *found, trc_error *error);
 trc_status trc_find_cavities(const trc_scan_analysis *analysis, trc_error *error);
 trc_status trc_find_bone(const trc_scan_analysis *analysis, trc_error *error);
+
+/* Fills the start of `masks` with the mask of the brain's cells. */
+trc_status trc_find_brain(const trc_anatomy *anatomy, trc_buffer *masks, trc_error *error);
 
 #endif

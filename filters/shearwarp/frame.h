@@ -4,6 +4,7 @@
 #define TRC_SHEARWARP_FRAME_H
 
 #include "base/simd/dispatch.h"
+#include "shearwarp/classify/labels.h"
 #include "shearwarp/factorize/cubemap_face.h"
 #include "shearwarp/shadows/light_volume.h"
 
@@ -13,15 +14,29 @@ typedef struct trc_voxel_changes {
     trc_box grid;
 } trc_voxel_changes;
 
+/* How one face's samples find their place in another grid. */
+typedef struct trc_grid_mapping {
+    int32_t steps[2];      /* between the grid's rows, and between its slices */
+    float low[3], high[3]; /* the range of points that may be looked up */
+    float origin[3], from_face[3][3];
+    float normal_from_world[3][3];
+} trc_grid_mapping;
+
+/* The labels as one face reads them. */
+typedef struct trc_label_lookup {
+    const uint8_t *bytes; /* NULL unless the view colours by labels */
+    size_t size;
+    uint64_t version;
+    const float (*colors)[4];
+    trc_grid_mapping grid;
+} trc_label_lookup;
+
 /* The light volume as one face reads it. */
 typedef struct trc_light_lookup {
     const trc_light_cell *cells; /* NULL with neither shadows nor occlusion */
     size_t count;
     uint64_t version;
-    int32_t steps[2];                /* between rows of cells, and between slices */
-    float low[3], high[3];           /* the range of points, in cells, that may be looked up */
-    float origin[3], to_cells[3][3]; /* from face coordinates */
-    float normal_to_cells[3][3];     /* from the world */
+    trc_grid_mapping grid;
     float occlusion;
     int group_count;    /* 0 with no shadows */
     float key_light[4]; /* the first group's place, in homogeneous coordinates */
@@ -41,6 +56,7 @@ typedef struct trc_frame {
     const trc_preintegration *preintegration;
     const trc_lighting *lighting;
     trc_light_lookup light;
+    trc_label_lookup labels;
     const trc_cubemap_face *face;
     const trc_image *image;
     /* The intermediate image: premultiplied RGBA in 16 bits each. */

@@ -1,5 +1,7 @@
 #include "shearwarp/presets.h"
 
+#include "anatomy/tissues.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -65,8 +67,28 @@ static const definition definitions[] = {
         {{0, 1}, {0, 0.4}, {0, 0.45}}, HIGHEST_VALUE},
     [TRC_PRESET_LABELS] = { /* color_labels() makes its transfer functions */
         {.slice_window = {0, 1}}, {{0, 1}, {0, 1}, {0, 0.45}}, HIGHEST_VALUE},
+    [TRC_PRESET_CT_SURGERY] = {
+        {{{-920, 0}, {-780, 0.2}, {-560, 0.3}, {-380, 0.97}},
+         {{-20, 0.93, 0.72, 0.60}, {60, 0.72, 0.28, 0.24}, {150, 0.75, 0.30, 0.25},
+          {350, 1, 0.97, 0.88}}, 4, 4, {-160, 240}},
+        {{-600, 400}, {-1000, 100}, {-1000, 100}}, HOUNSFIELD},
+};
+
+static const double tissue_colors[TRC_TISSUE_LABELS - 1][4] = {
+    {TRC_LABEL_SKIN,   0.93, 0.70, 0.58},
+    {TRC_LABEL_FAT,    1.00, 0.78, 0.44},
+    {TRC_LABEL_MUSCLE, 0.76, 0.30, 0.26},
+    {TRC_LABEL_BRAIN,  1.00, 0.66, 0.64},
+    {TRC_LABEL_VESSEL, 0.95, 0.10, 0.10},
+    {TRC_LABEL_LUNG,   0.98, 0.70, 0.74},
+    {TRC_LABEL_BONE,   1.00, 0.93, 0.80},
 };
 // clang-format on
+
+trc_map trc_tissue_colors(void)
+{
+    return (trc_map){(const double *)tissue_colors, TRC_TISSUE_LABELS - 1};
+}
 
 static void make_grey_window(const double window[2], trc_blend blend, trc_preset_maps *maps)
 {

@@ -22,7 +22,9 @@ typedef enum trc_preset {
     TRC_PRESET_CT_WOUND, /* skin, and exposed bone, which is recognised by its sharper edge */
     TRC_PRESET_PET,
     TRC_PRESET_DOSE,
-    TRC_PRESET_LABELS /* a colour for each whole number above the lowest */
+    TRC_PRESET_LABELS,    /* a colour for each whole number above the lowest */
+    TRC_PRESET_CT_SURGERY /* every tissue, lung too, is opaque; it is meant for trc_tissue_colors()
+                           */
 } trc_preset;
 
 enum { TRC_PRESET_POINTS = 256 };
@@ -45,6 +47,9 @@ trc_status trc_preset_make(trc_preset preset, trc_blend blend, trc_value_summary
  * a masked CT is made transparent. */
 trc_status trc_preset_for_scan(trc_preset preset, trc_blend blend, const trc_scan_profile *profile,
                                trc_preset_maps *maps, trc_error *error);
+
+/* Returns a view's `label_colors` for the labels of anatomy/tissues.h. */
+trc_map trc_tissue_colors(void);
 
 #ifdef __cplusplus
 }

@@ -4,7 +4,7 @@
 #include "shearwarp/distribute/partition_planes.h"
 #include "shearwarp/distribute/sort_last.h"
 #include "shearwarp/factorize/factorize.h"
-#include "shearwarp/renderer.h"
+#include "shearwarp/lookups.h"
 #include "shearwarp/warp/warp.h"
 
 typedef struct picture {
@@ -49,6 +49,7 @@ static trc_status composite_ghost_layer(const picture *p, trc_frame *frame, trc_
     ghost.view = &unshaded;
     ghost.clamps = false;
     ghost.light.cells = NULL;
+    ghost.labels.bytes = NULL;
     ghost.face = &face;
     frame->ghost_opacity = ghost.colors = renderer->ghost_opacity.data;
     return composite(&ghost, error);
@@ -109,33 +110,6 @@ static trc_status prepare_lights(trc_shearwarp *renderer, const trc_shearwarp_vi
     trc_matrix_apply(&index_to_world, (double[3]){0}, first_voxel);
     return trc_lighting_prepare(&renderer->lighting, view->lights, view->light_count,
                                 &view->material, (double[]){1, 1, 1}, first_voxel, error);
-}
-
-static trc_light_lookup describe_light(const trc_light_volume *light, const trc_frame *frame)
-{
-    if (!trc_needs_light_volume(frame->view) || trc_box_is_empty(light->box))
-        return (trc_light_lookup){0};
-    trc_light_lookup lookup = {light->cells.data,
-                               trc_box_count(trc_box_of_size(light->size)),
-                               light->version,
-                               .steps = {light->size[0], light->size[0] * light->size[1]},
-                               .occlusion = (float)frame->view->ambient_occlusion,
-                               .group_count = frame->view->shadows ? light->group_count : 0,
-                               .key_light[3] = light->groups[0].positional};
-    const trc_matrix to_index = trc_cubemap_face_to_index(frame->face);
-    const trc_matrix to_world = trc_matrix_multiply(&frame->view->placement, &light->to_volume);
-    for (int axis = 0; axis < 3; axis++) {
-        lookup.key_light[axis] = (float)light->groups[0].place[axis];
-        lookup.low[axis] = (float)light->box.low[axis];
-        lookup.high[axis] = (float)light->box.high[axis] - 1.01F;
-        lookup.origin[axis] =
-            (float)((to_index.m[axis][3] + 0.5) / light->cell[axis] - 0.5 + TRC_LIGHT_MARGIN);
-        for (int i = 0; i < 3; i++) {
-            lookup.to_cells[axis][i] = (float)(to_index.m[axis][i] / light->cell[axis]);
-            lookup.normal_to_cells[axis][i] = (float)(to_world.m[i][axis] / light->length);
-        }
-    }
-    return lookup;
 }
 
 static bool may_exceed_white(const trc_lighting *lighting)
@@ -203,7 +177,7 @@ static trc_status draw(picture p, trc_shearwarp_view view, trc_image *image, trc
         trc_stretch range = {view.progress, (double)i / count, 1.0 / count};
         frame.progress = trc_progress_along(&range);
         frame.face = &faces[i];
-        frame.light = describe_light(&renderer->light_volume, &frame);
+        trc_describe_lookups(renderer, &frame);
         TRC_TRY(draw_face(&p, frame, error));
     }
     return TRC_OK;

@@ -9,6 +9,7 @@ struct trc_shearwarp {
     trc_volume geometry;
     trc_sharing sharing;
     trc_voxels voxels;
+    trc_labels labels;
     trc_bricks bricks;
     trc_preintegration preintegration;
     /* These count changes, so that a GPU knows which of its copies are out of date. */

@@ -56,6 +56,21 @@ trc_status trc_shearwarp_create_shared(const trc_volume *volume, const trc_shari
     return status;
 }
 
+trc_status trc_shearwarp_set_labels(trc_shearwarp *renderer, const trc_volume *labels,
+                                    trc_box changed, trc_error *error)
+{
+    if (!labels) {
+        trc_buffer_free(&renderer->labels.bytes);
+        return TRC_OK;
+    }
+    TRC_TRY(trc_volume_check(labels, error));
+    if (memcmp(labels->size, renderer->geometry.size, sizeof labels->size) != 0 ||
+        labels->ranks != renderer->geometry.ranks)
+        return trc_fail(error, TRC_INVALID, "The labels are not on the volume's grid.");
+    trc_box own = trc_box_shift(trc_box_of_size(renderer->voxels.size), renderer->voxels.first, 1);
+    return trc_labels_copy(&renderer->labels, labels, own, changed, error);
+}
+
 bool trc_shearwarp_refresh(trc_shearwarp *renderer, const trc_volume *volume, trc_box changed)
 {
     const trc_volume *old = &renderer->geometry;
@@ -87,6 +102,7 @@ void trc_shearwarp_destroy(trc_shearwarp *renderer)
     if (!renderer)
         return;
     trc_voxels_free(&renderer->voxels);
+    trc_buffer_free(&renderer->labels.bytes);
     trc_bricks_free(&renderer->bricks);
     trc_preintegration_free(&renderer->preintegration);
     trc_lighting_free(&renderer->lighting);
@@ -131,6 +147,7 @@ trc_status trc_shearwarp_classify(trc_shearwarp *renderer, const trc_shearwarp_v
     bool rebuilt = false, was_classified = renderer->classified;
     renderer->classified = false;
     TRC_TRY(check_view(view, error));
+    TRC_TRY(trc_labels_color(&renderer->labels, view->label_colors, error));
     TRC_TRY(trc_preintegration_update(&renderer->preintegration, &renderer->voxels, view, &rebuilt,
                                       error));
     renderer->light_volume.is_current &= !rebuilt;

@@ -102,6 +102,10 @@ typedef struct trc_shearwarp_view {
     double ambient_occlusion;
     /* How far away tissue still encloses a sample, before `placement`. 0 means about 16 voxels. */
     double occlusion_distance;
+
+    /* Optional rows of label, red, green and blue. If the renderer has labels, those with a row
+     * take its colour in place of `color`. It applies to TRC_BLEND_COMPOSITE alone. */
+    trc_map label_colors;
 } trc_shearwarp_view;
 
 /* Returns an unshaded, composited view at Still quality. The caller still has to set
@@ -120,6 +124,12 @@ trc_status trc_shearwarp_create(const trc_volume *volume, trc_shearwarp **render
 /* Does the same as trc_shearwarp_create(), with a k-d partition that the caller has chosen. */
 trc_status trc_shearwarp_create_shared(const trc_volume *volume, const trc_sharing *sharing,
                                        trc_shearwarp **renderer, trc_error *error);
+
+/* Gives the renderer a copy of `labels`, which has one unsigned byte for each of its voxels. If it
+ * has labels already, only the box `changed` is copied. NULL takes the labels away. It is
+ * collective. */
+trc_status trc_shearwarp_set_labels(trc_shearwarp *renderer, const trc_volume *labels,
+                                    trc_box changed, trc_error *error);
 
 /* Updates the renderer after an edit to the voxels in the box `changed`. Outside that box, `volume`
  * must equal the previous volume. Returns false if a new value needs a wider type than the first

@@ -31,6 +31,12 @@
         <Documentation>Removes the table and the head holder, and the padding on them. What may be
         the patient stays.</Documentation>
       </IntVectorProperty>
+      <IntVectorProperty name="LabelTissues" command="SetLabelTissues"
+          number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>Adds the array Tissue, by which Shear-Warp can colour a wound. It is 0 for air,
+        and then skin, fat, muscle, brain, vessel, lung and bone.</Documentation>
+      </IntVectorProperty>
       <Hints>
         <ShowInMenu category="Trocar" icon=":/Trocar/erase.svg"/>
       </Hints>

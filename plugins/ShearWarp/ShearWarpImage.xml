@@ -50,6 +50,7 @@
           <Entry text="MR" value="5"/>
           <Entry text="CT Skin" value="6"/>
           <Entry text="CT Wound" value="7"/>
+          <Entry text="CT Surgery" value="11"/>
           <Entry text="PET" value="8"/>
           <Entry text="Dose" value="9"/>
           <Entry text="Labels" value="10"/>
@@ -90,6 +91,27 @@
           <AllowRestoreDefaults/>
           <ShowComponentLabels>
             <ComponentLabel component="0" label="Value"/>
+            <ComponentLabel component="1" label="Red"/>
+            <ComponentLabel component="2" label="Green"/>
+            <ComponentLabel component="3" label="Blue"/>
+          </ShowComponentLabels>
+        </Hints>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="ColorByTissue" command="SetColorByTissue"
+          number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>Colours skin, fat, muscle, brain, vessels, lung and bone by the array Tissue,
+        which Clean Scan adds with Label Tissues. Without that array it does nothing.</Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="TissueColors" command="AddToTable"
+          si_class="vtkSIShearWarpTableProperty" repeat_command="1"
+          number_of_elements_per_command="4" panel_visibility="advanced">
+        <Documentation>Rows of a tissue's label and its red, green and blue, from 0 to 1. They replace
+        the usual colours. A label with no row keeps the colours of its values.</Documentation>
+        <Hints>
+          <AllowRestoreDefaults/>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Label"/>
             <ComponentLabel component="1" label="Red"/>
             <ComponentLabel component="2" label="Green"/>
             <ComponentLabel component="3" label="Blue"/>

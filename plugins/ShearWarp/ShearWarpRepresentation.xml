@@ -36,6 +36,27 @@
         <Documentation>How far away tissue still darkens a hollow, in the data's units of length.
         0 means about 16 voxels.</Documentation>
       </DoubleVectorProperty>
+      <IntVectorProperty name="ShearWarpColorByTissue" command="SetColorByTissue"
+          number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>Colours skin, fat, muscle, brain, vessels, lung and bone by the array Tissue,
+        which Clean Scan adds with Label Tissues. Without that array it does nothing.</Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="ShearWarpTissueColors" command="AddToTable"
+          si_class="vtkSIShearWarpTableProperty" repeat_command="1"
+          number_of_elements_per_command="4" panel_visibility="advanced">
+        <Documentation>Rows of a tissue's label and its red, green and blue, from 0 to 1. They replace
+        the usual colours. A label with no row keeps the colours of its values.</Documentation>
+        <Hints>
+          <AllowRestoreDefaults/>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Label"/>
+            <ComponentLabel component="1" label="Red"/>
+            <ComponentLabel component="2" label="Green"/>
+            <ComponentLabel component="3" label="Blue"/>
+          </ShowComponentLabels>
+        </Hints>
+      </DoubleVectorProperty>
       <DoubleVectorProperty name="GradientOpacityPoints" command="AddToTable"
           si_class="vtkSIShearWarpTableProperty" repeat_command="1"
           number_of_elements_per_command="2">
@@ -70,6 +91,8 @@
             <Property name="ShearWarpShadows"/>
             <Property name="ShearWarpAmbientOcclusion"/>
             <Property name="ShearWarpOcclusionDistance" panel_visibility="advanced"/>
+            <Property name="ShearWarpColorByTissue"/>
+            <Property name="ShearWarpTissueColors" panel_visibility="advanced"/>
             <Property name="ShearWarpQuality" panel_visibility="advanced"/>
             <Property name="ShearWarpBackend" panel_visibility="advanced"/>
             <Property name="GradientOpacityPoints" panel_visibility="advanced"/>

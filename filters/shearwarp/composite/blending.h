@@ -10,6 +10,7 @@
 #define TRC_SHEARWARP_COMPOSITE_BLENDING_H
 
 #include "lighting/shade.h"
+#include "shearwarp/composite/label_colors.h"
 #include "shearwarp/composite/rays.h"
 #include "shearwarp/composite/visibility.h"
 
@@ -238,17 +239,37 @@ TRC_INLINE trc_vectors middle_in_world(batch batch, int i)
                            trc_vectors_transform(face->to_world, middle));
 }
 
-TRC_COLD void light_slab(batch batch)
+/* Returns the normal on the eye's side. An unshaded sample faces the eye. */
+TRC_INLINE trc_vectors front_normal(batch batch, int i)
 {
+    const trc_vectors to_eye = batch_packet(batch, i)->to_eye;
+    if (!batch.frame->view->shade)
+        return to_eye;
+    trc_mask is_back = trc_less(trc_vectors_dot(batch.samples[i].normal, to_eye), trc_broadcast(0));
+    return trc_vectors_scale(batch.samples[i].normal,
+                             trc_select(is_back, trc_broadcast(-1), trc_broadcast(1)));
+}
+
+/* Looks up the light and the labels at the middle of the batch's slab. */
+TRC_COLD void look_up_slab(batch batch)
+{
+    const trc_frame *frame = batch.frame;
     const float middle = floorf(batch.interval.start) + 0.5F;
-    for (int i = 0; i < batch.count; i++) {
-        trc_vectors normal = batch.samples[i].normal;
-        trc_mask is_back =
-            trc_less(trc_vectors_dot(normal, batch_packet(batch, i)->to_eye), trc_broadcast(0));
-        normal =
-            trc_vectors_scale(normal, trc_select(is_back, trc_broadcast(-1), trc_broadcast(1)));
-        find_visibility(&batch.frame->light, point_on_rays(batch, i, middle), normal,
+    for (int i = 0; frame->light.cells && i < batch.count; i++)
+        find_visibility(&frame->light, point_on_rays(batch, i, middle), front_normal(batch, i),
                         &batch.tile->seen[batch.items[i]]);
+    for (int i = 0; frame->labels.bytes && i < batch.count; i++)
+        batch.tile->tints[batch.items[i]] =
+            find_tint(&frame->labels, point_on_rays(batch, i, middle), front_normal(batch, i));
+}
+
+TRC_INLINE void apply_tints(batch batch)
+{
+    for (int i = 0; i < batch.count; i++) {
+        sample *sample = &batch.samples[i];
+        const tint *tint = &batch.tile->tints[batch.items[i]];
+        sample->color = trc_vectors_add_scaled(trc_vectors_scale(sample->color, tint->rest),
+                                               tint->color, sample->opacity);
     }
 }
 
@@ -327,8 +348,10 @@ TRC_INLINE void composite(batch batch, bool floats)
         weigh_by_gradient(batch);
     if (batch.frame->view->shade)
         find_normals(batch);
-    if (batch.frame->light.cells && batch.starts_slab)
-        light_slab(batch);
+    if (batch.starts_slab && (batch.frame->light.cells || batch.frame->labels.bytes))
+        look_up_slab(batch);
+    if (batch.frame->labels.bytes)
+        apply_tints(batch);
     absorb(batch);
     if (batch.frame->view->shade) {
         add_lights(batch);

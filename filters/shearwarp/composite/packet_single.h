@@ -35,6 +35,16 @@ TRC_INLINE void load_cell_pairs(const void *cells, trc_ints first, trc_ints word
         words[i] = ((const int32_t *)cells)[2 * first + i];
 }
 
+TRC_INLINE trc_ints load_byte_pairs(const uint8_t *bytes, trc_ints first)
+{
+    return bytes[first] | bytes[first + 1] << 8;
+}
+
+TRC_INLINE int32_t first_lane_of(trc_ints values, __attribute__((unused)) uint32_t lanes)
+{
+    return values;
+}
+
 TRC_INLINE trc_floats interpolate_table(const float *table, trc_ints entry, trc_floats fraction)
 {
     return trc_lerp(table[entry], table[entry + 1], fraction);

@@ -52,6 +52,20 @@ TRC_INLINE void load_cell_pairs(const void *cells, trc_ints first, trc_ints word
     trc_gather_records(cells, sizeof(uint64_t), first, words);
 }
 
+/* Loads two bytes for each lane into its low bits. It may read 14 bytes beyond those. */
+TRC_INLINE trc_ints load_byte_pairs(const uint8_t *bytes, trc_ints first)
+{
+    trc_ints words[4];
+    trc_gather_records(bytes, 1, first, words);
+    return words[0];
+}
+
+/* Returns the first of the lanes that have a bit in `lanes`. */
+TRC_INLINE int32_t first_lane_of(trc_ints values, uint32_t lanes)
+{
+    return values[__builtin_ctz(lanes)];
+}
+
 /* Interpolates between `entry` and the next one. It may read two entries beyond those. */
 TRC_INLINE trc_floats interpolate_table(const float *table, trc_ints entry, trc_floats fraction)
 {

@@ -43,6 +43,12 @@ typedef struct visibility {
     mixed_cell others;
 } visibility;
 
+/* What the labels make of a sample's colour, in one slab: `color`, plus `rest` times its own. */
+typedef struct tint {
+    trc_vectors color;
+    trc_floats rest;
+} tint;
+
 /* A list of packets, by index. Each pass runs over a whole list, so that the CPU overlaps the
  * packets' work and meets no branch that depends on the data. */
 typedef struct packet_list {
@@ -74,6 +80,7 @@ typedef struct tile {
     /* Where each packet's latest gradient was sampled, as t times the steps in a slab. */
     int gradient_step[PACKETS];
     visibility seen[PACKETS];
+    tint tints[PACKETS];
 } tile;
 
 /* Returns the grid coordinate at which the rays with the given `numbers` cross slice `t`, along the

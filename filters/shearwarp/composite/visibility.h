@@ -2,18 +2,13 @@
 #ifndef TRC_SHEARWARP_COMPOSITE_VISIBILITY_H
 #define TRC_SHEARWARP_COMPOSITE_VISIBILITY_H
 
-#include "shearwarp/composite/tile.h"
+#include "shearwarp/composite/grid_lookup.h"
 
 /* Returns the fraction of the light that passes, for the cell's byte at `offset`. */
 TRC_INLINE trc_floats visible_fraction(const mixed_cell *cell, size_t offset)
 {
     trc_uints word = cell->words[offset / 4 * 2 + offset % 2];
     return trc_to_floats((trc_ints)(word >> 8 * (offset & 2) & UINT16_MAX)) * (1.0F / (255 * 256));
-}
-
-TRC_INLINE trc_vectors roughly_unit(trc_vectors a)
-{
-    return trc_vectors_scale(a, trc_rough_rsqrt(trc_vectors_dot(a, a) + 1e-20F));
 }
 
 /* Returns the point that is TRC_LIGHT_OFFSET above the surface, on the ray from `at` to the key
@@ -34,24 +29,20 @@ TRC_INLINE trc_vectors towards_key_light(const trc_light_lookup *lookup, trc_vec
  * multiplication serves two bytes and no sum overflows. */
 TRC_INLINE mixed_cell look_up_light(const trc_light_lookup *lookup, trc_vectors at)
 {
-    at = (trc_vectors){trc_clamp(at.x, lookup->low[0], lookup->high[0]),
-                       trc_clamp(at.y, lookup->low[1], lookup->high[1]),
-                       trc_clamp(at.z, lookup->low[2], lookup->high[2])};
-    const trc_ints x = trc_to_ints(at.x), y = trc_to_ints(at.y), z = trc_to_ints(at.z);
-    const trc_floats right = at.x - trc_to_floats(x), back = at.y - trc_to_floats(y),
-                     up = at.z - trc_to_floats(z);
+    const grid_corner corner = find_corner(&lookup->grid, at);
+    const trc_floats right = corner.fraction.x, back = corner.fraction.y, up = corner.fraction.z;
     const trc_floats upper = trc_round(up * 256), lower = 256 - upper;
     const trc_floats lower_back = trc_round(lower * back), upper_back = trc_round(upper * back);
     const trc_floats row_weights[4] = {lower - lower_back, lower_back, upper - upper_back,
                                        upper_back};
-    const trc_ints first = x + y * lookup->steps[0] + z * lookup->steps[1];
+    const int32_t *steps = lookup->grid.steps;
     mixed_cell seen = {0};
     for (int row = 0; row < 4; row++) {
         trc_ints words[4], second = trc_to_ints(row_weights[row] * right + 0.5F);
         const trc_uints weights[2] = {(trc_uints)(trc_to_ints(row_weights[row]) - second),
                                       (trc_uints)second};
-        load_cell_pairs(lookup->cells + row % 2 * lookup->steps[0] + row / 2 * lookup->steps[1],
-                        first, words);
+        load_cell_pairs(lookup->cells + row % 2 * steps[0] + row / 2 * steps[1], corner.index,
+                        words);
         for (int i = 0; i < 4; i++)
             for (int odd = 0; odd < 2; odd++)
                 seen.words[i % 2 * 2 + odd] +=
@@ -65,9 +56,8 @@ TRC_INLINE mixed_cell look_up_light(const trc_light_lookup *lookup, trc_vectors 
 TRC_INLINE void find_visibility(const trc_light_lookup *lookup, trc_vectors position,
                                 trc_vectors normal, visibility *seen)
 {
-    trc_vectors at = trc_vectors_add(trc_vectors_broadcast(lookup->origin),
-                                     trc_vectors_transform(lookup->to_cells, position));
-    normal = roughly_unit(trc_vectors_transform(lookup->normal_to_cells, normal));
+    trc_vectors at = point_in_grid(&lookup->grid, position);
+    normal = normal_in_grid(&lookup->grid, normal);
     seen->openness = seen->key = trc_broadcast(1);
     if (lookup->occlusion > 0 || lookup->group_count > 1) {
         seen->others = look_up_light(

@@ -28,14 +28,14 @@ static void lay_out(trc_light_volume *light, const trc_volume *geometry)
             break;
         light->cell[shortest]++;
     }
-    trc_matrix to_index = trc_matrix_identity();
+    light->to_index = trc_matrix_identity();
     light->length = 1;
     for (int axis = 0; axis < 3; axis++) {
-        to_index.m[axis][axis] = light->cell[axis];
-        to_index.m[axis][3] = (0.5 - TRC_LIGHT_MARGIN) * light->cell[axis] - 0.5;
+        light->to_index.m[axis][axis] = light->cell[axis];
+        light->to_index.m[axis][3] = (0.5 - TRC_LIGHT_MARGIN) * light->cell[axis] - 0.5;
         light->length *= cbrt(light->cell[axis] * trc_volume_spacing(geometry, axis));
     }
-    light->to_volume = trc_matrix_multiply(&geometry->index_to_world, &to_index);
+    light->to_volume = trc_matrix_multiply(&geometry->index_to_world, &light->to_index);
 }
 
 /* Returns the cells that hold the voxels of `grid`, which is in grid coordinates. */

@@ -52,11 +52,12 @@ typedef struct trc_light_settings {
 /* Zero this before its first use. Cell c starts at voxel (c - TRC_LIGHT_MARGIN) * `cell`. */
 typedef struct trc_light_volume {
     int size[3], cell[3]; /* in cells, and in voxels */
-    trc_matrix to_volume; /* from a cell's indices to its centre, before the view's placement */
-    double length;        /* the geometric mean of a cell's sides */
-    trc_buffer cells;     /* of trc_light_cell */
-    trc_box box;          /* the cells that samples can look up */
-    uint64_t version;     /* grows whenever the cells change */
+    /* From a cell's indices to its centre: in voxel indices, and before the view's placement. */
+    trc_matrix to_index, to_volume;
+    double length;    /* the geometric mean of a cell's sides */
+    trc_buffer cells; /* of trc_light_cell */
+    trc_box box;      /* the cells that samples can look up */
+    uint64_t version; /* grows whenever the cells change */
 
     /* The cells are current for these, except around the voxels in `stale`. */
     bool is_current;

@@ -9,6 +9,9 @@
 
 namespace trocar
 {
+// The array in which CleanScan gives the labels of anatomy/tissues.h.
+inline constexpr const char *tissueArrayName = "Tissue";
+
 // Returns the first string of the field array `name`, or an empty string if there is none.
 std::string fieldText(vtkImageData *image, const char *name);
 

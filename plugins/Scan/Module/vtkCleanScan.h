@@ -1,4 +1,5 @@
-// Replaces the table in a CT scan with air. CleanScan.xml describes the properties.
+// Replaces the table in a CT scan with air, and labels its tissues. CleanScan.xml describes the
+// properties.
 #ifndef vtkCleanScan_h
 #define vtkCleanScan_h
 
@@ -15,6 +16,7 @@ public:
     vtkTypeMacro(vtkCleanScan, vtkImageAlgorithm);
 
     vtkSetMacro(RemoveTable, bool);
+    vtkSetMacro(LabelTissues, bool);
 
 protected:
     vtkCleanScan();
@@ -32,7 +34,7 @@ private:
     struct Internals;
     std::unique_ptr<Internals> Internal;
 
-    bool RemoveTable = true;
+    bool RemoveTable = true, LabelTissues = false;
 };
 
 #endif

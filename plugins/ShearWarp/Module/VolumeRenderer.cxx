@@ -2,6 +2,9 @@
 
 #include "Common/pipeline/Modality.h"
 
+#include <vtkDataSetAttributes.h>
+#include <vtkImageData.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -34,6 +37,7 @@ trc_status VolumeRenderer::setVolume(const ArraySelection &selection,
         this->core = std::move(last.core);
         this->gpuVolume = std::move(last.gpuVolume);
         this->fallback = last.fallback;
+        this->dirtyTissues = last.dirtyTissues;
         return TRC_OK;
     }
     last = {};
@@ -57,6 +61,34 @@ trc_status VolumeRenderer::findProfile(trc_scan_profile *found, trc_error *error
         this->profile = made;
     }
     *found = *this->profile;
+    return TRC_OK;
+}
+
+trc_status VolumeRenderer::colorByTissue(bool wanted, trc_shearwarp_view *view, trc_error *error)
+{
+    ArraySelection now = this->source;
+    int association = now.cellData ? vtkDataObject::CELL : vtkDataObject::POINT;
+    now.array = wanted ? now.image->GetAttributes(association)->GetArray(tissueArrayName) : nullptr;
+    if (!now.array) {
+        this->tissues = {};
+        this->dirtyTissues.reset();
+        return trc_shearwarp_set_labels(this->renderer(), nullptr, {}, error);
+    }
+    if (view->label_colors.count == 0)
+        view->label_colors = trc_tissue_colors();
+    now.arrayTime = now.array->GetMTime();
+    if (!trc_ranks_any(now.ranks, !now.isSameAs(this->tissues)))
+        return TRC_OK;
+    std::optional<DirtyExtent> last = std::exchange(this->dirtyTissues, {});
+    std::optional<DirtyExtent> next = findDirtyExtent(now.array);
+    Volume labels;
+    TRC_TRY(viewVolume(now, &labels, error));
+    trc_box changed = last && next && last->baseline == next->baseline
+                          ? trc_box_unite(last->box, next->box)
+                          : trc_box_of_size(labels.view.size);
+    TRC_TRY(trc_shearwarp_set_labels(this->renderer(), &labels.view, changed, error));
+    this->tissues = now;
+    this->dirtyTissues = next;
     return TRC_OK;
 }
 

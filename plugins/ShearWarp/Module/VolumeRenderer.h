@@ -38,6 +38,10 @@ public:
     // Collective. Finds what kind of scan the volume is, for the presets. The result is cached.
     trc_status findProfile(trc_scan_profile *found, trc_error *error);
 
+    // Collective. Gives the core the image's tissue labels if they are `wanted`, and gives `view`
+    // the usual colours unless it has its own.
+    trc_status colorByTissue(bool wanted, trc_shearwarp_view *view, trc_error *error);
+
     // Call it before each picture. It sets the compositor of `view` if the GPU is to be used.
     trc_status chooseBackend(Backend wanted, trc_shearwarp_view *view, trc_error *error);
     // Call it after each picture. It warns if the GPU failed and the CPU took over.
@@ -46,9 +50,9 @@ public:
 
 private:
     Volume input;
-    ArraySelection source;
+    ArraySelection source, tissues;
     std::optional<ViewPartition> partition;
-    std::optional<DirtyExtent> dirty;
+    std::optional<DirtyExtent> dirty, dirtyTissues;
     std::optional<trc_scan_profile> profile;
     std::unique_ptr<trc_shearwarp, void (*)(trc_shearwarp *)> core{nullptr, trc_shearwarp_destroy};
     std::unique_ptr<trc_gpu_volume, void (*)(trc_gpu_volume *)> gpuVolume{nullptr,

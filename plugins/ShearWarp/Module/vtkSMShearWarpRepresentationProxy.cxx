@@ -1,5 +1,7 @@
 #include "vtkSMShearWarpRepresentationProxy.h"
 
+#include "Common/pipeline/Modality.h"
+
 #include <vtkCommand.h>
 #include <vtkDataObject.h>
 #include <vtkNew.h>
@@ -84,7 +86,8 @@ void chooseColorArray(vtkSMPVRepresentationProxy *display, vtkSMArrayListDomain 
 {
     unsigned chosen = 0;
     for (unsigned i = arrays->GetNumberOfStrings(); i-- > 0;)
-        if (arrays->GetFieldAssociation(i) == vtkDataObject::POINT)
+        if (arrays->GetFieldAssociation(i) == vtkDataObject::POINT &&
+            std::string_view(arrays->GetString(i)) != trocar::tissueArrayName)
             chosen = i;
     display->SetScalarColoring(arrays->GetString(chosen), arrays->GetFieldAssociation(chosen));
     // Transfer functions that the user or a state file has already set up stay as they are.

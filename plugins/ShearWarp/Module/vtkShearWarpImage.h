@@ -24,6 +24,7 @@ public:
     vtkSetMacro(UseCropping, bool);
     vtkSetVector6Macro(CroppingBounds, double);
     vtkSetMacro(Shade, bool);
+    vtkSetMacro(ColorByTissue, bool);
     vtkSetMacro(Shadows, bool);
     vtkSetMacro(AmbientOcclusion, double);
     vtkSetMacro(OcclusionDistance, double);
@@ -62,7 +63,8 @@ private:
 
     int Component = -1, Preset = 0, BlendMode = 0, InterpolationType = 1, Quality = 0, Backend = 0;
     double OpacityUnitDistance = 1, AmbientOcclusion = 0, OcclusionDistance = 0;
-    bool UseCropping = false, Shade = true, Shadows = false, Compression = true;
+    bool UseCropping = false, Shade = true, Shadows = false, ColorByTissue = false,
+         Compression = true;
     double CroppingBounds[6] = {0, 1, 0, 1, 0, 1};
     double Ambient = 0.15, Diffuse = 0.85, Specular = 0.2, SpecularPower = 20;
     int ImageSize[2] = {};

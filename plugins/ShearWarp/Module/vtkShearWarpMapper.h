@@ -43,7 +43,7 @@ public:
 
     int Quality = -1; // a trc_quality, or negative to lower it during interaction
     trocar::Backend Backend = trocar::Backend::Auto;
-    bool Shadows = false;
+    bool Shadows = false, ColorByTissue = false;
     double AmbientOcclusion = 0, OcclusionDistance = 0;
     trocar::Tables Tables;
     // Sorts the ranks' regions in the order in which the view composites them.

@@ -169,6 +169,11 @@ void vtkShearWarpRepresentation::SetBackend(int backend)
     this->Mapper->Backend = static_cast<trocar::Backend>(backend);
 }
 
+void vtkShearWarpRepresentation::SetColorByTissue(bool wanted)
+{
+    this->Mapper->ColorByTissue = wanted;
+}
+
 void vtkShearWarpRepresentation::SetShadows(bool shadows)
 {
     this->Mapper->Shadows = shadows;

@@ -20,6 +20,7 @@ public:
     void SetVisibility(bool visible) override;
     void SetQuality(int quality);
     void SetBackend(int backend);
+    void SetColorByTissue(bool wanted);
     void SetShadows(bool shadows);
     void SetAmbientOcclusion(double amount);
     void SetOcclusionDistance(double distance);
