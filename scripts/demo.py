@@ -56,7 +56,20 @@ def save(picture: Any, path: Path) -> None:
     print(f"{path}: {path.stat().st_size // 1000} kB, drawn in {seconds * 1000:.0f} ms")
 
 
-def draw(scan: Any, **settings: Any) -> Any:
+def lamps_beside(camera: dict[str, Any]) -> list[Any]:
+    """A key light above the camera and to its right, and a dim light at the camera."""
+    eye, focus = np.array(camera["CameraPosition"]), np.array(camera["CameraFocalPoint"])
+    up = np.linalg.norm(eye - focus) * np.array([0, 0, 1])
+    key = eye + 0.8 * up - 0.45 * np.cross(eye - focus, [0, 0, 1])
+    return [
+        simple.Lamp(Position=list(place), FocalPoint=list(focus), Positional=0, Intensity=intensity)
+        for place, intensity in ((key, 0.65), (eye, 0.35))
+    ]
+
+
+def draw(scan: Any, shadows: bool, **settings: Any) -> Any:
+    if shadows:
+        settings |= wound.DEPTH_CUES | {"Lights": lamps_beside(settings), "Ambient": 0.25}
     return simple.ShearWarpImage(
         Input=scan, ImageSize=[800, 800], Background=BACKGROUND, **settings
     )
@@ -65,14 +78,18 @@ def draw(scan: Any, **settings: Any) -> Any:
 def write_pictures(scan: Any, distance: float, folder: Path) -> None:
     survey = scans.survey(scan)
     is_whole_ct = survey["Modality"] == ["CT"] and survey["Masked"] == [0]
+    shadows = survey["Modality"][0] not in ("PET", "Dose")
     for name, settings in (CT_PICTURES if is_whole_ct else OTHER_PICTURES).items():
-        save(draw(scan, **three_quarter_view(scan, distance), **settings), folder / f"{name}.png")
+        save(
+            draw(scan, shadows, **three_quarter_view(scan, distance), **settings),
+            folder / f"{name}.png",
+        )
 
 
 def write_wound(head: Any, folder: Path) -> None:
     """A craniotomy, as pictures of its end and as a film."""
-    operation = craniotomy.open_skull(simple.CleanScan(Input=head))
-    picture = draw(operation, Preset="CT Wound", **wound.CAMERA)
+    operation = craniotomy.open_skull(simple.CleanScan(Input=head, LabelTissues=1))
+    picture = draw(operation, True, Preset="CT Surgery", ColorByTissue=1, **wound.CAMERA)
     save(picture, folder / "wound.png")
     picture.CameraPosition, picture.CameraFocalPoint = [430, 10, 330], [190, 112, 105]
     save(picture, folder / "wound-from-above.png")
@@ -159,10 +176,10 @@ def write_state(path: Path, opened: bool) -> None:
     view = simple.CreateView("RenderView")
     simple.AssignViewToLayout(view)
     if opened:
-        operation = craniotomy.open_skull(simple.CleanScan(Input=source))
-        wound.style(simple.Show(operation, view), "CT Wound")
+        operation = craniotomy.open_skull(simple.CleanScan(Input=source, LabelTissues=1))
+        wound.style_with_depth(simple.Show(operation, view), "CT Surgery")
     else:
-        wound.style(simple.Show(source, view), "CT Bone")
+        wound.style_with_depth(simple.Show(source, view), "CT Bone")
     for name, value in (wound.CAMERA if opened else three_quarter_view(source, 1.5)).items():
         setattr(view, name, value)
     view.CenterOfRotation = view.CameraFocalPoint

@@ -21,6 +21,7 @@ RETRACTORS = [
     (182.7, 104.2, 116.7, 10.7, 0, -20.5, 5),
     (191.4, 139.8, 116.7, 10.7, 0, -20.5, 5),
 ]
+DEPTH_CUES = {"Shadows": 1, "AmbientOcclusion": 0.6}
 
 
 def rows_along(points: Sequence[Sequence[float]], depth: Sequence[float]) -> list[float]:
@@ -49,3 +50,12 @@ def style(display: Any, preset: str) -> None:
     display.LookupTable.ColorSpace = "RGB"
     display.LookupTable.RGBPoints = maps["ColorPoints"]
     display.ScalarOpacityFunction.Points = np.ravel([(*p, 0.5, 0) for p in opacity]).tolist()
+
+
+def style_with_depth(display: Any, preset: str) -> None:
+    """Styles a display as the toolbar does, with shadows and, for an operation, tissue colours."""
+    style(display, preset)
+    for name, value in DEPTH_CUES.items():
+        setattr(display, f"ShearWarp{name}", value)
+    display.ShearWarpColorByTissue = int(preset == "CT Surgery")
+    display.Ambient = 0.3

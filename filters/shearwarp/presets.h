@@ -22,9 +22,9 @@ typedef enum trc_preset {
     TRC_PRESET_CT_WOUND, /* skin, and exposed bone, which is recognised by its sharper edge */
     TRC_PRESET_PET,
     TRC_PRESET_DOSE,
-    TRC_PRESET_LABELS,    /* a colour for each whole number above the lowest */
-    TRC_PRESET_CT_SURGERY /* every tissue, lung too, is opaque; it is meant for trc_tissue_colors()
-                           */
+    TRC_PRESET_LABELS,       /* a colour for each whole number above the lowest */
+    TRC_PRESET_CT_SURGERY,   /* all tissue is opaque, lung too; it suits trc_tissue_colors() */
+    TRC_PRESET_CT_PARENCHYMA /* lung that is dense enough to cast shadows */
 } trc_preset;
 
 enum { TRC_PRESET_POINTS = 256 };

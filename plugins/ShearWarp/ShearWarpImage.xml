@@ -51,6 +51,7 @@
           <Entry text="CT Skin" value="6"/>
           <Entry text="CT Wound" value="7"/>
           <Entry text="CT Surgery" value="11"/>
+          <Entry text="CT Parenchyma" value="12"/>
           <Entry text="PET" value="8"/>
           <Entry text="Dose" value="9"/>
           <Entry text="Labels" value="10"/>

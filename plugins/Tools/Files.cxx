@@ -1,6 +1,7 @@
 #include "Tools/Files.h"
 
 #include "Tools/views/ShownPatient.h"
+#include "Tools/views/Slices.h"
 #include "base/os/file.h"
 
 #include <QFileInfo>
@@ -74,6 +75,27 @@ bool chooseSeries(vtkSMSourceProxy *reader)
         setProperties(reader, {{"Series", name.toUtf8().constData()}});
     }
     return chosen;
+}
+
+// Captures the view without the marks of an operation, or the axes in its corner. The letters at a
+// slice's edges stay, since nothing else tells its left from its right.
+vtkSmartPointer<vtkImageData> captureClean(vtkSMSaveScreenshotProxy *screenshot,
+                                           vtkSMViewProxy *view)
+{
+    std::vector<std::pair<vtkSMProxy *, const char *>> hidden;
+    for (vtkSMProxy *display : visibleDisplays(view))
+        if (Port port = inputOf(display);
+            hasType(port.source, "ChainMail") && port == outputNamed(port.source, "Marks"))
+            hidden.emplace_back(display, "Visibility");
+    for (const char *axes : {"OrientationAxesVisibility", "CenterAxesVisibility"})
+        if (numbersOf(view, axes) == Numbers{1} && !isSliceView(view))
+            hidden.emplace_back(view, axes);
+    for (auto [proxy, name] : hidden)
+        setUnrecorded(proxy, {{name, 0.0}});
+    vtkSmartPointer<vtkImageData> picture = screenshot->CaptureImage();
+    for (auto [proxy, name] : hidden)
+        setUnrecorded(proxy, {{name, 1.0}});
+    return picture;
 }
 } // namespace
 
@@ -152,7 +174,8 @@ void savePicture()
     if (options.exec() != QDialog::Accepted)
         return;
     SM_SCOPED_TRACE(CallFunction).arg("SaveScreenshot").arg(path.toUtf8().constData()).arg(view);
-    vtkSmartPointer<vtkImageData> picture = screenshot->CaptureImage();
+    vtkSmartPointer<vtkImageData> picture = captureClean(screenshot, view);
+    active->render();
     if (!picture)
         throw Refusal{"Nothing was saved. The view could not be drawn at that size."};
     vtkNew<vtkPNGWriter> encoder;

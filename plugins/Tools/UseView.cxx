@@ -60,9 +60,22 @@ template <typename Function> Numbers pointsOf(vtkSMProxy *display, const char *n
     return function ? TransferFunctionRows().of(function) : Numbers{};
 }
 
+// Copies the properties that a display has under the filter's names with a prefix.
+void copyPrefixed(vtkSMProxy *display, const std::string &prefix,
+                  std::initializer_list<const char *> names, Settings *settings)
+{
+    for (const char *name : names)
+        settings->push_back({name, numbersOf(display, (prefix + name).c_str())});
+}
+
 void copyVolumeAppearance(vtkSMProxy *display, Settings *settings)
 {
     copyShading(display, settings);
+    if (textOf(display, "Representation") == "Shear-Warp")
+        copyPrefixed(
+            display, "ShearWarp",
+            {"Shadows", "AmbientOcclusion", "OcclusionDistance", "ColorByTissue", "TissueColors"},
+            settings);
     Numbers crop = cropOf(display);
     // ShearWarpImage numbers these modes as displays do, but lacks the later ones.
     double blend = numberOf(display, "BlendMode");
@@ -113,6 +126,9 @@ void useView()
                         "RefractiveIndex"},
                        &settings);
         settings.push_back({"Color", numbersOf(display, "DiffuseColor")});
+        if (textOf(display, "Representation") == "Ray Traced")
+            copyPrefixed(display, "RayTrace",
+                         {"LampAngle", "AmbientOcclusion", "OcclusionDistance"}, &settings);
     }
     UndoScope undo("Use View");
     setProperties(filter, settings);

@@ -66,7 +66,7 @@ Patient Patient::of(vtkSMProxy *consumer)
     return patientUpstreamOf(inputOf(consumer));
 }
 
-ArraySelection Patient::array() const
+NamedArray Patient::array() const
 {
     for (vtkSMViewProxy *view : renderViews())
         for (vtkSMProxy *display : visibleDisplays(view))

@@ -26,7 +26,7 @@ struct Patient {
     }
 
     // Returns the array that a view colours the scan by, or else its scalars or first array.
-    [[nodiscard]] ArraySelection array() const;
+    [[nodiscard]] NamedArray array() const;
 
     // Returns the length of the diagonal of the scan's bounds, about 400 mm for a head.
     [[nodiscard]] double diagonal() const;

@@ -78,11 +78,11 @@ void hide(Port port, vtkSMViewProxy *view)
     controller->Hide(port.source, static_cast<int>(port.index), view);
 }
 
-void colorBy(vtkSMProxy *display, const ArraySelection &array)
+void colorBy(vtkSMProxy *display, const NamedArray &array)
 {
     // When a trace replays SetScalarColoring(), it also rescales the transfer functions. So the
     // call is left out if it would change nothing.
-    ArraySelection old = arrayOf(display, "ColorArrayName");
+    NamedArray old = arrayOf(display, "ColorArrayName");
     if (old.name == array.name && old.association == array.association &&
         proxyOf(display, "LookupTable"))
         return;

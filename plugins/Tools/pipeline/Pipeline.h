@@ -35,7 +35,7 @@ vtkSmartPointer<vtkSMProxy> queryServer(const char *type, const Settings &settin
 // Returns the port's display in the view.
 vtkSMProxy *show(Port port, vtkSMViewProxy *view);
 void hide(Port port, vtkSMViewProxy *view);
-void colorBy(vtkSMProxy *display, const ArraySelection &array);
+void colorBy(vtkSMProxy *display, const NamedArray &array);
 std::vector<vtkSMProxy *> visibleDisplays(vtkSMViewProxy *view);
 
 // Returns the Render Views, with the active one first. Picture Views are left out.

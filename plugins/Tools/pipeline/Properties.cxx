@@ -30,7 +30,7 @@ struct PropertyWriter {
             this->property.Set(i, all[i]);
     }
     void operator()(const vtkVector3d &xyz) { (*this)(Numbers{xyz[0], xyz[1], xyz[2]}); }
-    void operator()(const ArraySelection &array)
+    void operator()(const NamedArray &array)
     {
         this->property.SetInputArrayToProcess(array.association, array.name.c_str());
     }
@@ -49,7 +49,7 @@ vtkVector3d vectorOf(vtkSMProxy *proxy, const char *name)
     return vtkVector3d(numbersOf(proxy, name).data());
 }
 
-ArraySelection arrayOf(vtkSMProxy *proxy, const char *name)
+NamedArray arrayOf(vtkSMProxy *proxy, const char *name)
 {
     vtkSMPropertyHelper property(proxy, name);
     const char *array = property.GetInputArrayNameToProcess();

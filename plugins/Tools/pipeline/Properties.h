@@ -30,7 +30,7 @@ struct Port {
     }
 };
 
-struct ArraySelection {
+struct NamedArray {
     int association; // vtkDataObject::POINT or CELL
     std::string name;
 };
@@ -38,15 +38,14 @@ struct ArraySelection {
 // A value for the property `name`. Text also selects an entry of an enumeration by its label.
 struct Setting {
     const char *name;
-    std::variant<double, const char *, Numbers, vtkVector3d, ArraySelection, Port, vtkSMProxy *>
-        value;
+    std::variant<double, const char *, Numbers, vtkVector3d, NamedArray, Port, vtkSMProxy *> value;
 };
 using Settings = std::vector<Setting>;
 
 // These need the proxy to have the property.
 double numberOf(vtkSMProxy *proxy, const char *name);
 vtkVector3d vectorOf(vtkSMProxy *proxy, const char *name);
-ArraySelection arrayOf(vtkSMProxy *proxy, const char *name);
+NamedArray arrayOf(vtkSMProxy *proxy, const char *name);
 
 // These return an empty value if the proxy lacks the property. An enumeration's text is its label.
 Numbers numbersOf(vtkSMProxy *proxy, const char *name);

@@ -15,7 +15,7 @@ void showMarks(vtkSMSourceProxy *chainMail, vtkSMViewProxy *view)
     vtkSMProxy *colorMap = vtkNew<vtkSMTransferFunctionManager>()->GetColorTransferFunction(
         "MarkColor", view->GetSessionProxyManager());
     setProperties(marks, {{"Representation", "Surface"},
-                          {"ColorArrayName", ArraySelection{vtkDataObject::POINT, "MarkColor"}},
+                          {"ColorArrayName", NamedArray{vtkDataObject::POINT, "MarkColor"}},
                           {"LookupTable", colorMap},
                           {"MapScalars", 0.0},
                           {"Ambient", 0.3},
@@ -27,7 +27,7 @@ vtkSMProxy *showChainMail(Patient patient, vtkSMViewProxy *view)
     vtkSMProxy *before = displayOf(patient, view);
     if (!isVolume(before))
         before = applyPreset(patient, presetOf(patient));
-    ArraySelection array = patient.array();
+    NamedArray array = patient.array();
     if (!patient.chainMail)
         patient.chainMail =
             addSource("filters", "ChainMail", {{"Input", patient.scan}, {"Scalars", array}}, {});
@@ -40,7 +40,9 @@ vtkSMProxy *showChainMail(Patient patient, vtkSMViewProxy *view)
                                {"ScalarOpacityFunction", proxyOf(before, "ScalarOpacityFunction")}};
         copyProperties(before,
                        {"BlendMode", "ScalarOpacityUnitDistance", "InterpolationType",
-                        "UseCropping", "CroppingOrigin", "CroppingScale"},
+                        "UseCropping", "CroppingOrigin", "CroppingScale", "ShearWarpShadows",
+                        "ShearWarpAmbientOcclusion", "ShearWarpOcclusionDistance",
+                        "ShearWarpColorByTissue", "ShearWarpTissueColors"},
                        &appearance);
         copyShading(before, &appearance);
         setProperties(display, appearance);

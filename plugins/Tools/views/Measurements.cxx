@@ -104,7 +104,7 @@ void showMeasurement(vtkSMSourceProxy *region, vtkSMViewProxy *view, const vtkVe
 {
     const Numbers cyan = {0.2, 1, 0.9}, yellow = {1, 1, 0.4};
     vtkSMProxy *outline = show({region, 0}, view);
-    setProperties(outline, {{"ColorArrayName", ArraySelection{vtkDataObject::POINT, ""}},
+    setProperties(outline, {{"ColorArrayName", NamedArray{vtkDataObject::POINT, ""}},
                             {"Representation", "Surface"},
                             {"AmbientColor", cyan},
                             {"DiffuseColor", cyan},

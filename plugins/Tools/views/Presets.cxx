@@ -1,6 +1,9 @@
 #include "Tools/views/Presets.h"
 
+#include "Common/pipeline/Modality.h"
 #include "Tools/views/Views.h"
+
+#include <vtkPVDataInformation.h>
 
 #include <utility>
 
@@ -25,13 +28,13 @@ void setColors(vtkSMProxy *display, const Numbers &points)
                                                     {"RGBPoints", points}});
 }
 
-void setWindow(vtkSMProxy *slice, const ArraySelection &array, const Numbers &window, bool inverted)
+void setWindow(vtkSMProxy *slice, const NamedArray &array, const Numbers &window, bool inverted)
 {
     // The slice needs a colour map apart from the volume's. Clearing its array makes colorBy()
     // fetch that map.
     if (numberOf(slice, "UseSeparateColorMap") == 0)
         setProperties(slice, {{"UseSeparateColorMap", 1.0},
-                              {"ColorArrayName", ArraySelection{array.association, ""}}});
+                              {"ColorArrayName", NamedArray{array.association, ""}}});
     colorBy(slice, array);
     double low = inverted ? 1 : 0, high = 1 - low;
     setColors(slice, {window[0], low, low, low, window[1], high, high, high});
@@ -66,14 +69,30 @@ void setTransferFunctions(vtkSMProxy *display, Numbers colors, const Numbers &op
                   {{"ScalarRangeInitialized", 1.0}, {"Points", opacities}});
 }
 
+bool hasTissueLabels(const Patient &patient)
+{
+    return patient.scan.data()->GetArrayInformation(tissueArrayName, patient.array().association) !=
+           nullptr;
+}
+
+trc_preset corePresetFor(const Patient &patient, Preset preset)
+{
+    if (preset == Preset::Brain)
+        return TRC_PRESET_CT_SOFT_TISSUE;
+    if (preset == Preset::Lung)
+        return TRC_PRESET_CT_PARENCHYMA;
+    if (preset == Preset::Skin && hasTissueLabels(patient))
+        return TRC_PRESET_CT_SURGERY;
+    return static_cast<trc_preset>(preset);
+}
+
 vtkSmartPointer<vtkSMProxy> surveyFor(const Patient &patient, Preset preset)
 {
     // The button MR stands for every scan that is not a CT, so the core chooses by modality.
     if (preset == Preset::MR)
         if (auto survey = patient.survey(TRC_PRESET_AUTO); textOf(survey, "Modality") != "CT")
             return survey;
-    return patient.survey(preset == Preset::Brain ? TRC_PRESET_CT_SOFT_TISSUE
-                                                  : static_cast<trc_preset>(preset));
+    return patient.survey(corePresetFor(patient, preset));
 }
 } // namespace
 
@@ -96,19 +115,25 @@ vtkSMProxy *applyPreset(const Patient &patient, Preset preset)
     vtkSmartPointer<vtkSMProxy> survey = surveyFor(patient, preset);
     if (numbersOf(survey, "ColorPoints").empty())
         throw Refusal{"The scan has no values to draw."};
-    ArraySelection array = patient.array();
+    NamedArray array = patient.array();
     vtkSMViewProxy *view = volumeView();
     vtkSMProxy *display = displayOf(patient, view);
     colorBy(display, array);
     setTransferFunctions(display, numbersOf(survey, "ColorPoints"),
                          numbersOf(survey, "OpacityPoints"));
     const char *interpolation = numberOf(survey, "Nearest") != 0 ? "Nearest" : "Linear";
+    // A shadow would make the uptake or the dose behind it look lower.
+    bool glows = textOf(survey, "Modality") == "PET" || textOf(survey, "Modality") == "Dose";
+    bool byTissue = preset == Preset::Skin || preset == Preset::Vessels;
     setProperties(display, {{"Representation", "Shear-Warp"},
                             {"BlendMode", "Composite"},
                             {"ScalarOpacityUnitDistance", 1.0},
                             {"InterpolationType", interpolation},
                             {"Shade", 1.0},
-                            {"Ambient", 0.1},
+                            {"ShearWarpShadows", glows ? 0.0 : 1.0},
+                            {"ShearWarpAmbientOcclusion", glows ? 0.0 : 0.6},
+                            {"ShearWarpColorByTissue", byTissue ? 1.0 : 0.0},
+                            {"Ambient", glows ? 0.1 : 0.3},
                             {"Diffuse", 0.8},
                             {"Specular", 0.1},
                             {"SpecularPower", 20.0}});

@@ -72,7 +72,9 @@ void showOpenedScan(vtkSMSourceProxy *reader)
     Patient patient = {{reader, 0}};
     vtkSmartPointer<vtkSMProxy> survey = patient.survey();
     if (textOf(survey, "Modality") == "CT" && numberOf(survey, "Masked") == 0) {
-        patient.scan = {addSource("filters", "CleanScan", {{"Input", patient.scan}}, {}), 0};
+        patient.scan = {
+            addSource("filters", "CleanScan", {{"Input", patient.scan}, {"LabelTissues", 1.0}}, {}),
+            0};
         patient.scan.source->UpdatePipeline();
     }
     showPatient(patient);
