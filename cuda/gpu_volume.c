@@ -16,7 +16,7 @@ enum {
     LIGHTS,
     LIGHT_VOLUME,
     LABELS,
-    LABEL_COLORS,
+    LABEL_STYLES,
     DEPTHS,
     COLORS,
     DEPTH_RANGES,
@@ -116,10 +116,10 @@ static trc_status send_frame(trc_gpu_volume *gpu, trc_gpu_frame *packed, trc_err
     trc_label_lookup *labels = &packed->frame.labels;
     if (labels->bytes) {
         TRC_TRY(trc_gpu_send(&arrays[LABELS], labels->bytes, labels->size, labels->version, error));
-        TRC_TRY(trc_gpu_send(&arrays[LABEL_COLORS], labels->colors,
-                             TRC_LABEL_COUNT * sizeof *labels->colors, 0, error));
+        TRC_TRY(trc_gpu_send(&arrays[LABEL_STYLES], labels->styles,
+                             TRC_LABEL_COUNT * sizeof *labels->styles, 0, error));
         labels->bytes = arrays[LABELS].memory;
-        labels->colors = arrays[LABEL_COLORS].memory;
+        labels->styles = arrays[LABEL_STYLES].memory;
     }
     if (!packed->view.depth)
         return TRC_OK;

@@ -15,6 +15,7 @@ static trc_status draw_twice(const trc_volume *volume, trc_shearwarp *renderer, 
     view.color = (trc_map){color, 2};
     view.divisible = view.shade = view.shadows = true;
     view.ambient_occlusion = 0.5;
+    view.label_colors = (trc_map){(double[]){1, 0.9, 0.9, 0}, 1};
     view.lights = &light;
     view.light_count = 1;
     double bounds[6];
@@ -34,17 +35,22 @@ static trc_status test_ball(bool whole_numbers, trc_error *error)
 {
     const int size[3] = {SIDE, SIDE, SIDE};
     float voxels[SIDE][SIDE][SIDE];
+    uint8_t labels[SIDE][SIDE][SIDE];
     TRC_FOR_BOX (at, trc_box_of_size(size)) {
         const double offset[3] = {at[0] - 5.1, at[1] - 5.5, at[2] - 6.2};
         double value = 1000 - 21 * trc_dot(offset, offset);
         voxels[at[2]][at[1]][at[0]] = (float)(whole_numbers ? round(value) : value);
+        labels[at[2]][at[1]][at[0]] = offset[0] > 0;
     }
     trc_volume volume = trc_volume_default(voxels, TRC_FLOAT32, size);
+    trc_volume labelled = trc_volume_default(labels, TRC_UINT8, size);
     trc_shearwarp *renderer = NULL;
     trc_gpu_volume *gpu = NULL;
     trc_status status = trc_gpu_volume_create(&gpu, error);
     if (status == TRC_OK)
         status = trc_shearwarp_create(&volume, &renderer, error);
+    if (status == TRC_OK)
+        status = trc_shearwarp_set_labels(renderer, &labelled, (trc_box){0}, error);
     if (status == TRC_OK)
         status = draw_twice(&volume, renderer, gpu, error);
     trc_shearwarp_destroy(renderer);

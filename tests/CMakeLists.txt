@@ -34,8 +34,9 @@ set(once anatomy base chainmail_failure chainmail_points chainmail_stroke contou
   lighting_opengl nff normals ranks raytrace_spd series shearwarp_failure threads)
 set(at_each_level chainmail_elastic chainmail_model chainmail_volume contour_random contour_shapes lighting
   raytrace_materials raytrace_random raytrace_tight promises scan
-  shearwarp_data shearwarp_pictures shearwarp_random shearwarp_ranks shearwarp_shadows)
-foreach(name IN LISTS once at_each_level ITEMS shearwarp_scans subprocess)
+  shearwarp_data shearwarp_labels shearwarp_pictures shearwarp_random shearwarp_ranks
+  shearwarp_shadows)
+foreach(name IN LISTS once at_each_level ITEMS shearwarp_real_shadows shearwarp_scans subprocess)
   # A core with many tests has a folder for them.
   string(REGEX REPLACE "^(chainmail|contour|raytrace|shearwarp)_" "\\1/" file "${name}")
   add_executable(test_${name} unit/${file}.c)
@@ -104,7 +105,7 @@ endfunction()
 
 foreach(name chainmail chainmail_data elastic image_filter light_tables marching_squares multi_light svg
     ray_trace ray_traced representation stock_volume ranks examples install promises states
-    scans scan_forms stock_filters clinical server command)
+    scans scan_forms stock_filters clinical server command wounds)
   add_paraview_test(paraview.${name} paraview/test_${name}.py)
 endforeach()
 set_tests_properties(paraview.clinical PROPERTIES LABELS long)

@@ -24,10 +24,10 @@ typedef struct trc_grid_mapping {
 
 /* The labels as one face reads them. */
 typedef struct trc_label_lookup {
-    const uint8_t *bytes; /* NULL unless the view colours by labels */
+    const uint8_t *bytes; /* NULL unless the view styles any label */
     size_t size;
     uint64_t version;
-    const float (*colors)[4];
+    const trc_label_style *styles;
     trc_grid_mapping grid;
 } trc_label_lookup;
 

@@ -46,14 +46,14 @@ static trc_label_lookup describe_labels(const trc_shearwarp *renderer, const trc
 {
     const trc_labels *labels = &renderer->labels;
     if (!labels->bytes.data || trc_box_is_empty(labels->box) ||
-        frame->view->label_colors.count == 0)
+        frame->view->label_colors.count + frame->view->label_opacity.count == 0)
         return (trc_label_lookup){0};
     const trc_box box = trc_box_shift(labels->box, labels->box.low, -1);
     trc_matrix to_index = trc_matrix_identity();
     for (int axis = 0; axis < 3; axis++)
         to_index.m[axis][3] = labels->box.low[axis];
     return (trc_label_lookup){labels->bytes.data, trc_labels_size(labels), labels->version,
-                              labels->colors, map_grid(renderer, frame, &to_index, box.high, box)};
+                              labels->styles, map_grid(renderer, frame, &to_index, box.high, box)};
 }
 
 void trc_describe_lookups(const trc_shearwarp *renderer, trc_frame *frame)

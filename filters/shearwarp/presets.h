@@ -24,7 +24,7 @@ typedef enum trc_preset {
     TRC_PRESET_DOSE,
     TRC_PRESET_LABELS,       /* a colour for each whole number above the lowest */
     TRC_PRESET_CT_SURGERY,   /* all tissue is opaque, lung too; it suits trc_tissue_colors() */
-    TRC_PRESET_CT_PARENCHYMA /* lung that is dense enough to cast shadows */
+    TRC_PRESET_CT_PARENCHYMA /* lung and its vessels; it needs all other tissue hidden */
 } trc_preset;
 
 enum { TRC_PRESET_POINTS = 256 };

@@ -49,7 +49,6 @@ static trc_status composite_ghost_layer(const picture *p, trc_frame *frame, trc_
     ghost.view = &unshaded;
     ghost.clamps = false;
     ghost.light.cells = NULL;
-    ghost.labels.bytes = NULL;
     ghost.face = &face;
     frame->ghost_opacity = ghost.colors = renderer->ghost_opacity.data;
     return composite(&ghost, error);

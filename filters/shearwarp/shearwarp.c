@@ -59,6 +59,8 @@ trc_status trc_shearwarp_create_shared(const trc_volume *volume, const trc_shari
 trc_status trc_shearwarp_set_labels(trc_shearwarp *renderer, const trc_volume *labels,
                                     trc_box changed, trc_error *error)
 {
+    if (!labels != !renderer->labels.bytes.data)
+        renderer->light_volume.is_current = false;
     if (!labels) {
         trc_buffer_free(&renderer->labels.bytes);
         return TRC_OK;
@@ -67,6 +69,8 @@ trc_status trc_shearwarp_set_labels(trc_shearwarp *renderer, const trc_volume *l
     if (memcmp(labels->size, renderer->geometry.size, sizeof labels->size) != 0 ||
         labels->ranks != renderer->geometry.ranks)
         return trc_fail(error, TRC_INVALID, "The labels are not on the volume's grid.");
+    trc_box *stale = &renderer->light_volume.stale;
+    *stale = trc_box_unite(*stale, trc_box_shift(changed, (int[]){1, 1, 1}, 1));
     trc_box own = trc_box_shift(trc_box_of_size(renderer->voxels.size), renderer->voxels.first, 1);
     return trc_labels_copy(&renderer->labels, labels, own, changed, error);
 }
@@ -144,10 +148,11 @@ static trc_status check_view(const trc_shearwarp_view *view, trc_error *error)
 trc_status trc_shearwarp_classify(trc_shearwarp *renderer, const trc_shearwarp_view *view,
                                   trc_error *error)
 {
-    bool rebuilt = false, was_classified = renderer->classified;
+    bool rebuilt = false, densities_changed = false, was_classified = renderer->classified;
     renderer->classified = false;
     TRC_TRY(check_view(view, error));
-    TRC_TRY(trc_labels_color(&renderer->labels, view->label_colors, error));
+    TRC_TRY(trc_labels_style(&renderer->labels, view, &densities_changed, error));
+    renderer->light_volume.is_current &= !densities_changed;
     TRC_TRY(trc_preintegration_update(&renderer->preintegration, &renderer->voxels, view, &rebuilt,
                                       error));
     renderer->light_volume.is_current &= !rebuilt;
@@ -167,9 +172,13 @@ trc_status trc_shearwarp_classify(trc_shearwarp *renderer, const trc_shearwarp_v
     TRC_TRY(trc_ranks_reduce(renderer->geometry.ranks, TRC_GREATEST, bounds, 6, error));
     renderer->occupied = (trc_cuboid){{-bounds[0][0], -bounds[0][1], -bounds[0][2]},
                                       {bounds[1][0], bounds[1][1], bounds[1][2]}};
-    const trc_classified_volume classified = {&renderer->geometry, &renderer->voxels,
-                                              &renderer->bricks, &renderer->preintegration,
-                                              renderer->occupied};
+    const trc_classified_volume classified = {
+        &renderer->geometry,
+        &renderer->voxels,
+        &renderer->bricks,
+        &renderer->preintegration,
+        view->label_opacity.count && renderer->labels.bytes.data ? &renderer->labels : NULL,
+        renderer->occupied};
     if (trc_needs_light_volume(view))
         TRC_TRY(trc_light_volume_update(&renderer->light_volume, &classified, view, error));
     else

@@ -106,6 +106,8 @@ typedef struct trc_shearwarp_view {
     /* Optional rows of label, red, green and blue. If the renderer has labels, those with a row
      * take its colour in place of `color`. It applies to TRC_BLEND_COMPOSITE alone. */
     trc_map label_colors;
+    /* Optional rows of a label and a factor from 0 to 1 for its density. 0 hides the label. */
+    trc_map label_opacity;
 } trc_shearwarp_view;
 
 /* Returns an unshaded, composited view at Still quality. The caller still has to set

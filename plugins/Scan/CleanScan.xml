@@ -34,7 +34,7 @@
       <IntVectorProperty name="LabelTissues" command="SetLabelTissues"
           number_of_elements="1" default_values="0">
         <BooleanDomain name="bool"/>
-        <Documentation>Adds the array Tissue, by which Shear-Warp can colour a wound. It is 0 for air,
+        <Documentation>Adds the array TissueLabel, by which Shear-Warp can colour a wound. It is 0 for air,
         and then skin, fat, muscle, brain, vessel, lung and bone.</Documentation>
       </IntVectorProperty>
       <Hints>

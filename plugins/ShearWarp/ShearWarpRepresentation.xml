@@ -39,7 +39,7 @@
       <IntVectorProperty name="ShearWarpColorByTissue" command="SetColorByTissue"
           number_of_elements="1" default_values="0">
         <BooleanDomain name="bool"/>
-        <Documentation>Colours skin, fat, muscle, brain, vessels, lung and bone by the array Tissue,
+        <Documentation>Colours skin, fat, muscle, brain, vessels, lung and bone by the array TissueLabel,
         which Clean Scan adds with Label Tissues. Without that array it does nothing.</Documentation>
       </IntVectorProperty>
       <DoubleVectorProperty name="ShearWarpTissueColors" command="AddToTable"
@@ -54,6 +54,19 @@
             <ComponentLabel component="1" label="Red"/>
             <ComponentLabel component="2" label="Green"/>
             <ComponentLabel component="3" label="Blue"/>
+          </ShowComponentLabels>
+        </Hints>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="ShearWarpTissueOpacities" command="AddToTable"
+          si_class="vtkSIShearWarpTableProperty" repeat_command="1"
+          number_of_elements_per_command="2" panel_visibility="advanced">
+        <Documentation>Rows of a tissue's label and a factor from 0 to 1 for how dense it is. 0 hides
+        it. They need the array TissueLabel.</Documentation>
+        <Hints>
+          <AllowRestoreDefaults/>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Label"/>
+            <ComponentLabel component="1" label="Factor"/>
           </ShowComponentLabels>
         </Hints>
       </DoubleVectorProperty>
@@ -93,6 +106,7 @@
             <Property name="ShearWarpOcclusionDistance" panel_visibility="advanced"/>
             <Property name="ShearWarpColorByTissue"/>
             <Property name="ShearWarpTissueColors" panel_visibility="advanced"/>
+            <Property name="ShearWarpTissueOpacities" panel_visibility="advanced"/>
             <Property name="ShearWarpQuality" panel_visibility="advanced"/>
             <Property name="ShearWarpBackend" panel_visibility="advanced"/>
             <Property name="GradientOpacityPoints" panel_visibility="advanced"/>

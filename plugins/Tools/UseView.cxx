@@ -72,10 +72,10 @@ void copyVolumeAppearance(vtkSMProxy *display, Settings *settings)
 {
     copyShading(display, settings);
     if (textOf(display, "Representation") == "Shear-Warp")
-        copyPrefixed(
-            display, "ShearWarp",
-            {"Shadows", "AmbientOcclusion", "OcclusionDistance", "ColorByTissue", "TissueColors"},
-            settings);
+        copyPrefixed(display, "ShearWarp",
+                     {"Shadows", "AmbientOcclusion", "OcclusionDistance", "ColorByTissue",
+                      "TissueColors", "TissueOpacities"},
+                     settings);
     Numbers crop = cropOf(display);
     // ShearWarpImage numbers these modes as displays do, but lacks the later ones.
     double blend = numberOf(display, "BlendMode");

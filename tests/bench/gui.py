@@ -15,6 +15,10 @@ def count(*_):
     if not frames or frames[-1][1] != pulls:
         frames.append((time.perf_counter(), pulls))
 GetRenderViews()[0].GetRenderWindow().AddObserver('EndEvent', count)"""
+SET_SHADOWS = """
+display = GetDisplayProperties(FindSource('ChainMail1'), GetRenderViews()[0])
+display.ShearWarpShadows, display.ShearWarpAmbientOcclusion = {0}, {0} * 0.6
+None"""
 
 
 def frame_rate(window, start, offset, seconds=4):
@@ -47,5 +51,9 @@ with tempfile.TemporaryDirectory() as folder, operation.head_in_window(folder) a
         ("flap", operation.GRAB, [0, -60]),
         ("cheek", (178, 60, 30), [-40, 0]),
     ):
-        rate, slow = frame_rate(window, start, offset)
-        print(f"{name:8}{rate:5.1f} frames a second; 95% within {slow:.0f} ms")
+        for shadows in (1, 0):
+            window.ask(SET_SHADOWS.format(shadows))
+            rate, slow = frame_rate(window, start, offset)
+            window.keys("ctrl+z")
+            case = f"{name}, {'with' if shadows else 'without'} shadows"
+            print(f"{case:24}{rate:5.1f} frames a second; 95% within {slow:.0f} ms")

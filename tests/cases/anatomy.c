@@ -1,5 +1,5 @@
 /* The anatomy core's case, for the promises and the fuzzer. */
-#include "anatomy/anatomy.h"
+#include "anatomy/tissues.h"
 #include "cases/cases.h"
 
 static trc_modality stated;
@@ -29,6 +29,8 @@ static trc_status run(trc_progress progress, trc_error *error)
     size_t count = trc_box_count(trc_box_of_size(scan->size));
     void *cleaned = case_output(count, trc_scalar_size(scan->type) * scan->components);
     trc_status status = trc_remove_table(anatomy, scan, cleaned, progress, error);
+    if (status == TRC_OK && profile.modality == TRC_MODALITY_CT)
+        status = trc_label_tissues(anatomy, scan, case_output(count, 1), progress, error);
     const int row[3] = {0, scan->size[1] / 2, scan->size[2] / 2};
     double values[CASE_SIDE];
     trc_volume_read_span(scan, row, scan->size[0], values);

@@ -4,7 +4,7 @@
 static trc_shearwarp *renderer;
 static struct options {
     trc_shearwarp_view view;
-    double opacity[3][2], color[2][4], gradient[2][2];
+    double opacity[3][2], color[2][4], gradient[2][2], label_color[4], label_opacity[2];
     trc_light light;
 } o;
 
@@ -14,10 +14,14 @@ static void reset(void)
                          {{-500, 0}, {0, 0.1}, {500, 0.9}},
                          {{-500, 1, 0, 0}, {500, 1, 1, 1}},
                          {{0, 0.2}, {300, 1}},
+                         {1, 0, 1, 0},
+                         {2, 0.5},
                          trc_light_default()};
     o.view.opacity = (trc_map){o.opacity[0], 3};
     o.view.color = (trc_map){o.color[0], 2};
     o.view.gradient_opacity.rows = o.gradient[0];
+    o.view.label_colors = (trc_map){o.label_color, 1};
+    o.view.label_opacity = (trc_map){o.label_opacity, 1};
     o.view.lights = &o.light;
     o.view.light_count = o.view.shade = o.view.shadows = 1;
     o.view.ambient_occlusion = 0.5;
@@ -30,6 +34,11 @@ static trc_status run(trc_progress progress, trc_error *error)
     trc_image image;
     TRC_TRY(case_picture(&o.view.world_to_clip, &image, error));
     TRC_TRY(renderer ? TRC_OK : trc_shearwarp_create(&case_volume, &renderer, error));
+    static uint8_t stripes[CASE_SIDE * CASE_SIDE * CASE_SIDE];
+    for (size_t i = 0; i < sizeof stripes; i++)
+        stripes[i] = i / 7 % 3;
+    const trc_volume labels = trc_volume_default(stripes, TRC_UINT8, case_volume.size);
+    TRC_TRY(trc_shearwarp_set_labels(renderer, &labels, (trc_box){0}, error));
     o.view.progress = progress;
     return trc_shearwarp_render(renderer, &o.view, &image, error);
 }
@@ -46,6 +55,8 @@ static const case_option fuzzed_options[] = {CAMERA_OPTIONS,
                                              CASE_OPTION(DOUBLE, o.opacity),
                                              CASE_OPTION(DOUBLE, o.color),
                                              CASE_OPTION(DOUBLE, o.gradient),
+                                             CASE_OPTION(DOUBLE, o.label_color),
+                                             CASE_OPTION(DOUBLE, o.label_opacity),
                                              COUNT_OPTION(o.view.opacity.count, 3),
                                              COUNT_OPTION(o.view.color.count, 2),
                                              COUNT_OPTION(o.view.gradient_opacity.count, 2),

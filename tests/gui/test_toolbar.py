@@ -197,6 +197,29 @@ class Toolbar(Operations):
             self.assertNotEqual(window.ask(camera), was)
             self.assertEqual(window.ask(TABLES), before)
 
+    def test_a_saved_picture_has_no_marks_and_the_view_keeps_them(self):
+        path = self.folder / "clean.png"
+        script = recorded(
+            self.folder,
+            ("TrocarToolbar/Save/Menu", "activate", "Picture"),
+            ("TrocarFileDialog", "filesSelected", str(path)),
+            ("SaveScreenshotDialog/widget/OKButton", "activate", ""),
+        )
+        state = self.folder / "state.pvsm"
+        with operation.head_in_window(self.folder) as window:
+            window.choose("Pin")
+            window.drag([window.pixel_of((170, 62, 105))])
+            window.ask(f"SaveState({str(state)!r})")
+        with remote.window(f"--state={state}", script, resize=False) as window:
+            window.until(f"__import__('os').path.exists({str(path)!r})")
+            marked = window.picture()
+            window.ask(
+                f"Hide({MARKS}) and None\nGetRenderViews()[0].OrientationAxesVisibility = 0\nNone"
+            )
+            clean = window.picture()
+        self.assert_unlike(marked, clean)
+        np.testing.assert_allclose(support.read_png(path), clean, atol=2)
+
     def test_a_deleted_filter_stays_deleted_and_a_second_scan_replaces_the_first(self):
         simple.SaveData(str(self.folder / "two.nii"), scans.as_source(support.lumps()))
         with remote.window() as window:

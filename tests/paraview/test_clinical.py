@@ -1,11 +1,14 @@
 """Default settings on real patients' scans."""
 
 import functools
+import os
+import subprocess
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 from paraview import simple
 
+import craniotomy
 import public_data
 import scans
 import support
@@ -242,6 +245,31 @@ class Clinical(support.TestCase):
         spine, side = np.s_[30:60, 100:130, 78:87], np.s_[30:60, 60:100, :45]
         self.assertEqual(np.median(moves[spine][is_bone[spine]]), 0)
         self.assertGreater(np.median(moves[side][is_bone[side]]), 3)
+
+    def test_shadows_agree_with_a_ray_caster(self):
+        program = f"{os.environ['TROCAR_BUILD']}/tests/test_shearwarp_real_shadows"
+        head = scans.as_source(scans.read_head_ct())
+        opened = craniotomy.open_skull(simple.CleanScan(Input=head))
+        for name, scan in (("head", head), ("opened head", opened), ("chest", open_scan("chest"))):
+            image = latest(scan)
+            command = [program, name, *map(str, image.GetDimensions() + image.GetSpacing())]
+            done = subprocess.run(command, input=voxels(image).astype("i2").tobytes(), check=False)
+            self.assertEqual(done.returncode, 0, name)
+
+    def test_only_the_head_has_a_brain_and_labelled_lungs_and_bones_are_found(self):
+        def labels_of(scan):
+            image = latest(simple.CleanScan(Input=scan, LabelTissues=1))
+            return image, voxels(image, "TissueLabel")
+
+        brain, lung, bone = 4, 6, 7
+        head, found = labels_of(scans.as_source(scans.read_head_ct()))
+        self.assertAlmostEqual(millilitres(head, found == brain), 1450, delta=150)
+        for name in ("chest", "liver", "abdomen", "thigh", "organs/ct.nii.gz"):
+            image, found = labels_of(open_scan(name))
+            self.assertFalse((found == brain).any(), name)
+        truth = resampled(open_scan("organs/labels.nii.gz"), image)
+        self.assertGreater(np.mean(found[erode(np.isin(truth, range(10, 15)))] == lung), 0.9)
+        self.assertGreater(np.mean(np.isin(truth[found == bone], BONES)), 0.85)
 
     def click(self, region, place):
         """Returns whether a region was outlined. If none was, an error has to say so."""

@@ -12,7 +12,7 @@ HEAD = """
 import ctypes, sys
 import numpy as np
 from paraview import simple
-import site_jobs, support
+import site_jobs, support, wound
 
 head = simple.OpenDataFile(sys.argv[1])
 picture = simple.ShearWarpImage(Input=head)
@@ -24,6 +24,12 @@ view.UseFXAA = 0
 support.show(head, view, "bone").Shade = 1
 support.aim(view, head, 30)
 found["view"] = support.screenshot(view)
+simple.Hide(head, view)
+picture.Input = labelled = simple.CleanScan(Input=head, LabelTissues=1)
+support.assign(picture, Preset="CT Surgery", ColorByTissue=1, **wound.DEPTH_CUES)
+found["shadowed picture"] = site_jobs.saved(picture)
+wound.style_with_depth(simple.Show(labelled, view), "CT Surgery")
+found["shadowed view"] = support.screenshot(view)
 np.savez(sys.argv[2], **found)
 """
 
@@ -54,8 +60,9 @@ class Ranks(sites.TestCase):
         one, two = self.draw_head(1), self.draw_head(2)
         four = self.draw_head(4, OMP_NUM_THREADS="3")
         for many in (two, four):
-            np.testing.assert_allclose(many["picture"], one["picture"], atol=3)
-            self.assert_alike(many["view"], one["view"], 50)
+            for kind in ("", "shadowed "):
+                np.testing.assert_allclose(many[f"{kind}picture"], one[f"{kind}picture"], atol=3)
+                self.assert_alike(many[f"{kind}view"], one[f"{kind}view"], 50)
             self.assertTrue(0 < many["sent"][0] <= many["sent"][1] / 4, many["sent"])
         self.assertEqual(two["threads"], (len(os.sched_getaffinity(0)) + 1) // 2)
         self.assertEqual(four["threads"], 3)

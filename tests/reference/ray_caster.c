@@ -149,6 +149,16 @@ static bool is_inside(const trc_volume *volume, const trc_shearwarp_view *view,
     return inside;
 }
 
+static double gradient_factor(const trc_volume *volume, const trc_shearwarp_view *view,
+                              const ray *ray, const double index[3])
+{
+    if (view->gradient_opacity.count == 0)
+        return 1;
+    double gradient[3];
+    find_gradient(volume, &ray->volume_to_index, index, gradient);
+    return look_up(view->gradient_opacity, 1, 0, trc_normalize(gradient));
+}
+
 /* A point from which shadow and occlusion rays start. */
 typedef struct lit_point {
     const trc_volume *volume;
@@ -178,7 +188,10 @@ static double transmittance(const lit_point *from, const double direction[3], do
                            ? interpolate(from->volume, index, from->view->nearest)
                            : NAN;
         double opacity = isnan(value) ? 0 : look_up(from->view->opacity, 1, 0, value);
-        passed *= opacity > 0 ? pow(1 - opacity, length / from->view->opacity_unit_distance) : 1;
+        if (opacity > 0)
+            passed *=
+                pow(1 - opacity, length / from->view->opacity_unit_distance *
+                                     gradient_factor(from->volume, from->view, from->ray, index));
     }
     return passed;
 }
@@ -284,10 +297,7 @@ static void composite(const trc_volume *volume, const trc_shearwarp_view *view, 
     if (opacity == 0)
         return;
     double thickness = ray->step_length / view->opacity_unit_distance, color[3], gradient[3];
-    if (view->gradient_opacity.count > 0) {
-        find_gradient(volume, &ray->volume_to_index, index, gradient);
-        thickness *= look_up(view->gradient_opacity, 1, 0, trc_normalize(gradient));
-    }
+    thickness *= gradient_factor(volume, view, ray, index);
     for (int channel = 0; channel < 3; channel++)
         color[channel] = look_up(view->color, 3, channel, value);
     if (view->shade) {

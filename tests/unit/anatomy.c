@@ -1,6 +1,6 @@
 /* Checks the parts found in a computed chest, for grids in several orientations and on several
  * ranks. */
-#include "anatomy/anatomy.h"
+#include "anatomy/tissues.h"
 #include "fixtures/threaded_ranks.h"
 #include "unit/unit.h"
 
@@ -168,7 +168,7 @@ TEST(a_holder_goes_with_its_towel_and_sheet_but_an_ear_and_fingers_stay)
 typedef struct shared_scan {
     trc_volume whole;
     volume_distribution how;
-    const uint8_t *expected;
+    const uint8_t *expected, *labels;
 } shared_scan;
 
 static trc_status analyse_on_rank(trc_ranks *ranks, void *context, trc_error *error)
@@ -185,6 +185,10 @@ static trc_status analyse_on_rank(trc_ranks *ranks, void *context, trc_error *er
     TRC_FOR_BOX (at, piece.held)
         same &= own[trc_box_index(piece.held, at)] ==
                 cleaned[trc_box_index(trc_box_of_size(piece.size), at)];
+    same &= trc_label_tissues(anatomy, &piece, parts, (trc_progress){0}, error) == TRC_OK;
+    TRC_FOR_BOX (at, piece.held)
+        same &= parts[trc_box_index(piece.held, at)] ==
+                shared->labels[trc_box_index(trc_box_of_size(piece.size), at)];
     free(own);
     free(parts);
     free((void *)piece.voxels);
@@ -194,12 +198,14 @@ static trc_status analyse_on_rank(trc_ranks *ranks, void *context, trc_error *er
 
 TEST(ranks_find_what_one_process_does)
 {
-    static uint8_t parts[MOST_VOXELS];
+    static uint8_t parts[MOST_VOXELS], labels[MOST_VOXELS];
     uint64_t seed = 2;
-    shared_scan shared = {draw_chest(3, &seed), .expected = parts};
+    shared_scan shared = {draw_chest(3, &seed), .expected = parts, .labels = labels};
     trc_anatomy *anatomy = analyse(&shared.whole);
     classify_all(anatomy, &shared.whole, parts);
     assert_int_equal(trc_remove_table(anatomy, &shared.whole, cleaned, (trc_progress){0}, NULL),
+                     TRC_OK);
+    assert_int_equal(trc_label_tissues(anatomy, &shared.whole, labels, (trc_progress){0}, NULL),
                      TRC_OK);
     trc_anatomy_destroy(anatomy);
     for (shared.how = 0; shared.how < VOLUME_DISTRIBUTIONS; shared.how++)

@@ -53,22 +53,42 @@ trc_status trc_labels_copy(trc_labels *labels, const trc_volume *volume, trc_box
     return status;
 }
 
-trc_status trc_labels_color(trc_labels *labels, trc_map colors, trc_error *error)
+static trc_status check_rows(trc_map map, int amounts, const char *name, trc_error *error)
 {
-    memset(labels->colors, 0, sizeof labels->colors);
-    for (int number = 0; number < colors.count; number++) {
-        const double *row = colors.rows + (ptrdiff_t)4 * number;
+    for (int number = 0; number < map.count; number++) {
+        const double *row = map.rows + (ptrdiff_t)(1 + amounts) * number;
         bool valid = row[0] >= 0 && row[0] < TRC_LABEL_COUNT && row[0] == floor(row[0]);
-        for (int channel = 0; valid && channel < 3; channel++) {
-            valid = row[1 + channel] >= 0 && row[1 + channel] <= 1;
-            labels->colors[(int)row[0]][channel] = valid ? (float)row[1 + channel] : 0;
-        }
+        for (int i = 1; i <= amounts; i++)
+            valid &= row[i] >= 0 && row[i] <= 1;
         if (!valid)
             return trc_fail(error, TRC_INVALID,
-                            "Row %d of the tissue colours needs a whole number from 0 to 255, and "
-                            "then three from 0 to 1.",
-                            number + 1);
-        labels->colors[(int)row[0]][3] = 1;
+                            "Row %d of the tissue %s needs a whole number from 0 to 255, and then "
+                            "amounts from 0 to 1.",
+                            number + 1, name);
     }
+    return TRC_OK;
+}
+
+trc_status trc_labels_style(trc_labels *labels, const trc_shearwarp_view *view,
+                            bool *densities_changed, trc_error *error)
+{
+    TRC_TRY(check_rows(view->label_colors, 3, "colours", error));
+    TRC_TRY(check_rows(view->label_opacity, 1, "opacities", error));
+    trc_label_style styles[TRC_LABEL_COUNT];
+    for (int label = 0; label < TRC_LABEL_COUNT; label++)
+        styles[label] = (trc_label_style){.density = 1};
+    for (ptrdiff_t number = 0; number < view->label_colors.count; number++) {
+        const double *row = view->label_colors.rows + 4 * number;
+        styles[(int)row[0]] =
+            (trc_label_style){{(float)row[1], (float)row[2], (float)row[3]}, 1, 1};
+    }
+    for (ptrdiff_t number = 0; number < view->label_opacity.count; number++) {
+        const double *row = view->label_opacity.rows + 2 * number;
+        styles[(int)row[0]].density = (float)row[1];
+    }
+    *densities_changed = false;
+    for (int label = 0; label < TRC_LABEL_COUNT; label++)
+        *densities_changed |= styles[label].density != labels->styles[label].density;
+    memcpy(labels->styles, styles, sizeof styles);
     return TRC_OK;
 }

@@ -1,4 +1,4 @@
-/* The renderer's copy of the labels, which can colour samples in place of their values. */
+/* The renderer's copy of the labels, which can colour samples and thin them out. */
 #ifndef TRC_SHEARWARP_CLASSIFY_LABELS_H
 #define TRC_SHEARWARP_CLASSIFY_LABELS_H
 
@@ -7,13 +7,17 @@
 
 enum { TRC_LABEL_COUNT = 256 };
 
+typedef struct trc_label_style {
+    float color[3], has_color; /* all 0 for a label that keeps the colour of its values */
+    float density;             /* scales the optical depth */
+} trc_label_style;
+
 /* Zero this before its first use. */
 typedef struct trc_labels {
     trc_buffer bytes; /* for the voxels of `box`, and some spare ones for loads that overrun */
     trc_box box;
     uint64_t version; /* grows whenever the bytes change */
-    /* Red, green and blue for each label, and then 1 if it has a colour. */
-    float colors[TRC_LABEL_COUNT][4];
+    trc_label_style styles[TRC_LABEL_COUNT];
 } trc_labels;
 
 /* Copies the voxels of `volume` that are in `box`. If it has copied that box before, it copies only
@@ -21,8 +25,9 @@ typedef struct trc_labels {
 trc_status trc_labels_copy(trc_labels *labels, const trc_volume *volume, trc_box box,
                            trc_box changed, trc_error *error);
 
-/* Sets `colors` from rows of label, red, green and blue. */
-trc_status trc_labels_color(trc_labels *labels, trc_map colors, trc_error *error);
+/* Sets `styles` from the view's tables, and sets `*densities_changed`. */
+trc_status trc_labels_style(trc_labels *labels, const trc_shearwarp_view *view,
+                            bool *densities_changed, trc_error *error);
 
 /* Returns how many bytes a lookup may read. */
 size_t trc_labels_size(const trc_labels *labels);

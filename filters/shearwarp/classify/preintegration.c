@@ -167,9 +167,10 @@ trc_status trc_preintegration_update(trc_preintegration *table, const trc_voxels
     TRC_TRY(trc_transfer_function_update(&table->color, view->color, 3, "colour", rebuilt, error));
     TRC_TRY(trc_transfer_function_update(&table->gradient_opacity, view->gradient_opacity, 1,
                                          "gradient opacity", &gradient_changed, error));
+    *rebuilt |= gradient_changed;
     if (*rebuilt)
         TRC_TRY(rebuild_sums(table, voxels, error));
-    if ((*rebuilt || gradient_changed) && table->gradient_opacity.count > 0)
+    if (*rebuilt && table->gradient_opacity.count > 0)
         TRC_TRY(rebuild_gradient_factors(table, voxels, error));
     table->current = true;
     return TRC_OK;

@@ -270,6 +270,7 @@ TRC_INLINE void apply_tints(batch batch)
         const tint *tint = &batch.tile->tints[batch.items[i]];
         sample->color = trc_vectors_add_scaled(trc_vectors_scale(sample->color, tint->rest),
                                                tint->color, sample->opacity);
+        sample->scale *= tint->density;
     }
 }
 

@@ -1,5 +1,5 @@
-/* Looks up the colour that the labels give to samples. Labels are never interpolated, since that
- * would make a false label between two others. Their colours are. */
+/* Looks up the colour and the density that labels give to samples. Labels are never interpolated,
+ * since that would make a false label between two others. Their colours are. */
 #ifndef TRC_SHEARWARP_COMPOSITE_LABEL_COLORS_H
 #define TRC_SHEARWARP_COMPOSITE_LABEL_COLORS_H
 
@@ -32,7 +32,7 @@ TRC_INLINE tint find_tint(const trc_label_lookup *lookup, trc_vectors position, 
     }
     /* A packet meets few different labels, so taking them one by one saves gathering colours. */
     trc_vectors color = {0};
-    trc_floats covered = {0};
+    trc_floats covered = {0}, density = {0};
     for (int first = 0; first < 8; first++)
         while (pending[first]) {
             const int32_t label = first_lane_of(labels[first], pending[first]);
@@ -42,13 +42,16 @@ TRC_INLINE tint find_tint(const trc_label_lookup *lookup, trc_vectors position, 
                 share += trc_select_or_zero(same, weights[i]);
                 pending[i] &= ~trc_movemask(same);
             }
-            color =
-                trc_vectors_add_scaled(color, trc_vectors_broadcast(lookup->colors[label]), share);
-            covered += lookup->colors[label][3] * share;
+            const trc_label_style *style = &lookup->styles[label];
+            share *= style->density;
+            color = trc_vectors_add_scaled(color, trc_vectors_broadcast(style->color), share);
+            covered += style->has_color * share;
+            density += share;
         }
     /* Labels with no colour, such as air, fade the others only where those nearly vanish. */
-    const trc_floats scale = 1 / trc_max(covered, trc_broadcast(1.0F / 32));
-    return (tint){trc_vectors_scale(color, scale), trc_max(1 - covered * scale, trc_broadcast(0))};
+    const trc_floats scale = 1 / trc_max(covered, density / 32 + 1e-20F);
+    return (tint){trc_vectors_scale(color, scale), trc_max(1 - covered * scale, trc_broadcast(0)),
+                  density};
 }
 
 #endif

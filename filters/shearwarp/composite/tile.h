@@ -43,10 +43,11 @@ typedef struct visibility {
     mixed_cell others;
 } visibility;
 
-/* What the labels make of a sample's colour, in one slab: `color`, plus `rest` times its own. */
+/* What the labels make of a sample, in one slab. Its colour is `color` plus `rest` times its own.
+ */
 typedef struct tint {
     trc_vectors color;
-    trc_floats rest;
+    trc_floats rest, density;
 } tint;
 
 /* A list of packets, by index. Each pass runs over a whole list, so that the CPU overlaps the

@@ -13,11 +13,14 @@ typedef struct extinction_job {
     const trc_classified_volume *volume;
     trc_box box;
     uint8_t *extinction;
-    const float *depths; /* the optical depth of a cell that is full of each bin */
+    const float *depths;            /* the optical depth of a cell that is full of each bin */
+    float gradient_to_volume[3][3]; /* from central differences of stored voxels, to an index of the
+                                       factors */
 } extinction_job;
 
 /* Gives the voxels that a cell reads along `axis`, from `range[0]` up to `range[1]`, in this rank's
- * grid coordinates. Returns false if there are none, or if the rank lacks some. */
+ * grid coordinates. Returns false if there are none, or if the rank lacks some or their neighbours.
+ */
 static bool find_voxels(const extinction_job *job, int axis, int cell, int range[2])
 {
     const trc_voxels *voxels = job->volume->voxels;
@@ -26,7 +29,49 @@ static bool find_voxels(const extinction_job *job, int axis, int cell, int range
     first += first + side <= size ? (side - count) / 2 : 0;
     range[0] = first - voxels->first[axis] + 1;
     range[1] = (first + count < size ? first + count : size) - voxels->first[axis] + 1;
-    return range[0] >= 1 && range[0] < range[1] && range[1] <= voxels->size[axis] + 1;
+    const int lowest = 1 + (voxels->first[axis] > 0),
+              end = voxels->size[axis] + (voxels->first[axis] + voxels->size[axis] == size);
+    return range[0] >= lowest && range[0] < range[1] && range[1] <= end;
+}
+
+static float read_voxel(const char *voxel, bool floats)
+{
+    return floats ? *(const float *)voxel : (float)*(const int16_t *)voxel;
+}
+
+/* Scales the depths of a row by the gradient opacity function. */
+static void weigh_by_gradient(const extinction_job *job, const char *row, int first, int end,
+                              float *depths)
+{
+    const trc_voxels *voxels = job->volume->voxels;
+    const ptrdiff_t *strides = voxels->copies[0].strides;
+    const float *factors = job->volume->preintegration->gradient_factors.data;
+    for (int x = first; x < end; x++) {
+        const char *voxel = row + x * strides[0];
+        float gradient[3] = {0};
+        for (int axis = 0; depths[x] > 0 && axis < 3; axis++) {
+            float rise = read_voxel(voxel + strides[axis], voxels->floats) -
+                         read_voxel(voxel - strides[axis], voxels->floats);
+            for (int i = 0; i < 3; i++)
+                gradient[i] += job->gradient_to_volume[i][axis] * rise;
+        }
+        float length = sqrtf(gradient[0] * gradient[0] + gradient[1] * gradient[1] +
+                             gradient[2] * gradient[2]);
+        depths[x] *= factors[length < TRC_GRADIENT_BINS ? (int)length
+                             : length > 0               ? TRC_GRADIENT_BINS
+                                                        : 0];
+    }
+}
+
+static void weigh_by_label(const trc_labels *labels, int first, int end, int y, int z,
+                           float *depths)
+{
+    const int *low = labels->box.low;
+    const uint8_t *row =
+        (const uint8_t *)labels->bytes.data +
+        trc_box_index(labels->box, (int[]){low[0], low[1] + y - 1, low[2] + z - 1});
+    for (int x = first; x < end; x++)
+        depths[x] *= labels->styles[row[x - 1]].density;
 }
 
 /* Adds the optical depth of each voxel of a row, from `first` up to `end`, to `sums`. */
@@ -46,8 +91,15 @@ static void add_row(const extinction_job *job, int first, int end, int y, int z,
         /* NaN takes the spare entry after the last bin. */
         bins[x] = (int32_t)(bin < 0 ? 0 : bin > last ? last : bin == bin ? bin : last + 1);
     }
+    float depths[TRC_MAX_VOLUME_SIDE + TRC_VOXEL_PADDING];
     for (int x = first; x < end; x++)
-        sums[x] += job->depths[bins[x]];
+        depths[x] = job->depths[bins[x]];
+    if (table->gradient_opacity.count > 0)
+        weigh_by_gradient(job, row, first, end, depths);
+    if (job->volume->labels)
+        weigh_by_label(job->volume->labels, first, end, y, z, depths);
+    for (int x = first; x < end; x++)
+        sums[x] += depths[x] < TRC_DENSEST_CELL ? depths[x] : TRC_DENSEST_CELL;
 }
 
 /* Narrows `range` to the voxels along x that lie in the occupied bricks of a row. */
@@ -129,12 +181,16 @@ trc_status trc_find_extinction(const trc_light_volume *light, const trc_classifi
     float *depths = memory.data;
     double unit = table->weight_unit * fmin(light->length / light->settings.unit_distance, 1e6);
     for (int bin = 0; bin < table->bins; bin++)
-        depths[bin] =
-            (float)fmin((sums[bin + 1].weight - sums[bin].weight) * unit, TRC_DENSEST_CELL);
+        depths[bin] = (float)fmin((sums[bin + 1].weight - sums[bin].weight) * unit, 1e30);
     depths[table->bins] = 0;
-    trc_for_each(box.high[2] - box.low[2], fill_slice,
-                 &(extinction_job){light, volume, box, extinction, depths}, (trc_progress){0},
-                 NULL);
+    extinction_job job = {light, volume, box, .depths = depths};
+    job.extinction = extinction;
+    trc_matrix to_index;
+    trc_matrix_invert(&volume->geometry->index_to_world, &to_index);
+    for (int i = 0; i < 9; i++)
+        job.gradient_to_volume[i / 3][i % 3] =
+            (float)(to_index.m[i % 3][i / 3] / 2 * table->bin_scale * table->gradient_scale);
+    trc_for_each(box.high[2] - box.low[2], fill_slice, &job, (trc_progress){0}, NULL);
     trc_buffer_free(&memory);
     return TRC_OK;
 }

@@ -15,6 +15,7 @@
 
 #include "lighting/prepared.h"
 #include "shearwarp/classify/bricks.h"
+#include "shearwarp/classify/labels.h"
 
 #include <math.h>
 
@@ -76,6 +77,7 @@ typedef struct trc_classified_volume {
     const trc_voxels *voxels;
     const trc_bricks *bricks;
     const trc_preintegration *preintegration;
+    const trc_labels *labels; /* NULL unless they change the density */
     trc_cuboid occupied;
 } trc_classified_volume;
 

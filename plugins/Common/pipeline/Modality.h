@@ -10,7 +10,7 @@
 namespace trocar
 {
 // The array in which CleanScan gives the labels of anatomy/tissues.h.
-inline constexpr const char *tissueArrayName = "Tissue";
+inline constexpr const char *tissueArrayName = "TissueLabel";
 
 // Returns the first string of the field array `name`, or an empty string if there is none.
 std::string fieldText(vtkImageData *image, const char *name);

@@ -64,7 +64,20 @@ trc_status VolumeRenderer::findProfile(trc_scan_profile *found, trc_error *error
     return TRC_OK;
 }
 
-trc_status VolumeRenderer::colorByTissue(bool wanted, trc_shearwarp_view *view, trc_error *error)
+trc_status VolumeRenderer::styleTissues(bool colorByTissue, Tables &tables,
+                                        const std::string &prefix, trc_shearwarp_view *view,
+                                        trc_error *error)
+{
+    TRC_TRY(readTransferFunction(tables, (prefix + "TissueColors").c_str(), 4, &view->label_colors,
+                                 error));
+    TRC_TRY(readTransferFunction(tables, (prefix + "TissueOpacities").c_str(), 2,
+                                 &view->label_opacity, error));
+    if (!colorByTissue || view->label_colors.count == 0)
+        view->label_colors = colorByTissue ? trc_tissue_colors() : trc_map{};
+    return this->updateLabels(colorByTissue || view->label_opacity.count > 0, error);
+}
+
+trc_status VolumeRenderer::updateLabels(bool wanted, trc_error *error)
 {
     ArraySelection now = this->source;
     int association = now.cellData ? vtkDataObject::CELL : vtkDataObject::POINT;
@@ -74,8 +87,6 @@ trc_status VolumeRenderer::colorByTissue(bool wanted, trc_shearwarp_view *view, 
         this->dirtyTissues.reset();
         return trc_shearwarp_set_labels(this->renderer(), nullptr, {}, error);
     }
-    if (view->label_colors.count == 0)
-        view->label_colors = trc_tissue_colors();
     now.arrayTime = now.array->GetMTime();
     if (!trc_ranks_any(now.ranks, !now.isSameAs(this->tissues)))
         return TRC_OK;

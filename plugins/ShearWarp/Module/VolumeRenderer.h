@@ -38,9 +38,10 @@ public:
     // Collective. Finds what kind of scan the volume is, for the presets. The result is cached.
     trc_status findProfile(trc_scan_profile *found, trc_error *error);
 
-    // Collective. Gives the core the image's tissue labels if they are `wanted`, and gives `view`
-    // the usual colours unless it has its own.
-    trc_status colorByTissue(bool wanted, trc_shearwarp_view *view, trc_error *error);
+    // Collective. Gives `view` the tissues' colours and opacities, from the tables whose names
+    // start with `prefix`. It gives the core the image's tissue labels if those need them.
+    trc_status styleTissues(bool colorByTissue, Tables &tables, const std::string &prefix,
+                            trc_shearwarp_view *view, trc_error *error);
 
     // Call it before each picture. It sets the compositor of `view` if the GPU is to be used.
     trc_status chooseBackend(Backend wanted, trc_shearwarp_view *view, trc_error *error);
@@ -49,6 +50,8 @@ public:
     [[nodiscard]] Backend usedBackend() const { return this->fallback.used(); }
 
 private:
+    trc_status updateLabels(bool wanted, trc_error *error);
+
     Volume input;
     ArraySelection source, tissues;
     std::optional<ViewPartition> partition;

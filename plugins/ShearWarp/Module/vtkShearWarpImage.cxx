@@ -122,9 +122,7 @@ trc_status vtkShearWarpImage::Internals::render(vtkImageData *output, trc_ranks 
         view.light_count = static_cast<int>(this->lights.all().size());
     }
     TRC_TRY(this->chooseTransferFunctions(&view, &preset, error));
-    TRC_TRY(
-        trocar::readTransferFunction(this->tables, "TissueColors", 4, &view.label_colors, error));
-    TRC_TRY(this->core.colorByTissue(f.ColorByTissue, &view, error));
+    TRC_TRY(this->core.styleTissues(f.ColorByTissue, this->tables, "", &view, error));
     TRC_TRY(this->core.chooseBackend(static_cast<trocar::Backend>(f.Backend), &view, error));
     TRC_TRY(trc_shearwarp_render(this->core.renderer(), &view, &image, error));
     this->core.finishPicture();

@@ -74,9 +74,7 @@ trc_status vtkShearWarpMapper::Prepare(trc_ranks *ranks, trc_error *error)
                                       property->GetSpecular(), property->GetSpecularPower());
     view.cropping = this->Cropping;
     this->GetCroppingRegionPlanes(view.crop);
-    TRC_TRY(trocar::readTransferFunction(this->Tables, "ShearWarpTissueColors", 4,
-                                         &view.label_colors, error));
-    TRC_TRY(this->Core.colorByTissue(this->ColorByTissue, &view, error));
+    TRC_TRY(this->Core.styleTissues(this->ColorByTissue, this->Tables, "ShearWarp", &view, error));
     TRC_TRY(this->Core.chooseBackend(this->Backend, &view, error));
     return trc_shearwarp_classify(this->Core.renderer(), &view, error);
 }

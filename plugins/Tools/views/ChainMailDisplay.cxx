@@ -42,7 +42,8 @@ vtkSMProxy *showChainMail(Patient patient, vtkSMViewProxy *view)
                        {"BlendMode", "ScalarOpacityUnitDistance", "InterpolationType",
                         "UseCropping", "CroppingOrigin", "CroppingScale", "ShearWarpShadows",
                         "ShearWarpAmbientOcclusion", "ShearWarpOcclusionDistance",
-                        "ShearWarpColorByTissue", "ShearWarpTissueColors"},
+                        "ShearWarpColorByTissue", "ShearWarpTissueColors",
+                        "ShearWarpTissueOpacities"},
                        &appearance);
         copyShading(before, &appearance);
         setProperties(display, appearance);

@@ -2,6 +2,7 @@
 
 #include "Common/pipeline/Modality.h"
 #include "Tools/views/Views.h"
+#include "anatomy/tissues.h"
 
 #include <vtkPVDataInformation.h>
 
@@ -79,11 +80,20 @@ trc_preset corePresetFor(const Patient &patient, Preset preset)
 {
     if (preset == Preset::Brain)
         return TRC_PRESET_CT_SOFT_TISSUE;
-    if (preset == Preset::Lung)
+    if (preset == Preset::Lung && hasTissueLabels(patient))
         return TRC_PRESET_CT_PARENCHYMA;
     if (preset == Preset::Skin && hasTissueLabels(patient))
         return TRC_PRESET_CT_SURGERY;
     return static_cast<trc_preset>(preset);
+}
+
+// The skin passes through the values of lung, so the button Lung hides all other tissue.
+Numbers tissueOpacitiesFor(Preset preset)
+{
+    Numbers rows;
+    for (int label = 0; preset == Preset::Lung && label < TRC_TISSUE_LABELS; label++)
+        rows.insert(rows.end(), {static_cast<double>(label), label == TRC_LABEL_LUNG ? 1.0 : 0.0});
+    return rows;
 }
 
 vtkSmartPointer<vtkSMProxy> surveyFor(const Patient &patient, Preset preset)
@@ -133,6 +143,7 @@ vtkSMProxy *applyPreset(const Patient &patient, Preset preset)
                             {"ShearWarpShadows", glows ? 0.0 : 1.0},
                             {"ShearWarpAmbientOcclusion", glows ? 0.0 : 0.6},
                             {"ShearWarpColorByTissue", byTissue ? 1.0 : 0.0},
+                            {"ShearWarpTissueOpacities", tissueOpacitiesFor(preset)},
                             {"Ambient", glows ? 0.1 : 0.3},
                             {"Diffuse", 0.8},
                             {"Specular", 0.1},

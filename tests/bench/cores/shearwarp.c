@@ -1,5 +1,5 @@
 /* Times the shear-warp core beside its peers; docs/performance.md gives the method.
- *   bench_shearwarp [interactive | edit | axis | still | memory] */
+ *   bench_shearwarp [interactive | edit | axis | still | memory | path-ms] */
 #include "bench/cores/inputs.h"
 #include "bench/cores/pictures.h"
 #include "bench/peers/ospray.h"
@@ -211,6 +211,23 @@ static void compare_still(benchmark *bench, int side, int rounds)
     ospray_close(bench->ospray);
 }
 
+/* Prints the ms of a path-traced frame of the head CT with each map, for shadows.py. */
+static void print_path_tracer_times(void)
+{
+    scan head;
+    if (!ospray_load() || !scan_open(0, &head))
+        return;
+    benchmark bench = {.scan = &head, .side = USUAL_SIDE};
+    for (bench.kind = 0; bench.kind < MAP_KINDS; bench.kind++) {
+        workload_init(&bench.work, &head, bench.kind, true, TRC_QUALITY_STILL);
+        bench.ospray = ospray_open(&head, &bench.work, bench.side);
+        ospray_use_path_tracer(bench.ospray);
+        printf("%f\n", time_orbit(&bench, ospray_frame));
+        ospray_close(bench.ospray);
+    }
+    scan_close(&head);
+}
+
 static bool is_wanted(const char *wanted, const char *name)
 {
     return !wanted || strcmp(wanted, name) == 0;
@@ -282,6 +299,10 @@ static void measure_memory(const scan *head)
 int main(int argc, char **argv)
 {
     const char *wanted = argc > 1 ? argv[1] : NULL;
+    if (wanted && strcmp(wanted, "path-ms") == 0) {
+        print_path_tracer_times();
+        return 0;
+    }
     bool has_ospray = is_wanted(wanted, "still") && ospray_load();
     if (is_wanted(wanted, "still") && !has_ospray)
         puts("still: OSPRay was not found; set TROCAR_OSPRAY to the prefix of OSPRay 3");

@@ -89,6 +89,20 @@ ospray *ospray_open(const scan *scan, const workload *work, int side)
     return peer;
 }
 
+void ospray_use_path_tracer(ospray *peer)
+{
+    static OSPLight lights[2];
+    lights[0] = ospNewLight("ambient"), lights[1] = ospNewLight("distant");
+    ospSetBool(lights[0], "visible", false);
+    ospSetVec3f(lights[1], "direction", -0.3F, 0.6F, -0.7F);
+    ospCommit(lights[0]), ospCommit(lights[1]);
+    adopt(peer->world, "light", ospNewSharedData1D(lights, OSP_LIGHT, 2));
+    ospRelease(peer->renderer);
+    peer->renderer = ospNewRenderer("pathtracer");
+    ospSetInt(peer->renderer, "maxScatteringEvents", 1);
+    ospCommit(peer->renderer);
+}
+
 static void unmap_frame(ospray *peer)
 {
     if (peer->rgba)
@@ -138,6 +152,8 @@ const uint8_t *ospray_render(ospray *peer, const trc_camera *camera)
 {
     return NULL;
 }
+
+void ospray_use_path_tracer(ospray *peer) {}
 
 void ospray_close(ospray *peer) {}
 // NOLINTEND(misc-unused-parameters)

@@ -12,6 +12,9 @@ bool ospray_load(void);
 /* Borrows `scan`, and takes the transfer functions of `work`. Pictures are `side` pixels square. */
 ospray *ospray_open(const scan *scan, const workload *work, int side);
 
+/* Switches to the path tracer: one sample a pixel, with single scattering under a sky and a sun. */
+void ospray_use_path_tracer(ospray *peer);
+
 /* Returns premultiplied RGBA, bottom row first, which lasts until the next call. */
 const uint8_t *ospray_render(ospray *peer, const trc_camera *camera);
 

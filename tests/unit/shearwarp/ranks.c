@@ -15,6 +15,24 @@ typedef struct ranks_fixture {
     uint8_t pictures[MOST_RANKS][FIXTURE_BYTES];
 } ranks_fixture;
 
+/* Labels the voxels in a pattern of slanted stripes, if the view styles any label. */
+static trc_status add_labels(const ranks_fixture *test, trc_ranks *ranks, trc_shearwarp *renderer,
+                             trc_error *error)
+{
+    if (test->fixture->work.view.label_colors.count == 0)
+        return TRC_OK;
+    uint8_t *stripes = malloc(PHANTOM_VOXELS);
+    trc_volume whole = trc_volume_default(stripes, TRC_UINT8, test->fixture->volume.size);
+    TRC_FOR_BOX (at, trc_box_of_size(whole.size))
+        stripes[trc_box_index(trc_box_of_size(whole.size), at)] =
+            (at[0] + at[1] + 2 * at[2]) / 9 % 3;
+    trc_volume own = distribute_volume(&whole, ranks, test->volume_distribution);
+    trc_status status = trc_shearwarp_set_labels(renderer, &own, (trc_box){0}, error);
+    free((void *)own.voxels);
+    free(stripes);
+    return status;
+}
+
 static trc_status draw_together(trc_ranks *ranks, void *context, trc_error *error)
 {
     ranks_fixture *test = context;
@@ -28,6 +46,8 @@ static trc_status draw_together(trc_ranks *ranks, void *context, trc_error *erro
     image.rgba = ranks->rank ? NULL : image.rgba;
     if (ranks->rank == test->failing_rank)
         view.material.shininess = -1;
+    if (status == TRC_OK)
+        status = add_labels(test, ranks, renderer, error);
     if (status == TRC_OK)
         status = trc_shearwarp_render(renderer, &view, &image, error);
     if (status == TRC_OK && ranks->rank == 0)
@@ -66,10 +86,13 @@ TEST(random_scenes_are_the_same_on_any_number_of_ranks)
             s->volume.size[2] = 1 + (int)scene % 2;
         for (int i = 0; scene % 7 == 0 && i < PHANTOM_VOXELS; i += 37)
             s->voxels[i] = NAN;
-        draw(s);
+        ranks_fixture *test = open_ranks_fixture(s);
+        static const double colors[] = {1, 0, 1, 0, 2, 1, 0, 1}, opacity[] = {2, 0.2};
+        s->work.view.label_colors = (trc_map){colors, scene % 6 == 1 ? 2 : 0};
+        s->work.view.label_opacity = (trc_map){opacity, 1};
+        s->work.view.label_colors.count ? run(test, 1, draw_together) : draw(s);
         memcpy(expected, s->pixels, sizeof expected);
         memset(s->pixels, 1, (size_t)4 * s->image.width * s->image.height);
-        ranks_fixture *test = open_ranks_fixture(s);
         test->volume_distribution = scene % VOLUME_DISTRIBUTIONS;
         run(test, 1 + (int)(scene * 5 % 13), draw_together);
         if (largest_difference(expected, s->pixels) > 3)

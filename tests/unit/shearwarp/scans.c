@@ -55,39 +55,6 @@ TEST(the_benchmarks_steeper_functions_reach_27_and_20_decibels)
     check_quality(TRC_QUALITY_INTERACTIVE, true, 20);
 }
 
-/* A lamp stands 40 degrees above the camera, and a dim light shines from it. */
-TEST(shadows_and_occlusion_reach_30_decibels)
-{
-    static uint8_t pixels[4 * SIDE * SIDE];
-    trc_image image = {pixels, SIDE, SIDE, false};
-    trc_shearwarp *renderer = NULL;
-    assert_int_equal(trc_shearwarp_create(&tested_scan.volume, &renderer, NULL), TRC_OK);
-    double worst = INFINITY;
-    for (int i = 0; i < 4; i++) {
-        workload work;
-        workload_init(&work, &tested_scan, i % 2, false, TRC_QUALITY_STILL);
-        const double direction[3] = {i < 2 ? 0.45 : -0.9, i < 2 ? 0.87 : 0.4, 0.2};
-        trc_camera camera = camera_towards(&tested_scan.volume, direction, false);
-        workload_aim(&work, &tested_scan.volume, &camera, 1);
-        trc_light lights[2] = {work.headlight, work.headlight};
-        lights[0].intensity = 0.3;
-        lights[1].position[2] += 0.84 * hypot(camera.position[0], camera.position[1]);
-        lights[1].positional = i < 2;
-        lights[1].cone_angle = 180;
-        work.view.lights = lights;
-        work.view.light_count = 2;
-        work.view.shadows = true;
-        work.view.ambient_occlusion = 0.7;
-        work.view.occlusion_distance = 18;
-        assert_int_equal(trc_shearwarp_render(renderer, &work.view, &image, NULL), TRC_OK);
-        double psnr = compare_with_ray_caster(&tested_scan.volume, &work.view, &image, 17).psnr;
-        print_message("%s, %s, with shadows: %.1f dB\n", tested_scan.name, map_names[i % 2], psnr);
-        worst = fmin(worst, psnr);
-    }
-    trc_shearwarp_destroy(renderer);
-    assert_at_least(worst, 30);
-}
-
 int main(int argc, char **argv)
 {
     int number = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 0;
@@ -102,10 +69,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest steeper[] = {
         cmocka_unit_test(the_benchmarks_steeper_functions_reach_27_and_20_decibels)};
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    const struct CMUnitTest shadowed[] = {
-        cmocka_unit_test(shadows_and_occlusion_reach_30_decibels)};
-    failures += number == 0 ? cmocka_run_group_tests(shadowed, NULL, NULL)
-                            : cmocka_run_group_tests(steeper, NULL, NULL);
+    failures += number == 0 ? 0 : cmocka_run_group_tests(steeper, NULL, NULL);
     scan_close(&tested_scan);
     return failures;
 }

@@ -1,0 +1,59 @@
+/* Compares shadows and occlusion with the ray caster's, on a CT that test_clinical.py pipes in.
+ *   test_shearwarp_real_shadows NAME WIDTH HEIGHT DEPTH SPACING_X SPACING_Y SPACING_Z <int16 voxels
+ */
+#include "unit/unit.h"
+
+#include <stdio.h>
+
+enum { SIDE = 512 };
+static scan tested_scan;
+
+/* A lamp stands 40 degrees above the camera, and a dim light shines from it. */
+TEST(shadows_and_occlusion_reach_30_decibels)
+{
+    static uint8_t pixels[4 * SIDE * SIDE];
+    trc_image image = {pixels, SIDE, SIDE, false};
+    trc_shearwarp *renderer = NULL;
+    assert_int_equal(trc_shearwarp_create(&tested_scan.volume, &renderer, NULL), TRC_OK);
+    double worst = INFINITY;
+    for (int i = 0; i < 4; i++) {
+        workload work;
+        workload_init(&work, &tested_scan, i % 2, false, TRC_QUALITY_STILL);
+        const double direction[3] = {i < 2 ? 0.45 : -0.9, i < 2 ? 0.87 : 0.4, 0.2};
+        trc_camera camera = camera_towards(&tested_scan.volume, direction, false);
+        workload_aim(&work, &tested_scan.volume, &camera, 1);
+        trc_light lights[2] = {work.headlight, work.headlight};
+        lights[0].intensity = 0.3;
+        lights[1].position[2] += 0.84 * hypot(camera.position[0], camera.position[1]);
+        lights[1].positional = i < 2;
+        lights[1].cone_angle = 180;
+        work.view.lights = lights;
+        work.view.light_count = 2;
+        work.view.shadows = true;
+        work.view.ambient_occlusion = 0.7;
+        work.view.occlusion_distance = 18;
+        assert_int_equal(trc_shearwarp_render(renderer, &work.view, &image, NULL), TRC_OK);
+        double psnr = compare_with_ray_caster(&tested_scan.volume, &work.view, &image, 17).psnr;
+        print_message("%s, %s, with shadows: %.1f dB\n", tested_scan.name, map_names[i % 2], psnr);
+        worst = fmin(worst, psnr);
+    }
+    trc_shearwarp_destroy(renderer);
+    assert_at_least(worst, 30);
+}
+
+int main(int argc, char **argv)
+{
+    double numbers[6] = {0};
+    for (int i = 0; i < 6 && i + 2 < argc; i++)
+        numbers[i] = strtod(argv[i + 2], NULL);
+    const int size[3] = {(int)numbers[0], (int)numbers[1], (int)numbers[2]};
+    const size_t count = trc_box_count(trc_box_of_size(size));
+    int16_t *voxels = calloc(count + 1, sizeof *voxels);
+    tested_scan = (scan){argv[1], trc_volume_default(voxels, TRC_INT16, size), 1, -1024, 3071};
+    volume_centre(&tested_scan.volume, numbers[3], numbers[4], numbers[5]);
+    const struct CMUnitTest tests[] = {cmocka_unit_test(shadows_and_occlusion_reach_30_decibels)};
+    int failures = fread(voxels, sizeof *voxels, count, stdin) != count ||
+                   cmocka_run_group_tests(tests, NULL, NULL);
+    free(voxels);
+    return failures;
+}
