@@ -6,7 +6,7 @@ list(TRANSFORM cores PREPEND trocar_)
 install(TARGETS ${cores} EXPORT Trocar COMPONENT cores
   ARCHIVE DESTINATION lib INCLUDES DESTINATION include/trocar)
 foreach(header
-    anatomy/anatomy anatomy/profile
+    anatomy/anatomy anatomy/profile anatomy/tissues
     base/box base/camera base/geometry base/image base/list base/parallel base/ranks base/shapes
     base/shares base/sight base/statistics base/status base/tuples base/volume
     chainmail/chainmail contour/contour contour/metaballs contour/svg
