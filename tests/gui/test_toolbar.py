@@ -210,7 +210,8 @@ class Toolbar(Operations):
             window.choose("Pin")
             window.drag([window.pixel_of((170, 62, 105))])
             window.ask(f"SaveState({str(state)!r})")
-        with remote.window(f"--state={state}", script, resize=False) as window:
+        load = f"from paraview import simple\nsimple.LoadState({str(state)!r})"
+        with remote.window(script, resize=False, TROCAR_REMOTE_FIRST=load) as window:
             window.until(f"__import__('os').path.exists({str(path)!r})")
             marked = window.picture()
             window.ask(

@@ -76,7 +76,7 @@ class ImageFilter(support.TestCase):
                 self.assertGreater(output(picture)[..., 3].max(), 10, choice)
                 seen[output(picture).tobytes()] = choice
             setattr(picture, name, getattr(picture, name).Available[0])
-        self.assertEqual(len(seen), 14)
+        self.assertEqual(len(seen), 16)
         self.assertEqual(seen[automatic.tobytes()], "CT Bone")
 
     def test_an_oblique_left_handed_scan_matches_its_resampled_copy(self):
