@@ -1,17 +1,17 @@
 # What `cmake --install` and CPack put in place: the components `plugins` and `cores`.
 include(CMakePackageConfigHelpers)
 
-set(cores anatomy base chainmail contour lighting nff raytrace scan shearwarp)
+set(cores anatomy base chainmail contour lighting nff overlay raytrace scan shearwarp solid)
 list(TRANSFORM cores PREPEND trocar_)
 install(TARGETS ${cores} EXPORT Trocar COMPONENT cores
   ARCHIVE DESTINATION lib INCLUDES DESTINATION include/trocar)
 foreach(header
     anatomy/anatomy anatomy/profile anatomy/tissues
-    base/box base/camera base/geometry base/image base/list base/parallel base/ranks base/shapes
+    base/box base/buffer base/camera base/geometry base/image base/list base/parallel base/ranks base/shapes
     base/shares base/sight base/statistics base/status base/tuples base/volume
     chainmail/chainmail contour/contour contour/metaballs contour/svg
     lighting/lighting lighting/normals lighting/rigs lighting/vertices raytrace/raytrace raytrace/shadows
-    raytrace/world shearwarp/presets shearwarp/shearwarp)
+    raytrace/world overlay/overlay overlay/structures shearwarp/presets shearwarp/shearwarp solid/solid)
   cmake_path(GET header PARENT_PATH folder)
   install(FILES filters/${header}.h DESTINATION include/trocar/${folder} COMPONENT cores)
 endforeach()

@@ -17,6 +17,9 @@ enum {
     LIGHT_VOLUME,
     LABELS,
     LABEL_STYLES,
+    OVERLAY_LEVELS,
+    OVERLAY_LABELS,
+    OVERLAY_STYLES,
     DEPTHS,
     COLORS,
     DEPTH_RANGES,
@@ -50,6 +53,24 @@ static trc_status send(trc_gpu_array *array, trc_buffer *buffer, size_t bytes, u
 {
     TRC_TRY(trc_gpu_send(array, buffer->data, bytes, version, error));
     buffer->data = array->memory;
+    return TRC_OK;
+}
+
+static trc_status send_overlay(trc_gpu_array *arrays, trc_overlay_lookup *overlay, trc_error *error)
+{
+    if (!overlay->levels)
+        return TRC_OK;
+    TRC_TRY(trc_gpu_send(&arrays[OVERLAY_LEVELS], overlay->levels, overlay->count, overlay->version,
+                         error));
+    TRC_TRY(trc_gpu_send(&arrays[OVERLAY_STYLES], overlay->styles,
+                         overlay->style_count * sizeof *overlay->styles, 0, error));
+    overlay->levels = arrays[OVERLAY_LEVELS].memory;
+    overlay->styles = arrays[OVERLAY_STYLES].memory;
+    if (!overlay->labels)
+        return TRC_OK;
+    TRC_TRY(trc_gpu_send(&arrays[OVERLAY_LABELS], overlay->labels,
+                         overlay->count * sizeof *overlay->labels, overlay->version, error));
+    overlay->labels = arrays[OVERLAY_LABELS].memory;
     return TRC_OK;
 }
 
@@ -121,6 +142,7 @@ static trc_status send_frame(trc_gpu_volume *gpu, trc_gpu_frame *packed, trc_err
         labels->bytes = arrays[LABELS].memory;
         labels->styles = arrays[LABEL_STYLES].memory;
     }
+    TRC_TRY(send_overlay(arrays, &packed->frame.overlay, error));
     if (!packed->view.depth)
         return TRC_OK;
     TRC_TRY(trc_gpu_send(&arrays[DEPTHS], packed->view.depth,

@@ -51,6 +51,12 @@ static trc_status test_ball(bool whole_numbers, trc_error *error)
         status = trc_shearwarp_create(&volume, &renderer, error);
     if (status == TRC_OK)
         status = trc_shearwarp_set_labels(renderer, &labelled, (trc_box){0}, error);
+    /* One kernel draws the labels as a surface, and the other as a glow. */
+    const trc_overlay_color colors[2] = {{whole_numbers ? 2 : 0, {0, 0, 1}, 0},
+                                         {1, {0, 0, 1}, 0.2}};
+    const trc_shearwarp_overlay overlay = {labelled, whole_numbers, colors, 2};
+    if (status == TRC_OK)
+        status = trc_shearwarp_set_overlay(renderer, &overlay, (trc_box){0}, error);
     if (status == TRC_OK)
         status = draw_twice(&volume, renderer, gpu, error);
     trc_shearwarp_destroy(renderer);

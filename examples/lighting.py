@@ -5,6 +5,6 @@ import sys
 from paraview import simple
 
 scan = simple.ScanReader(FileName=sys.argv[1])
-bone = simple.Contour(Input=scan, ContourBy=["POINTS", "Values"], Isosurfaces=[300])
+bone = simple.ScanSurface(Input=scan)
 lit = simple.MultiLight(Input=bone, Rig="Surgical Lamp", Shadows=1)
 simple.SaveData(sys.argv[2], lit)

@@ -5,5 +5,5 @@ import sys
 from paraview import simple
 
 scan = simple.ScanReader(FileName=sys.argv[1])
-bone = simple.Contour(Input=scan, ContourBy=["POINTS", "Values"], Isosurfaces=[300])
+bone = simple.ScanSurface(Input=scan)
 simple.SaveData(sys.argv[2], simple.RayTrace(Input=bone, Color=[1, 0.95, 0.85]))

@@ -114,7 +114,7 @@ def write_wound(head: Any, folder: Path) -> None:
 
 def write_lamp(head: Any, folder: Path) -> None:
     """The skull under a surgical lamp, beside its irradiance."""
-    skull = largest_surface(head, 300)
+    skull = simple.ScanSurface(Input=head)
     lit = simple.MultiLight(
         Input=skull,
         Rig="Surgical Lamp",
@@ -142,16 +142,10 @@ def write_lamp(head: Any, folder: Path) -> None:
     print(f"{path}: {path.stat().st_size // 1000} kB")
 
 
-def largest_surface(head: Any, value: float) -> Any:
-    surface = simple.Contour(Input=head, ContourBy="Values", Isosurfaces=[value], ComputeNormals=1)
-    return simple.Connectivity(
-        Input=surface, ExtractionMode="Extract Largest Region", ColorRegions=0
-    )
-
-
 def write_traced(head: Any, folder: Path) -> None:
     """The skull under glassy skin, and the scenes that come with Trocar."""
-    skull, skin = largest_surface(head, 300), largest_surface(head, -300)
+    skull = simple.ScanSurface(Input=head)
+    skin = simple.ScanSurface(Input=simple.CleanScan(Input=head), Value=-300)
     picture = simple.RayTrace(
         Input=simple.GroupDatasets(Input=[skull, skin]),
         Materials=np.ravel(BONE_AND_SKIN).tolist(),

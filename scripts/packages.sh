@@ -13,13 +13,14 @@ paraview_packages=(paraview paraview-dev python3-paraview python3-numpy python3-
 other_paraview_packages=(libtbb-dev xsltproc)
 demo_packages=(invesalius-examples python3-pil)
 test_packages=("${demo_packages[@]}" libcmocka-dev libosmesa6-dev xdotool iproute2 python3-contourpy
-  python3-pydicom python3-nibabel dcmtk libgdcm-tools file)
+  python3-pydicom python3-nibabel dcmtk libgdcm-tools file admesh dicom3tools plastimatch)
 bench_packages=("${demo_packages[@]}" iproute2 libosmesa6-dev libvolpack1-dev python3-contourpy
-  python3-pydicom python3-nibabel xdotool mricron-data)
+  python3-pydicom python3-nibabel xdotool mricron-data plastimatch)
 
 requirements="Trocar needs GCC or Clang with OpenMP, CMake 3.21, Ninja, LZO, libdeflate, GDCM, Teem, nifti_clib, and ParaView 5.11 \
 or later with its and Qt's development files, Python and NumPy. With no display it needs Xvfb; the demo needs Pillow, \
-the tests cmocka, OSMesa, zlib, xdotool, pydicom, nibabel, DCMTK and gdcmconv, and the benchmarks VolPack and contourpy."
+the tests cmocka, OSMesa, zlib, xdotool, pydicom, nibabel, DCMTK, gdcmconv, admesh, dciodvfy and plastimatch, and the \
+benchmarks VolPack and contourpy."
 
 fail() {
   echo "trocar: $*" >&2

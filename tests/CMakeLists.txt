@@ -15,7 +15,8 @@ add_library(test_support STATIC
   reference/chainmail.c reference/paper_chainmail.c reference/ray_tracer.c)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support
-  PUBLIC Trocar::chainmail Trocar::contour Trocar::scan test_scenes PRIVATE ZLIB::ZLIB Threads::Threads)
+  PUBLIC Trocar::chainmail Trocar::contour Trocar::scan Trocar::solid test_scenes
+  PRIVATE ZLIB::ZLIB Threads::Threads)
 target_compile_definitions(test_support PRIVATE TRC_HEAD_CT="${head_ct}")
 
 find_library(OSMESA OSMesa REQUIRED)
@@ -33,9 +34,9 @@ find_library(CMOCKA cmocka REQUIRED)
 set(once anatomy base chainmail_failure chainmail_points chainmail_stroke contour_region
   lighting_opengl nff normals ranks raytrace_spd series shearwarp_failure threads)
 set(at_each_level chainmail_elastic chainmail_model chainmail_volume contour_random contour_shapes lighting
-  raytrace_materials raytrace_random raytrace_tight promises scan
-  shearwarp_data shearwarp_labels shearwarp_pictures shearwarp_random shearwarp_ranks
-  shearwarp_shadows)
+  overlay raytrace_materials raytrace_random raytrace_tight promises scan
+  shearwarp_data shearwarp_labels shearwarp_overlay shearwarp_pictures shearwarp_random
+  shearwarp_ranks shearwarp_shadows)
 foreach(name IN LISTS once at_each_level ITEMS shearwarp_real_shadows shearwarp_scans subprocess)
   # A core with many tests has a folder for them.
   string(REGEX REPLACE "^(chainmail|contour|raytrace|shearwarp)_" "\\1/" file "${name}")
@@ -44,7 +45,8 @@ foreach(name IN LISTS once at_each_level ITEMS shearwarp_real_shadows shearwarp_
 endforeach()
 target_link_libraries(test_lighting_opengl PRIVATE mesa)
 add_library(cases STATIC cases/anatomy.c cases/chainmail.c cases/contour.c cases/elastic.c
-  cases/lighting.c cases/raytrace.c cases/scan.c cases/series.c cases/shearwarp.c cases/cases.c)
+  cases/lighting.c cases/overlay.c cases/raytrace.c cases/scan.c cases/series.c cases/shearwarp.c
+  cases/cases.c)
 target_link_libraries(cases PUBLIC test_support)
 target_link_libraries(test_promises PRIVATE cases)
 target_link_options(test_promises PRIVATE
@@ -105,10 +107,11 @@ endfunction()
 
 foreach(name chainmail chainmail_data elastic image_filter light_tables marching_squares multi_light svg
     ray_trace ray_traced representation stock_volume ranks examples install promises states
-    scans scan_forms stock_filters clinical server command wounds)
+    scans scan_forms stock_filters clinical server command wounds overlays exports clinical_overlays)
   add_paraview_test(paraview.${name} paraview/test_${name}.py)
 endforeach()
-set_tests_properties(paraview.clinical PROPERTIES LABELS long)
+set_tests_properties(paraview.clinical paraview.clinical_overlays paraview.ranks paraview.server
+  PROPERTIES LABELS long)
 if(TARGET TrocarTools)
   add_paraview_test(gui.window gui/test_window.py)
   add_paraview_test(gui.toolbar gui/test_toolbar.py Toolbar)

@@ -116,3 +116,22 @@ trc_scan_profile trc_profile_scan(const trc_volume *volume, trc_modality stated)
     }
     return profile;
 }
+
+double trc_default_level(const trc_scan_profile *profile)
+{
+    trc_value_summary values = profile->values;
+    switch (profile->modality) {
+    case TRC_MODALITY_CT:
+        return profile->masked                         ? profile->background + 0.5
+               : values.highest >= TRC_HU_BONE_SURFACE ? TRC_HU_BONE_SURFACE
+                                                       : (values.lowest + values.bright) / 2;
+    case TRC_MODALITY_LABELS:
+        return profile->background + 0.5;
+    case TRC_MODALITY_PET:
+        return 0.4 * values.highest;
+    case TRC_MODALITY_DOSE:
+        return 0.5 * values.highest;
+    default:
+        return values.lowest + (values.bright - values.lowest) * 0.5;
+    }
+}

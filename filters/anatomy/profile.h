@@ -19,8 +19,9 @@ typedef enum trc_modality {
     TRC_MODALITY_UNKNOWN
 } trc_modality;
 
-/* In Hounsfield units: air, and the lowest values of soft tissue and of bone. */
-enum { TRC_HU_AIR = -1000, TRC_HU_TISSUE = -500, TRC_HU_BONE = 250 };
+/* In Hounsfield units: air, the lowest values of soft tissue and of bone, and the usual level for a
+ * bone's surface. */
+enum { TRC_HU_AIR = -1000, TRC_HU_TISSUE = -500, TRC_HU_BONE = 250, TRC_HU_BONE_SURFACE = 300 };
 
 typedef struct trc_scan_profile {
     trc_modality modality; /* never Auto */
@@ -36,6 +37,10 @@ typedef struct trc_scan_profile {
 /* Returns the profile of `volume`, which must pass trc_volume_check(). The modality is `stated`,
  * unless that is Auto. If MPI ranks hold the volume, all of them must call this. */
 trc_scan_profile trc_profile_scan(const trc_volume *volume, trc_modality stated);
+
+/* Returns the level to contour if the user gives none. It outlines bone in a CT, and all but the
+ * background in a mask. For PET and dose it is the customary fraction of the peak. */
+double trc_default_level(const trc_scan_profile *profile);
 
 /* Returns "Auto", "CT", "MR", "PET", "Dose", "Labels" or "Unknown". */
 const char *trc_modality_name(trc_modality modality);

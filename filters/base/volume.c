@@ -224,3 +224,10 @@ void trc_volume_bounds(const trc_volume *volume, double bounds[6])
         bounds[2 * axis + 1] = world.high[axis];
     }
 }
+
+double trc_voxel_volume(const trc_volume *volume)
+{
+    double across[3];
+    trc_cross(volume->index_to_world.m[0], volume->index_to_world.m[1], across);
+    return fabs(trc_dot(across, volume->index_to_world.m[2]));
+}

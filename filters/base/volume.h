@@ -95,6 +95,9 @@ void trc_store_scalar(trc_scalar_type type, double value, void *target);
 /* Returns the distance between neighbouring voxels along `axis`, in world units. */
 double trc_volume_spacing(const trc_volume *volume, int axis);
 
+/* Returns the volume of one voxel, in cubed world units. */
+double trc_voxel_volume(const trc_volume *volume);
+
 /* Returns the range of all the voxels' values. */
 trc_value_range trc_volume_range(const trc_volume *volume);
 

@@ -163,6 +163,11 @@ typedef struct trc_chainmail_setup {
     /* Asks for a quick preview, which goes on from the last solve and does not wait for the tissue
      * to settle. */
     bool dragging;
+
+    /* Soft tissue with one of these `labels` takes that row in place of its material. `lowest` is
+     * then the label, and the modulus must be above 0. */
+    const trc_elastic_material *label_materials;
+    int label_material_count;
 } trc_chainmail_setup;
 
 /* Returns a setup with no cuts or pulls, the automatic preset, and 4 steps of relaxation. */

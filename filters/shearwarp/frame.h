@@ -31,6 +31,19 @@ typedef struct trc_label_lookup {
     trc_grid_mapping grid;
 } trc_label_lookup;
 
+/* The overlay as one face reads it. */
+typedef struct trc_overlay_lookup {
+    const uint8_t *levels;  /* NULL with no overlay */
+    const uint16_t *labels; /* NULL for a glow */
+    const trc_overlay_style *styles;
+    size_t count; /* of the levels, and of the labels */
+    int style_count;
+    uint64_t version;
+    trc_grid_mapping grid;
+    float gradient_to_world[3][3];
+    float face_to_volume[3][3]; /* from a step in face coordinates to one before the placement */
+} trc_overlay_lookup;
+
 /* The light volume as one face reads it. */
 typedef struct trc_light_lookup {
     const trc_light_cell *cells; /* NULL with neither shadows nor occlusion */
@@ -57,6 +70,7 @@ typedef struct trc_frame {
     const trc_lighting *lighting;
     trc_light_lookup light;
     trc_label_lookup labels;
+    trc_overlay_lookup overlay;
     const trc_cubemap_face *face;
     const trc_image *image;
     /* The intermediate image: premultiplied RGBA in 16 bits each. */

@@ -56,8 +56,39 @@ static trc_label_lookup describe_labels(const trc_shearwarp *renderer, const trc
                               labels->styles, map_grid(renderer, frame, &to_index, box.high, box)};
 }
 
+static trc_overlay_lookup describe_overlay(const trc_shearwarp *renderer, const trc_frame *frame)
+{
+    const trc_overlay_field *field = trc_drawn_overlay(renderer, frame->view);
+    if (!field || renderer->voxels.size[0] == 0)
+        return (trc_overlay_lookup){0};
+    trc_matrix to_index = trc_matrix_identity(), from_world;
+    for (int axis = 0; axis < 3; axis++)
+        to_index.m[axis][3] = renderer->voxels.first[axis] - 1;
+    const trc_box own = trc_box_shift(trc_box_of_size(renderer->voxels.size), (int[]){1, 1, 1}, 1);
+    trc_overlay_lookup lookup = {field->levels.data,
+                                 field->labels.data,
+                                 field->styles.items,
+                                 trc_overlay_field_size(field),
+                                 (int)field->styles.count,
+                                 field->version,
+                                 .grid =
+                                     map_grid(renderer, frame, &to_index, field->grid.high, own)};
+    const trc_matrix *to_volume = &renderer->geometry.index_to_world;
+    const trc_matrix to_world = trc_matrix_multiply(&frame->view->placement, to_volume),
+                     face_to_index = trc_cubemap_face_to_index(frame->face),
+                     face_to_volume = trc_matrix_multiply(to_volume, &face_to_index);
+    trc_matrix_invert(&to_world, &from_world);
+    const double scale = 1 / sqrt(trc_dot(from_world.m[0], from_world.m[0]));
+    for (int i = 0; i < 9; i++) {
+        lookup.gradient_to_world[i / 3][i % 3] = (float)(from_world.m[i % 3][i / 3] * scale);
+        lookup.face_to_volume[i / 3][i % 3] = (float)face_to_volume.m[i / 3][i % 3];
+    }
+    return lookup;
+}
+
 void trc_describe_lookups(const trc_shearwarp *renderer, trc_frame *frame)
 {
     frame->light = describe_light(renderer, frame);
     frame->labels = describe_labels(renderer, frame);
+    frame->overlay = describe_overlay(renderer, frame);
 }

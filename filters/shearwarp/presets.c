@@ -129,20 +129,14 @@ static void rescale(trc_preset_maps *maps, double lowest, double span)
         maps->slice_window[i] = lowest + maps->slice_window[i] * span;
 }
 
-/* Gives each label a colour. The hue advances by the golden ratio, so that labels with close
- * numbers look different. */
 static void color_labels(trc_value_summary values, trc_preset_maps *maps)
 {
     double span = fmax(values.highest - values.lowest, 1);
     double step = ceil(span / (TRC_PRESET_POINTS - 1));
     maps->color_count = (int)ceil(span / step) + 1;
     for (int i = 0; i < maps->color_count; i++) {
-        double hue = 0.618034 * fmax(i - 1, 0), amplitude = i % 3 ? 0.33 : 0.22;
         maps->color[i][0] = values.lowest + i * step;
-        for (int channel = 0; channel < 3; channel++)
-            maps->color[i][1 + channel] =
-                0.98 - amplitude +
-                amplitude * cos(360 * TRC_RADIANS_PER_DEGREE * (hue - channel / 3.0));
+        trc_label_color(i, &maps->color[i][1]);
     }
     const double opacity[2][2] = {{values.lowest + 0.25, 0}, {values.lowest + 0.75, 0.9}};
     memcpy(maps->opacity, opacity, sizeof opacity);

@@ -10,6 +10,7 @@ struct trc_shearwarp {
     trc_sharing sharing;
     trc_voxels voxels;
     trc_labels labels;
+    trc_overlay_field overlay;
     trc_bricks bricks;
     trc_preintegration preintegration;
     /* These count changes, so that a GPU knows which of its copies are out of date. */
@@ -26,5 +27,13 @@ struct trc_shearwarp {
     trc_buffer colors, depth_ranges, ghost_opacity, packed_rows;
     trc_shearwarp_traffic traffic;
 };
+
+/* Returns the overlay, or NULL if there is none or `view` is an intensity projection. */
+static inline const trc_overlay_field *trc_drawn_overlay(const trc_shearwarp *renderer,
+                                                         const trc_shearwarp_view *view)
+{
+    return renderer->overlay.levels.data && view->blend == TRC_BLEND_COMPOSITE ? &renderer->overlay
+                                                                               : NULL;
+}
 
 #endif

@@ -56,6 +56,17 @@ trc_status trc_shearwarp_create_shared(const trc_volume *volume, const trc_shari
     return status;
 }
 
+static trc_status check_grid(const trc_shearwarp *renderer, const trc_volume *other,
+                             trc_error *error)
+{
+    TRC_TRY(trc_volume_check(other, error));
+    if (memcmp(other->size, renderer->geometry.size, sizeof other->size) != 0 ||
+        other->ranks != renderer->geometry.ranks)
+        return trc_fail(error, TRC_INVALID,
+                        "The labels or the overlay are not on the volume's grid.");
+    return TRC_OK;
+}
+
 trc_status trc_shearwarp_set_labels(trc_shearwarp *renderer, const trc_volume *labels,
                                     trc_box changed, trc_error *error)
 {
@@ -65,14 +76,33 @@ trc_status trc_shearwarp_set_labels(trc_shearwarp *renderer, const trc_volume *l
         trc_buffer_free(&renderer->labels.bytes);
         return TRC_OK;
     }
-    TRC_TRY(trc_volume_check(labels, error));
-    if (memcmp(labels->size, renderer->geometry.size, sizeof labels->size) != 0 ||
-        labels->ranks != renderer->geometry.ranks)
-        return trc_fail(error, TRC_INVALID, "The labels are not on the volume's grid.");
+    TRC_TRY(check_grid(renderer, labels, error));
     trc_box *stale = &renderer->light_volume.stale;
     *stale = trc_box_unite(*stale, trc_box_shift(changed, (int[]){1, 1, 1}, 1));
     trc_box own = trc_box_shift(trc_box_of_size(renderer->voxels.size), renderer->voxels.first, 1);
     return trc_labels_copy(&renderer->labels, labels, own, changed, error);
+}
+
+trc_status trc_shearwarp_set_overlay(trc_shearwarp *renderer, const trc_shearwarp_overlay *overlay,
+                                     trc_box changed, trc_error *error)
+{
+    trc_overlay_field *field = &renderer->overlay;
+    trc_box redone = field->levels.data ? trc_box_of_size(renderer->geometry.size) : (trc_box){0};
+    trc_status status = TRC_OK;
+    if (overlay)
+        status = check_grid(renderer, &overlay->volume, error);
+    if (overlay && status == TRC_OK)
+        status =
+            trc_overlay_field_update(field, overlay, &renderer->voxels, changed, &redone, error);
+    if (!overlay || status != TRC_OK)
+        trc_overlay_field_free(field);
+    renderer->light_volume.is_current &= status == TRC_OK;
+    if (status != TRC_OK || !trc_box_is_empty(redone)) {
+        trc_box *stale = &renderer->light_volume.stale;
+        *stale = trc_box_unite(*stale, trc_box_grow(redone, 2));
+        renderer->classified = false;
+    }
+    return status;
 }
 
 bool trc_shearwarp_refresh(trc_shearwarp *renderer, const trc_volume *volume, trc_box changed)
@@ -107,6 +137,7 @@ void trc_shearwarp_destroy(trc_shearwarp *renderer)
         return;
     trc_voxels_free(&renderer->voxels);
     trc_buffer_free(&renderer->labels.bytes);
+    trc_overlay_field_free(&renderer->overlay);
     trc_bricks_free(&renderer->bricks);
     trc_preintegration_free(&renderer->preintegration);
     trc_lighting_free(&renderer->lighting);
@@ -156,8 +187,10 @@ trc_status trc_shearwarp_classify(trc_shearwarp *renderer, const trc_shearwarp_v
     TRC_TRY(trc_preintegration_update(&renderer->preintegration, &renderer->voxels, view, &rebuilt,
                                       error));
     renderer->light_volume.is_current &= !rebuilt;
+    const trc_overlay_field *overlay = trc_drawn_overlay(renderer, view);
     if (rebuilt || !was_classified) {
-        renderer->own_occupied = trc_bricks_classify(&renderer->bricks, &renderer->preintegration);
+        renderer->own_occupied = trc_bricks_classify(&renderer->bricks, &renderer->preintegration,
+                                                     overlay ? overlay->brick_kinds.data : NULL);
         renderer->classification_version++;
     }
     trc_box own = renderer->own_occupied;
@@ -178,6 +211,7 @@ trc_status trc_shearwarp_classify(trc_shearwarp *renderer, const trc_shearwarp_v
         &renderer->bricks,
         &renderer->preintegration,
         view->label_opacity.count && renderer->labels.bytes.data ? &renderer->labels : NULL,
+        overlay && overlay->is_labels ? overlay : NULL,
         renderer->occupied};
     if (trc_needs_light_volume(view))
         TRC_TRY(trc_light_volume_update(&renderer->light_volume, &classified, view, error));

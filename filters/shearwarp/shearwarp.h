@@ -11,6 +11,7 @@
 #include "base/parallel.h"
 #include "base/shares.h"
 #include "lighting/lighting.h"
+#include "overlay/overlay.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -132,6 +133,24 @@ trc_status trc_shearwarp_create_shared(const trc_volume *volume, const trc_shari
  * collective. */
 trc_status trc_shearwarp_set_labels(trc_shearwarp *renderer, const trc_volume *labels,
                                     trc_box changed, trc_error *error);
+
+/* A second volume on the renderer's grid, which TRC_BLEND_COMPOSITE draws in the same pass. */
+typedef struct trc_shearwarp_overlay {
+    trc_volume volume;
+    /* Labels are drawn as smooth, shaded surfaces, each with the colour and opacity of its row. One
+     * with no row is hidden. Other values glow: the rows are then a scale, by rising value, and its
+     * opacities are for a thickness of 1. Nothing shows below its first value. */
+    bool is_labels;
+    const trc_overlay_color *colors;
+    int color_count;
+} trc_shearwarp_overlay;
+
+/* Sets the overlay, or takes it away if that is NULL. The renderer keeps none of its pointers. It
+ * reads the voxels in the box `changed`, which must cover all that differ from the last call's, and
+ * those that new colours affect. Its copy takes 3 bytes a voxel for labels, and otherwise 1. It is
+ * collective. */
+trc_status trc_shearwarp_set_overlay(trc_shearwarp *renderer, const trc_shearwarp_overlay *overlay,
+                                     trc_box changed, trc_error *error);
 
 /* Updates the renderer after an edit to the voxels in the box `changed`. Outside that box, `volume`
  * must equal the previous volume. Returns false if a new value needs a wider type than the first

@@ -104,6 +104,22 @@
           </ShowComponentLabels>
         </Hints>
       </DoubleVectorProperty>
+      <DoubleVectorProperty name="LabelMaterials" command="AddToTable"
+          si_class="vtkSIChainMailTableProperty" repeat_command="1"
+          number_of_elements_per_command="3" panel_visibility="advanced">
+        <Documentation>Rows of a label of the array Labels, its Young's modulus in kPa and its Poisson's
+        ratio. Soft tissue with that label takes the row in place of its own material.</Documentation>
+        <Hints>
+          <AllowRestoreDefaults/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Model" value="1"/>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Label"/>
+            <ComponentLabel component="1" label="Young's Modulus"/>
+            <ComponentLabel component="2" label="Poisson's Ratio"/>
+          </ShowComponentLabels>
+        </Hints>
+      </DoubleVectorProperty>
       <IntVectorProperty name="Anchor" command="SetAnchor"
           number_of_elements="1" default_values="0">
         <EnumerationDomain name="enum">

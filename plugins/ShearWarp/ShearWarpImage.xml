@@ -132,6 +132,43 @@
           </ShowComponentLabels>
         </Hints>
       </DoubleVectorProperty>
+      <StringVectorProperty name="OverlayArray" command="SetOverlayArray"
+          number_of_elements="1" default_values="Auto">
+        <Documentation>The array to draw within the volume, or None. Auto takes Labels, or else Overlay, if
+        Add Overlay has made one.</Documentation>
+      </StringVectorProperty>
+      <DoubleVectorProperty name="LabelColors" command="AddToTable"
+          si_class="vtkSIShearWarpTableProperty" repeat_command="1"
+          number_of_elements_per_command="5">
+        <Documentation>Rows of a label, its red, green and blue, and the opacity of its surface, all from
+        0 to 1. An opacity of 0 hides it. A label with no row keeps its own colour.</Documentation>
+        <Hints>
+          <AllowRestoreDefaults/>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Label"/>
+            <ComponentLabel component="1" label="Red"/>
+            <ComponentLabel component="2" label="Green"/>
+            <ComponentLabel component="3" label="Blue"/>
+            <ComponentLabel component="4" label="Opacity"/>
+          </ShowComponentLabels>
+        </Hints>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="OverlayColors" command="AddToTable"
+          si_class="vtkSIShearWarpTableProperty" repeat_command="1"
+          number_of_elements_per_command="5">
+        <Documentation>The colour scale of a PET or a dose: rows of a rising value, red, green, blue, and
+        the opacity of one millimetre. With no rows, the values decide it.</Documentation>
+        <Hints>
+          <AllowRestoreDefaults/>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Value"/>
+            <ComponentLabel component="1" label="Red"/>
+            <ComponentLabel component="2" label="Green"/>
+            <ComponentLabel component="3" label="Blue"/>
+            <ComponentLabel component="4" label="Opacity"/>
+          </ShowComponentLabels>
+        </Hints>
+      </DoubleVectorProperty>
       <DoubleVectorProperty name="OpacityUnitDistance" command="SetOpacityUnitDistance"
           number_of_elements="1" default_values="1" panel_visibility="advanced">
         <DoubleRangeDomain name="range" min="0"/>

@@ -70,6 +70,43 @@
           </ShowComponentLabels>
         </Hints>
       </DoubleVectorProperty>
+      <StringVectorProperty name="ShearWarpOverlayArray" command="SetOverlayArray"
+          number_of_elements="1" default_values="Auto">
+        <Documentation>The array to draw within the volume, or None. Auto takes Labels, or else Overlay, if
+        Add Overlay has made one.</Documentation>
+      </StringVectorProperty>
+      <DoubleVectorProperty name="ShearWarpLabelColors" command="AddToTable"
+          si_class="vtkSIShearWarpTableProperty" repeat_command="1"
+          number_of_elements_per_command="5">
+        <Documentation>Rows of a label, its red, green and blue, and the opacity of its surface, all from
+        0 to 1. An opacity of 0 hides it. A label with no row keeps its own colour.</Documentation>
+        <Hints>
+          <AllowRestoreDefaults/>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Label"/>
+            <ComponentLabel component="1" label="Red"/>
+            <ComponentLabel component="2" label="Green"/>
+            <ComponentLabel component="3" label="Blue"/>
+            <ComponentLabel component="4" label="Opacity"/>
+          </ShowComponentLabels>
+        </Hints>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="ShearWarpOverlayColors" command="AddToTable"
+          si_class="vtkSIShearWarpTableProperty" repeat_command="1"
+          number_of_elements_per_command="5">
+        <Documentation>The colour scale of a PET or a dose: rows of a rising value, red, green, blue, and
+        the opacity of one millimetre. With no rows, the values decide it.</Documentation>
+        <Hints>
+          <AllowRestoreDefaults/>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Value"/>
+            <ComponentLabel component="1" label="Red"/>
+            <ComponentLabel component="2" label="Green"/>
+            <ComponentLabel component="3" label="Blue"/>
+            <ComponentLabel component="4" label="Opacity"/>
+          </ShowComponentLabels>
+        </Hints>
+      </DoubleVectorProperty>
       <DoubleVectorProperty name="GradientOpacityPoints" command="AddToTable"
           si_class="vtkSIShearWarpTableProperty" repeat_command="1"
           number_of_elements_per_command="2">
@@ -107,6 +144,9 @@
             <Property name="ShearWarpColorByTissue"/>
             <Property name="ShearWarpTissueColors" panel_visibility="advanced"/>
             <Property name="ShearWarpTissueOpacities" panel_visibility="advanced"/>
+            <Property name="ShearWarpOverlayArray"/>
+            <Property name="ShearWarpLabelColors" panel_visibility="advanced"/>
+            <Property name="ShearWarpOverlayColors" panel_visibility="advanced"/>
             <Property name="ShearWarpQuality" panel_visibility="advanced"/>
             <Property name="ShearWarpBackend" panel_visibility="advanced"/>
             <Property name="GradientOpacityPoints" panel_visibility="advanced"/>

@@ -6,8 +6,8 @@ paraview_add_plugin(TrocarTools
   SOURCES ${generated} TrocarToolbar.cxx Files.cxx UseView.cxx
     mouse/Cut.cxx mouse/Gestures.cxx mouse/MarkPicker.cxx mouse/Mouse.cxx mouse/Picker.cxx
     mouse/Pull.cxx mouse/Release.cxx mouse/RubberBand.cxx
-    views/ChainMailDisplay.cxx views/Grid.cxx views/Measurements.cxx views/Presets.cxx
-    views/ShownPatient.cxx views/Slices.cxx views/ViewRepair.cxx views/Views.cxx
+    views/ChainMailDisplay.cxx views/Grid.cxx views/Measurements.cxx views/Overlays.cxx
+    views/OverlaySlices.cxx views/Presets.cxx views/ShownPatient.cxx views/Slices.cxx views/ViewRepair.cxx views/Views.cxx
     pipeline/Marks.cxx pipeline/Patient.cxx pipeline/Pipeline.cxx pipeline/Properties.cxx
     pipeline/Refusal.cxx pipeline/UndoScope.cxx)
 target_include_directories(TrocarTools PRIVATE "${PROJECT_SOURCE_DIR}/plugins")

@@ -1,5 +1,6 @@
 #include "Tools/Files.h"
 
+#include "Tools/views/Overlays.h"
 #include "Tools/views/ShownPatient.h"
 #include "Tools/views/Slices.h"
 #include "base/os/file.h"
@@ -47,14 +48,9 @@ QString askForFile(pqServer *server, const QString &title, const QString &filter
 // notice when the disk fills up.
 void writeWhole(const QString &path, std::string_view bytes)
 {
-    auto write = [](FILE *file, const void *context, trc_error * /*error*/) {
-        const auto *all = static_cast<const std::string_view *>(context);
-        (void)std::fwrite(all->data(), 1, all->size(),
-                          file); // trc_write_atomically() checks for errors
-        return TRC_OK;
-    };
     trc_error error;
-    if (trc_write_atomically(QFile::encodeName(path).constData(), write, &bytes, &error) != TRC_OK)
+    if (trc_write_bytes_atomically(QFile::encodeName(path).constData(), bytes.data(), bytes.size(),
+                                   &error) != TRC_OK)
         qCritical("%s Nothing was saved.", error.message);
 }
 
@@ -75,6 +71,20 @@ bool chooseSeries(vtkSMSourceProxy *reader)
         setProperties(reader, {{"Series", name.toUtf8().constData()}});
     }
     return chosen;
+}
+
+// Returns null if the user cancels, or if the reader fails. It has then reported why.
+vtkSMSourceProxy *openFile(const QString &path)
+{
+    vtkSMSourceProxy *reader =
+        addSource("sources", "ScanReader", {{"FileName", path.toUtf8().constData()}},
+                  QFileInfo(path).fileName());
+    if (chooseSeries(reader))
+        reader->UpdatePipeline();
+    if (reader->GetDataInformation()->GetNumberOfPoints() > 0)
+        return reader;
+    vtkNew<vtkSMParaViewPipelineController>()->UnRegisterProxy(reader);
+    return nullptr;
 }
 
 // Captures the view without the marks of an operation, or the axes in its corner. The letters at a
@@ -102,15 +112,20 @@ vtkSmartPointer<vtkImageData> captureClean(vtkSMSaveScreenshotProxy *screenshot,
 void openScan(const QString &path)
 {
     UndoScope undo("Open Scan");
-    vtkSMSourceProxy *reader =
-        addSource("sources", "ScanReader", {{"FileName", path.toUtf8().constData()}},
-                  QFileInfo(path).fileName());
-    if (chooseSeries(reader))
-        reader->UpdatePipeline();
-    // If the reader failed, it has already reported why.
-    if (reader->GetDataInformation()->GetNumberOfPoints() > 0)
+    if (vtkSMSourceProxy *reader = openFile(path))
         showOpenedScan(reader);
-    else
+}
+
+void openOverlay()
+{
+    Patient patient = showCurrentPatient();
+    QString path = askForFile(pqActiveObjects::instance().activeServer(),
+                              "Open labels, a structure set, a PET or a dose, to show on the scan",
+                              "All files (*)", pqFileDialog::ExistingFilesAndDirectories);
+    if (path.isEmpty())
+        return;
+    UndoScope undo("Add Overlay");
+    if (vtkSMSourceProxy *reader = openFile(path); reader && !addOverlay(patient, reader))
         vtkNew<vtkSMParaViewPipelineController>()->UnRegisterProxy(reader);
 }
 

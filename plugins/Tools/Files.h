@@ -13,6 +13,9 @@ void openScan(const QString &path);
 // Asks the user for the path first.
 void openScan();
 
+// Asks for labels, structures or a PET, and puts them on the current patient's scan.
+void openOverlay();
+
 // Each of these asks for a path, and writes the file whole or not at all. The deformed scan is
 // saved on the server, and the picture and the state file on the client.
 void saveScan();

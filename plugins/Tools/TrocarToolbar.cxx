@@ -5,6 +5,7 @@
 #include "Tools/pipeline/Marks.h"
 #include "Tools/views/ChainMailDisplay.h"
 #include "Tools/views/Measurements.h"
+#include "Tools/views/Overlays.h"
 #include "Tools/views/Presets.h"
 #include "Tools/views/ShownPatient.h"
 #include "Tools/views/Slices.h"
@@ -67,6 +68,32 @@ void fillEraseMenu(QMenu *menu)
     if (menu->isEmpty())
         menu->addAction("Nothing to erase")->setEnabled(false);
 }
+
+void fillLegendMenu(QMenu *menu)
+{
+    menu->clear();
+    Patient patient;
+    runAndReportRefusal([&] { patient = Patient::current(); });
+    const std::vector<LegendEntry> legend = legendOf(patient);
+    if (legend.empty()) {
+        menu->addAction("No labels")->setEnabled(false);
+        return;
+    }
+    for (bool shown : {true, false})
+        addItem(menu, shown ? "Show all" : "Hide all", [=] { showLabels(patient, legend, shown); });
+    menu->addSeparator();
+    for (const LegendEntry &entry : legend) {
+        QPixmap swatch(16, 16);
+        swatch.fill(entry.isShown ? entry.color : Qt::transparent);
+        QAction *item =
+            addItem(menu, entry.name, [=] { showLabels(patient, {entry}, !entry.isShown); });
+        // An ampersand would otherwise mark a shortcut.
+        item->setText(QString(entry.name).replace('&', "&&") + '\t' +
+                      QString::number(entry.millilitres, 'f', 1) + " ml");
+        item->setIcon(swatch);
+        item->setIconVisibleInMenu(true);
+    }
+}
 } // namespace
 
 TrocarToolbar::TrocarToolbar(QWidget *parent)
@@ -77,6 +104,11 @@ TrocarToolbar::TrocarToolbar(QWidget *parent)
     this->tools->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
     this->addButton("Open", "Open a DICOM, NIfTI, NRRD or MetaImage scan, and show it in 3D.",
                     [] { openScan(); });
+    QMenu *legend = this->addMenuTo(this->addButton("Overlay",
+                                                    "Put labels, a structure set, a PET or a dose "
+                                                    "on the scan. The menu shows and hides labels.",
+                                                    openOverlay));
+    connect(legend, &QMenu::aboutToShow, [legend] { fillLegendMenu(legend); });
     this->addViewingButtons();
     this->addSurgeryButtons();
     this->addResultButtons();

@@ -74,7 +74,7 @@ void copyVolumeAppearance(vtkSMProxy *display, Settings *settings)
     if (textOf(display, "Representation") == "Shear-Warp")
         copyPrefixed(display, "ShearWarp",
                      {"Shadows", "AmbientOcclusion", "OcclusionDistance", "ColorByTissue",
-                      "TissueColors", "TissueOpacities"},
+                      "TissueColors", "TissueOpacities", "LabelColors", "OverlayColors"},
                      settings);
     Numbers crop = cropOf(display);
     // ShearWarpImage numbers these modes as displays do, but lacks the later ones.

@@ -19,12 +19,27 @@ typedef struct trc_series_key {
 /* Orders keys by series number, UID and patient. Returns a sign, as strcmp() does. */
 int trc_compare_series_keys(const trc_series_key *a, const trc_series_key *b);
 
+/* What a PET's header says about its tracer. All are 0 unless the values can become SUV. */
+typedef struct trc_injection {
+    double kilograms, becquerels, half_life; /* the last is in seconds */
+    /* The seconds from the injection to the time that the values are corrected to. That is the
+     * series' time, unless `acquired` is less: some programs give a series the time of its export.
+     */
+    double elapsed, acquired;
+} trc_injection;
+
+/* Returns the factor from Bq/ml to SUV by body weight, or 0 if `injection` does not allow one.
+ * `first_acquired` is the least `acquired` of the series. */
+double trc_suv_factor(const trc_injection *injection, double first_acquired);
+
 /* One slice of a DICOM file. Its strings are null-terminated UTF-8. */
 typedef struct trc_dicom_frame {
     int file, index, frame_count; /* this is frame `index` of the `frame_count` in file `file` */
     trc_modality modality;
     trc_series_key series;
-    uint64_t instance; /* a hash of the file's instance UID, or 0 if it has none */
+    uint64_t instance;           /* a hash of the file's instance UID, or 0 if it has none */
+    uint64_t frame_of_reference; /* a hash of that UID, or 0 */
+    trc_injection injection;
     char description[200];
     char ascii_description[65]; /* with a question mark for each byte that was not ASCII */
     char modality_code[17], unit[17];

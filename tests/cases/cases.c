@@ -5,9 +5,9 @@
 
 enum { OUTPUTS = 8, OUTPUT_BYTES = 4 << 20 };
 
-const core_case *const cases[CASE_COUNT] = {&anatomy_case,  &series_case,  &chainmail_case,
-                                            &elastic_case,  &contour_case, &lighting_case,
-                                            &raytrace_case, &scan_case,    &shearwarp_case};
+const core_case *const cases[CASE_COUNT] = {
+    &anatomy_case,  &series_case,   &chainmail_case, &elastic_case,   &contour_case,
+    &lighting_case, &raytrace_case, &scan_case,      &shearwarp_case, &overlay_case};
 trc_volume case_volume;
 trc_camera case_camera;
 int case_size[2];

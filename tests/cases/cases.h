@@ -61,9 +61,9 @@ typedef struct core_case {
 } core_case;
 
 extern const core_case anatomy_case, series_case, chainmail_case, elastic_case, contour_case,
-    lighting_case, raytrace_case, scan_case, shearwarp_case;
+    lighting_case, overlay_case, raytrace_case, scan_case, shearwarp_case;
 
-enum { CASE_COUNT = 9, CASE_SIDE = 20 };
+enum { CASE_COUNT = 10, CASE_SIDE = 20 };
 extern const core_case *const cases[CASE_COUNT];
 
 /* The inputs that the cases have in common. */

@@ -6,6 +6,8 @@ static struct options {
     trc_shearwarp_view view;
     double opacity[3][2], color[2][4], gradient[2][2], label_color[4], label_opacity[2];
     trc_light light;
+    trc_overlay_color overlay[2];
+    bool glows;
 } o;
 
 static void reset(void)
@@ -16,7 +18,9 @@ static void reset(void)
                          {{0, 0.2}, {300, 1}},
                          {1, 0, 1, 0},
                          {2, 0.5},
-                         trc_light_default()};
+                         trc_light_default(),
+                         {{1, {1, 0, 1}, 0.1}, {2, {0, 1, 1}, 0.3}},
+                         false};
     o.view.opacity = (trc_map){o.opacity[0], 3};
     o.view.color = (trc_map){o.color[0], 2};
     o.view.gradient_opacity.rows = o.gradient[0];
@@ -39,6 +43,8 @@ static trc_status run(trc_progress progress, trc_error *error)
         stripes[i] = i / 7 % 3;
     const trc_volume labels = trc_volume_default(stripes, TRC_UINT8, case_volume.size);
     TRC_TRY(trc_shearwarp_set_labels(renderer, &labels, (trc_box){0}, error));
+    const trc_shearwarp_overlay overlay = {labels, !o.glows, o.overlay, 2};
+    TRC_TRY(trc_shearwarp_set_overlay(renderer, &overlay, (trc_box){0}, error));
     o.view.progress = progress;
     return trc_shearwarp_render(renderer, &o.view, &image, error);
 }
@@ -57,6 +63,8 @@ static const case_option fuzzed_options[] = {CAMERA_OPTIONS,
                                              CASE_OPTION(DOUBLE, o.gradient),
                                              CASE_OPTION(DOUBLE, o.label_color),
                                              CASE_OPTION(DOUBLE, o.label_opacity),
+                                             CASE_OPTION(DOUBLE, o.overlay),
+                                             CASE_OPTION(BOOL, o.glows),
                                              COUNT_OPTION(o.view.opacity.count, 3),
                                              COUNT_OPTION(o.view.color.count, 2),
                                              COUNT_OPTION(o.view.gradient_opacity.count, 2),

@@ -9,6 +9,7 @@ from xml.sax.saxutils import quoteattr
 import numpy as np
 from paraview import simple
 
+import label_files
 import operation
 import remote
 import scan_files
@@ -275,6 +276,36 @@ class Toolbar(Operations):
             window.open_file(str(support.ROOT / "scenes/lens.nff"))
             self.assertIn("lens.nff", set.union(*window.ask(SHOWN)))
             self.assertFalse(window.ask(LEGENDS))
+
+    def test_overlays_show_in_the_volume_and_on_the_slices(self):
+        label_files.write(self.folder)
+        events = []
+        for button, name in (
+            ("Open", "ct/IM0"),
+            ("Overlay", "pet/0.dcm"),
+            ("Overlay", "binary.dcm"),
+        ):
+            events += [
+                click(button),
+                ("TrocarFileDialog", "filesSelected", str(self.folder / name)),
+            ]
+        events += [click("Slices"), ("TrocarToolbar/Overlay/Menu", "activate", "rib")]
+        display = "GetDisplayProperties(FindSource('AddOverlay2'), GetRenderViews()[0])"
+        with remote.window(recorded(self.folder, *events), resize=False) as window:
+            window.until(f"len(GetRenderViews()) > 1 and len({display}.ShearWarpLabelColors) > 0")
+            self.assertEqual(window.ask(f"list({display}.ShearWarpLabelColors)")[::4], [3, 0])
+            filled = {"Labels on the slice", "Overlay on the slice"}
+            self.assertEqual(window.ask(SHOWN), [{"AddOverlay2"}, {"AddOverlay2", *filled}])
+            self.assertEqual(window.ask(LEGENDS), ["SUV"])
+            with_wash = window.picture(1)
+            window.ask(
+                "GetDisplayProperties(FindSource('AddOverlay2'), GetRenderViews()[1]).Slice = 6\nNone"
+            )
+            window.ask("Render(GetRenderViews()[1])\nNone")
+            window.until("FindSource('Overlay on the slice').Slices[0] == 6")
+            without = window.picture(1)
+        warm = [(picture[..., 0] > picture[..., 2] + 20).sum() for picture in (with_wash, without)]
+        self.assertGreater(warm[0], warm[1] + 500)
 
     def test_open_preset_slices_use_view_and_save(self):
         affine = np.column_stack([scan_files.TURN * [1.2, 1, -1.5], [-20, -20, 30]])

@@ -20,15 +20,24 @@ class Examples(support.TestCase):
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         simple.SaveData(str(cls.folder / "head.nii"), scans.as_source(scans.read_head_ct()))
 
-    def run_example(self, name, extension):
+    def run_example(self, name, extension, *more):
         result = self.folder / f"{name}.{extension}"
-        sites.launch(0, support.ROOT / f"examples/{name}.py", self.folder / "head.nii", result)
+        sites.launch(
+            0, support.ROOT / f"examples/{name}.py", self.folder / "head.nii", *more, result
+        )
         return result
 
     def test_pictures(self):
         for name in ("chainmail", "ray_trace", "shear_warp"):
             picture = support.read_png(self.run_example(name, "png"))
             self.assertGreater((support.premultiplied(picture)[..., 0] > 60).mean(), 0.05, name)
+
+    def test_overlay(self):
+        head, mask = scans.read_head_ct(), self.folder / "mask.nii"
+        support.voxels(head)[:] = support.voxels(head) > 300
+        simple.SaveData(str(mask), scans.as_source(head))
+        picture = support.premultiplied(support.read_png(self.run_example("overlay", "png", mask)))
+        self.assertGreater((picture[..., 0] > picture[..., 1] + 40).mean(), 0.05)
 
     def test_scan(self):
         saved = support.latest(scans.open_scan(self.run_example("scan", "nii.gz")))

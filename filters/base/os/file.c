@@ -75,3 +75,23 @@ trc_status trc_write_atomically(const char *path,
 {
     return trc_replace_file(path, write_stream, &(stream_job){path, write, context}, error);
 }
+
+typedef struct contents {
+    const void *bytes;
+    size_t size;
+} contents;
+
+/* trc_write_atomically() checks the stream for errors. */
+static trc_status write_contents(FILE *file, const void *context, trc_error *error)
+{
+    const contents *all = context;
+    (void)error;
+    (void)fwrite(all->bytes, 1, all->size, file);
+    return TRC_OK;
+}
+
+trc_status trc_write_bytes_atomically(const char *path, const void *bytes, size_t size,
+                                      trc_error *error)
+{
+    return trc_write_atomically(path, write_contents, &(contents){bytes, size}, error);
+}

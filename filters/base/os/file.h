@@ -25,6 +25,10 @@ trc_status trc_write_atomically(const char *path,
                                                     trc_error *error),
                                 const void *context, trc_error *error);
 
+/* Works like trc_replace_file(), for contents that are already in memory. */
+trc_status trc_write_bytes_atomically(const char *path, const void *bytes, size_t size,
+                                      trc_error *error);
+
 #ifdef __cplusplus
 }
 #endif

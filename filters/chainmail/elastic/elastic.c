@@ -10,9 +10,9 @@ typedef struct trc_elastic_system {
     trc_mesh mesh;
     trc_minimizer minimizer;
     trc_elastic_shape shape;
-    trc_elastic_material materials[TRC_MAX_TISSUES];
+    trc_elastic_material materials[TRC_MAX_TISSUES], label_materials[TRC_MAX_TISSUES];
     trc_ball grabs[TRC_MAX_PULLS];
-    int placement_count;
+    int placement_count, label_material_count;
     bool is_solved;
 } trc_elastic_system;
 
@@ -31,17 +31,25 @@ void trc_elastic_solver_free(trc_elastic_solver *solver)
     solver->system = NULL;
 }
 
+static bool same_material(const trc_elastic_material *a, const trc_elastic_material *b)
+{
+    return a->young == b->young && a->poisson == b->poisson;
+}
+
 static bool fits(const trc_elastic_system *system, const trc_constraints *constraints,
                  const trc_chainmail_setup *setup, const trc_elastic_material *materials,
                  trc_simd simd)
 {
     bool same = system->minimizer.simd == simd && system->mesh.grip_count == setup->pull_count &&
-                system->placement_count == setup->placement_count;
+                system->placement_count == setup->placement_count &&
+                system->label_material_count == setup->label_material_count;
+    for (int i = 0; same && i < setup->label_material_count; i++)
+        same = system->label_materials[i].lowest == setup->label_materials[i].lowest &&
+               same_material(&system->label_materials[i], &setup->label_materials[i]);
     for (int i = 0; same && i < setup->pull_count; i++)
         same = trc_same_ball(system->grabs[i], constraints->grabs[i].ball);
     for (int i = 0; same && i < constraints->lattice->table.count; i++)
-        same = system->materials[i].young == materials[i].young &&
-               system->materials[i].poisson == materials[i].poisson;
+        same = same_material(&system->materials[i], &materials[i]);
     return same;
 }
 
@@ -58,6 +66,9 @@ static trc_elastic_system *create(const trc_constraints *constraints,
     for (int i = 0; i < setup->pull_count; i++)
         system->grabs[i] = constraints->grabs[i].ball;
     system->placement_count = setup->placement_count;
+    system->label_material_count = setup->label_material_count;
+    for (int i = 0; i < setup->label_material_count; i++)
+        system->label_materials[i] = setup->label_materials[i];
     system->shape.mesh = mesh;
     if (trc_mesh_build(mesh, constraints, setup, materials) &&
         trc_minimizer_make(&system->minimizer, mesh, simd))

@@ -82,9 +82,7 @@ static void cut_link(void *context, const trc_link_crossing *crossing)
     }
 }
 
-/* Returns the label of a node. One that lies in the air takes that of the first tissue around it.
- */
-static double label_of(const trc_lattice *lattice, const trc_volume *labels, const int index[3])
+double trc_node_label(const trc_lattice *lattice, const trc_volume *labels, const int index[3])
 {
     trc_box scan = trc_box_of_size(lattice->scan.size), own, support;
     for (int axis = 0; axis < 3; axis++) {
@@ -111,7 +109,8 @@ static bool joins_two_labels(const trc_lattice *lattice, const trc_volume *label
     int next[3] = {index[0], index[1], index[2]};
     next[axis]++;
     return labels->voxels && !(lattice->links[trc_node_at(lattice, index)] & TRC_IS_RIGID) &&
-           islessgreater(label_of(lattice, labels, index), label_of(lattice, labels, next));
+           islessgreater(trc_node_label(lattice, labels, index),
+                         trc_node_label(lattice, labels, next));
 }
 
 /* Severs the links whose middles are in `ball`, if they join soft to rigid nodes or one label to

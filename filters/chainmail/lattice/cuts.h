@@ -25,6 +25,10 @@ trc_status trc_cuts_apply(trc_cuts *cuts, const trc_chainmail_setup *setup, trc_
 
 void trc_cuts_free(trc_cuts *cuts);
 
+/* Returns the label of a node. One that lies in the air takes that of the first tissue around it.
+ */
+double trc_node_label(const trc_lattice *lattice, const trc_volume *labels, const int index[3]);
+
 /* Returns whether a soft node is marrow, in that bone lies near it in at least four directions. */
 bool trc_is_marrow(const trc_lattice *lattice, const int index[3]);
 

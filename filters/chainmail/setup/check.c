@@ -69,6 +69,21 @@ static trc_status check_materials(const trc_elastic_material *materials, int cou
     return TRC_OK;
 }
 
+static trc_status check_label_materials(const trc_chainmail_setup *s, trc_error *error)
+{
+    TRC_TRY(check_rows("LabelMaterials", s->label_materials, s->label_material_count,
+                       TRC_MAX_TISSUES, sizeof(trc_elastic_material), false, error));
+    for (int row = 0; row < s->label_material_count; row++) {
+        const trc_elastic_material *material = &s->label_materials[row];
+        if (!(material->young > 0) || material->poisson < 0 || material->poisson > 0.5)
+            return trc_fail(error, TRC_INVALID,
+                            "Row %d of LabelMaterials has a modulus of %g and a Poisson's ratio of "
+                            "%g. Give a modulus above 0, and a ratio from 0 to 0.5.",
+                            row + 1, material->young, material->poisson);
+    }
+    return TRC_OK;
+}
+
 /* The elastic model measures strain along the grid's axes, so those have to be at right angles. */
 static trc_status check_right_angles(const trc_volume *scan, trc_error *error)
 {
@@ -90,6 +105,7 @@ static trc_status check_elastic(const trc_volume *scan, const trc_chainmail_setu
 {
     TRC_TRY(check_right_angles(scan, error));
     TRC_TRY(check_materials(s->materials, s->material_count, error));
+    TRC_TRY(check_label_materials(s, error));
     TRC_TRY(check_rows("Placements", s->placements, s->placement_count,
                        TRC_MAX_PULLS - s->pull_count, sizeof(trc_placement), true, error));
     TRC_TRY(check_rows("Waypoints", s->waypoints, s->waypoint_count, TRC_MAX_ROWS,

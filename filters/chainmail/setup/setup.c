@@ -43,6 +43,7 @@ void trc_stage_setup(const trc_chainmail_setup *setup, trc_staged_setup *staged)
         s->labels = NULL;
         return;
     }
+    s->label_material_count = s->labels ? s->label_material_count : 0;
     for (int i = 0; i < s->pull_count; i++)
         staged->handles[i] = s->pulls[i];
     for (int i = 0; i < s->placement_count; i++) {

@@ -11,8 +11,6 @@
 /* A strip has about STRIP_SAMPLES samples, so that it stays in one core's cache. */
 enum { STRIP_SAMPLES = 1 << 16, MIN_STRIP_ROWS = 8 };
 
-static const double BONE = 300; /* Hounsfield units */
-
 trc_contour_request trc_contour_request_default(const trc_volume *volume)
 {
     return (trc_contour_request){.volume = *volume,
@@ -26,27 +24,6 @@ trc_contour_request trc_contour_request_default(const trc_volume *volume)
                                  .tolerance = 0.25};
 }
 
-/* Returns the level to contour if the request gives none. It outlines bone in a CT, and all but the
- * background in a mask. For PET and dose it is the customary fraction of the peak. */
-static double default_level(const trc_scan_profile *profile)
-{
-    trc_value_summary values = profile->values;
-    switch (profile->modality) {
-    case TRC_MODALITY_CT:
-        return profile->masked          ? profile->background + 0.5
-               : values.highest >= BONE ? BONE
-                                        : (values.lowest + values.bright) / 2;
-    case TRC_MODALITY_LABELS:
-        return profile->background + 0.5;
-    case TRC_MODALITY_PET:
-        return 0.4 * values.highest;
-    case TRC_MODALITY_DOSE:
-        return 0.5 * values.highest;
-    default:
-        return values.lowest + (values.bright - values.lowest) * 0.5;
-    }
-}
-
 /* Chooses the bands if the request gives no values: soft tissue and bone in a CT, and four equal
  * bands in any other scan. */
 static void choose_bands(trc_contourer *job, const trc_scan_profile *profile)
@@ -56,8 +33,8 @@ static void choose_bands(trc_contourer *job, const trc_scan_profile *profile)
     int count = 0;
     if (profile->modality == TRC_MODALITY_CT) {
         levels[count++] = -300;
-        if (values.highest >= BONE)
-            levels[count++] = BONE;
+        if (values.highest >= TRC_HU_BONE_SURFACE)
+            levels[count++] = TRC_HU_BONE_SURFACE;
     } else {
         for (; count < 4; count++)
             levels[count] = values.lowest + (values.bright - values.lowest) * (count / 4.0);
@@ -75,7 +52,7 @@ static void guess_levels(trc_contourer *job)
             job->mask = (trc_background_mask){true, profile.background, TRC_HU_AIR, NAN};
         return;
     }
-    double level = job->levels[0] = default_level(&profile);
+    double level = job->levels[0] = trc_default_level(&profile);
     job->level_count = 1;
     if (profile.masked || profile.modality == TRC_MODALITY_LABELS)
         job->mask = (trc_background_mask){true, profile.background, level - 0.5, level + 0.5};

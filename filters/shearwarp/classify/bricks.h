@@ -20,10 +20,18 @@ typedef struct trc_brick_range {
     float lowest, highest;
 } trc_brick_range;
 
+/* What an overlay does in a brick. */
+enum {
+    TRC_OVERLAY_ABSENT,
+    TRC_OVERLAY_TINTS, /* it is the inside of a translucent label, and only colours the volume */
+    TRC_OVERLAY_SHOWS
+};
+
 typedef struct trc_bricks {
     int count[3];
     trc_buffer ranges; /* a trc_brick_range for each */
     trc_occupancy occupancy[2];
+    trc_occupancy overlaid[2]; /* the occupied bricks in which an overlay is present */
 } trc_bricks;
 
 /* Allocates the bricks and finds their ranges. `bricks` must start zeroed, and has to be freed even
@@ -33,8 +41,10 @@ trc_status trc_bricks_create(trc_bricks *bricks, const trc_voxels *voxels, trc_e
 /* Updates the ranges of the bricks that touch the box `grid`. */
 void trc_bricks_measure(const trc_bricks *bricks, const trc_voxels *voxels, trc_box grid);
 
-/* Fills the occupancy bitmaps, and returns the box around the occupied bricks, in bricks. */
-trc_box trc_bricks_classify(const trc_bricks *bricks, const trc_preintegration *table);
+/* Fills the occupancy bitmaps, and returns the box around the occupied bricks, in bricks. `overlay`
+ * is NULL, or says for each brick what an overlay does there. */
+trc_box trc_bricks_classify(const trc_bricks *bricks, const trc_preintegration *table,
+                            const uint8_t *overlay);
 
 void trc_bricks_free(trc_bricks *bricks);
 

@@ -177,14 +177,14 @@ TRC_INLINE void extend_visible_range(packet *packet, trc_mask seen, interval int
 
 /* Applies the emission-absorption model. Each sample's colour and opacity start as sums over its
  * bins, and become what reaches the eye under full light. The ray gains the sample's ambient light,
- * loses transmittance, and ends if it is nearly opaque. */
-TRC_INLINE void absorb(batch batch)
+ * loses transmittance, and ends if it is nearly opaque. A sample that is not lit glows. */
+TRC_INLINE void absorb(batch batch, bool is_lit)
 {
     trc_floats limit = trc_broadcast(batch.frame->opaque_limit);
     bool depth = batch.frame->view->depth, clamps = batch.frame->clamps,
-         occludes = batch.frame->light.cells;
+         occludes = is_lit && batch.frame->light.cells;
     trc_vectors ambient = {trc_broadcast(1), trc_broadcast(1), trc_broadcast(1)};
-    if (batch.frame->view->shade)
+    if (is_lit && batch.frame->view->shade)
         ambient = trc_vectors_broadcast(batch.frame->lighting->ambient);
     for (int i = 0; i < batch.count; i++) {
         packet *packet = batch_packet(batch, i);
@@ -263,11 +263,14 @@ TRC_COLD void look_up_slab(batch batch)
             find_tint(&frame->labels, point_on_rays(batch, i, middle), front_normal(batch, i));
 }
 
-TRC_INLINE void apply_tints(batch batch)
+/* Tints the samples of the packets in `set`. */
+TRC_INLINE void apply_tints(batch batch, const tint *tints, packet_set set)
 {
     for (int i = 0; i < batch.count; i++) {
+        if (!(set >> batch.items[i] & 1))
+            continue;
         sample *sample = &batch.samples[i];
-        const tint *tint = &batch.tile->tints[batch.items[i]];
+        const tint *tint = &tints[batch.items[i]];
         sample->color = trc_vectors_add_scaled(trc_vectors_scale(sample->color, tint->rest),
                                                tint->color, sample->opacity);
         sample->scale *= tint->density;
@@ -340,6 +343,16 @@ TRC_INLINE void clamp_samples(batch batch)
     }
 }
 
+TRC_INLINE void absorb_and_shade(batch batch)
+{
+    absorb(batch, true);
+    if (batch.frame->view->shade) {
+        add_lights(batch);
+        if (batch.frame->clamps)
+            clamp_samples(batch);
+    }
+}
+
 /* Classifies and shades a batch's interval, and blends it behind what its rays have so far. */
 TRC_INLINE void composite(batch batch, bool floats)
 {
@@ -352,13 +365,10 @@ TRC_INLINE void composite(batch batch, bool floats)
     if (batch.starts_slab && (batch.frame->light.cells || batch.frame->labels.bytes))
         look_up_slab(batch);
     if (batch.frame->labels.bytes)
-        apply_tints(batch);
-    absorb(batch);
-    if (batch.frame->view->shade) {
-        add_lights(batch);
-        if (batch.frame->clamps)
-            clamp_samples(batch);
-    }
+        apply_tints(batch, batch.tile->tints, ~(packet_set)0);
+    if (batch.tile->overlaid)
+        apply_tints(batch, batch.tile->overlay_tints, batch.tile->overlaid);
+    absorb_and_shade(batch);
 }
 
 /* Adds a batch's interval to a maximum, minimum or average intensity projection. A ray keeps its

@@ -6,6 +6,7 @@
 
 #include "shearwarp/composite/blending.h"
 #include "shearwarp/composite/empty_space.h"
+#include "shearwarp/composite/overlay.h"
 
 typedef struct compositor {
     plane planes[TRC_MAX_SLAB_STEPS]; /* where each step of the slab samples */
@@ -224,9 +225,30 @@ static layer find_layer(const compositor *c, int slab)
     while (!layer.found && layer.end < face->end_slab && c->tile.alive) {
         layer.first = layer.end;
         layer.end = end_of_layer(face, layer.first);
-        layer.found = find_occupied(c->frame, &c->slices, &c->tile, layer.first, layer.end);
+        layer.found = find_occupied(c->frame, c->frame->bricks->occupancy, &c->slices, &c->tile,
+                                    layer.first, layer.end);
     }
     return layer;
+}
+
+/* Returns the packets that meet the overlay in a layer. */
+TRC_COLD packet_set find_overlaid(const compositor *c, layer now)
+{
+    return find_occupied(c->frame, c->frame->bricks->overlaid, &c->slices, &c->tile, now.first,
+                         now.end);
+}
+
+/* Blends the overlay's part of `slab`, for the active packets that are in `set`. */
+TRC_COLD void blend_overlay_slab(compositor *c, packet_set set, int slab)
+{
+    packet_list list;
+    int count = 0;
+    for (int i = 0; i < c->active.count; i++)
+        append_if(&list, &count, c->active.items[i], set >> c->active.items[i] & 1);
+    c->tile.overlaid = 0;
+    for (int done = 0; done < count; done += BATCH)
+        blend_overlay(c->frame, &c->tile, list.items + done,
+                      count - done < BATCH ? count - done : BATCH, slab);
 }
 
 TRC_INLINE void prefetch_slices(const compositor *c, packet_set set, int first, int end,
@@ -248,9 +270,13 @@ TRC_INLINE void march(compositor *c, variant variant)
         enter_layer(c, now.found & c->tile.alive, now.first, variant);
         prefetch_slices(c, adjacent ? next.found & ~now.found : next.found, next.first,
                         next.first + 2, variant.floats);
+        packet_set overlaid = c->frame->overlay.levels ? find_overlaid(c, now) : 0;
+        c->tile.overlaid = 0;
         for (int slab = now.first; slab < now.end && c->active.count > 0; slab++) {
             int ahead = next.first + 2 + slab - now.first;
             prefetch_slices(c, next.found, ahead, ahead + 1, variant.floats);
+            if (overlaid)
+                blend_overlay_slab(c, overlaid, slab);
             sample_slab(c, slab, variant);
             sort_packets(c, slab, variant);
             blend_slab(c, slab, variant);
@@ -306,6 +332,8 @@ static void composite_rays(const trc_frame *frame, int column, int row)
     c.tile.first_ray[1] = row;
     c.tile.alive = find_needed(frame->face, c.tile.first_ray);
     c.tile.started = c.tile.sampled = 0;
+    for (int i = 0; i < PACKETS; i++)
+        c.tile.overlay_slices[i] = INT_MIN;
     if (frame->voxels->floats)
         march_voxels(&c, true);
     else

@@ -47,8 +47,8 @@ TRC_INLINE uint32_t bit_range(int first, int last)
 
 /* Returns the live packets that pass an occupied brick between slices `from` and `to`, which must
  * lie in one layer. */
-TRC_INLINE packet_set find_occupied(const trc_frame *frame, const slices *slices, const tile *tile,
-                                    int from, int to)
+TRC_INLINE packet_set find_occupied(const trc_frame *frame, const trc_occupancy bitmaps[2],
+                                    const slices *slices, const tile *tile, int from, int to)
 {
     const trc_cubemap_face *face = frame->face;
     brick_spans columns, rows;
@@ -63,7 +63,7 @@ TRC_INLINE packet_set find_occupied(const trc_frame *frame, const slices *slices
         column_bits[i] =
             columns.last[i] < 0 ? 0 : bit_range(columns.first[i] - base, columns.last[i] - base);
 
-    const trc_occupancy *occupancy = &frame->bricks->occupancy[face->axes[0]];
+    const trc_occupancy *occupancy = &bitmaps[face->axes[0]];
     const char *bits = layer_bits(face, occupancy, from, to);
     ptrdiff_t stride = occupancy->strides[face->axes[1]];
     /* Test the whole tile first, because most layers are empty. */

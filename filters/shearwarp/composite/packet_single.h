@@ -35,9 +35,10 @@ TRC_INLINE void load_cell_pairs(const void *cells, trc_ints first, trc_ints word
         words[i] = ((const int32_t *)cells)[2 * first + i];
 }
 
-TRC_INLINE trc_ints load_byte_pairs(const uint8_t *bytes, trc_ints first)
+TRC_INLINE trc_ints load_four_bytes(const uint8_t *bytes, trc_ints first)
 {
-    return bytes[first] | bytes[first + 1] << 8;
+    bytes += first;
+    return (trc_ints)(bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24);
 }
 
 TRC_INLINE int32_t first_lane_of(trc_ints values, __attribute__((unused)) uint32_t lanes)

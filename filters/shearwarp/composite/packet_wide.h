@@ -52,8 +52,8 @@ TRC_INLINE void load_cell_pairs(const void *cells, trc_ints first, trc_ints word
     trc_gather_records(cells, sizeof(uint64_t), first, words);
 }
 
-/* Loads two bytes for each lane into its low bits. It may read 14 bytes beyond those. */
-TRC_INLINE trc_ints load_byte_pairs(const uint8_t *bytes, trc_ints first)
+/* Loads the four bytes from byte `first` on, for each lane. It may read 12 bytes beyond those. */
+TRC_INLINE trc_ints load_four_bytes(const uint8_t *bytes, trc_ints first)
 {
     trc_ints words[4];
     trc_gather_records(bytes, 1, first, words);

@@ -8,6 +8,7 @@
 
 #include "shearwarp/composite/blending.h"
 #include "shearwarp/composite/brick_layers.h"
+#include "shearwarp/composite/overlay.h"
 #include "shearwarp/composite/sampling.h"
 
 typedef struct single_ray {
@@ -123,11 +124,17 @@ TRC_INLINE void trc_composite_ray(const trc_frame *frame, int x, int y, bool flo
                       {floats, frame->view->nearest, frame->face->steps},
                       INT32_MIN};
     start_packet(frame, &ray.tile, 0);
+    ray.tile.overlay_slices[0] = INT32_MIN;
     const packet *packet = &ray.tile.packets[0];
     int layer_end = 0;
     int slab = skip_empty_layers(&ray, (int)trc_floor(packet->enter), false, &layer_end);
     /* A single flat loop keeps the threads of a CUDA warp from diverging. */
     for (int step = 0; (float)slab < packet->exit;) {
+        if (step == 0 && frame->overlay.levels) {
+            const uint8_t only = 0;
+            ray.tile.overlaid = 0;
+            blend_overlay(frame, &ray.tile, &only, 1, slab);
+        }
         take_step(&ray, slab, step);
         step = step + 1 < ray.variant.steps ? step + 1 : 0;
         if (step == 0 && ++slab == layer_end)

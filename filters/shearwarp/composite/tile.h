@@ -82,6 +82,11 @@ typedef struct tile {
     int gradient_step[PACKETS];
     visibility seen[PACKETS];
     tint tints[PACKETS];
+    /* The overlay's level where each packet last sampled it, and the slice that this was on. */
+    trc_floats overlay_levels[PACKETS];
+    int overlay_slices[PACKETS];
+    packet_set overlaid; /* the packets that have a tint from the overlay in the current slab */
+    tint overlay_tints[PACKETS];
 } tile;
 
 /* Returns the grid coordinate at which the rays with the given `numbers` cross slice `t`, along the

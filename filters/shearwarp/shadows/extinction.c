@@ -74,6 +74,31 @@ static void weigh_by_label(const trc_labels *labels, int first, int end, int y, 
         depths[x] *= labels->styles[row[x - 1]].density;
 }
 
+/* A label's surface absorbs by how fast its optical depth rises from voxel to voxel. */
+static void add_overlay(const extinction_job *job, int first, int end, int y, int z, float *depths)
+{
+    const trc_overlay_field *overlay = job->volume->overlay;
+    const ptrdiff_t steps[3] = {1, overlay->grid.high[0],
+                                (ptrdiff_t)overlay->grid.high[0] * overlay->grid.high[1]};
+    const uint8_t *row = (const uint8_t *)overlay->levels.data + y * steps[1] + z * steps[2];
+    const int *cell = job->light->cell;
+    const float half_cell = (float)(cell[0] + cell[1] + cell[2]) / 6;
+    for (int x = first; x < end; x++) {
+        if (row[x] == 0 || row[x] > UINT8_MAX * TRC_SOLID_LEVEL) {
+            depths[x] += row[x] ? TRC_DENSEST_CELL : 0;
+            continue;
+        }
+        float squares = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            const float rise = (float)(row[x + steps[axis]] - row[x - steps[axis]]) / UINT8_MAX;
+            squares += rise * rise;
+        }
+        const float level = (float)row[x] / UINT8_MAX;
+        depths[x] +=
+            5 * TRC_SURFACE_DEPTH * (level * level) * (level * level) * sqrtf(squares) * half_cell;
+    }
+}
+
 /* Adds the optical depth of each voxel of a row, from `first` up to `end`, to `sums`. */
 static void add_row(const extinction_job *job, int first, int end, int y, int z,
                     float *restrict sums)
@@ -98,6 +123,8 @@ static void add_row(const extinction_job *job, int first, int end, int y, int z,
         weigh_by_gradient(job, row, first, end, depths);
     if (job->volume->labels)
         weigh_by_label(job->volume->labels, first, end, y, z, depths);
+    if (job->volume->overlay)
+        add_overlay(job, first, end, y, z, depths);
     for (int x = first; x < end; x++)
         sums[x] += depths[x] < TRC_DENSEST_CELL ? depths[x] : TRC_DENSEST_CELL;
 }

@@ -16,6 +16,7 @@
 #include "lighting/prepared.h"
 #include "shearwarp/classify/bricks.h"
 #include "shearwarp/classify/labels.h"
+#include "shearwarp/classify/overlay.h"
 
 #include <math.h>
 
@@ -77,7 +78,8 @@ typedef struct trc_classified_volume {
     const trc_voxels *voxels;
     const trc_bricks *bricks;
     const trc_preintegration *preintegration;
-    const trc_labels *labels; /* NULL unless they change the density */
+    const trc_labels *labels;         /* NULL unless they change the density */
+    const trc_overlay_field *overlay; /* NULL unless it is of labels, which cast shadows */
     trc_cuboid occupied;
 } trc_classified_volume;
 

@@ -2,6 +2,7 @@
 
 #include "Common/pipeline/Arrays.h"
 #include "Common/pipeline/DirtyExtent.h"
+#include "Common/pipeline/LabelTable.h"
 #include "Common/pipeline/RangedArray.h"
 #include "base/mpi/halo_exchange.h"
 #include "base/statistics.h"
@@ -114,7 +115,8 @@ trc_status Deformer::setScan(const ArraySelection &scan, trc_box needed, trc_err
 bool Deformer::holdsLabels(const Array &array) const
 {
     std::string name = array.original->GetName() ? array.original->GetName() : "";
-    return this->labelArrays.count(name) || (array.labels && !this->smoothArrays.count(name));
+    bool byDefault = name == labelArrayName || (array.labels && name != overlayArrayName);
+    return this->labelArrays.count(name) || (byDefault && !this->smoothArrays.count(name));
 }
 
 const trc_volume *Deformer::findOrgans(trc_modality modality) const
@@ -122,7 +124,7 @@ const trc_volume *Deformer::findOrgans(trc_modality modality) const
     const Array &scan = this->arrays[0];
     for (const Array &array : this->arrays) {
         const char *name = array.original->GetName() ? array.original->GetName() : "";
-        bool isNamed = name == std::string("Labels") || this->labelArrays.count(name);
+        bool isNamed = name == std::string(labelArrayName) || this->labelArrays.count(name);
         if (isNamed && array.volume.view.cell_data == scan.volume.view.cell_data)
             return &array.volume.view;
     }
@@ -133,6 +135,9 @@ trc_status Deformer::solve(trc_chainmail_setup setup, trc_chainmail_solution *so
                            trc_error *error)
 {
     setup.labels = this->findOrgans(setup.modality);
+    if (setup.model == TRC_MODEL_ELASTIC && setup.label_material_count > 0 && !setup.labels)
+        return trc_fail(error, TRC_INVALID,
+                        "LabelMaterials needs labels. Add them to the scan with Add Overlay.");
     TRC_TRY(trc_chainmail_solve(this->core.get(), &setup, solution, error));
     // A new lattice may have other tissues, and so another value for air. Nothing in the pooled
     // buffers is valid then.

@@ -63,7 +63,7 @@ struct vtkChainMail::Internals {
     trocar::DistributedImage input{};
     trocar::Deformer deformer{};
     std::vector<trc_tissue> tissues{};
-    std::vector<trc_elastic_material> materials{};
+    std::vector<trc_elastic_material> materials{}, labelMaterials{};
     std::vector<trc_incision> incisions{}, softIncisions{}, osteotomies{};
     std::vector<trc_ball> releases{}, pins{};
     std::vector<trc_pull> pulls{};
@@ -99,6 +99,7 @@ trc_status vtkChainMail::Internals::makeSetup(const trc_volume &scan, trc_chainm
 {
     TRC_TRY(this->tables.read("Tissues", &this->tissues, error));
     TRC_TRY(this->tables.read("Materials", &this->materials, error));
+    TRC_TRY(this->tables.read("LabelMaterials", &this->labelMaterials, error));
     TRC_TRY(this->tables.read("Incisions", &this->incisions, error));
     TRC_TRY(this->tables.read("SoftIncisions", &this->softIncisions, error));
     TRC_TRY(this->tables.read("Osteotomies", &this->osteotomies, error));
@@ -115,6 +116,7 @@ trc_status vtkChainMail::Internals::makeSetup(const trc_volume &scan, trc_chainm
     *setup = trc_chainmail_setup_default();
     setArray(this->tissues, &setup->tissues, &setup->tissue_count);
     setArray(this->materials, &setup->materials, &setup->material_count);
+    setArray(this->labelMaterials, &setup->label_materials, &setup->label_material_count);
     setArray(this->incisions, &setup->incisions, &setup->incision_count);
     setArray(this->softIncisions, &setup->soft_incisions, &setup->soft_incision_count);
     setArray(this->osteotomies, &setup->osteotomies, &setup->osteotomy_count);

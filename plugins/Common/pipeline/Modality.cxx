@@ -1,5 +1,7 @@
 #include "Common/pipeline/Modality.h"
 
+#include "Common/pipeline/LabelTable.h"
+
 #include <vtkFieldData.h>
 #include <vtkImageData.h>
 #include <vtkStringArray.h>
@@ -12,13 +14,26 @@ std::string fieldText(vtkImageData *image, const char *name)
     return texts && texts->GetNumberOfValues() > 0 ? texts->GetValue(0) : "";
 }
 
+std::string statedUnit(const ArraySelection &selection)
+{
+    std::string_view name =
+        selection.array && selection.array->GetName() ? selection.array->GetName() : "";
+    return name == labelArrayName
+               ? ""
+               : fieldText(selection.image, name == overlayArrayName ? "OverlayUnit" : "Unit");
+}
+
 trc_modality statedModality(const ArraySelection &selection)
 {
     const char *name = selection.array ? selection.array->GetName() : nullptr;
     double stated = TRC_MODALITY_AUTO;
-    if (name && std::string(name) == "Values")
-        stated = trc_modality_named(fieldText(selection.image, "Modality").c_str());
-    if (stated == TRC_MODALITY_CT && fieldText(selection.image, "Unit") != "HU")
+    std::string_view array = name ? name : "";
+    if (array == "Values" || array == overlayArrayName)
+        stated = trc_modality_named(
+            fieldText(selection.image, array == "Values" ? "Modality" : "OverlayModality").c_str());
+    if (array == labelArrayName && selection.image->GetFieldData()->HasArray("LabelNames"))
+        stated = TRC_MODALITY_LABELS;
+    if (stated == TRC_MODALITY_CT && statedUnit(selection) != "HU")
         stated = TRC_MODALITY_AUTO;
     // A rank without a piece has no field data, so it learns the modality from the others. The next
     // collective call reports any failure of this one.

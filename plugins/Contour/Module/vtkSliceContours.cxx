@@ -4,6 +4,7 @@
 #include "Common/mpi/Ranks.h"
 #include "Common/pipeline/Arrays.h"
 #include "Common/pipeline/CoreRunner.h"
+#include "Common/pipeline/LabelTable.h"
 #include "Common/pipeline/Modality.h"
 #include "Common/pipeline/Requests.h"
 #include "FiniteValues.h"
@@ -157,6 +158,8 @@ trc_status vtkSliceContours::Internals::run(vtkPolyData *output, vtkTable *table
     bool seeded = request.mode == TRC_CONTOUR_REGION;
     TRC_TRY(writeContours(this->core.get(), summary.contours,
                           seeded || request.mode == TRC_CONTOUR_LINES, &this->pool, output, error));
+    if (request.mode == TRC_CONTOUR_LABELS)
+        TRC_TRY(colorCellsByLabel(trocar::readLabelTable(chosen.image), "Value", output, error));
     if (seeded) {
         trocar::addField(output, "LowestValue", summary.limits[0]);
         trocar::addField(output, "HighestValue", summary.limits[1]);

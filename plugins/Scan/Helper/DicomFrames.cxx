@@ -12,11 +12,6 @@ namespace trocar
 {
 namespace
 {
-uint64_t hashOf(const std::string &text)
-{
-    return text.empty() ? 0 : std::hash<std::string>()(text);
-}
-
 bool contains(const std::string &text, const char *word)
 {
     return text.find(word) != std::string::npos;
@@ -50,11 +45,11 @@ void describeFile(const DicomHeader &header, trc_dicom_frame *frame)
     frame->instance = hashOf(header.text(Tag::InstanceUID));
     std::string description = header.text(Tag::SeriesDescription);
     copyAsAscii(description, frame->ascii_description);
-    description = toUtf8(description.substr(0, 256), header.text(Tag::CharacterSet));
-    size_t length = std::min(description.size(), sizeof frame->description - 1);
-    while (length > 0 && (description[length] & 0xC0) == 0x80) // do not cut a UTF-8 character
-        length--;
-    description.copy(frame->description, length);
+    copyUtf8(toUtf8(description.substr(0, 256), header.text(Tag::CharacterSet)), frame->description,
+             sizeof frame->description);
+    frame->frame_of_reference = hashOf(header.text(Tag::FrameOfReference));
+    if (header.text(Tag::Units) == "BQML")
+        frame->injection = findInjection(header);
     copyAsAscii(header.text(Tag::Modality), frame->modality_code);
     auto modality = modalities.find(frame->modality_code);
     frame->modality = modality == modalities.end() ? TRC_MODALITY_AUTO : modality->second;
@@ -181,7 +176,25 @@ DicomVerdict refuse(DicomVerdict verdict, DicomVerdict::Kind kind, const char *c
     trc_fail(&verdict.cause, TRC_INVALID, "%s", cause);
     return verdict;
 }
+
+DicomVerdict::Kind kindOf(const DicomHeader &header)
+{
+    std::string modality = header.text(Tag::Modality);
+    return modality == "SEG"        ? DicomVerdict::Segmentation
+           : modality == "RTSTRUCT" ? DicomVerdict::Structures
+                                    : DicomVerdict::Slices;
+}
 } // namespace
+
+DicomVerdict readDicomKind(const std::string &path)
+{
+    gdcm::Reader reader;
+    reader.SetFileName(path.c_str());
+    DicomVerdict verdict{};
+    if (reader.CanRead() && reader.ReadUpToTag(gdcmTag(Tag::Modality)))
+        verdict.kind = kindOf(DicomHeader(reader.GetFile()));
+    return verdict;
+}
 
 DicomVerdict readDicomFrames(const std::string &path, std::vector<trc_dicom_frame> *frames)
 {
@@ -193,6 +206,8 @@ DicomVerdict readDicomFrames(const std::string &path, std::vector<trc_dicom_fram
         return refuse(verdict, DicomVerdict::Damaged,
                       "It is not DICOM, NIfTI, NRRD or MetaImage, or is cut short or damaged.");
     DicomHeader header(reader.GetFile());
+    if (kindOf(header) != DicomVerdict::Slices)
+        return refuse(verdict, kindOf(header), "It holds labels. Choose one such file itself.");
     trc_dicom_frame frame{};
     frame.series = verdict.series = findSeries(header);
     if (header.text(Tag::Photometric).rfind("MONOCHROME", 0) != 0)

@@ -1,8 +1,8 @@
 #include "DicomHeader.h"
 
 #include <algorithm>
-#include <iterator>
-#include <sstream>
+#include <charconv>
+#include <cmath>
 
 namespace trocar
 {
@@ -19,8 +19,29 @@ Sequence sequenceIn(const gdcm::DataSet &set, Tag tag)
 }
 } // namespace
 
-DicomHeader::DicomHeader(const gdcm::File &file)
-    : top(file.GetDataSet()), shared(sequenceIn(top, Tag::SharedGroups)),
+bool readWhole(const std::string &path, gdcm::Reader *reader)
+{
+    BoundedFile file;
+    file.open(path, std::ios::in | std::ios::binary);
+    std::istream stream(&file);
+    reader->SetStream(stream);
+    // A deflated file is read in blocks, so a short last read is normal there.
+    return reader->Read() &&
+           (!file.cutShort || reader->GetFile().GetHeader().GetDataSetTransferSyntax().IsEncoded());
+}
+
+void DicomHeader::forEachItem(Tag tag, const std::function<void(const DicomHeader &)> &visit) const
+{
+    Sequence items = sequenceIn(this->top, tag);
+    for (size_t i = 1; items && i <= items->GetNumberOfItems(); i++) {
+        DicomHeader item(this->file, items->GetItem(i).GetNestedDataSet());
+        visit(item);
+        this->garbled |= item.garbled;
+    }
+}
+
+DicomHeader::DicomHeader(const gdcm::File &file, const gdcm::DataSet &top)
+    : file(file), top(top), shared(sequenceIn(top, Tag::SharedGroups)),
       perFrame(sequenceIn(top, Tag::PerFrameGroups))
 {
     this->strings.SetFile(file);
@@ -56,12 +77,22 @@ std::string DicomHeader::bytes(Tag tag, Tag macro) const
 std::vector<double> DicomHeader::numbers(Tag tag, Tag macro) const
 {
     std::string all = this->text(tag, macro);
-    std::replace(all.begin(), all.end(), '\\', ' ');
     std::replace(all.begin(), all.end(), ',', '.'); // some programs write in their user's locale
-    std::istringstream stream(all);
-    stream.imbue(std::locale::classic());
-    std::vector<double> found{std::istream_iterator<double>(stream), {}};
-    this->garbled |= !stream.eof();
+    std::vector<double> found;
+    for (const char *at = all.data(), *end = at + all.size(); at < end;) {
+        if (*at == '\\' || *at == '+' || std::isspace(static_cast<unsigned char>(*at))) {
+            at++;
+            continue;
+        }
+        double number = 0;
+        auto [next, failure] = std::from_chars(at, end, number);
+        if (failure != std::errc() || !std::isfinite(number)) {
+            this->garbled = true;
+            break;
+        }
+        found.push_back(number);
+        at = next;
+    }
     return found;
 }
 

@@ -4,28 +4,10 @@
 
 #include <gdcmPixmapReader.h>
 
-#include <fstream>
-
 namespace trocar
 {
 namespace
 {
-// A file that notices a read past its end. GDCM would silently make up the missing data.
-struct BoundedFile : std::filebuf {
-    std::streamsize xsgetn(char *bytes, std::streamsize wanted) override
-    {
-        std::streamsize got = std::filebuf::xsgetn(bytes, wanted);
-        this->cutShort |= got < wanted && (got > 0 || wanted > 4);
-        return got;
-    }
-    bool cutShort = false;
-};
-
-trc_status failAsDamaged(trc_error *error)
-{
-    return trc_fail(error, TRC_INVALID, "It is damaged. Copy it again.");
-}
-
 // Reads the stored pixel values of all frames, and decompresses them if necessary.
 trc_status readStored(gdcm::PixmapReader &reader, const DicomHeader &header, bool isPixmap,
                       bool native, Voxels *pixels, trc_error *error)

@@ -48,4 +48,12 @@ std::string toUtf8(const std::string &text, const std::string &characterSet)
         decoded.begin(), decoded.end(), [](unsigned char byte) { return byte < ' '; }, '?');
     return decoded;
 }
+
+void copyUtf8(const std::string &text, char *target, size_t size)
+{
+    size_t length = std::min(text.size(), size - 1);
+    while (length > 0 && (text[length] & 0xC0) == 0x80)
+        length--;
+    text.copy(target, length);
+}
 } // namespace trocar

@@ -91,6 +91,9 @@ std::string findUnit(const DicomHeader &header, const DicomValues &values)
         (type.empty() || type == "US" || type.find("HU") != std::string::npos ||
          type.find("ounsfield") != std::string::npos))
         return "HU";
+    if (std::string kind = header.text(Tag::SuvType);
+        header.text(Tag::Units) == "GML" && (kind.empty() || kind == "BW"))
+        return "SUV";
     static const std::map<std::string, std::string> units = {
         {"GY", "Gy"}, {"BQML", "Bq/ml"}, {"GML", "g/ml"}, {"CNTS", "counts"}, {"CPS", "counts/s"}};
     auto found = units.find(header.text(Tag::DoseUnits) + header.text(Tag::Units));

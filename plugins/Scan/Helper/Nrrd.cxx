@@ -1,11 +1,17 @@
 // Reads NRRD files through Teem.
+#include "DicomHeader.h"
 #include "Tasks.h"
+#include "overlay/structures.h"
 #include "scan/coordinates.h"
+#include "scan/segments.h"
 
 #include <teem/nrrd.h>
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
+#include <sstream>
 
 namespace trocar
 {
@@ -121,7 +127,71 @@ void describeVectors(const Nrrd &array, int kind, BlockHeader *header)
     const double unscaled[3] = {1, 1, 1};
     header->vectorsToWorld = trc_to_lps(&frame, spaceOf(array), unscaled);
 }
+
+// A segment of 3D Slicer's, and the number that its voxels have in the file.
+struct Segment {
+    LabelEntry entry;
+    int stored;
+};
+
+// Slicer numbers the segments of each layer from 1. A number that is taken is replaced by a new
+// one.
+std::vector<Segment> findSegments(const Nrrd &array)
+{
+    std::map<std::string, std::string> fields;
+    for (size_t i = 0; i < nrrdKeyValueSize(&array); i++)
+        fields[array.kvp[2 * i]] = array.kvp[2 * i + 1];
+    std::vector<Segment> segments;
+    int highest = 0;
+    for (int i = 0; i < TRC_MAX_LABEL; i++) {
+        std::string key = "Segment" + std::to_string(i) + '_';
+        if (!fields.count(key + "ID") && !fields.count(key + "Name"))
+            break;
+        // Files from before Slicer 4.11 have a layer of ones for each segment.
+        Segment segment = {{0, i}, 1};
+        LabelEntry &entry = segment.entry;
+        std::istringstream(fields[key + "LabelValue"]) >> segment.stored;
+        entry.layer = fields.count(key + "Layer") || array.dim < 4 ? 0 : i;
+        std::istringstream(fields[key + "Layer"]) >> entry.layer;
+        if (std::istringstream(fields[key + "Color"]) >> entry.color[0] >> entry.color[1] >>
+            entry.color[2])
+            entry.coding = LabelEntry::Rgb;
+        copyUtf8(toUtf8(fields[key + "Name"], "ISO_IR 192"), entry.name, sizeof entry.name);
+        highest = std::max(highest, std::min<int>(segment.stored, TRC_MAX_LABEL));
+        segments.push_back(segment);
+    }
+    std::set<int> taken;
+    for (Segment &segment : segments)
+        segment.entry.label = taken.insert(segment.stored).second ? segment.stored : ++highest;
+    return segments;
+}
+
+trc_status renumberSegments(const Nrrd &array, const Axes &axes, trc_error *error)
+{
+    size_t layers = axes.others.size() == 1 ? array.axis[0].size : 1;
+    std::map<int, std::vector<trc_renumbering>> changes;
+    for (const auto &[entry, stored] : findSegments(array))
+        if (entry.label != stored && entry.layer >= 0 && static_cast<size_t>(entry.layer) < layers)
+            changes[entry.layer].push_back({stored, entry.label});
+    for (const auto &[layer, pairs] : changes)
+        TRC_TRY(trc_renumber_labels(
+            static_cast<char *>(array.data) + layer * nrrdElementSize(&array),
+            static_cast<trc_scalar_type>(array.type - nrrdTypeChar),
+            nrrdElementNumber(&array) / layers, layers, pairs.data(), pairs.size(), error));
+    return TRC_OK;
+}
 } // namespace
+
+trc_status readNrrdLabels(const std::string &path, Message *reply, trc_error *error)
+{
+    std::shared_ptr<Nrrd> array(nrrdNew(), nrrdNuke);
+    TRC_TRY(read(path, false, array.get(), error));
+    std::vector<LabelEntry> entries;
+    for (const Segment &segment : findSegments(*array))
+        entries.push_back(segment.entry);
+    reply->put(entries);
+    return TRC_OK;
+}
 
 trc_status readNrrdHeader(const std::string &path, BlockHeader *header, trc_error *error)
 {
@@ -159,6 +229,7 @@ trc_status readNrrdVoxels(const std::string &path, Voxels *voxels, trc_error *er
     if (!std::is_sorted(order.begin(), order.end()) &&
         nrrdAxesPermute(array.get(), array.get(), order.data()))
         return failAsTeem(error);
+    TRC_TRY(renumberSegments(*array, axes, error));
     *voxels = {{array, array->data}, nrrdElementNumber(array.get()) * nrrdElementSize(array.get())};
     return TRC_OK;
 }

@@ -19,6 +19,12 @@ struct Voxels {
 DicomVerdict readDicomFrames(const std::string &path, std::vector<trc_dicom_frame> *frames);
 trc_status readDicomPixels(const std::string &path, Voxels *pixels, trc_error *error);
 
+DicomVerdict readDicomKind(const std::string &path);
+trc_status readSegmentation(const std::string &path, Message *reply, trc_error *error);
+trc_status readStructures(const std::string &path, Message *reply, trc_error *error);
+trc_status encodeStructureSet(Message request, Message *reply, trc_error *error);
+
+trc_status readNrrdLabels(const std::string &path, Message *reply, trc_error *error);
 trc_status readNrrdHeader(const std::string &path, BlockHeader *header, trc_error *error);
 trc_status readNrrdVoxels(const std::string &path, Voxels *voxels, trc_error *error);
 

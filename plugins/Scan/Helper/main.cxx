@@ -42,9 +42,35 @@ void answerWithVoxels(decltype(readNrrdVoxels) *read, const Request &request,
         trc_subprocess_reply(status, &error, nullptr, 0);
 }
 
-void answer(const Request &request, const std::string &path)
+template <typename Work, typename Argument> void answerWithMessage(Work work, Argument argument)
 {
+    Message reply;
+    trc_error error;
+    trc_status status = work(std::move(argument), &reply, &error);
+    trc_subprocess_reply(status, &error, reply.bytes.data(),
+                         status == TRC_OK ? reply.bytes.size() : 0);
+}
+
+void answerWithKind(const std::string &path)
+{
+    DicomVerdict verdict = readDicomKind(path);
+    trc_subprocess_reply(TRC_OK, nullptr, &verdict, sizeof verdict);
+}
+
+void answer(const Request &request, const std::string &rest)
+{
+    const std::string path = rest.substr(0, rest.find('\0'));
     switch (request.task) {
+    case Task::DicomKind:
+        return answerWithKind(path);
+    case Task::NrrdLabels:
+        return answerWithMessage(readNrrdLabels, path);
+    case Task::Segmentation:
+        return answerWithMessage(readSegmentation, path);
+    case Task::Structures:
+        return answerWithMessage(readStructures, path);
+    case Task::StructureSetFile:
+        return answerWithMessage(encodeStructureSet, Message{rest.substr(path.size() + 1)});
     case Task::DicomFrames:
         return answerWithFrames(path);
     case Task::DicomPixels:

@@ -2,8 +2,8 @@
 
 #include "Common/pipeline/Proxies.h"
 #include "OrientedFilters.h"
-#include "OverwriteGuard.h"
-#include "ScanFormats.h"
+#include "reading/ScanFormats.h"
+#include "writing/OverwriteGuard.h"
 
 #include <vtkAlgorithmOutput.h>
 #include <vtkClientServerInterpreter.h>

@@ -5,17 +5,22 @@
 #include "Common/pipeline/CoreRunner.h"
 #include "Common/pipeline/RangedArray.h"
 #include "Common/pipeline/Volume.h"
-#include "DicomScan.h"
 #include "OrientationMarkers.h"
-#include "ScanFormats.h"
 #include "StateFiles.h"
 #include "StockProxies.h"
+#include "reading/DicomScan.h"
+#include "reading/HelperCalls.h"
+#include "reading/LabelTableFile.h"
+#include "reading/ScanFormats.h"
+#include "reading/SegmentationScan.h"
+#include "reading/StructureSet.h"
 
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 #include <vtkPointData.h>
+#include <vtkPolyData.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkStringArray.h>
 
@@ -44,15 +49,19 @@ std::string nameOf(const std::filesystem::path &path)
 struct vtkScanReader::Internals {
     vtkScanReader &reader;
     trocar::CoreRunner runner{};
+    // At most one of these is set.
     std::unique_ptr<trocar::Scan> scan{};
+    std::unique_ptr<trocar::StructureSet> structures{};
+    vtkTimeStamp openTime{};
     trc_grid grid{};
     vtkNew<vtkStringArray> seriesNames{};
     trc_status opened = TRC_OK;
     trc_error cause{};
     trc_modality guessed = TRC_MODALITY_AUTO;
 
-    trc_status openDicom(trc_error *error);
+    trc_status openDicom(const std::string &path, trc_error *error);
     trc_status open(trc_error *error);
+    void openOnce();
     trc_status readPiece(vtkImageData *image, trc_box piece, trc_error *error) const;
     trc_status guessModality(vtkImageData *image, trc_box piece, trc_ranks *ranks,
                              trc_error *error);
@@ -60,11 +69,25 @@ struct vtkScanReader::Internals {
     trc_status read(vtkInformation *output, trc_ranks *ranks, trc_error *error);
 };
 
-trc_status vtkScanReader::Internals::openDicom(trc_error *error)
+// NOLINTNEXTLINE(misc-no-recursion): it goes from a folder to a file, and no further
+trc_status vtkScanReader::Internals::openDicom(const std::string &path, trc_error *error)
 {
-    auto dicom = std::make_unique<trocar::DicomScan>(this->reader.Series);
-    trc_status status =
-        dicom->open(this->reader.FileName, trocar::progressOf(&this->reader), error);
+    trc_progress progress = trocar::progressOf(&this->reader);
+    trocar::DicomVerdict verdict{};
+    // If this fails, opening the series tells why.
+    if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored))
+        (void)trocar::callHelper({trocar::Task::DicomKind, 0, sizeof verdict, 0}, path, &verdict,
+                                 {}, nullptr);
+    if (verdict.kind == trocar::DicomVerdict::Structures)
+        return (this->structures = std::make_unique<trocar::StructureSet>())
+            ->open(path, progress, error);
+    if (verdict.kind == trocar::DicomVerdict::Segmentation)
+        return (this->scan = trocar::newSegmentationScan())->open(path, progress, error);
+    auto dicom =
+        std::make_unique<trocar::DicomScan>(this->reader.Series, this->reader.ConvertToSUV);
+    trc_status status = dicom->open(path, progress, error);
+    if (std::string file = dicom->onlyLabelFile(); status == TRC_INVALID && !file.empty())
+        return this->openDicom(file, error);
     for (const std::string &name : dicom->seriesNames())
         this->seriesNames->InsertNextValue(name);
     this->scan = std::move(dicom);
@@ -75,6 +98,7 @@ trc_status vtkScanReader::Internals::open(trc_error *error)
 {
     const std::string &path = this->reader.FileName;
     this->guessed = TRC_MODALITY_AUTO;
+    this->structures.reset();
     this->seriesNames->Initialize();
     this->seriesNames->InsertNextValue("Auto");
     if (access(path.c_str(), R_OK) != 0)
@@ -83,8 +107,28 @@ trc_status vtkScanReader::Internals::open(trc_error *error)
     this->scan = std::filesystem::is_regular_file(path, ignored) ? trocar::newScanByExtension(path)
                                                                  : nullptr;
     TRC_TRY(this->scan ? this->scan->open(path, trocar::progressOf(&this->reader), error)
-                       : this->openDicom(error));
+                       : this->openDicom(path, error));
+    if (this->structures)
+        return TRC_OK;
+    if (!this->reader.LabelTable.empty()) {
+        TRC_TRY(trocar::readLabelTableFile(this->reader.LabelTable, &this->scan->labels, error));
+        this->scan->modality = TRC_MODALITY_LABELS;
+    }
     return trc_stack_plan(&this->scan->stack, &this->grid, error);
+}
+
+// This keeps any error for RequestData() to report.
+void vtkScanReader::Internals::openOnce()
+{
+    if (this->openTime > this->reader.GetMTime())
+        return;
+    this->reader.AbortExecute = false;
+    this->reader.UpdateProgress(0);
+    this->opened = this->open(&this->cause);
+    if (this->opened != TRC_OK || this->structures)
+        this->grid = {{1, 1, 1}, {},   {1, 1, 1}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                      TRC_UINT8, false};
+    this->openTime.Modified();
 }
 
 trc_status vtkScanReader::Internals::readPiece(vtkImageData *image, trc_box piece,
@@ -149,6 +193,11 @@ void vtkScanReader::Internals::describe(vtkImageData *image) const
     trocar::addField(image, "Modality", trc_modality_name(modality));
     trocar::addField(image, "Unit", unit.c_str());
     trocar::addField(image, "Resampled", this->grid.resampled);
+    if (modality == TRC_MODALITY_LABELS)
+        trocar::addLabelTable(this->scan->labels.empty()
+                                  ? trocar::findLabelTableBeside(this->reader.FileName)
+                                  : this->scan->labels,
+                              image);
     if (this->scan->oriented)
         trocar::addField(image, "PatientSpace", "LPS");
     if (this->scan->shownInverted)
@@ -163,6 +212,10 @@ trc_status vtkScanReader::Internals::read(vtkInformation *output, trc_ranks *ran
         this->reader.Modified();
     if (this->opened != TRC_OK)
         return trc_fail(error, this->opened, "%s", this->cause.message);
+    if (this->structures)
+        return output->Get(Pipeline::UPDATE_PIECE_NUMBER()) == 0
+                   ? this->structures->write(vtkPolyData::GetData(output), error)
+                   : TRC_OK;
     trocar::Extent extent{};
     output->Get(Pipeline::UPDATE_EXTENT(), extent.data());
     trc_box piece = trc_box_intersect(trocar::boxOf(extent), trc_box_of_size(this->grid.size));
@@ -196,18 +249,62 @@ vtkStringArray *vtkScanReader::GetSeriesNames()
     return this->Internal->seriesNames;
 }
 
-// This opens the file, and keeps any error for RequestData() to report.
+vtkScanReader *vtkScanReader::Behind(vtkAlgorithm *algorithm)
+{
+    while (algorithm->GetNumberOfInputPorts() > 0 && algorithm->GetNumberOfInputConnections(0) > 0)
+        algorithm = algorithm->GetInputAlgorithm();
+    return SafeDownCast(algorithm);
+}
+
+const trocar::Scan *vtkScanReader::GetScan() const
+{
+    return this->Internal->opened == TRC_OK ? this->Internal->scan.get() : nullptr;
+}
+
+uint64_t vtkScanReader::GetFrameOfReference() const
+{
+    const Internals &own = *this->Internal;
+    return own.structures ? own.structures->frameOfReference
+           : own.scan     ? own.scan->frameOfReference
+                          : 0;
+}
+
+int vtkScanReader::FillOutputPortInformation(int /*port*/, vtkInformation *info)
+{
+    info->Set(vtkDataObject::DATA_TYPE_NAME(), "vtkDataSet");
+    return 1;
+}
+
+// The file decides whether the output is an image or outlines.
+vtkTypeBool vtkScanReader::ProcessRequest(vtkInformation *request, vtkInformationVector **inputs,
+                                          vtkInformationVector *outputs)
+{
+    if (!request->Has(Pipeline::REQUEST_DATA_OBJECT()))
+        return this->Superclass::ProcessRequest(request, inputs, outputs);
+    this->Internal->openOnce();
+    vtkSmartPointer<vtkDataObject> wanted = vtkSmartPointer<vtkImageData>::New();
+    if (this->Internal->structures)
+        wanted = vtkSmartPointer<vtkPolyData>::New();
+    if (vtkDataObject *old = vtkDataObject::GetData(outputs);
+        !old || !old->IsA(wanted->GetClassName()))
+        outputs->GetInformationObject(0)->Set(vtkDataObject::DATA_OBJECT(), wanted);
+    return 1;
+}
+
 int vtkScanReader::RequestInformation(vtkInformation * /*request*/,
                                       vtkInformationVector ** /*inputs*/,
                                       vtkInformationVector *outputs)
 {
     Internals &own = *this->Internal;
-    this->AbortExecute = false;
-    this->UpdateProgress(0);
-    own.opened = own.open(&own.cause);
-    if (own.opened != TRC_OK)
-        own.grid = {{1, 1, 1}, {}, {1, 1, 1}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, TRC_UINT8, false};
+    own.openOnce();
     vtkInformation *output = outputs->GetInformationObject(0);
+    if (own.structures) {
+        output->Remove(Pipeline::WHOLE_EXTENT());
+        output->Remove(vtkAlgorithm::CAN_PRODUCE_SUB_EXTENT());
+        output->Set(vtkAlgorithm::CAN_HANDLE_PIECE_REQUEST(), 1);
+        return 1;
+    }
+    output->Remove(vtkAlgorithm::CAN_HANDLE_PIECE_REQUEST());
     output->Set(Pipeline::WHOLE_EXTENT(), trocar::extentOf(trc_box_of_size(own.grid.size)).data(),
                 6);
     output->Set(vtkDataObject::ORIGIN(), own.grid.origin, 3);
@@ -232,7 +329,7 @@ int vtkScanReader::RequestData(vtkInformation *request, vtkInformationVector ** 
                                 : trc_fail(error, status, "Cannot read \"%.60s\". %s",
                                            nameOf(this->FileName).c_str(), cause.message);
     };
-    if (own.runner.run(this, outputs, ranks, read) && trocar::isRoot(ranks))
+    if (own.runner.run(this, outputs, ranks, read) && own.scan && trocar::isRoot(ranks))
         for (const std::string &warning : std::exchange(own.scan->warnings, {}))
             vtkWarningMacro(<< warning);
     if (own.scan)

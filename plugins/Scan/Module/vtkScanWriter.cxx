@@ -1,147 +1,34 @@
 #include "vtkScanWriter.h"
 
-#include "Common/mpi/DistributedImage.h"
 #include "Common/mpi/Ranks.h"
-#include "Common/pipeline/Arrays.h"
-#include "Common/pipeline/CoreRunner.h"
-#include "Common/pipeline/Modality.h"
 #include "Common/pipeline/Requests.h"
-#include "MessageSilencer.h"
-#include "NiftiScan.h"
-#include "OverwriteGuard.h"
-#include "base/mpi/halo_exchange.h"
-#include "base/os/file.h"
+#include "writing/FileWriters.h"
+#include "writing/OverwriteGuard.h"
 
 #include <vtkErrorCode.h>
 #include <vtkInformation.h>
-#include <vtkMatrix3x3.h>
-#include <vtkMatrix4x4.h>
-#include <vtkNIFTIImageHeader.h>
-#include <vtkNIFTIImageWriter.h>
 #include <vtkObjectFactory.h>
-#include <vtkPointData.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtksys/SystemTools.hxx>
 
-#include <cmath>
-
 namespace
 {
-struct Job {
-    trc_volume volume;
-    trc_progress progress;
-    bool oriented, vectors;
-    std::string content; // the modality and the unit
-};
-
-void describeGeometry(const Job &job, vtkImageData *image, vtkNIFTIImageWriter *writer)
-{
-    const trc_volume &volume = job.volume;
-    double spacing[3], axes[3][3], normal[3];
-    vtkNew<vtkMatrix4x4> toRas;
-    for (int column = 0; column < 4; column++) {
-        double length = column < 3 ? spacing[column] = trc_volume_spacing(&volume, column) : 1;
-        for (int row = 0; row < 3; row++) {
-            toRas->SetElement(row, column,
-                              (row < 2 ? -1 : 1) * volume.index_to_world.m[row][column] / length);
-            if (column < 3)
-                axes[column][row] = toRas->GetElement(row, column);
-        }
-    }
-    image->SetSpacing(spacing);
-    writer->SetSFormMatrix(toRas);
-    // A mirrored grid gets no qform, because VTK would then write its slices in reverse order.
-    trc_cross(axes[0], axes[1], normal);
-    if (trc_dot(normal, axes[2]) > 1 - 1e-9)
-        writer->SetQFormMatrix(toRas);
-    vtkNew<vtkNIFTIImageHeader> header;
-    header->SetXYZTUnits(vtkNIFTIImageHeader::UnitsMM);
-    header->SetSclSlope(1);
-    if (job.vectors)
-        header->SetIntentCode(vtkNIFTIImageHeader::IntentVector);
-    header->SetIntentName(job.content.c_str());
-    writer->SetNIFTIHeader(header);
-}
-
-// Checks that the file's last slice can be read. VTK's writer does not notice if the disk fills up
-// while it closes the file.
-trc_status readBack(const char *temporary, trc_error *error)
-{
-    std::unique_ptr<trocar::Scan> scan = trocar::newNiftiScan();
-    TRC_TRY(scan->open(temporary, {}, error));
-    return scan->load(scan->stack.count - 1, scan->stack.count, {}, error);
-}
-
-trc_status writeTemporary(const char *temporary, const void *context, trc_error *error)
-{
-    const Job &job = *static_cast<const Job *>(context);
-    const auto &[volume, progress, oriented, vectors, content] = job;
-    auto voxels =
-        vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(trocar::vtkTypeOf(volume.type)));
-    voxels->SetNumberOfComponents(volume.components);
-    voxels->SetVoidArray(
-        const_cast<void *>(volume.voxels),
-        static_cast<vtkIdType>(trc_box_count(trc_box_of_size(volume.size))) * volume.components, 1);
-    vtkNew<vtkImageData> image;
-    image->SetDimensions(volume.size);
-    image->GetPointData()->SetScalars(voxels);
-    vtkNew<vtkNIFTIImageWriter> writer;
-    describeGeometry(job, image, writer);
-    writer->SetDescription(oriented ? nullptr : trocar::unoriented);
-    // Components are written as time steps. Otherwise VTK would take some numbers of components for
-    // complex numbers or colours.
-    writer->SetTimeDimension(volume.components > 1 && !vectors ? volume.components : 0);
-    writer->SetTimeSpacing(1);
-    writer->SetInputData(image);
-    writer->SetFileName(temporary);
-    trocar::MessageSilencer silencer(writer, progress);
-    writer->Write();
-    if (silencer.status != TRC_OK || readBack(temporary, nullptr) != TRC_OK)
-        return trc_fail(error, silencer.status == TRC_ABORTED ? TRC_ABORTED : TRC_INVALID,
-                        "The scan could not be written whole. Make room on the disk.");
-    return TRC_OK;
-}
-
-bool holdsVectors(const trocar::ArraySelection &chosen, const trc_volume &volume)
-{
-    return volume.components == 3 && volume.type >= TRC_FLOAT32 &&
-           chosen.image->GetAttributes(chosen.cellData ? vtkDataObject::CELL : vtkDataObject::POINT)
-                   ->GetVectors() == chosen.array;
-}
-
-// Collective. Returns the modality and the unit, such as "CT HU", or an empty string.
-std::string describeContent(const trocar::ArraySelection &chosen)
-{
-    trc_modality modality = trocar::statedModality(chosen);
-    std::string unit = modality == TRC_MODALITY_CT ? "HU" : trocar::fieldText(chosen.image, "Unit");
-    return modality ? trc_modality_name(modality) + (" " + unit) : "";
-}
-
 trc_status write(vtkAlgorithm *writer, const std::string &path, trc_ranks *ranks, trc_error *error)
 {
-    std::string name = vtksys::SystemTools::LowerCase(path);
-    if (!vtksys::SystemTools::StringEndsWith(name, ".nii") &&
-        !vtksys::SystemTools::StringEndsWith(name, ".nii.gz"))
-        return trc_fail(error, TRC_INVALID, "The file's name has to end in .nii or .nii.gz.");
     TRC_TRY(trocar::checkNotSourceFile(writer, path, error));
-    trocar::DistributedImage input;
-    trocar::ArraySelection chosen;
-    trocar::Volume own;
-    TRC_TRY(input.selectChosen(writer, 0, ranks, &chosen, error));
-    TRC_TRY(trocar::viewVolume(chosen, &own, error));
-    TRC_TRY(trc_volume_check(&own.view, error));
-    trc_buffer gathered{};
-    std::unique_ptr<trc_buffer, void (*)(trc_buffer *)> owner(&gathered, trc_buffer_free);
-    Job job = {{},
-               trocar::progressOf(writer),
-               trc_ranks_any(ranks, chosen.image->GetFieldData()->HasArray("PatientSpace") ||
-                                        !chosen.image->GetDirectionMatrix()->IsIdentity()),
-               holdsVectors(chosen, own.view),
-               describeContent(chosen)};
-    bool root = trocar::isRoot(ranks);
-    TRC_TRY(trc_exchange_halo(&own.view, root ? trc_box_of_size(own.view.size) : trc_box{},
-                              &gathered, &job.volume, error));
-    return root ? trc_replace_file(path.c_str(), writeTemporary, &job, error) : TRC_OK;
+    std::string name = vtksys::SystemTools::LowerCase(path);
+    auto is = [&](const char *end) { return vtksys::SystemTools::StringEndsWith(name, end); };
+    if (is(".dcm"))
+        return trocar::saveStructureSet(writer, path, ranks, error);
+    if (writer->GetInputDataObject(0, 0)->IsA("vtkPolyData"))
+        return trc_fail(error, TRC_INVALID, "The name of a file of outlines has to end in .dcm.");
+    if (is(".nrrd"))
+        return trocar::saveSlicerSegmentation(writer, path, ranks, error);
+    if (is(".nii") || is(".nii.gz"))
+        return trocar::saveNifti(writer, path, ranks, error);
+    return trc_fail(
+        error, TRC_INVALID,
+        "The file's name has to end in .nii or .nii.gz, or for labels in .seg.nrrd or .dcm.");
 }
 } // namespace
 
@@ -150,6 +37,7 @@ vtkStandardNewMacro(vtkScanWriter);
 int vtkScanWriter::FillInputPortInformation(int /*port*/, vtkInformation *info)
 {
     trocar::describeImagePort(info);
+    info->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkPolyData");
     return 1;
 }
 

@@ -1,4 +1,5 @@
-// Writes an image as NIfTI, with its orientation. NIfTIWriter.xml describes the properties.
+// Saves a scan, labels or outlines, in the format that the file's name asks for. Writers.xml
+// describes the properties.
 #ifndef vtkScanWriter_h
 #define vtkScanWriter_h
 

@@ -1,6 +1,7 @@
 #include "VolumeRenderer.h"
 
 #include "Common/pipeline/Modality.h"
+#include "OverlayColors.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
@@ -10,6 +11,30 @@
 
 namespace trocar
 {
+namespace
+{
+// Selects another array of the same image. It is null if there is none of that name.
+ArraySelection selectBeside(ArraySelection selection, const char *name)
+{
+    int association = selection.cellData ? vtkDataObject::CELL : vtkDataObject::POINT;
+    selection.array = selection.image->GetAttributes(association)->GetArray(name);
+    selection.arrayTime = selection.array ? selection.array->GetMTime() : 0;
+    selection.component = 0;
+    return selection;
+}
+} // namespace
+
+trc_box CopiedArray::replace(const ArraySelection &now)
+{
+    if (!trc_ranks_any(now.ranks, !now.isSameAs(std::exchange(this->last, now))))
+        return {};
+    std::optional<DirtyExtent> old = std::exchange(this->dirty, findDirtyExtent(now.array));
+    if (old && this->dirty && old->baseline == this->dirty->baseline && !now.ranks)
+        return trc_box_unite(old->box, this->dirty->box);
+    const trc_box whole = boxOf(now.extent);
+    return trc_box_shift(whole, whole.low, -1);
+}
+
 bool ViewPartition::operator==(const ViewPartition &other) const
 {
     for (int row = 0; row < 4; row++)
@@ -37,7 +62,8 @@ trc_status VolumeRenderer::setVolume(const ArraySelection &selection,
         this->core = std::move(last.core);
         this->gpuVolume = std::move(last.gpuVolume);
         this->fallback = last.fallback;
-        this->dirtyTissues = last.dirtyTissues;
+        this->tissues = last.tissues;
+        this->overlay = last.overlay;
         return TRC_OK;
     }
     last = {};
@@ -79,27 +105,41 @@ trc_status VolumeRenderer::styleTissues(bool colorByTissue, Tables &tables,
 
 trc_status VolumeRenderer::updateLabels(bool wanted, trc_error *error)
 {
-    ArraySelection now = this->source;
-    int association = now.cellData ? vtkDataObject::CELL : vtkDataObject::POINT;
-    now.array = wanted ? now.image->GetAttributes(association)->GetArray(tissueArrayName) : nullptr;
-    if (!now.array) {
-        this->tissues = {};
-        this->dirtyTissues.reset();
+    const ArraySelection now = selectBeside(this->source, tissueArrayName);
+    CopiedArray copied = std::exchange(this->tissues, {});
+    if (!wanted || !now.array)
         return trc_shearwarp_set_labels(this->renderer(), nullptr, {}, error);
+    if (const trc_box changed = copied.replace(now); !trc_box_is_empty(changed)) {
+        Volume labels;
+        TRC_TRY(viewVolume(now, &labels, error));
+        TRC_TRY(trc_shearwarp_set_labels(this->renderer(), &labels.view, changed, error));
     }
-    now.arrayTime = now.array->GetMTime();
-    if (!trc_ranks_any(now.ranks, !now.isSameAs(this->tissues)))
-        return TRC_OK;
-    std::optional<DirtyExtent> last = std::exchange(this->dirtyTissues, {});
-    std::optional<DirtyExtent> next = findDirtyExtent(now.array);
-    Volume labels;
-    TRC_TRY(viewVolume(now, &labels, error));
-    trc_box changed = last && next && last->baseline == next->baseline
-                          ? trc_box_unite(last->box, next->box)
-                          : trc_box_of_size(labels.view.size);
-    TRC_TRY(trc_shearwarp_set_labels(this->renderer(), &labels.view, changed, error));
-    this->tissues = now;
-    this->dirtyTissues = next;
+    this->tissues = copied;
+    return TRC_OK;
+}
+
+trc_status VolumeRenderer::chooseOverlay(const std::string &name, Tables &tables,
+                                         const std::string &prefix, trc_error *error)
+{
+    CopiedArray copied = std::exchange(this->overlay, {});
+    OverlayColors colors;
+    TRC_TRY(colors.read(this->source, tables, prefix, error));
+    const std::string chosen = name == "Auto" ? colors.automaticArray : name;
+    const ArraySelection now = selectBeside(this->source, chosen.c_str());
+    if (!now.array && name != "Auto" && name != "None" && !name.empty())
+        return trc_fail(
+            error, TRC_INVALID,
+            "The image has no array named \"%.80s\" to draw as an overlay. Choose Auto.",
+            name.c_str());
+    // An array that is drawn as the volume itself is no overlay.
+    if (!now.array || (name == "Auto" && now.array == this->source.array))
+        return trc_shearwarp_set_overlay(this->renderer(), nullptr, {}, error);
+    Volume voxels;
+    TRC_TRY(viewVolume(now, &voxels, error));
+    trc_shearwarp_overlay described{};
+    TRC_TRY(colors.describe(chosen, voxels.view, &described, error));
+    TRC_TRY(trc_shearwarp_set_overlay(this->renderer(), &described, copied.replace(now), error));
+    this->overlay = copied;
     return TRC_OK;
 }
 

@@ -26,6 +26,18 @@ struct ViewPartition {
     bool operator==(const ViewPartition &other) const;
 };
 
+// Remembers which array the core has a copy of, so that only what has changed is copied again.
+class CopiedArray
+{
+public:
+    // Collective. Takes the place of the last array, and returns the box in which they may differ.
+    trc_box replace(const ArraySelection &now);
+
+private:
+    ArraySelection last;
+    std::optional<DirtyExtent> dirty;
+};
+
 class VolumeRenderer
 {
 public:
@@ -43,6 +55,11 @@ public:
     trc_status styleTissues(bool colorByTissue, Tables &tables, const std::string &prefix,
                             trc_shearwarp_view *view, trc_error *error);
 
+    // Collective. Gives the core the image's array `name` as its overlay, with the colours of the
+    // image's field data and of the tables whose names start with `prefix`.
+    trc_status chooseOverlay(const std::string &name, Tables &tables, const std::string &prefix,
+                             trc_error *error);
+
     // Call it before each picture. It sets the compositor of `view` if the GPU is to be used.
     trc_status chooseBackend(Backend wanted, trc_shearwarp_view *view, trc_error *error);
     // Call it after each picture. It warns if the GPU failed and the CPU took over.
@@ -53,9 +70,10 @@ private:
     trc_status updateLabels(bool wanted, trc_error *error);
 
     Volume input;
-    ArraySelection source, tissues;
+    ArraySelection source;
+    CopiedArray tissues, overlay;
     std::optional<ViewPartition> partition;
-    std::optional<DirtyExtent> dirty, dirtyTissues;
+    std::optional<DirtyExtent> dirty;
     std::optional<trc_scan_profile> profile;
     std::unique_ptr<trc_shearwarp, void (*)(trc_shearwarp *)> core{nullptr, trc_shearwarp_destroy};
     std::unique_ptr<trc_gpu_volume, void (*)(trc_gpu_volume *)> gpuVolume{nullptr,

@@ -1,5 +1,6 @@
 #include "vtkSMShearWarpRepresentationProxy.h"
 
+#include "Common/pipeline/LabelTable.h"
 #include "Common/pipeline/Modality.h"
 
 #include <vtkCommand.h>
@@ -86,8 +87,10 @@ void chooseColorArray(vtkSMPVRepresentationProxy *display, vtkSMArrayListDomain 
 {
     unsigned chosen = 0;
     for (unsigned i = arrays->GetNumberOfStrings(); i-- > 0;)
-        if (arrays->GetFieldAssociation(i) == vtkDataObject::POINT &&
-            std::string_view(arrays->GetString(i)) != trocar::tissueArrayName)
+        if (std::string_view name = arrays->GetString(i);
+            arrays->GetFieldAssociation(i) == vtkDataObject::POINT &&
+            name != trocar::tissueArrayName && name != trocar::labelArrayName &&
+            name != trocar::overlayArrayName)
             chosen = i;
     display->SetScalarColoring(arrays->GetString(chosen), arrays->GetFieldAssociation(chosen));
     // Transfer functions that the user or a state file has already set up stay as they are.

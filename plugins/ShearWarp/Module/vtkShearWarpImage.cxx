@@ -123,6 +123,7 @@ trc_status vtkShearWarpImage::Internals::render(vtkImageData *output, trc_ranks 
     }
     TRC_TRY(this->chooseTransferFunctions(&view, &preset, error));
     TRC_TRY(this->core.styleTissues(f.ColorByTissue, this->tables, "", &view, error));
+    TRC_TRY(this->core.chooseOverlay(f.OverlayArray, this->tables, "", error));
     TRC_TRY(this->core.chooseBackend(static_cast<trocar::Backend>(f.Backend), &view, error));
     TRC_TRY(trc_shearwarp_render(this->core.renderer(), &view, &image, error));
     this->core.finishPicture();

@@ -8,6 +8,7 @@
 #include <vtkImageAlgorithm.h>
 
 #include <memory>
+#include <string>
 
 class TROCARSHEARWARPADAPTERS_EXPORT vtkShearWarpImage : public vtkImageAlgorithm,
                                                          private trocar::CameraProperties
@@ -25,6 +26,7 @@ public:
     vtkSetVector6Macro(CroppingBounds, double);
     vtkSetMacro(Shade, bool);
     vtkSetMacro(ColorByTissue, bool);
+    vtkSetStdStringFromCharMacro(OverlayArray);
     vtkSetMacro(Shadows, bool);
     vtkSetMacro(AmbientOcclusion, double);
     vtkSetMacro(OcclusionDistance, double);
@@ -41,7 +43,7 @@ public:
 
     void RemoveAllLights() { this->RemoveAllInputConnections(1); }
 
-    // These set the tables OpacityPoints, ColorPoints and GradientOpacityPoints.
+    // These set the tables, such as OpacityPoints.
     void AddToTable(const char *table, double number);
     void ClearTable(const char *table);
 
@@ -67,6 +69,7 @@ private:
          Compression = true;
     double CroppingBounds[6] = {0, 1, 0, 1, 0, 1};
     double Ambient = 0.15, Diffuse = 0.85, Specular = 0.2, SpecularPower = 20;
+    std::string OverlayArray = "Auto";
     int ImageSize[2] = {};
     double Background[4] = {};
 };

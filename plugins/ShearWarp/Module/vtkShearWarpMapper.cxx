@@ -75,6 +75,7 @@ trc_status vtkShearWarpMapper::Prepare(trc_ranks *ranks, trc_error *error)
     view.cropping = this->Cropping;
     this->GetCroppingRegionPlanes(view.crop);
     TRC_TRY(this->Core.styleTissues(this->ColorByTissue, this->Tables, "ShearWarp", &view, error));
+    TRC_TRY(this->Core.chooseOverlay(this->OverlayArray, this->Tables, "ShearWarp", error));
     TRC_TRY(this->Core.chooseBackend(this->Backend, &view, error));
     return trc_shearwarp_classify(this->Core.renderer(), &view, error);
 }

@@ -45,6 +45,7 @@ public:
     trocar::Backend Backend = trocar::Backend::Auto;
     bool Shadows = false, ColorByTissue = false;
     double AmbientOcclusion = 0, OcclusionDistance = 0;
+    std::string OverlayArray = "Auto";
     trocar::Tables Tables;
     // Sorts the ranks' regions in the order in which the view composites them.
     vtkNew<vtkOrderedCompositingHelper> Regions;

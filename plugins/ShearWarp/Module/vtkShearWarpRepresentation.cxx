@@ -174,6 +174,11 @@ void vtkShearWarpRepresentation::SetColorByTissue(bool wanted)
     this->Mapper->ColorByTissue = wanted;
 }
 
+void vtkShearWarpRepresentation::SetOverlayArray(const char *name)
+{
+    this->Mapper->OverlayArray = name ? name : "";
+}
+
 void vtkShearWarpRepresentation::SetShadows(bool shadows)
 {
     this->Mapper->Shadows = shadows;

@@ -21,6 +21,7 @@ public:
     void SetQuality(int quality);
     void SetBackend(int backend);
     void SetColorByTissue(bool wanted);
+    void SetOverlayArray(const char *name);
     void SetShadows(bool shadows);
     void SetAmbientOcclusion(double amount);
     void SetOcclusionDistance(double distance);

@@ -126,9 +126,7 @@ vtkSMProxy *findDisplay(vtkSMViewProxy *view, bool (*test)(vtkSMProxy *))
 
 void requireUntransformed(vtkSMProxy *display)
 {
-    // ParaView 6 calls Position "Translation", and complains if it is asked for the old name.
-    const char *translation = display->GetProperty("Translation") ? "Translation" : "Position";
-    if (numbersOf(display, translation) != Numbers{0, 0, 0} ||
+    if (numbersOf(display, translationName(display)) != Numbers{0, 0, 0} ||
         numbersOf(display, "Orientation") != Numbers{0, 0, 0} ||
         numbersOf(display, "Scale") != Numbers{1, 1, 1})
         throw Refusal{

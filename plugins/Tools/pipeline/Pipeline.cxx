@@ -8,6 +8,7 @@
 #include <vtkSMParaViewPipelineControllerWithRendering.h>
 #include <vtkSMPropertyHelper.h>
 #include <vtkSMSessionProxyManager.h>
+#include <vtkSMTransferFunctionManager.h>
 
 namespace trocar
 {
@@ -88,6 +89,21 @@ void colorBy(vtkSMProxy *display, const NamedArray &array)
         return;
     vtkSMPVRepresentationProxy::SafeDownCast(display)->SetScalarColoring(array.name.c_str(),
                                                                          array.association);
+}
+
+void colorByOwnColors(vtkSMProxy *display, const NamedArray &array)
+{
+    // ParaView looks for a colour map whenever it shows an array.
+    vtkSMProxy *colorMap = vtkNew<vtkSMTransferFunctionManager>()->GetColorTransferFunction(
+        array.name.c_str(), display->GetSessionProxyManager());
+    setProperties(display,
+                  {{"ColorArrayName", array}, {"LookupTable", colorMap}, {"MapScalars", 0.0}});
+}
+
+// ParaView 6 complains if it is asked for the old name.
+const char *translationName(vtkSMProxy *display)
+{
+    return display->GetProperty("Translation") ? "Translation" : "Position";
 }
 
 std::vector<vtkSMProxy *> visibleDisplays(vtkSMViewProxy *view)

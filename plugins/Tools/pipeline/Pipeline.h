@@ -36,6 +36,10 @@ vtkSmartPointer<vtkSMProxy> queryServer(const char *type, const Settings &settin
 vtkSMProxy *show(Port port, vtkSMViewProxy *view);
 void hide(Port port, vtkSMViewProxy *view);
 void colorBy(vtkSMProxy *display, const NamedArray &array);
+// Uses an array of red, green and blue bytes as it is.
+void colorByOwnColors(vtkSMProxy *display, const NamedArray &array);
+// Returns the name of the property that translates a display, which differs between versions.
+const char *translationName(vtkSMProxy *display);
 std::vector<vtkSMProxy *> visibleDisplays(vtkSMViewProxy *view);
 
 // Returns the Render Views, with the active one first. Picture Views are left out.

@@ -4,22 +4,14 @@
 #include "Tools/views/Views.h"
 
 #include <vtkDataObject.h>
-#include <vtkSMTransferFunctionManager.h>
 
 namespace trocar
 {
 void showMarks(vtkSMSourceProxy *chainMail, vtkSMViewProxy *view)
 {
     vtkSMProxy *marks = show(outputNamed(chainMail, "Marks"), view);
-    // The colours are used as they are, but ParaView looks for a colour map whenever it shows them.
-    vtkSMProxy *colorMap = vtkNew<vtkSMTransferFunctionManager>()->GetColorTransferFunction(
-        "MarkColor", view->GetSessionProxyManager());
-    setProperties(marks, {{"Representation", "Surface"},
-                          {"ColorArrayName", NamedArray{vtkDataObject::POINT, "MarkColor"}},
-                          {"LookupTable", colorMap},
-                          {"MapScalars", 0.0},
-                          {"Ambient", 0.3},
-                          {"Diffuse", 0.8}});
+    colorByOwnColors(marks, {vtkDataObject::POINT, "MarkColor"});
+    setProperties(marks, {{"Representation", "Surface"}, {"Ambient", 0.3}, {"Diffuse", 0.8}});
 }
 
 vtkSMProxy *showChainMail(Patient patient, vtkSMViewProxy *view)
@@ -38,13 +30,13 @@ vtkSMProxy *showChainMail(Patient patient, vtkSMViewProxy *view)
                                {"ColorArrayName", array},
                                {"LookupTable", proxyOf(before, "LookupTable")},
                                {"ScalarOpacityFunction", proxyOf(before, "ScalarOpacityFunction")}};
-        copyProperties(before,
-                       {"BlendMode", "ScalarOpacityUnitDistance", "InterpolationType",
-                        "UseCropping", "CroppingOrigin", "CroppingScale", "ShearWarpShadows",
-                        "ShearWarpAmbientOcclusion", "ShearWarpOcclusionDistance",
-                        "ShearWarpColorByTissue", "ShearWarpTissueColors",
-                        "ShearWarpTissueOpacities"},
-                       &appearance);
+        copyProperties(
+            before,
+            {"BlendMode", "ScalarOpacityUnitDistance", "InterpolationType", "UseCropping",
+             "CroppingOrigin", "CroppingScale", "ShearWarpShadows", "ShearWarpAmbientOcclusion",
+             "ShearWarpOcclusionDistance", "ShearWarpColorByTissue", "ShearWarpTissueColors",
+             "ShearWarpTissueOpacities", "ShearWarpLabelColors", "ShearWarpOverlayColors"},
+            &appearance);
         copyShading(before, &appearance);
         setProperties(display, appearance);
         hide(patient.scan, view);

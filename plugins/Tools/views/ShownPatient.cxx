@@ -24,27 +24,6 @@ template <typename Visitor> void forEachScanDisplay(Visitor visit)
                 visit(view, display, scan);
 }
 
-// Shows the patient from the front, and hides all others. If another patient's slices were shown,
-// this one's take their place.
-void showPatient(const Patient &patient)
-{
-    UndoScope undo("Show Scan");
-    vtkSMViewProxy *view = volumeView();
-    bool hadSlices = false;
-    forEachScanDisplay([&](vtkSMViewProxy *each, vtkSMProxy *display, Port scan) {
-        if (scan == patient.scan)
-            return;
-        hadSlices |= isSliceView(each);
-        hide(inputOf(display), each);
-    });
-    applyPreset(patient, presetOf(patient));
-    if (patient.chainMail)
-        showMarks(patient.chainMail, view);
-    aimFromFront(view);
-    if (hadSlices)
-        showSlices(patient, Plane::Axial);
-}
-
 void showOpenedFile(vtkSMSourceProxy *reader)
 {
     if (hasType(reader, "ScanReader") && reader->GetDataInformation()->GetNumberOfPoints() > 0)
@@ -66,8 +45,32 @@ void showAfterFirstApply(pqPipelineSource *reader)
 }
 } // namespace
 
+void showPatient(const Patient &patient)
+{
+    UndoScope undo("Show Scan");
+    vtkSMViewProxy *view = volumeView();
+    bool hadSlices = false;
+    forEachScanDisplay([&](vtkSMViewProxy *each, vtkSMProxy *display, Port scan) {
+        if (scan == patient.scan)
+            return;
+        hadSlices |= isSliceView(each);
+        hide(inputOf(display), each);
+    });
+    applyPreset(patient, presetOf(patient));
+    if (patient.chainMail)
+        showMarks(patient.chainMail, view);
+    aimFromFront(view);
+    if (hadSlices)
+        showSlices(patient, Plane::Axial);
+}
+
 void showOpenedScan(vtkSMSourceProxy *reader)
 {
+    // A structure set is shown as its outlines until it is put on a scan.
+    if (!reader->GetDataInformation()->DataSetTypeIsA("vtkImageData")) {
+        show({reader, 0}, volumeView());
+        return;
+    }
     UndoScope undo("Show Scan");
     Patient patient = {{reader, 0}};
     vtkSmartPointer<vtkSMProxy> survey = patient.survey();

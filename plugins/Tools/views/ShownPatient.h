@@ -18,5 +18,9 @@ Patient showCurrentPatient();
 // Makes scans from File > Open appear as the toolbar's own do, and NFF scenes without a legend, for
 // as long as `owner` lives.
 void watchOpenedFiles(QObject *owner);
+
+// Shows the patient from the front, and hides all others. If another patient's slices were shown,
+// this one's take their place.
+void showPatient(const Patient &patient);
 } // namespace trocar
 #endif

@@ -2,6 +2,7 @@
 
 #include "Tools/views/Grid.h"
 #include "Tools/views/Measurements.h"
+#include "Tools/views/OverlaySlices.h"
 #include "Tools/views/Presets.h"
 #include "Tools/views/Views.h"
 
@@ -94,6 +95,7 @@ void showSlices(const Patient &patient, Plane plane)
     applyWindow(patient, slice);
     showCurrentMeasurements(view);
     aimCamera(view, direction, up);
+    showOverlaysOnSlice(view);
 }
 
 void aimAtSlice(vtkSMViewProxy *view)
@@ -114,6 +116,7 @@ QString scrollSlices(vtkSMViewProxy *view, int steps)
     SCOPED_UNDO_EXCLUDE(); // like moving the camera, scrolling is not a step to undo
     setProperties(slice, {{"Slice", number}});
     showCurrentMeasurements(view);
+    moveOverlaysToSlice(view);
     view->StillRender();
     return QString("Slice %1 of %2").arg(number + 1).arg(last + 1);
 }

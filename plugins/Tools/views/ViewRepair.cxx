@@ -2,6 +2,7 @@
 
 #include "Tools/views/Grid.h"
 #include "Tools/views/Measurements.h"
+#include "Tools/views/OverlaySlices.h"
 #include "Tools/views/Slices.h"
 #include "Tools/views/Views.h"
 
@@ -43,7 +44,8 @@ void repairAfterUndo()
             // The camera on any other kind of image is the user's own business.
             Port scan = Patient::of(volume).scan;
             if (isCameraLost(view, scan) &&
-                (hasType(scan.source, "ScanReader") || hasType(scan.source, "CleanScan")))
+                (hasType(scan.source, "ScanReader") || hasType(scan.source, "AddOverlay") ||
+                 hasType(scan.source, "CleanScan")))
                 aimFromFront(view);
         }
     }
@@ -53,7 +55,11 @@ void watchMeasurements(pqView *view)
 {
     auto hideOthers = [view] {
         SCOPED_UNDO_EXCLUDE();
-        if (isSliceView(view->getViewProxy()) && hideOtherMeasurements(view->getViewProxy()))
+        vtkSMViewProxy *proxy = view->getViewProxy();
+        if (!isSliceView(proxy))
+            return;
+        const bool hasMoved = moveOverlaysToSlice(proxy);
+        if (hideOtherMeasurements(proxy) || hasMoved)
             view->render();
     };
     if (qobject_cast<pqRenderView *>(view))

@@ -70,6 +70,27 @@ def clean_scan(source):
     return Job(clean, lambda: sampled(support.latest(clean)))
 
 
+def add_overlay(source):
+    z, _, x = np.mgrid[-6:7, -6:7, -6:7]
+    labels = scans.make_image(((x > 0) + 2 * (z > 2)).astype("u1"), (2.2, 2.2, 2.2))
+    labels.SetOrigin(-13.3, -13.3, -13.3)
+    overlay = simple.AddOverlay(Input=source, Source=scans.as_source(labels))
+    return Job(
+        overlay, lambda: np.nan_to_num([row[2] for row in support.label_rows(overlay).values()])
+    )
+
+
+def scan_surface(source):
+    surface = simple.ScanSurface(Input=source, Value=40.5, Pieces="All")
+    return Job(
+        surface,
+        lambda: 10
+        * np.array(
+            data.GetBounds() if (data := support.latest(surface)).GetNumberOfPoints() else []
+        ),
+    )
+
+
 def measures(contours):
     table = support.latest(contours, 1)
     if not table.GetNumberOfRows():
@@ -179,6 +200,8 @@ OF_VOLUMES = (
     chainmail,
     elastic,
     clean_scan,
+    add_overlay,
+    scan_surface,
     marching_squares,
     region,
     nifti,

@@ -15,6 +15,7 @@ from paraview import servermanager, simple
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkLogger, vtkOutputWindow, vtkStringOutputWindow
 
+import label_files
 import scan_files
 import support
 
@@ -35,6 +36,7 @@ def write_inputs(folder):
     image.SetDirectionMatrix(0.8, 0, 0.6, 0, -1, 0, -0.6, 0, 0.8)
     support.write_image(image, folder / "oblique.vti")
     scan_files.write(folder)
+    label_files.write(folder / "overlays")
     (folder / "lights.csv").write_text("x,y,z,intensity\n40,0,30,0.3\n40,0,30,0.3\n0,-50,9,0.4\n")
 
 
@@ -313,7 +315,30 @@ def groups(folder):
     yield "refusals", said.GetOutput().count("not a group")
 
 
-FILTERS = (pictures, contours, pulls, scans, lighting, tracing, failures)
+def overlays(folder):
+    def read(path):
+        return simple.ScanReader(FileName=str(folder / "overlays" / path))
+
+    scan = read("ct")
+    for name in ("pet", "binary.dcm", "nested.dcm"):
+        overlay = simple.AddOverlay(Input=scan, Source=read(name))
+        picture = simple.ShearWarpImage(Input=overlay, ImageSize=[70, 60])
+        yield name + " picture", saved(picture)
+    (table,) = (table for table in pieces(overlay, 1) if table.GetNumberOfRows())
+    yield (
+        "table",
+        np.column_stack([table.GetColumnByName(c) for c in ("Volume", "Mean", "Minimum")]),
+    )
+    yield "surface", number(simple.ScanSurface(Input=overlay, Label=1), "Volume")
+    lines = simple.MarchingSquares(Input=overlay, Scalars=["POINTS", "Labels"], Values=[1.5, 2.5])
+    with tempfile.TemporaryDirectory() as out:
+        for name, source in (("a.seg.nrrd", overlay), ("b.dcm", overlay), ("c.dcm", lines)):
+            simple.SaveData(f"{out}/{name}", source)
+            again = simple.AddOverlay(Input=scan, Source=read(f"{out}/{name}"))
+            yield name, pieces(again, 1)[0].GetColumnByName("Volume")
+
+
+FILTERS = (pictures, contours, pulls, scans, overlays, lighting, tracing, failures)
 JOBS = {job.__name__: job for job in (*FILTERS, volume_views, traced_views, picture_views)}
 
 

@@ -77,7 +77,7 @@ class TestCase(support.TestCase):
                 if "views:" in name:
                     self.assert_alike(found[name], value, 50)
                     np.testing.assert_allclose(found[name], value, atol=24)  # a seam is 60
-                elif name.startswith("pictures") or name.endswith("mended"):
+                elif name.startswith("pictures") or name.endswith(("mended", " picture")):
                     self.assertGreater(value.std(), 5)
                     np.testing.assert_allclose(found[name], value, atol=3)
                 else:

@@ -178,6 +178,23 @@ def field(image, name):
     return vtk_to_numpy(image.GetFieldData().GetArray(name))
 
 
+def label_names(data):
+    names = data.GetFieldData().GetAbstractArray("LabelNames")
+    return [names.GetValue(i) for i in range(names.GetNumberOfValues())]
+
+
+def label_rows(overlay):
+    """AddOverlay's table: each label's name, volume, mean, minimum and maximum."""
+    table = latest(overlay, 1)
+    return {
+        table.GetValue(row, 0).ToInt(): (
+            table.GetValue(row, 1).ToString(),
+            *(table.GetValue(row, column).ToDouble() for column in range(2, 6)),
+        )
+        for row in range(table.GetNumberOfRows())
+    }
+
+
 def premultiplied(rgba):
     return rgba[..., :3] * rgba[..., 3:] / 255
 

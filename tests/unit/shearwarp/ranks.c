@@ -9,6 +9,7 @@ typedef struct ranks_fixture {
     shearwarp_fixture *fixture;
     volume_distribution volume_distribution;
     int failing_rank; /* the rank that has a bad view, or -1 */
+    enum { NO_OVERLAY, LABELS, GLOW } overlay;
     trc_shearwarp_traffic traffic;
     trc_sharing sharing;
     int order[MOST_RANKS];
@@ -28,6 +29,10 @@ static trc_status add_labels(const ranks_fixture *test, trc_ranks *ranks, trc_sh
             (at[0] + at[1] + 2 * at[2]) / 9 % 3;
     trc_volume own = distribute_volume(&whole, ranks, test->volume_distribution);
     trc_status status = trc_shearwarp_set_labels(renderer, &own, (trc_box){0}, error);
+    static const trc_overlay_color colors[] = {{1, {0, 1, 1}, 0.05}, {2, {1, 1, 0}, 0.3}};
+    const trc_shearwarp_overlay overlay = {own, test->overlay == LABELS, colors, 2};
+    if (status == TRC_OK && test->overlay != NO_OVERLAY)
+        status = trc_shearwarp_set_overlay(renderer, &overlay, (trc_box){0}, error);
     free((void *)own.voxels);
     free(stripes);
     return status;
@@ -89,6 +94,7 @@ TEST(random_scenes_are_the_same_on_any_number_of_ranks)
         ranks_fixture *test = open_ranks_fixture(s);
         static const double colors[] = {1, 0, 1, 0, 2, 1, 0, 1}, opacity[] = {2, 0.2};
         s->work.view.label_colors = (trc_map){colors, scene % 6 == 1 ? 2 : 0};
+        test->overlay = scene / 6 % 3;
         s->work.view.label_opacity = (trc_map){opacity, 1};
         s->work.view.label_colors.count ? run(test, 1, draw_together) : draw(s);
         memcpy(expected, s->pixels, sizeof expected);

@@ -177,7 +177,7 @@ static void follow_links(element_sums *sums, ptrdiff_t node, const int index[3])
             continue;
         if (!mesh->element_of[other])
             attach(sums, index, direction, mesh->roles[other] - TRC_ROLE_BODY,
-                   mesh->mu[lattice->materials[node]]);
+                   trc_node_moduli(mesh, node).mu);
         else if (direction % 2)
             add_join(sums, mesh->element_of[other] - 1, direction / 2);
     }
@@ -193,8 +193,9 @@ static void sum_element(element_sums *sums, const queued_node *nodes, trc_elemen
     for (const queued_node *queued = nodes; queued < nodes + element->node_count; queued++) {
         int index[3];
         ptrdiff_t node = read_node(mesh, queued, index);
-        mu += mesh->mu[mesh->lattice->materials[node]];
-        compliance += 1 / mesh->bulk[mesh->lattice->materials[node]];
+        const trc_moduli moduli = trc_node_moduli(mesh, node);
+        mu += moduli.mu;
+        compliance += 1 / moduli.bulk;
         for (int axis = 0; axis < 3; axis++) {
             int64_t offset = index[axis] - element->block.low[axis];
             offsets[axis] += offset;

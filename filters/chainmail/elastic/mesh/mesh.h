@@ -84,12 +84,18 @@ typedef struct trc_grip {
     bool holds_turn; /* whether the handle is a placement */
 } trc_grip;
 
+/* The shear modulus and the bulk modulus, in units of the mesh's `modulus`. */
+typedef struct trc_moduli {
+    float mu, bulk;
+} trc_moduli;
+
 typedef struct trc_mesh {
     trc_float4 link; /* the length of a link along each axis */
     const trc_lattice *lattice;
     double unit, modulus; /* in world units, and in kPa */
     float voxel;          /* the mean of a voxel's sides */
-    float mu[TRC_TISSUE_MATERIALS], bulk[TRC_TISSUE_MATERIALS];
+    trc_moduli moduli[TRC_TISSUE_MATERIALS];
+    const trc_chainmail_setup *setup; /* only while the mesh is built */
 
     int body_count, grip_count;
     trc_body bodies[TRC_MOST_BODIES];
@@ -114,6 +120,9 @@ typedef struct trc_mesh {
  * memory runs out. */
 bool trc_mesh_build(trc_mesh *mesh, const trc_constraints *constraints,
                     const trc_chainmail_setup *setup, const trc_elastic_material *materials);
+
+/* Returns the moduli of a soft node, while the mesh is built. */
+trc_moduli trc_node_moduli(const trc_mesh *mesh, ptrdiff_t node);
 
 void trc_mesh_free(trc_mesh *mesh);
 

@@ -115,7 +115,7 @@ static trc_surfel flatten(const patch_grid *grid, const int at[3], const face_su
     trc_float4 normal = trc_normalize4(vector_area);
     position += normal * (trc_dot4(moment, normal) / area - find_inset(mesh, own, normal));
     return (trc_surfel){position, normal, own->owner, trc_length4(own->vector_area),
-                        mesh->mu[mesh->lattice->materials[own->node]]};
+                        trc_node_moduli(mesh, own->node).mu};
 }
 
 static void flatten_layer(const void *job, int layer)

@@ -3,6 +3,8 @@
 #include "base/statistics.h"
 #include "scan/coordinates.h"
 
+#include <vtkMath.h>
+
 #include <algorithm>
 
 namespace trocar
@@ -21,7 +23,8 @@ trc_status Scan::fill(const trc_grid &grid, trc_box piece, void *voxels, trc_pro
 {
     // Labels must not be interpolated. All ranks have to agree on whether the scan holds labels, so
     // each of them then loads and checks all slices.
-    bool checkLabels = grid.resampled && this->mayHoldLabels();
+    bool areLabels = this->modality == TRC_MODALITY_LABELS;
+    bool checkLabels = grid.resampled && !areLabels && this->mayHoldLabels();
     int layers = piece.high[2] - piece.low[2];
     size_t layerBytes =
         trc_box_count(piece) / layers * this->stack.components * trc_scalar_size(grid.type);
@@ -41,9 +44,9 @@ trc_status Scan::fill(const trc_grid &grid, trc_box piece, void *voxels, trc_pro
         trc_stretch loading = {progress, start, 0.9 * fraction},
                     filling = {progress, start + 0.9 * fraction, 0.1 * fraction};
         TRC_TRY(this->load(sources[0], sources[1], trc_progress_along(&loading), error));
-        TRC_TRY(trc_stack_fill(&this->stack, &grid, part, checkLabels && this->holdsLabels(),
-                               static_cast<char *>(voxels) + done * layerBytes,
-                               trc_progress_along(&filling), error));
+        TRC_TRY(trc_stack_fill(
+            &this->stack, &grid, part, areLabels || (checkLabels && this->holdsLabels()),
+            static_cast<char *>(voxels) + done * layerBytes, trc_progress_along(&filling), error));
     }
     if (this->vectorsToWorld)
         trc_transform_vectors(&*this->vectorsToWorld, grid.type, voxels, trc_box_count(piece));
@@ -76,6 +79,23 @@ void Scan::setVoxels(const void *voxels, int first, int count)
         if (slice.source >= first && slice.source < first + count)
             slice.pixels =
                 static_cast<const char *>(voxels) + (slice.source - first) * this->sliceBytes();
+}
+
+LabelTable makeLabelTable(const std::vector<LabelEntry> &entries)
+{
+    LabelTable table;
+    for (const LabelEntry &entry : entries) {
+        Label label = describeLabel({}, entry.label);
+        if (entry.name[0])
+            label.name = entry.name;
+        if (entry.coding == LabelEntry::Lab)
+            vtkMath::LabToRGB(entry.color, label.color.data());
+        for (int i = 0; entry.coding == LabelEntry::Rgb && i < 3; i++)
+            label.color[i] = entry.color[i] > 0 ? std::min(entry.color[i], 1.0) : 0;
+        if (entry.label > 0 && entry.label <= TRC_MAX_LABEL)
+            table.emplace(entry.label, label);
+    }
+    return table;
 }
 
 trc_status findFailure(size_t count, const std::function<bool(int)> &work, trc_progress progress,

@@ -32,15 +32,18 @@ HelperCalls::~HelperCalls()
         std::free(this->calls[call].reply);
 }
 
-void HelperCalls::add(const Request &request, const std::string &path, void *reply)
+void HelperCalls::add(const Request &request, const std::string &path, void *reply,
+                      const Message &sent)
 {
     std::error_code failure;
     std::string &bytes =
         this->requests.emplace_back(reinterpret_cast<const char *>(&request), sizeof request);
     bytes += std::filesystem::absolute(path, failure);
+    bytes.append(1, '\0').append(sent.bytes);
     // The timeout is about twenty times what the slowest valid files take.
     uintmax_t size = std::filesystem::file_size(path, failure);
     double seconds = 1 + 2e-6 * static_cast<double>(request.total + (failure ? 0 : size));
+    seconds += 1e-4 * static_cast<double>(sent.bytes.size()); // it may name a file in 20 bytes
     if (!reply)
         this->owning.push_back(this->calls.size());
     this->calls.push_back(
@@ -78,5 +81,18 @@ trc_status callHelper(const Request &request, const std::string &path, void *rep
     TRC_TRY(calls.run(progress, error));
     const trc_subprocess_call &call = calls.results()[0];
     return call.status == TRC_OK ? TRC_OK : trc_fail(error, call.status, "%s", call.error.message);
+}
+
+trc_status exchangeWithHelper(Task task, const std::string &path, Message *message,
+                              trc_progress progress, trc_error *error)
+{
+    HelperCalls calls;
+    calls.add({task, 0, 0, 0}, path, nullptr, *message);
+    TRC_TRY(calls.run(progress, error));
+    const trc_subprocess_call &call = calls.results()[0];
+    if (call.status != TRC_OK)
+        return trc_fail(error, call.status, "%s", call.error.message);
+    *message = {{static_cast<const char *>(call.reply), call.reply_size}};
+    return TRC_OK;
 }
 } // namespace trocar

@@ -22,7 +22,8 @@ public:
 
     // Queues a request. `reply` must have room for `request.count` bytes. If it is null, the reply
     // may have any size, and this object owns it.
-    void add(const Request &request, const std::string &path, void *reply);
+    void add(const Request &request, const std::string &path, void *reply,
+             const Message &sent = {});
 
     // Runs the queued requests. It fails only if the helper cannot start or the user aborts; each
     // request has its own status in results().
@@ -38,5 +39,9 @@ private:
 // Runs a single request, and returns its status.
 trc_status callHelper(const Request &request, const std::string &path, void *reply,
                       trc_progress progress, trc_error *error);
+
+// Runs a single task whose reply has any size. It sends `message`, and replaces it by the reply.
+trc_status exchangeWithHelper(Task task, const std::string &path, Message *message,
+                              trc_progress progress, trc_error *error);
 } // namespace trocar
 #endif

@@ -19,6 +19,11 @@ public:
         BlockHeader header{};
         TRC_TRY(
             callHelper({this->headerTask, 0, sizeof header, 0}, path, &header, progress, error));
+        if (Message reply; this->headerTask == Task::NrrdHeader) {
+            TRC_TRY(exchangeWithHelper(Task::NrrdLabels, path, &reply, progress, error));
+            this->labels = makeLabelTable(reply.take<LabelEntry>());
+            this->modality = this->labels.empty() ? TRC_MODALITY_AUTO : TRC_MODALITY_LABELS;
+        }
         return this->setBlock(header, error);
     }
 

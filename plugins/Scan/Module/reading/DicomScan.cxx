@@ -4,6 +4,7 @@
 #include "HelperCalls.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <map>
 
@@ -188,9 +189,47 @@ trc_status DicomScan::open(const std::string &path, trc_progress progress, trc_e
     this->modality = first.modality;
     this->unit = first.unit;
     this->shownInverted = first.shown_inverted;
+    this->frameOfReference = first.frame_of_reference;
+    if (this->toSuv)
+        this->convertToSuv();
     this->warnings = listOmissions(this->folder, this->listing, *this->series,
                                    this->wanted == "Auto" || this->wanted.empty());
     return TRC_OK;
+}
+
+// It converts all slices or none.
+void DicomScan::convertToSuv()
+{
+    double firstAcquired = INFINITY;
+    for (size_t i = 0; i < this->slices.size(); i++)
+        firstAcquired = std::min(firstAcquired, this->frameAt(i).injection.acquired);
+    std::vector<trc_slice> converted = this->slices;
+    for (trc_slice &slice : converted) {
+        double factor = trc_suv_factor(&this->frameAt(slice.source).injection, firstAcquired);
+        if (factor == 0)
+            return;
+        slice.slope *= factor;
+        slice.intercept *= factor;
+    }
+    std::copy(converted.begin(), converted.end(), this->slices.begin());
+    this->unit = "SUV";
+}
+
+std::string DicomScan::onlyLabelFile() const
+{
+    std::vector<std::string> found;
+    for (const auto &[file, verdict] : this->folder.rejected)
+        if (verdict.kind == DicomVerdict::Segmentation || verdict.kind == DicomVerdict::Structures)
+            found.push_back(this->folder.files[file]);
+    return found.size() == 1 && this->folder.frames.empty() && this->folder.chosenFile < 0
+               ? found[0]
+               : "";
+}
+
+std::pair<std::string, int> DicomScan::sourceOf(const trc_slice &slice) const
+{
+    const trc_dicom_frame &frame = this->frameAt(slice.source);
+    return {this->folder.files[frame.file], frame.frame_count > 1 ? frame.index + 1 : 0};
 }
 
 std::vector<std::string> DicomScan::seriesNames() const

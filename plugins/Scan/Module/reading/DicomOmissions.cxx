@@ -29,7 +29,8 @@ void listRejected(const DicomFolder &folder, const trc_series_key &key, size_t l
             own[verdict.cause.message].push_back(name);
         else if (verdict.kind == DicomVerdict::Damaged && !verdict.series.patient)
             damaged.push_back(name);
-        else if (verdict.kind != DicomVerdict::NoSlices)
+        else if (verdict.kind == DicomVerdict::UnsupportedSlices ||
+                 verdict.kind == DicomVerdict::Damaged)
             unsupported[verdict.cause.message].push_back(name);
     }
     if (!damaged.empty())

@@ -3,6 +3,7 @@
 #ifndef TROCAR_SCAN_SCAN_H
 #define TROCAR_SCAN_SCAN_H
 
+#include "Common/pipeline/LabelTable.h"
 #include "Scan/Helper/Protocol.h"
 #include "base/buffer.h"
 
@@ -41,6 +42,8 @@ public:
     bool shownInverted = false;
     std::optional<trc_matrix> vectorsToWorld; // set if the components are a vector in space
     std::vector<std::string> warnings;
+    LabelTable labels;             // not empty if the file or a table names its labels
+    uint64_t frameOfReference = 0; // a hash of DICOM's UID, or 0
 
 protected:
     [[nodiscard]] virtual bool mayHoldLabels() const { return this->stack.components == 1; }
@@ -56,6 +59,8 @@ protected:
     bool randomAccess = false;
     trc_buffer pixels{};
 };
+
+LabelTable makeLabelTable(const std::vector<LabelEntry> &entries);
 
 // Calls `work` for each item, in parallel. Sets `failed` to the first item for which it returned
 // false, or to -1.
