@@ -238,6 +238,23 @@ TRC_COLD packet_set find_overlaid(const compositor *c, layer now)
                          now.end);
 }
 
+/* Prefetches the overlay where a packet's corner rays will be. Its loads otherwise wait on memory for
+ * most of their time. */
+TRC_INLINE void prefetch_overlay(const compositor *c, unsigned index, float t)
+{
+    const trc_overlay_lookup *lookup = &c->frame->overlay;
+    const ray_bundle rays = packet_rays(c->frame->face, &c->tile, index);
+    const trc_vectors point = trc_vectors_add_scaled(rays.origin, rays.direction, trc_broadcast(t));
+    const trc_ints first = find_corner(&lookup->grid, point_in_grid(&lookup->grid, point)).index;
+    for (int lane = 0; lane < TRC_LANES; lane += 5)
+        for (int row = 0; row < 4; row++) {
+            const int32_t entry = first[lane] + row % 2 * lookup->grid.steps[0] + row / 2 * lookup->grid.steps[1];
+            __builtin_prefetch(lookup->levels + entry, 0, 2);
+            if (lookup->labels)
+                __builtin_prefetch(lookup->labels + entry, 0, 2);
+        }
+}
+
 /* Blends the overlay's part of `slab`, for the active packets that are in `set`. */
 TRC_COLD void blend_overlay_slab(compositor *c, packet_set set, int slab)
 {
@@ -245,6 +262,8 @@ TRC_COLD void blend_overlay_slab(compositor *c, packet_set set, int slab)
     int count = 0;
     for (int i = 0; i < c->active.count; i++)
         append_if(&list, &count, c->active.items[i], set >> c->active.items[i] & 1);
+    for (int i = 0; i < count; i++)
+        prefetch_overlay(c, list.items[i], (float)slab + 2.5F);
     c->tile.overlaid = 0;
     for (int done = 0; done < count; done += BATCH)
         blend_overlay(c->frame, &c->tile, list.items + done,
