@@ -57,6 +57,7 @@ SMALL_DISK = """
 import resource, signal
 signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
 resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000))"""
+OVERLAY_MENU = (137, 132)  # the arrow of that button, on the screen
 WINDOW = "pqClientMainWindow"
 SMALL = {"ImageResolution": [400, 480]}
 BRAIN_AREA = 16200  # in square millimetres, on the middle axial slice, which is 1.5 mm thick
@@ -289,10 +290,15 @@ class Toolbar(Operations):
                 click(button),
                 ("TrocarFileDialog", "filesSelected", str(self.folder / name)),
             ]
-        events += [click("Slices"), ("TrocarToolbar/Overlay/Menu", "activate", "rib")]
+        events += [click("Slices")]
         display = "GetDisplayProperties(FindSource('AddOverlay2'), GetRenderViews()[0])"
         with remote.window(recorded(self.folder, *events), resize=False) as window:
-            window.until(f"len(GetRenderViews()) > 1 and len({display}.ShearWarpLabelColors) > 0")
+            window.until("bool(FindSource('Overlay on the slice'))")
+            window.fill_screen()
+            remote.xdotool(
+                "mousemove", *OVERLAY_MENU, "click", 1, "sleep", 1, "key", "Up", "Return"
+            )
+            window.until(f"len({display}.ShearWarpLabelColors) > 0")
             self.assertEqual(window.ask(f"list({display}.ShearWarpLabelColors)")[::4], [3, 0])
             filled = {"Labels on the slice", "Overlay on the slice"}
             self.assertEqual(window.ask(SHOWN), [{"AddOverlay2"}, {"AddOverlay2", *filled}])

@@ -2,6 +2,7 @@
 
 #include "Common/pipeline/LabelTable.h"
 #include "Tools/views/Grid.h"
+#include "Tools/views/Overlays.h"
 #include "Tools/views/Views.h"
 
 #include <vtkDataObject.h>
@@ -25,8 +26,8 @@ Settings placeOf(vtkSMProxy *slice)
             {"Slices", Numbers{number, number, 1}}};
 }
 
-// Returns the display of the filter that fills the slice's array `name`. It adds one if need be.
-vtkSMProxy *showFilled(vtkSMViewProxy *view, const char *name, Settings settings, double opacity)
+// Returns the display of the filter that contours the slice's array `name`. It adds one if need be.
+vtkSMProxy *showContours(vtkSMViewProxy *view, const char *name, Settings settings, double opacity)
 {
     vtkSMProxy *slice = findDisplay(view, isSlice);
     const Port scan = inputOf(slice);
@@ -47,7 +48,7 @@ vtkSMProxy *showFilled(vtkSMViewProxy *view, const char *name, Settings settings
     }
     setProperties(filter, placeOf(slice));
     vtkSMProxy *display = show({filter, 0}, view);
-    // The triangles lie just in front of the slice, which would otherwise hide them in patches.
+    // The contours lie just in front of the slice, which would otherwise hide them in patches.
     const vtkVector3d forwards = lineOfSight(view).Normalized() * (Patient{scan}.diagonal() / -1e4);
     setProperties(display, {{"Representation", "Surface"},
                             {translationName(display), forwards},
@@ -59,8 +60,22 @@ vtkSMProxy *showFilled(vtkSMViewProxy *view, const char *name, Settings settings
 
 void showTint(vtkSMViewProxy *view)
 {
-    vtkSMProxy *display = showFilled(view, labelArrayName, {{"Mode", "Labels"}}, 0.4);
+    vtkSMProxy *display = showContours(view, labelArrayName, {{"Mode", "Labels"}}, 0.4);
     colorByOwnColors(display, {vtkDataObject::CELL, "LabelColor"});
+}
+
+// A tint could be taken for a part of the wash, so labels are outlined beside one.
+void showOutlines(vtkSMViewProxy *view)
+{
+    Numbers borders;
+    for (const LegendEntry &entry : legendOf(Patient::of(findDisplay(view, isSlice))))
+        borders.push_back(entry.label - 0.5);
+    const Numbers green = {0.3, 1, 0.4};
+    setProperties(showContours(view, labelArrayName, {{"Mode", "Lines"}, {"Values", borders}}, 1),
+                  {{"ColorArrayName", NamedArray{vtkDataObject::POINT, ""}},
+                   {"AmbientColor", green},
+                   {"DiffuseColor", green},
+                   {"LineWidth", 2.0}});
 }
 
 void showWash(vtkSMViewProxy *view, vtkPVDataInformation *scan)
@@ -76,7 +91,7 @@ void showWash(vtkSMViewProxy *view, vtkPVDataInformation *scan)
     for (const trc_overlay_color &point : scale)
         points.insert(points.end(), {point.value, point.color[0], point.color[1], point.color[2]});
     vtkSMProxy *display =
-        showFilled(view, overlayArrayName, {{"Mode", "Bands"}, {"Values", bands}}, 0.6);
+        showContours(view, overlayArrayName, {{"Mode", "Bands"}, {"Values", bands}}, 0.6);
     vtkNew<vtkSMTransferFunctionManager> manager;
     vtkSMProxy *colors = manager->GetColorTransferFunction(
         (display->GetGlobalIDAsString() + std::string("Value")).c_str(),
@@ -93,18 +108,21 @@ void showWash(vtkSMViewProxy *view, vtkPVDataInformation *scan)
     const std::string title =
         unit && unit->GetNumberOfStringValues() > 0 ? unit->GetStringValue(0) : "";
     setProperties(manager->GetScalarBarRepresentation(colors, view),
-                  {{"Title", title.c_str()}, {"ComponentTitle", ""}});
+                  {{"Title", title.c_str()}, {"ComponentTitle", ""}, {"AddRangeLabels", 0.0}});
 }
 } // namespace
 
 void showOverlaysOnSlice(vtkSMViewProxy *view)
 {
     vtkPVDataInformation *scan = inputOf(findDisplay(view, isSlice)).data();
-    if (scan->GetArrayInformation("LabelNames", vtkDataObject::FIELD) &&
-        scan->GetArrayInformation(labelArrayName, vtkDataObject::POINT))
-        showTint(view);
-    if (scan->GetArrayInformation("OverlayRange", vtkDataObject::FIELD) &&
-        scan->GetArrayInformation(overlayArrayName, vtkDataObject::POINT))
+    auto has = [&](const char *array, const char *field) {
+        return scan->GetArrayInformation(array, vtkDataObject::POINT) &&
+               scan->GetArrayInformation(field, vtkDataObject::FIELD);
+    };
+    const bool hasWash = has(overlayArrayName, "OverlayRange");
+    if (has(labelArrayName, "LabelNames"))
+        hasWash ? showOutlines(view) : showTint(view);
+    if (hasWash)
         showWash(view, scan);
 }
 

@@ -1,5 +1,5 @@
-// Shows a scan's overlays on its slice, through MarchingSquares: labels as a tint, and a PET or a
-// dose as a colour wash with a scale. Each function needs a view that shows a slice.
+// Shows a scan's overlays on its slice, through MarchingSquares: labels as a tint or as outlines,
+// and a PET or a dose as a colour wash with a scale. Each function needs a view that shows a slice.
 #ifndef TROCAR_TOOLS_VIEWS_OVERLAY_SLICES_H
 #define TROCAR_TOOLS_VIEWS_OVERLAY_SLICES_H
 
