@@ -29,11 +29,11 @@ void TRC_KERNEL(trc_label_slice)(const void *context, int slice)
             const bool in_bone = flags[x] & TRC_CELL_BONE, in_lung = flags[x] & TRC_CELL_LUNG;
             uint8_t label = brain[x] ? TRC_LABEL_BRAIN : TRC_LABEL_MUSCLE;
             label = value < HIGHEST_FAT ? TRC_LABEL_FAT : label;
-            label = !in_bone & (value >= LOWEST_VESSEL) ? TRC_LABEL_VESSEL : label;
-            label = (in_bone & (value >= TRC_HU_BONE)) | (value >= lowest_bone) ? TRC_LABEL_BONE
-                                                                                : label;
-            label = (value >= lowest) & (value != fill) ? label : TRC_LABEL_AIR;
-            labels[x] = in_lung & (value < HIGHEST_LUNG) ? TRC_LABEL_LUNG : label;
+            label = (!in_bone & (value >= LOWEST_VESSEL)) ? TRC_LABEL_VESSEL : label;
+            label = ((in_bone & (value >= TRC_HU_BONE)) | (value >= lowest_bone)) ? TRC_LABEL_BONE
+                                                                                  : label;
+            label = ((value >= lowest) & (value != fill)) ? label : TRC_LABEL_AIR;
+            labels[x] = (in_lung & (value < HIGHEST_LUNG)) ? TRC_LABEL_LUNG : label;
         }
     }
 }
@@ -74,7 +74,7 @@ void TRC_KERNEL(trc_add_skin)(const void *context, int slice)
         uint8_t *restrict labels = job.labels + trc_box_index(job.own, at);
         for (int x = 0; x < width; x++) {
             const bool is_soft = (skinless[x] >= TRC_LABEL_FAT) & (skinless[x] <= TRC_LABEL_VESSEL);
-            labels[x] = near[x] & is_soft ? TRC_LABEL_SKIN : skinless[x];
+            labels[x] = (near[x] & is_soft) ? TRC_LABEL_SKIN : skinless[x];
         }
     }
 }

@@ -89,7 +89,7 @@ static size_t find_holes(ring *rings, size_t count, const ring **holes)
             holes[found++] = own;
         }
     }
-    qsort((void *)holes, found, sizeof *holes, compare_doors);
+    qsort((void *)holes, found, sizeof(const ring *), compare_doors);
     return found;
 }
 
@@ -131,7 +131,7 @@ trc_status trc_structures_cut_keyholes(const trc_structures *structures, const s
                                        size_t count, trc_structures *joined, trc_error *error)
 {
     ring *rings = calloc(count + 1, sizeof *rings);
-    const ring **holes = (const ring **)calloc(count + 1, sizeof *holes);
+    const ring **holes = (const ring **)calloc(count + 1, sizeof(const ring *));
     size_t kept = 0;
     for (size_t i = 0; rings && i < count; i++) {
         const trc_outline *outline = (const trc_outline *)structures->outlines.items + numbers[i];

@@ -43,8 +43,8 @@ trc_status trc_find_highest_label(trc_label_source source, int *highest, trc_err
         if (range.lowest < 0 || range.highest > TRC_MAX_LABEL ||
             (!range.whole_numbers && !layer.flags))
             return trc_fail(error, TRC_INVALID,
-                            "Labels are whole numbers from 0 to %d, and these values run from %g "
-                            "to %g. If they are not labels, set the reader's Modality.",
+                            "Labels are whole numbers from 0 to %d, with no NaN. These values run "
+                            "from %g to %g. If they are not labels, set the reader's Modality.",
                             TRC_MAX_LABEL, range.lowest, range.highest);
         *highest = (int)fmax(*highest, range.highest);
     }
@@ -119,7 +119,7 @@ static trc_status label_scan(const trc_volume *scan, trc_label_source source, in
                              trc_progress progress, trc_error *error)
 {
     TRC_TRY(trc_volume_check(scan, error));
-    trc_outline_planes planes = {.structures = source.structures};
+    trc_outline_planes planes = {.structures = source.structures, .slices = source.slices};
     trc_label_pass pass = {scan,
                            {source.image, .box = trc_volume_held(scan)},
                            &planes,

@@ -13,10 +13,13 @@
 extern "C" {
 #endif
 
-/* Exactly one of these is set. An image must be whole, and not distributed over ranks. */
+/* Either the image or the structures are set. An image must be whole, and not distributed over
+ * ranks. */
 typedef struct trc_label_source {
     const trc_volume *image;
     const trc_structures *structures;
+    /* Optional for structures. An outline on one of these slices stands for just that slice. */
+    trc_slice_planes slices;
 } trc_label_source;
 
 /* What one label covers of a scan. It includes the voxels that it shares with other labels. */

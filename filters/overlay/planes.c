@@ -9,7 +9,7 @@
 static const double SAME_PLANE = 0.1;
 /* Normals count as parallel from this cosine on, which is that of about 2.5 degrees. */
 static const double PARALLEL = 0.999;
-enum { MOST_NORMALS = 256 };
+enum { MOST_NORMALS = 256, MANY_GAPS = 8 };
 
 typedef struct sorted_outline {
     double area, offset;
@@ -88,26 +88,81 @@ static double bridged_gap(const trc_list *list, ptrdiff_t i, double usual)
         for (ptrdiff_t j = i + way; alike < 3 && fabs(gap_after(list, j) - gap) < 0.1 * gap;
              j += way)
             alike++;
-    return gap <= 1.5 * usual || alike == 3 ? gap : NAN;
+    return gap <= 1.5 * usual || (alike == 3 && gap <= 3 * usual) ? gap : NAN;
+}
+
+/* Finds the distances from a plane to the slices before and after it. Returns false unless it lies
+ * on one, or beyond all. Without `slices`, it takes those of the grid. */
+static bool find_slice_gaps(const trc_outline_plane *plane, const trc_slice_planes *slices,
+                            const trc_volume *grid, double gaps[2])
+{
+    const double(*m)[4] = grid->index_to_world.m;
+    gaps[0] = gaps[1] = voxel_thickness(grid, plane->normal);
+    if (!slices) {
+        const double first = trc_dot(plane->normal, (double[]){m[0][3], m[1][3], m[2][3]});
+        int parallel_axes = 0;
+        for (int axis = 0; axis < 3; axis++)
+            parallel_axes +=
+                fabs(trc_dot(plane->normal, (double[]){m[0][axis], m[1][axis], m[2][axis]})) <
+                1e-3 * trc_volume_spacing(grid, axis);
+        return parallel_axes == 2 &&
+               fabs(remainder(plane->offset - first, gaps[0])) < 0.16 * gaps[0];
+    }
+    const double cosine = trc_dot(plane->normal, slices->normal), *offsets = slices->offsets;
+    const double offset = copysign(1, cosine) * plane->offset;
+    const int last = slices->count - 1, k = trc_find_slice_at(slices, offset);
+    if (fabs(cosine) < PARALLEL || k < 0)
+        return fabs(cosine) >= PARALLEL && (offset < offsets[0] || offset > offsets[last]);
+    gaps[cosine < 0] = k > 0 ? offsets[k] - offsets[k - 1] : offsets[1] - offsets[0];
+    gaps[cosine > 0] = k < last ? offsets[k + 1] - offsets[k] : offsets[k] - offsets[k - 1];
+    return true;
+}
+
+/* The bias decides a voxel that lies exactly between two planes. */
+static void set_slab(trc_outline_plane *plane, double below, double above)
+{
+    plane->low = plane->offset - 0.5001 * below;
+    plane->high = plane->offset + 0.4999 * above;
+}
+
+/* Gives each plane its own slice. Returns false unless all lie on slices, and were drawn on those.
+ */
+static bool take_slices(const trc_list *list, const trc_slice_planes *slices,
+                        const trc_volume *grid, double drawn_gap)
+{
+    trc_outline_plane *planes = list->items;
+    double narrowest = INFINITY, gaps[2];
+    for (size_t i = 0; i < list->count; i++) {
+        if (!find_slice_gaps(&planes[i], slices, grid, gaps))
+            return false;
+        set_slab(&planes[i], gaps[0], gaps[1]);
+        narrowest = fmin(narrowest, gaps[0]);
+    }
+    return drawn_gap < 1.5 * narrowest;
 }
 
 /* `gaps` has room for a number for each plane. */
-static void find_slabs(const trc_list *list, const trc_volume *grid, double *gaps)
+static void find_slabs(const trc_outline_planes *found, const trc_volume *grid, double *gaps)
 {
+    const trc_list *list = &found->planes;
     size_t count = 0;
     for (ptrdiff_t i = 0; i < (ptrdiff_t)list->count; i++)
         if (!isnan(gaps[count] = gap_after(list, i)))
             count++;
     trc_sort_values(gaps, count);
+    /* If many planes have the narrowest gap, that is the spacing of the slices they were drawn on.
+     */
+    const double drawn_gap =
+        count >= MANY_GAPS && gaps[MANY_GAPS - 1] < 1.1 * gaps[0] ? gaps[0] : 0;
+    if ((found->slices.count > 1 && take_slices(list, &found->slices, grid, drawn_gap)) ||
+        take_slices(list, NULL, grid, drawn_gap))
+        return;
     for (ptrdiff_t i = 0; i < (ptrdiff_t)list->count; i++) {
         trc_outline_plane *plane = (trc_outline_plane *)list->items + i;
         const double usual = count > 1 ? gaps[count / 4] : voxel_thickness(grid, plane->normal);
         const double below = bridged_gap(list, i - 1, usual), above = bridged_gap(list, i, usual);
         const double either = isnan(fmin(below, above)) ? usual : fmin(below, above);
-        /* The bias decides a voxel that lies exactly between two planes. */
-        const double middle = plane->offset - 1e-4 * usual;
-        plane->low = middle - (isnan(below) ? either : below) / 2;
-        plane->high = middle + (isnan(above) ? either : above) / 2;
+        set_slab(plane, isnan(below) ? either : below, isnan(above) ? either : above);
     }
 }
 
@@ -142,7 +197,7 @@ bool trc_find_outline_planes(trc_outline_planes *found, const trc_volume *grid)
         ((size_t *)found->order.items)[i] = own->number;
     }
     if (count)
-        find_slabs(&found->planes, grid, gaps);
+        find_slabs(found, grid, gaps);
     free(sorted);
     free(gaps);
     return fits;

@@ -34,10 +34,11 @@ typedef struct trc_outline_plane {
 
 typedef struct trc_outline_planes {
     const trc_structures *structures;
+    trc_slice_planes slices;
     trc_list planes, order; /* of trc_outline_plane, and of the outlines' numbers as size_t */
 } trc_outline_planes;
 
-/* Groups outlines into planes. A lone plane is as thick as a voxel of `grid`. Returns false if
+/* Groups outlines into planes. Returns false if
  * memory runs out. Free the lists even then. */
 bool trc_find_outline_planes(trc_outline_planes *planes, const trc_volume *grid);
 

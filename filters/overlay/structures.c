@@ -26,16 +26,26 @@ double trc_outline_area(const trc_structures *structures, const trc_outline *out
     return trc_normalize(normal) / 2;
 }
 
-int trc_find_outline_slice(const trc_structures *structures, size_t number, const double normal[3],
-                           const double *offsets, int count)
+int trc_find_slice_at(const trc_slice_planes *slices, double offset)
+{
+    const double *offsets = slices->offsets;
+    const int last = slices->count - 1;
+    int slice = (int)trc_count_up_to(offsets, slices->count, offset);
+    slice -= slice > last || (slice > 0 && offset - offsets[slice - 1] < offsets[slice] - offset);
+    /* The reader leaves slices where they are if they lie this close to an even grid. */
+    const double near =
+        last > 0 ? 0.16 * fabs(offsets[slice] - offsets[slice ? slice - 1 : 1]) : 0.1;
+    return slice >= 0 && fabs(offset - offsets[slice]) <= near ? slice : -1;
+}
+
+int trc_find_outline_slice(const trc_structures *structures, size_t number,
+                           const trc_slice_planes *slices)
 {
     const trc_outline *outline = (const trc_outline *)structures->outlines.items + number;
     const double *points = trc_outline_points(structures, outline);
-    /* The reader leaves slices where they are if they lie this close to an even grid. */
-    const double near = count > 1 ? 0.16 * (offsets[count - 1] - offsets[0]) / (count - 1) : 0.1;
-    const int slice = (int)trc_count_up_to(offsets, count, trc_dot(points, normal) + near) - 1;
-    for (ptrdiff_t i = 0; slice >= 0 && i < outline->count; i++)
-        if (!(fabs(trc_dot(points + 3 * i, normal) - offsets[slice]) <= near))
+    const int slice = trc_find_slice_at(slices, trc_dot(points, slices->normal));
+    for (ptrdiff_t i = 1; i < outline->count; i++)
+        if (trc_find_slice_at(slices, trc_dot(points + 3 * i, slices->normal)) != slice)
             return -1;
     return slice;
 }

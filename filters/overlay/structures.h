@@ -44,10 +44,19 @@ trc_status trc_structures_trace(trc_structures *structures, const trc_volume *la
 trc_status trc_structures_cut_keyholes(const trc_structures *structures, const size_t *numbers,
                                        size_t count, trc_structures *joined, trc_error *error);
 
-/* Returns the slice on which outline `number` lies, or -1 if there is none. The slices are at the
- * rising `offsets` along the unit vector `normal`. */
-int trc_find_outline_slice(const trc_structures *structures, size_t number, const double normal[3],
-                           const double *offsets, int count);
+/* The planes of a scan's slices as it was acquired, which may be unevenly spaced. */
+typedef struct trc_slice_planes {
+    double normal[3];      /* a unit vector */
+    const double *offsets; /* along it, in rising order */
+    int count;
+} trc_slice_planes;
+
+/* Returns the slice at `offset`, or -1 if there is none. */
+int trc_find_slice_at(const trc_slice_planes *slices, double offset);
+
+/* Returns the slice on which outline `number` lies, or -1 if there is none. */
+int trc_find_outline_slice(const trc_structures *structures, size_t number,
+                           const trc_slice_planes *slices);
 
 /* Returns an outline's points. */
 static inline const double *trc_outline_points(const trc_structures *structures,

@@ -27,15 +27,31 @@ double trc_solid_volume(const trc_solid_mesh *mesh)
     return sum / 6;
 }
 
-void trc_solid_keep_specks(const trc_solid_mesh *mesh, const float (*rough)[3])
+static bool is_on_edge(const trc_solid *solid, const float point[3], int axis)
+{
+    return point[axis] <= solid->edges.low[axis] + 1e-3 ||
+           point[axis] >= solid->edges.high[axis] - 1e-3;
+}
+
+/* Moves a point along one axis, but not out of the volume. */
+static void move(const trc_solid *solid, float point[3], int axis, float distance)
+{
+    point[axis] =
+        (float)fmin(fmax(point[axis] + distance, solid->edges.low[axis]), solid->edges.high[axis]);
+}
+
+void trc_solid_restrain(const trc_solid *solid, const trc_solid_mesh *mesh, const float (*rough)[3])
 {
     for (size_t i = 0; i < mesh->point_count; i++)
         for (int axis = 0; axis < 3; axis++)
-            mesh->points[i][axis] += 0.1F * (rough[i][axis] - mesh->points[i][axis]);
+            move(solid, mesh->points[i], axis,
+                 (is_on_edge(solid, rough[i], axis) ? 1 : 0.1F) *
+                     (rough[i][axis] - mesh->points[i][axis]));
 }
 
-/* Returns how fast the volume grows as all points move along their normals. */
-static double find_normals(const trc_solid_mesh *mesh, float (*normals)[3])
+/* Returns how fast the volume grows as all points move along their normals. If `solid` is given, no
+ * normal leads off the plane of one of its edges. */
+static double find_normals(const trc_solid *solid, const trc_solid_mesh *mesh, float (*normals)[3])
 {
     memset(normals, 0, mesh->point_count * sizeof *normals);
     for (size_t i = 0; i < mesh->triangle_count; i++) {
@@ -47,16 +63,38 @@ static double find_normals(const trc_solid_mesh *mesh, float (*normals)[3])
     double growth = 0;
     for (size_t i = 0; i < mesh->point_count; i++) {
         double normal[3] = {normals[i][0], normals[i][1], normals[i][2]};
-        growth += trc_normalize(normal) / 6;
-        for (int axis = 0; axis < 3; axis++)
-            normals[i][axis] = (float)normal[axis];
+        const double length = trc_normalize(normal);
+        for (int axis = 0; axis < 3; axis++) {
+            normals[i][axis] =
+                solid && is_on_edge(solid, mesh->points[i], axis) ? 0 : (float)normal[axis];
+            growth += length * normal[axis] * normals[i][axis] / 6;
+        }
     }
     return growth;
 }
 
-void trc_solid_finish(const trc_solid_mesh *mesh, const trc_matrix *to_world, double volume,
+/* Newton's method. The steps are limited, since the volume of a shrunken speck grows slowly. */
+static void restore_volume(const trc_solid *solid, const trc_solid_mesh *mesh, double volume,
+                           float (*normals)[3])
+{
+    const double longest = fmin(cbrt(volume) / 8, 0.5);
+    for (int step = 0; step < 20; step++) {
+        const double lack = volume - trc_solid_volume(mesh);
+        const double growth = fabs(lack) > 1e-3 * volume ? find_normals(solid, mesh, normals) : 0;
+        if (!(growth > 0))
+            return;
+        const float distance = (float)fmin(fmax(lack / growth, -longest), longest);
+        for (size_t i = 0; i < mesh->point_count; i++)
+            for (int axis = 0; axis < 3; axis++)
+                move(solid, mesh->points[i], axis, distance * normals[i][axis]);
+    }
+}
+
+void trc_solid_finish(const trc_solid *solid, const trc_solid_mesh *mesh, double voxels,
                       float (*normals)[3])
 {
+    restore_volume(solid, mesh, voxels, normals);
+    const trc_matrix *to_world = &solid->index_to_world;
     for (size_t i = 0; i < mesh->point_count; i++) {
         float *point = mesh->points[i];
         double world[3];
@@ -70,15 +108,5 @@ void trc_solid_finish(const trc_solid_mesh *mesh, const trc_matrix *to_world, do
         const int64_t first = mesh->triangles[i][0];
         mesh->triangles[i][0] = mesh->triangles[i][1], mesh->triangles[i][1] = first;
     }
-    /* Newton's method. The steps are limited, since the volume of a shrunken speck grows slowly. */
-    const double longest = cbrt(volume) / 8;
-    for (int step = 0; step < 20; step++) {
-        const double growth = find_normals(mesh, normals), lack = volume - trc_solid_volume(mesh);
-        if (!(fabs(lack) > 1e-3 * volume && growth > 0))
-            return;
-        const float distance = (float)fmin(fmax(lack / growth, -longest), longest);
-        for (size_t i = 0; i < mesh->point_count; i++)
-            for (int axis = 0; axis < 3; axis++)
-                mesh->points[i][axis] += distance * normals[i][axis];
-    }
+    find_normals(NULL, mesh, normals);
 }

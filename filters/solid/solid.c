@@ -201,6 +201,8 @@ static trc_status extract(extraction *job, trc_solid *solid, trc_error *error)
     for (int axis = 0; axis < 3; axis++) {
         solid->size[axis] = box.high[axis] - box.low[axis];
         shift.m[axis][3] = box.low[axis];
+        solid->edges.low[axis] = -0.5 - box.low[axis];
+        solid->edges.high[axis] = request->volume.size[axis] - 0.5 - box.low[axis];
     }
     solid->index_to_world = trc_matrix_multiply(&request->volume.index_to_world, &shift);
     TRC_TRY(

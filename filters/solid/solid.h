@@ -39,6 +39,7 @@ typedef struct trc_solid {
     int size[3];
     trc_matrix index_to_world;
     double voxel_count;
+    trc_cuboid edges; /* where the volume ends, in the field's indices */
 } trc_solid;
 
 /* Fills `solid`, which must start zeroed. Fails if it would be empty. */
@@ -53,18 +54,20 @@ typedef struct trc_solid_mesh {
 
 double trc_solid_volume(const trc_solid_mesh *mesh);
 
-/* Moves each point a tenth of the way back to where it was before smoothing, in `rough`. A speck
- * would otherwise shrink to a point. */
-void trc_solid_keep_specks(const trc_solid_mesh *mesh, const float (*rough)[3]);
+/* Takes back what smoothing must not do, given the points before it in `rough`. Those on the
+ * volume's edge stay in its plane. All move a tenth of the way back, or a speck would shrink to a
+ * point. */
+void trc_solid_restrain(const trc_solid *solid, const trc_solid_mesh *mesh,
+                        const float (*rough)[3]);
 
 /* Removes the share `reduction` of the triangles in place, or as many as leave the mesh manifold,
  * and lowers both counts. */
 trc_status trc_solid_decimate(trc_solid_mesh *mesh, double reduction, trc_progress progress,
                               trc_error *error);
 
-/* Transforms the mesh by `to_world`, and keeps it facing outwards. It then moves the points along
- * their normals until the mesh has `volume`, and gives those normals. */
-void trc_solid_finish(const trc_solid_mesh *mesh, const trc_matrix *to_world, double volume,
+/* Moves the points along their normals until the mesh has the volume of `voxels`. It then takes the
+ * mesh from the field's indices to the world, keeps it facing outwards, and gives its normals. */
+void trc_solid_finish(const trc_solid *solid, const trc_solid_mesh *mesh, double voxels,
                       float (*normals)[3]);
 
 #ifdef __cplusplus

@@ -41,35 +41,48 @@ static double fit_step(const double *offsets, size_t count, double step)
     return step;
 }
 
-/* Gives the part of the normal that the frame at `offset` covers. It reaches halfway to the next,
- * unless frames are missing there. */
-static void find_cover(const double *offsets, size_t count, double offset, double thickness,
-                       double cover[2])
-{
-    const size_t i = trc_count_up_to(offsets, count, offset) - 1;
-    const double below = i > 0 ? offsets[i] - offsets[i - 1] : INFINITY,
-                 above = i + 1 < count ? offsets[i + 1] - offsets[i] : INFINITY;
-    cover[0] = offsets[i] - (below < 1.5 * thickness ? below : thickness) / 2;
-    cover[1] = offsets[i] + (above < 1.5 * thickness ? above : thickness) / 2;
-}
-
 typedef struct slice_grid {
-    double normal[3], *offsets; /* of the distinct slices */
+    double normal[3], *offsets, *thicknesses; /* of the distinct slices */
     size_t count;
-    double step, thickness;
+    double step;
 } slice_grid;
 
-/* Uneven frames are spread over slices of a quarter of the narrowest gap. */
-static void choose_step(slice_grid *grid, double spacing, double thickness)
+static size_t find_slice(const slice_grid *grid, const trc_segment_frame *frame)
 {
-    double narrowest = grid->count > 1 ? INFINITY : 1;
-    for (size_t i = 1; i < grid->count; i++)
+    const size_t count = trc_count_up_to(grid->offsets, grid->count,
+                                         trc_dot(frame->position, grid->normal) + SAME_SLICE / 2);
+    return count ? count - 1 : 0;
+}
+
+/* Gives the part of the normal that slice `i` covers. It reaches halfway to the next, unless frames
+ * are missing there. */
+static void find_cover(const slice_grid *grid, size_t i, double cover[2])
+{
+    for (int side = 0; side < 2; side++) {
+        const size_t next = side ? i + (i + 1 < grid->count) : i - (i > 0);
+        const double gap = fabs(grid->offsets[next] - grid->offsets[i]);
+        const bool is_bridged =
+            next != i && gap < 1.3 * fmax(grid->thicknesses[i], grid->thicknesses[next]);
+        cover[side] = grid->offsets[i] + (side - 0.5) * (is_bridged ? gap : grid->thicknesses[i]);
+    }
+}
+
+/* Frames that differ in thickness or lie unevenly are spread over slices of a quarter of the
+ * narrowest gap. */
+static void choose_step(slice_grid *grid, double spacing)
+{
+    double narrowest = grid->count > 1 ? INFINITY : 1, *thicknesses = grid->thicknesses;
+    bool are_alike = true;
+    for (size_t i = 1; i < grid->count; i++) {
         narrowest = fmin(narrowest, grid->offsets[i] - grid->offsets[i - 1]);
-    const double candidates[] = {fabs(spacing), thickness, narrowest};
-    for (int i = 0; i < 3 && grid->step == 0; i++)
-        grid->thickness = grid->step = fit_step(grid->offsets, grid->count, candidates[i]);
-    if (grid->step == 0)
-        grid->step = narrowest / 4, grid->thickness = fmax(thickness, narrowest);
+        are_alike &= fabs(thicknesses[i] - thicknesses[0]) <= 0.05 * thicknesses[0];
+    }
+    const double candidates[] = {fabs(spacing), thicknesses[0], narrowest};
+    for (int i = 0; are_alike && i < 3 && grid->step == 0; i++)
+        grid->step = fit_step(grid->offsets, grid->count, candidates[i]);
+    for (size_t i = 0; i < grid->count; i++)
+        thicknesses[i] = grid->step > 0 ? grid->step : fmax(thicknesses[i], narrowest);
+    grid->step = grid->step > 0 ? grid->step : narrowest / 4;
 }
 
 static trc_status place_frames(trc_segment_frame *frames, size_t frame_count,
@@ -101,8 +114,7 @@ static trc_status place_frames(trc_segment_frame *frames, size_t frame_count,
         if (!is_regular || !(fabs(at[0]) + fabs(at[1]) < 0.3))
             return trc_fail(error, TRC_INVALID,
                             "Its frames do not lie on one grid. Export it again.");
-        find_cover(grid->offsets, grid->count, trc_dot(frame->position, grid->normal),
-                   grid->thickness, cover);
+        find_cover(grid, find_slice(grid, frame), cover);
         for (int side = 0; side < 2; side++)
             frame->slices[side] = (int)fmin(
                 fmax(ceil((cover[side] - grid->offsets[0]) / grid->step - 0.01), 0), *count);
@@ -111,11 +123,10 @@ static trc_status place_frames(trc_segment_frame *frames, size_t frame_count,
 }
 
 trc_status trc_place_segment_frames(trc_segment_frame *frames, size_t frame_count, double spacing,
-                                    double thickness, trc_matrix *index_to_world, int *count,
-                                    trc_error *error)
+                                    trc_matrix *index_to_world, int *count, trc_error *error)
 {
     double(*m)[4] = index_to_world->m;
-    slice_grid grid = {.offsets = calloc(frame_count, sizeof(double))};
+    slice_grid grid = {.offsets = calloc(2 * frame_count, sizeof(double))};
     if (!grid.offsets)
         return no_memory(error);
     trc_cross((double[]){m[0][0], m[1][0], m[2][0]}, (double[]){m[0][1], m[1][1], m[2][1]},
@@ -126,7 +137,10 @@ trc_status trc_place_segment_frames(trc_segment_frame *frames, size_t frame_coun
     trc_status status = trc_fail(error, TRC_INVALID, "A frame's position is not a number.");
     if (trc_all_finite(grid.offsets, frame_count)) {
         grid.count = merge_offsets(grid.offsets, frame_count);
-        choose_step(&grid, spacing, thickness);
+        grid.thicknesses = grid.offsets + frame_count;
+        for (size_t i = 0; i < frame_count; i++)
+            grid.thicknesses[find_slice(&grid, &frames[i])] = frames[i].thickness;
+        choose_step(&grid, spacing);
         status = place_frames(frames, frame_count, &grid, index_to_world, count, error);
     }
     free(grid.offsets);

@@ -12,16 +12,15 @@ extern "C" {
 enum { TRC_SEGMENT_LABELS = 65536, TRC_MAX_LAYERS = 64 };
 
 typedef struct trc_segment_frame {
-    double position[3];
-    int label;     /* 0 if the pixels themselves are labels */
+    double position[3], thickness; /* the latter is 0 if unknown */
+    int label;                     /* 0 if the pixels themselves are labels */
     int slices[2]; /* the first slice of the image that it covers, and the one after its last */
 } trc_segment_frame;
 
 /* Sets each frame's `slices`, `*count`, and the last two columns of `index_to_world`, whose first
- * two must be set. `spacing` and `thickness` are what the file states, or 0. */
+ * two must be set. `spacing` is what the file states, or 0. */
 trc_status trc_place_segment_frames(trc_segment_frame *frames, size_t frame_count, double spacing,
-                                    double thickness, trc_matrix *index_to_world, int *count,
-                                    trc_error *error);
+                                    trc_matrix *index_to_world, int *count, trc_error *error);
 
 /* Consecutive voxels of one row that have one label. */
 typedef struct trc_segment_run {

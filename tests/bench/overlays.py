@@ -48,11 +48,13 @@ def like(image, values):
 
 
 def label_chest(image):
-    """Splits the chest's lung and bone into 30 blocks each."""
+    """Splits the chest's lung and bone into blocks, which make 60 labels."""
     tissues = voxels(image, "TissueLabel")
     z, y, x = np.ogrid[tuple(map(slice, tissues.shape))]
-    block = (1 + z * 5 // len(tissues) * 6 + (y > 270) * 3 + (x > 200) + (x > 310)).astype("u1")
-    return np.select([tissues == 6, tissues == 7], [block, block + 30]).astype("u1")
+    block = (1 + z * 6 // len(tissues) * 6 + (y > 270) * 3 + (x > 200) + (x > 310)).astype("u1")
+    blocks = np.select([tissues == 6, tissues == 7], [block, block + 36])
+    ranks = np.cumsum(np.bincount(blocks.ravel()) > 0) - 1
+    return np.minimum(ranks, 60).astype("u1")[blocks]
 
 
 def rerun(*sources):
@@ -75,9 +77,7 @@ def time_frames(name, overlay):
             if name == "60 labels" and array == "Auto" and (kind, quality) == ("bone", "Still"):
                 time_hiding(picture)
             simple.Delete(picture)
-        print(
-            f"{name}, {kind}, {quality}: {times[1]:.0f} ms, {times[1] / times[0]:.2f}x the frame without"
-        )
+        print(f"{name}, {kind}, {quality}: {times[1]:.0f} ms, {times[1] / times[0]:.2f}x")
 
 
 def time_hiding(picture):
@@ -122,9 +122,8 @@ def main(folder):
     overlay = simple.AddOverlay(Input=clean, Source=like(latest(scan), labels))
     simple.SaveData(str(folder / "labels.seg.nrrd"), overlay)
     overlay.Source = simple.ScanReader(FileName=str(folder / "labels.seg.nrrd"))
-    print(
-        f"the table of {len(support.label_rows(overlay))} labels: {best_ms(lambda: rerun(overlay)):.0f} ms"
-    )
+    count = len(support.label_rows(overlay))
+    print(f"the table of {count} labels: {best_ms(lambda: rerun(overlay)):.0f} ms")
     time_frames("60 labels", overlay)
     thigh, pet = public_data.open_scan("thigh"), public_data.open_scan("PET")
     time_frames("the thigh's PET", simple.AddOverlay(Input=thigh, Source=pet))

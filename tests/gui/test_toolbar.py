@@ -304,9 +304,7 @@ class Toolbar(Operations):
             self.assertEqual(window.ask(SHOWN), [{"AddOverlay2"}, {"AddOverlay2", *filled}])
             self.assertEqual(window.ask(LEGENDS), ["SUV"])
             with_wash = window.picture(1)
-            window.ask(
-                "GetDisplayProperties(FindSource('AddOverlay2'), GetRenderViews()[1]).Slice = 6\nNone"
-            )
+            window.ask(display.replace("[0]", "[1]") + ".Slice = 6\nNone")
             window.ask("Render(GetRenderViews()[1])\nNone")
             window.until("FindSource('Overlay on the slice').Slices[0] == 6")
             without = window.picture(1)

@@ -67,6 +67,17 @@ class Exports(support.TestCase):
         assert_array_equal(voxels(found, "Labels"), given)
         self.assertEqual(support.label_names(found), list(NAMES.values()))
 
+    def test_lone_slices_stay_apart_and_thick_ones_stay_joined(self):
+        for series, layers in (("ct", [0, 3, 6]), ("ct", [1, 3, 5, 7]), ("uneven", slice(None))):
+            grid = latest(scan := self.open(series))
+            mask = scans.make_image(np.zeros_like(voxels(grid)), grid.GetSpacing())
+            mask.SetOrigin(grid.GetOrigin())
+            mask.SetDirectionMatrix(grid.GetDirectionMatrix())
+            voxels(mask)[layers, 3:8, 2:9] = 1
+            given = simple.AddOverlay(Input=scan, Source=scans.as_source(mask))
+            found = simple.AddOverlay(Input=scan, Source=self.open(self.save("again.dcm", given)))
+            assert_array_equal(voxels(latest(found), "Labels"), voxels(mask))
+
     def test_outlines_that_meet_the_edge_are_closed_along_it(self):
         values = scan_files.values(scan_files.OBLIQUE)
         levels = [np.quantile(values[4], q) + 0.25 for q in (0.35, 0.7)]
@@ -144,6 +155,11 @@ class Exports(support.TestCase):
             support.assign(surface, **changes)
             self.assertEqual(self.assert_printable(surface), parts)
             self.assertAlmostEqual(volume_of(surface) / (4 / 3 * np.pi * cubes), 1, delta=0.02)
+        points = mesh_of(surface)[0]
+        base = points[
+            (np.linalg.norm(points[:, :2] - [45, 15], axis=1) < 7) & (points[:, 2] < 1), 2
+        ]
+        assert_allclose(base, -0.5, atol=1e-4)
         before = len(mesh_of(surface)[1])
         support.assign(surface, Reduction=0.9)
         self.assertEqual(self.assert_printable(surface), 2)

@@ -24,9 +24,10 @@ TABLES = {
     "labels.tsv": "1\tleft kidney\n3\trib 5\n",
     "labels.TSV": "\ufeffindex\tname\tcolor\r\n1\tleft kidney\t#ff0033\r\n\r\n3\trib 5\t#000000",
     "labels.csv": 'My organs\nLabel;Name;R;G;B\n1; "left kidney" ;255;0;51\n;;;;\n3;rib 5;0;0;0\n',
-    "labels.CSV": "Label,Name,Volume,Mean,Minimum,Maximum\r1,left kidney,2,3,4,5\r3,rib 5,1,1,1,1\r",
+    "labels.CSV": "Label,Name,Volume,Mean,Minimum,Maximum\r1,left kidney,2,3,4,5\r3,rib 5,1,1,1,1",
+    "labels.TXT": ",id,name\n0,1,left kidney\n1,3,rib 5\n",
     "labels.ctbl": "# Slicer\n0 none 0 0 0 0\n1 left kidney 255 0 51 255\n3  rib 5  0 0 0 255\n",
-    "labels.txt": '# ITK-SNAP\n    1  255  0  51  1  1  1  "left kidney"\n    3 0 0 0 1 1 1 "rib 5"\n',
+    "labels.txt": '# SNAP\n  1  255  0  51  1 1 1  "left kidney"\n    3 0 0 0 1 1 1 "rib 5"\n',
 }
 
 
@@ -63,6 +64,10 @@ class Overlays(support.TestCase):
         assert_array_equal(
             voxels(latest(self.overlay("map.dcm")), "Labels"), MASKS[1] + 700 * MASKS[3]
         )
+
+    def test_frames_of_two_thicknesses_leave_no_stripes(self):
+        found = voxels(latest(self.overlay("thick.dcm")), "Labels")
+        assert_array_equal(found.any((1, 2)), [1, 1, 1, 1, 1, 1, 1, 1, 1])
 
     def test_one_reader_goes_from_an_image_to_outlines_and_back(self):
         reader = simple.OpenDataFile(str(self.folder / "nested.dcm"))
@@ -125,6 +130,12 @@ class Overlays(support.TestCase):
                 self.assertEqual(is_coloured, "51" in text or "#ff" in text)
         chosen = self.open(path, LabelTable=str(path.with_name("chosen")))
         self.assertEqual(support.label_names(latest(chosen)), ["left kidney", "rib 5"])
+        path.with_name("labels.csv").write_text('1,"the ""big"", red one"\n2,2" lesion\n3,T1\\node')
+        names = support.label_names(latest(self.open(path)))
+        self.assertEqual(names, ['the "big", red one', '2" lesion', "T1\\node"])
+        path.with_name("labels.csv").write_text("1;Hüfte", encoding="latin-1")
+        with self.assert_reports("not UTF-8"):
+            latest(self.open(path))
         with self.assert_reports("No row of its label table"):
             latest(self.open(path, LabelTable=str(support.ROOT / ".clang-format")))
 

@@ -187,7 +187,7 @@ trc_status trc_overlay_field_update(trc_overlay_field *field, const trc_shearwar
     }
     trc_label_set labels = {0};
     TRC_TRY(update_styles(field, overlay, &labels, error));
-    int *numbers = calloc(trc_box_count(trc_box_of_size(field->blocks)), sizeof *numbers);
+    int *numbers = calloc(trc_box_count(trc_box_of_size(field->blocks)) + 1, sizeof *numbers);
     if (!numbers)
         return no_memory(error);
     *redone = (trc_box){0};

@@ -238,8 +238,8 @@ TRC_COLD packet_set find_overlaid(const compositor *c, layer now)
                          now.end);
 }
 
-/* Prefetches the overlay where a packet's corner rays will be. Its loads otherwise wait on memory for
- * most of their time. */
+/* Prefetches the overlay where a packet's corner rays will be. Its loads otherwise wait on memory
+ * for most of their time. */
 TRC_INLINE void prefetch_overlay(const compositor *c, unsigned index, float t)
 {
     const trc_overlay_lookup *lookup = &c->frame->overlay;
@@ -248,7 +248,8 @@ TRC_INLINE void prefetch_overlay(const compositor *c, unsigned index, float t)
     const trc_ints first = find_corner(&lookup->grid, point_in_grid(&lookup->grid, point)).index;
     for (int lane = 0; lane < TRC_LANES; lane += 5)
         for (int row = 0; row < 4; row++) {
-            const int32_t entry = first[lane] + row % 2 * lookup->grid.steps[0] + row / 2 * lookup->grid.steps[1];
+            const int32_t entry =
+                first[lane] + row % 2 * lookup->grid.steps[0] + row / 2 * lookup->grid.steps[1];
             __builtin_prefetch(lookup->levels + entry, 0, 2);
             if (lookup->labels)
                 __builtin_prefetch(lookup->labels + entry, 0, 2);

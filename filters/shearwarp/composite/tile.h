@@ -74,19 +74,18 @@ TRC_INLINE void list_packets(packet_set set, packet_list *list)
 
 typedef struct tile {
     packet packets[PACKETS];
-    int first_ray[2];   /* the tile's corner in the intermediate image */
-    packet_set alive;   /* the packets that are needed and have not finished */
-    packet_set started; /* those that start_packet() has set up */
-    packet_set sampled; /* those that have a value at the start of the current slab */
-    /* Where each packet's latest gradient was sampled, as t times the steps in a slab. */
-    int gradient_step[PACKETS];
     visibility seen[PACKETS];
-    tint tints[PACKETS];
+    tint tints[PACKETS], overlay_tints[PACKETS];
     /* The overlay's level where each packet last sampled it, and the slice that this was on. */
     trc_floats overlay_levels[PACKETS];
     int overlay_slices[PACKETS];
-    packet_set overlaid; /* the packets that have a tint from the overlay in the current slab */
-    tint overlay_tints[PACKETS];
+    int first_ray[2];    /* the tile's corner in the intermediate image */
+    packet_set alive;    /* the packets that are needed and have not finished */
+    packet_set started;  /* those that start_packet() has set up */
+    packet_set sampled;  /* those that have a value at the start of the current slab */
+    packet_set overlaid; /* those that have a tint from the overlay in the current slab */
+    /* Where each packet's latest gradient was sampled, as t times the steps in a slab. */
+    int gradient_step[PACKETS];
 } tile;
 
 /* Returns the grid coordinate at which the rays with the given `numbers` cross slice `t`, along the

@@ -62,7 +62,10 @@ trc_status findFrames(DicomHeader &header, BlockHeader *block,
         int label = isLabelMap ? 0 : firstWord(header, Tag::ReferencedSegment, Tag::SegmentMacro);
         if (!label && !isLabelMap)
             return trc_fail(error, TRC_INVALID, "Frame %zu names no segment.", header.frame + 1);
-        frames->push_back({{position[0], position[1], position[2]}, label, {}});
+        frames->push_back({{position[0], position[1], position[2]},
+                           header.number(Tag::SliceThickness, 0, Tag::MeasuresMacro),
+                           label,
+                           {}});
     }
     header.frame = 0;
     block->indexToWorld = trc_matrix_identity();
@@ -70,7 +73,6 @@ trc_status findFrames(DicomHeader &header, BlockHeader *block,
         block->indexToWorld.m[i % 3][i / 3] = axes[i] * spacing[1 - i / 3];
     return trc_place_segment_frames(frames->data(), count,
                                     header.number(Tag::SpacingBetweenSlices, 0, Tag::MeasuresMacro),
-                                    header.number(Tag::SliceThickness, 0, Tag::MeasuresMacro),
                                     &block->indexToWorld, &block->size[2], error);
 }
 

@@ -71,9 +71,9 @@ trc_status Outlines::read(vtkPolyData *lines, const trc_volume &grid, trc_ranks 
     }
     TRC_TRY(ranks ? gatherStructures(&this->structures, ranks, error) : TRC_OK);
     if (this->structures.outlines.count == 0)
-        return trc_fail(
-            error, TRC_INVALID,
-            "There are no outlines. In Marching Squares, choose the mode Lines or Region.");
+        return trc_fail(error, TRC_INVALID,
+                        "There are no outlines, and a mesh cannot stand for them. Use a structure "
+                        "set, a label image, or Marching Squares in the mode Lines or Region.");
     return TRC_OK;
 }
 } // namespace trocar

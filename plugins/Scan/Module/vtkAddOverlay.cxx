@@ -8,6 +8,7 @@
 #include "Common/pipeline/RangedArray.h"
 #include "Common/pipeline/Requests.h"
 #include "Outlines.h"
+#include "reading/Scan.h"
 #include "vtkScanReader.h"
 
 #include <vtkBoundingBox.h>
@@ -182,7 +183,8 @@ trc_status vtkAddOverlay::Internals::addImage(const Job &job, vtkImageData *imag
     const trc_scan_profile profile =
         stated == TRC_MODALITY_LABELS ? trc_scan_profile{} : trc_profile_scan(&source.view, stated);
     if (stated == TRC_MODALITY_LABELS || profile.modality == TRC_MODALITY_LABELS)
-        return this->addLabels(job, {&source.view, nullptr}, trocar::readLabelTable(image), error);
+        return this->addLabels(job, {&source.view, nullptr, {}}, trocar::readLabelTable(image),
+                               error);
     void *voxels = nullptr;
     TRC_TRY(this->addArray(job, trocar::overlayArrayName, TRC_FLOAT32, &voxels, error));
     vtkNew<vtkDoubleArray> range;
@@ -215,7 +217,11 @@ trc_status vtkAddOverlay::Internals::run(vtkImageData *output, vtkTable *table, 
         return this->addImage(job, image, error);
     trocar::Outlines outlines;
     TRC_TRY(outlines.read(vtkPolyData::SafeDownCast(source), scan.view, nullptr, error));
-    return this->addLabels(job, {nullptr, &outlines.structures}, outlines.labels, error);
+    std::vector<double> offsets;
+    vtkScanReader *reader = vtkScanReader::Behind(&this->filter);
+    const trc_slice_planes slices =
+        reader && reader->GetScan() ? reader->GetScan()->planes(&offsets) : trc_slice_planes{};
+    return this->addLabels(job, {nullptr, &outlines.structures, slices}, outlines.labels, error);
 }
 
 vtkStandardNewMacro(vtkAddOverlay);

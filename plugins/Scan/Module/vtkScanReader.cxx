@@ -194,10 +194,11 @@ void vtkScanReader::Internals::describe(vtkImageData *image) const
     trocar::addField(image, "Unit", unit.c_str());
     trocar::addField(image, "Resampled", this->grid.resampled);
     if (modality == TRC_MODALITY_LABELS)
-        trocar::addLabelTable(this->scan->labels.empty()
-                                  ? trocar::findLabelTableBeside(this->reader.FileName)
-                                  : this->scan->labels,
-                              image);
+        trocar::addLabelTable(
+            this->scan->labels.empty()
+                ? trocar::findLabelTableBeside(this->reader.FileName, &this->scan->warnings)
+                : this->scan->labels,
+            image);
     if (this->scan->oriented)
         trocar::addField(image, "PatientSpace", "LPS");
     if (this->scan->shownInverted)

@@ -59,7 +59,8 @@ trc_status contour(const trc_solid &solid, trc_stretch range, Mesh *mesh, trc_er
     return apply(edges, field, range, mesh, error);
 }
 
-trc_status smooth(double amount, trc_stretch range, Mesh *mesh, trc_error *error)
+trc_status smooth(const trc_solid &solid, double amount, trc_stretch range, Mesh *mesh,
+                  trc_error *error)
 {
     const Mesh rough = *mesh;
     vtkNew<vtkWindowedSincPolyDataFilter> sinc;
@@ -68,7 +69,7 @@ trc_status smooth(double amount, trc_stretch range, Mesh *mesh, trc_error *error
     sinc->NormalizeCoordinatesOn();
     TRC_TRY(apply(sinc, rough, range, mesh, error));
     const trc_solid_mesh smoothed = viewMesh(*mesh);
-    trc_solid_keep_specks(&smoothed, viewMesh(rough).points);
+    trc_solid_restrain(&solid, &smoothed, viewMesh(rough).points);
     return TRC_OK;
 }
 
@@ -78,7 +79,7 @@ trc_status reduce(double share, trc_stretch range, Mesh *mesh, trc_error *error)
     TRC_TRY(trc_solid_decimate(&view, share, trc_progress_along(&range), error));
     (*mesh)->GetPoints()->SetNumberOfPoints(static_cast<vtkIdType>(view.point_count));
     (*mesh)->GetPolys()->ResizeExact(static_cast<vtkIdType>(view.triangle_count),
-                                     static_cast<vtkIdType>(3 * view.triangle_count));
+                                     3 * static_cast<vtkIdType>(view.triangle_count));
     return TRC_OK;
 }
 } // namespace
@@ -130,7 +131,7 @@ trc_status vtkScanSurface::Internals::makeMesh(trc_solid_request request, vtkPol
     // Marching cubes cuts the corners off a mask, whose true volume is that of its voxels.
     const double voxels =
         request.label || request.is_mask ? solid.voxel_count : trc_solid_volume(&view);
-    TRC_TRY(f.Smoothing > 0 ? smooth(f.Smoothing, quarter(2), &mesh, error) : TRC_OK);
+    TRC_TRY(f.Smoothing > 0 ? smooth(solid, f.Smoothing, quarter(2), &mesh, error) : TRC_OK);
     TRC_TRY(f.Reduction > 0 ? reduce(f.Reduction, quarter(3), &mesh, error) : TRC_OK);
     view = viewMesh(mesh);
     float(*rows)[3] = nullptr;
@@ -138,8 +139,7 @@ trc_status vtkScanSurface::Internals::makeMesh(trc_solid_request request, vtkPol
     if (!normals)
         return trc_fail(error, TRC_NO_MEMORY,
                         "Not enough memory for the surface. Close other data.");
-    trc_solid_finish(&view, &solid.index_to_world, voxels * trc_voxel_volume(&request.volume),
-                     rows);
+    trc_solid_finish(&solid, &view, voxels, rows);
     mesh->GetPoints()->Modified();
     output->SetPoints(mesh->GetPoints());
     output->SetPolys(mesh->GetPolys());

@@ -10,6 +10,7 @@ import numpy as np
 from paraview import simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
+import scans
 import support
 
 CAMERA = {"CameraPosition": [70, -60, 45], "CameraFocalPoint": [0, 0, 0], "CameraViewUp": [0, 0, 1]}

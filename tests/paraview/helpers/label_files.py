@@ -27,7 +27,7 @@ SQUARES |= {2: [(10.5, 4.5, 14.5, 8.5)], 3: [(-0.5, -0.5, 1.5, 2.5)]}
 PET = {"weight": 70, "dose": 3.7e8, "half_life": 6586.2, "minutes": 70, "value": 5000}
 
 
-def segmentation(path, kind, frames, data, bits, **attributes):
+def segmentation(path, kind, frames, data, bits, thicknesses=(), **attributes):
     """`frames` are pairs of a label and a slice."""
     place = geometry(OBLIQUE, 0)
     measures = item(PixelSpacing=place["PixelSpacing"], SliceThickness=2)
@@ -39,6 +39,9 @@ def segmentation(path, kind, frames, data, bits, **attributes):
         )
         for label, k in frames
     ]
+    for group, thickness in zip(groups, thicknesses, strict=False):
+        own = item(PixelSpacing=place["PixelSpacing"], SliceThickness=thickness)
+        group.PixelMeasuresSequence = [own]
     white = [65535, 32896, 32896]
     own = {
         "Modality": "SEG",
@@ -78,6 +81,8 @@ def write_segmentations(folder):
     subprocess.run(["dcmconv", "+td", folder / "binary.dcm", folder / "deflated.dcm"], check=True)
     data = (MASKS[1] + 700 * MASKS[3]).astype("<u2").tobytes()
     segmentation(folder / "map.dcm", "LABELMAP", [(0, k) for k in range(SHAPE[0])], data, 16)
+    frames = [(1, k) for k in (0, 1, 2, 4, 6, 8)]
+    segmentation(folder / "thick.dcm", "BINARY", frames, b"\xff" * 180, 1, (2, 2, 2, 4, 4, 4))
 
 
 def outline(corners, k):
@@ -144,6 +149,7 @@ def write(folder):
 if __name__ == "__main__":
     target = Path(sys.argv[1])
     scan_files.series(target / "ct", OBLIQUE, **STUDY)
+    scan_files.series(target / "uneven", OBLIQUE, scan_files.UNEVEN, **STUDY)
     write_segmentations(target)
     structure_set(target / "nested.dcm", keyholes=False)
     structure_set(target / "alone/keyholes.dcm", keyholes=True)

@@ -28,6 +28,6 @@ def mesh_repairs(path):
 
 
 def rasterise(structures, grid, folder):
-    """Has plastimatch write a mask for each structure into `folder`, on the grid of a NIfTI file."""
+    """Has plastimatch write each structure's mask into `folder`, on a NIfTI file's grid."""
     options = "--input", structures, "--fixed", grid, "--output-prefix", f"{folder}/"
     subprocess.run(["plastimatch", "convert", *options], check=True, capture_output=True)

@@ -3,13 +3,10 @@
 // comment.
 #include "LabelTableFile.h"
 
-#include "MessageSilencer.h"
-
-#include <vtkDelimitedTextReader.h>
-#include <vtkNew.h>
-#include <vtkTable.h>
 #include <vtkVariant.h>
 #include <vtksys/SystemTools.hxx>
+
+#include <iconv.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -24,43 +21,59 @@ namespace
 namespace fs = std::filesystem;
 using Row = std::vector<std::string>;
 constexpr uintmax_t largestFile = 8 << 20;
-constexpr size_t longestField = 256;
+constexpr size_t longestLine = 1024;
 
-// An empty `delimiter` gives each line as one field.
-std::vector<Row> readRows(const std::string &path, const std::string &delimiter)
+bool isUtf8(std::string text)
 {
-    vtkNew<vtkDelimitedTextReader> reader;
-    MessageSilencer silencer(reader, {});
-    std::ostringstream text;
-    // The reader takes the number of columns from the first row, so that is made a wide one.
-    for (int i = 0; i < 16 && !delimiter.empty(); i++)
-        text << '#' << delimiter;
-    std::string content = (std::ostringstream() << std::ifstream(path).rdbuf()).str();
-    text << "#\n" << content.substr(content.rfind("\xEF\xBB\xBF", 0) == 0 ? 3 : 0) << '\n';
-    reader->SetReadFromInputString(true);
-    reader->SetInputString(text.str());
-    reader->SetFieldDelimiterCharacters(delimiter.empty() ? "\x01" : delimiter.c_str());
-    reader->SetUseStringDelimiter(!delimiter.empty());
-    reader->Update();
-    vtkTable *table = reader->GetOutput();
-    std::vector<Row> rows(table->GetNumberOfRows());
-    for (vtkIdType row = 0; row < table->GetNumberOfRows(); row++)
-        for (vtkIdType column = 0; column < table->GetNumberOfColumns(); column++) {
-            std::string field = table->GetValue(row, column).ToString();
-            field.erase(field.find_last_not_of(" \t") + 1).erase(0, field.find_first_not_of(" \t"));
-            if (!field.empty())
-                rows[row].push_back(field.substr(0, longestField));
-        }
+    std::string copy = text;
+    char *in = text.data(), *out = copy.data();
+    size_t left = text.size(), room = left;
+    iconv_t checker = iconv_open("UTF-8", "UTF-8");
+    iconv(checker, &in, &left, &out, &room);
+    iconv_close(checker);
+    return left == 0 && text.find('\0') == std::string::npos;
+}
+
+std::vector<std::string> splitLines(std::string text)
+{
+    std::replace(text.begin(), text.end(), '\r', '\n');
+    std::istringstream stream(text.substr(text.rfind("\xEF\xBB\xBF", 0) == 0 ? 3 : 0));
+    std::vector<std::string> lines;
+    for (std::string line; std::getline(stream, line);)
+        if (size_t first = line.find_first_not_of(' ');
+            first != std::string::npos && line.size() < longestLine)
+            lines.push_back(line.substr(first));
+    return lines;
+}
+
+// VTK's text reader would take a backslash for an escape, and lose the text around a quote.
+std::vector<Row> splitFields(const std::vector<std::string> &lines, const std::string &delimiters)
+{
+    const std::regex field(R"re( *(?:"((?:[^"]|"")*)"|([^)re" + delimiters + "]*?)) *(?:[" +
+                           delimiters + "]|$)"),
+        doubled("\"\"");
+    std::vector<Row> rows;
+    // Pandas writes its own row numbers first, under an empty title.
+    const bool skipsFirst =
+        lines[0][0] == delimiters[0] && lines[0].find_first_not_of(delimiters) == 1;
+    for (const std::string &line : lines) {
+        Row &row = rows.emplace_back();
+        for (std::sregex_iterator found(line.begin(), line.end(), field), end; found != end;
+             ++found)
+            if (std::string text = std::regex_replace(found->str(1), doubled, "\"") + found->str(2);
+                !text.empty() && !(skipsFirst && found->position() == 0))
+                row.push_back(text);
+    }
     return rows;
 }
 
 // Returns what follows the first label, or an empty string if no line has one.
-std::string findDelimiter(const std::vector<Row> &lines)
+std::string findDelimiter(const std::vector<std::string> &lines)
 {
     static const std::regex start(R"(^"?\d+"? *([\t,;])|^\d+ )");
     std::map<std::string, int> votes;
-    for (const Row &line : lines)
-        if (std::smatch found; !line.empty() && std::regex_search(line[0], found, start))
+    for (const std::string &line : lines)
+        if (std::smatch found; std::regex_search(line, found, start))
             votes[found.length(1) ? found.str(1) : " \t"]++;
     auto most = std::max_element(votes.begin(), votes.end(),
                                  [](const auto &a, const auto &b) { return a.second < b.second; });
@@ -108,11 +121,17 @@ trc_status readLabelTableFile(const std::string &path, LabelTable *table, trc_er
         return trc_fail(error, TRC_INVALID, "Its label table cannot be read: %s.",
                         failure ? failure.message().c_str() : "It has over 8 MB");
     static const std::regex whole(R"(\d{1,5})"), red("(color_?)?r(ed)?", std::regex::icase);
-    const std::string delimiter = findDelimiter(readRows(path, ""));
+    std::ostringstream text;
+    text << std::ifstream(path).rdbuf();
+    if (!isUtf8(text.str()))
+        return trc_fail(error, TRC_INVALID,
+                        "Its label table is not UTF-8 text. Save it as that, or as CSV UTF-8.");
+    const std::vector<std::string> lines = splitLines(text.str());
+    const std::string delimiter = findDelimiter(lines);
     const bool bySpaces = delimiter.size() > 1;
     bool hasColors = true;
     table->clear();
-    for (const Row &row : delimiter.empty() ? std::vector<Row>{} : readRows(path, delimiter)) {
+    for (const Row &row : delimiter.empty() ? std::vector<Row>{} : splitFields(lines, delimiter)) {
         if (row.size() < 2 || row[0][0] == '#')
             continue;
         if (!std::regex_match(row[0], whole)) {
@@ -127,20 +146,26 @@ trc_status readLabelTableFile(const std::string &path, LabelTable *table, trc_er
     if (table->empty())
         return trc_fail(error, TRC_INVALID,
                         "No row of its label table starts with a label and goes on with a name. "
-                        "Save the table so, as UTF-8 text.");
+                        "Put the labels in its first column.");
     return TRC_OK;
 }
 
-LabelTable findLabelTableBeside(const std::string &path)
+LabelTable findLabelTableBeside(const std::string &path, std::vector<std::string> *warnings)
 {
     fs::path stem = fs::path(path).replace_extension();
     if (vtksys::SystemTools::LowerCase(stem.extension()) == ".nii")
         stem.replace_extension();
     LabelTable table;
     for (std::string extension : {".tsv", ".csv", ".txt", ".ctbl"})
-        for (const std::string &end : {extension, vtksys::SystemTools::UpperCase(extension)})
-            if (readLabelTableFile(stem.string() + end, &table, nullptr) == TRC_OK)
+        for (const std::string &end : {extension, vtksys::SystemTools::UpperCase(extension)}) {
+            const std::string name = stem.string() + end;
+            trc_error error;
+            if (readLabelTableFile(name, &table, &error) == TRC_OK)
                 return table;
+            if (std::error_code ignored; fs::exists(name, ignored))
+                warnings->push_back("The labels got no names from \"" +
+                                    fs::path(name).filename().string() + "\". " + error.message);
+        }
     return {};
 }
 } // namespace trocar

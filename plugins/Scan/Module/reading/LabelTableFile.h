@@ -4,11 +4,14 @@
 
 #include "Common/pipeline/LabelTable.h"
 
+#include <vector>
+
 namespace trocar
 {
 trc_status readLabelTableFile(const std::string &path, LabelTable *table, trc_error *error);
 
 // Returns the table that has the name of the label map `path`, or an empty one if there is none.
-LabelTable findLabelTableBeside(const std::string &path);
+// It warns of one that cannot be read.
+LabelTable findLabelTableBeside(const std::string &path, std::vector<std::string> *warnings);
 } // namespace trocar
 #endif

@@ -67,6 +67,18 @@ trc_status Scan::setBlock(const BlockHeader &header, trc_error *error)
                               this->slices.data(), &this->stack, error);
 }
 
+trc_slice_planes Scan::planes(std::vector<double> *offsets) const
+{
+    trc_slice_planes found{};
+    trc_cross(this->stack.across, this->stack.down, found.normal);
+    trc_normalize(found.normal);
+    for (const trc_slice &slice : this->slices)
+        offsets->push_back(trc_dot(found.normal, slice.position));
+    found.offsets = offsets->data();
+    found.count = static_cast<int>(offsets->size());
+    return found;
+}
+
 size_t Scan::sliceBytes() const
 {
     return trc_scalar_size(this->slices[0].type) * this->stack.components * this->stack.width *

@@ -32,6 +32,8 @@ public:
     // Loads the pixels of at least the slices from `first` up to `end`. They are valid until the
     // next call.
     virtual trc_status load(int first, int end, trc_progress progress, trc_error *error) = 0;
+    // Returns the planes of the sorted slices, which point into `offsets`.
+    trc_slice_planes planes(std::vector<double> *offsets) const;
     void unload() { trc_buffer_free(&this->pixels); }
 
     trc_stack stack{};

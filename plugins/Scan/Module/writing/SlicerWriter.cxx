@@ -94,7 +94,7 @@ trc_status gatherLabels(vtkAlgorithm *writer, trc_ranks *ranks, GatheredImage *i
         return trc_fail(
             error, TRC_INVALID,
             "This format holds labels, and the image has none. Save a scan as .nii.gz.");
-    return trc_find_highest_label({&image->whole, nullptr}, highest, error);
+    return trc_find_highest_label({&image->whole, nullptr, {}}, highest, error);
 }
 
 trc_status saveSlicerSegmentation(vtkAlgorithm *writer, const std::string &path, trc_ranks *ranks,

@@ -75,23 +75,20 @@ trc_status findOutlines(vtkAlgorithm *writer, const trc_stack &stack, trc_ranks 
 }
 
 // Cuts the keyholes of each slice, and gives the slice of each outline that results.
-trc_status arrangeBySlice(const trc_structures &all, const trc_stack &stack, trc_structures *joined,
+trc_status arrangeBySlice(const trc_structures &all, const Scan &series, trc_structures *joined,
                           std::vector<int> *slices, trc_error *error)
 {
-    double normal[3];
-    trc_cross(stack.across, stack.down, normal);
-    trc_normalize(normal);
-    std::vector<double> offsets(stack.count);
-    for (int k = 0; k < stack.count; k++)
-        offsets[k] = trc_dot(normal, stack.slices[k].position);
+    const trc_stack &stack = series.stack;
+    std::vector<double> offsets;
+    const trc_slice_planes planes = series.planes(&offsets);
     std::vector<std::vector<size_t>> numbers(stack.count);
     for (size_t i = 0; i < all.outlines.count; i++) {
-        int k = trc_find_outline_slice(&all, i, normal, offsets.data(), stack.count);
+        int k = trc_find_outline_slice(&all, i, &planes);
         if (k < 0)
             return trc_fail(
                 error, TRC_INVALID,
-                "An outline does not lie on a slice of the DICOM series. Set Slice Axis "
-                "to K, or add the outlines with Add Overlay and save its labels.");
+                "An outline does not lie on a slice of the DICOM series: it runs across them, or "
+                "the scan was resampled. Add the outlines with Add Overlay, and save its labels.");
         numbers[k].push_back(i);
     }
     for (int k = 0; k < stack.count; k++) {
@@ -145,7 +142,7 @@ trc_status saveStructureSet(vtkAlgorithm *writer, const std::string &path, trc_r
     if (!isRoot(ranks))
         return TRC_OK;
     std::vector<int> slices;
-    TRC_TRY(arrangeBySlice(found.structures, series->stack, &joined.structures, &slices, error));
+    TRC_TRY(arrangeBySlice(found.structures, *series, &joined.structures, &slices, error));
     joined.labels = found.labels;
     Message message = makeRequest(joined, slices, *series);
     TRC_TRY(exchangeWithHelper(Task::StructureSetFile, path, &message, progressOf(writer), error));
