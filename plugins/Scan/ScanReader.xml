@@ -1,6 +1,6 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="sources">
-    <ScanReaderProxy name="ScanReader" label="Scan Reader" class="vtkScanReader">
+    <SourceProxy name="ScanReader" label="Scan Reader" class="vtkScanReader">
       <Documentation short_help="Opens a CT or MR scan in patient coordinates.">Opens a DICOM series,
       or a NIfTI, NRRD or MetaImage file, as the point array Values. It has real values, such as
       Hounsfield units, and is in millimetres, with x to the patient's left, y to the back and z to
@@ -60,6 +60,6 @@
             filename_patterns="*[0-9] DICOMDIR /" file_description="CT and MR scans"/>
         <ReaderFactory filename_patterns="/" is_directory="1" file_description="DICOM folders"/>
       </Hints>
-    </ScanReaderProxy>
+    </SourceProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

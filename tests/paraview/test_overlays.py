@@ -26,6 +26,7 @@ TABLES = {
     "labels.csv": 'My organs\nLabel;Name;R;G;B\n1; "left kidney" ;255;0;51\n;;;;\n3;rib 5;0;0;0\n',
     "labels.CSV": "Label,Name,Volume,Mean,Minimum,Maximum\r1,left kidney,2,3,4,5\r3,rib 5,1,1,1,1",
     "labels.TXT": ",id,name\n0,1,left kidney\n1,3,rib 5\n",
+    "labels.CTBL": "Name,Green,Blue,Red,ID\nleft kidney,0,51,255,1.0\nrib 5,0,0,0,3.0\n",
     "labels.ctbl": "# Slicer\n0 none 0 0 0 0\n1 left kidney 255 0 51 255\n3  rib 5  0 0 0 255\n",
     "labels.txt": '# SNAP\n  1  255  0  51  1 1 1  "left kidney"\n    3 0 0 0 1 1 1 "rib 5"\n',
 }

@@ -194,9 +194,12 @@ class Promises(support.TestCase):
                     cases.elastic,
                     cases.clean_scan,
                     cases.nifti,
+                    cases.add_overlay,
                 )
                 error = np.abs(found - expected).mean() / expected.std()
-                self.assertLess(error, 0.09 if gives_volume else 0.005)
+                # A mesh's bounds are those of single points, which lie on the grid's edges.
+                most = 0.09 if gives_volume else 0.02 if case is cases.scan_surface else 0.005
+                self.assertLess(error, most)
 
     def test_nan_and_infinity_spoil_only_their_place(self):
         for case in self.each(cases.OF_VOLUMES + cases.OF_SURFACES):

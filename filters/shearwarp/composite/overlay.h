@@ -107,8 +107,10 @@ TRC_INLINE trc_vectors find_label_color(const trc_overlay_lookup *lookup, trc_ve
     return color;
 }
 
+/* Low levels give less than 0.001 of optical depth. Taking them as equal saves shading them. */
 TRC_INLINE trc_floats fifth_power(trc_floats x)
 {
+    x = trc_max(x, trc_broadcast(0.12F));
     return x * (x * x) * (x * x);
 }
 
@@ -148,7 +150,7 @@ TRC_INLINE bool sample_labels(batch batch, int i, sample *sample)
                                                highest, &tile->overlay_tints[index]);
     tile->overlaid |= (packet_set)1 << index;
     sample->color = trc_vectors_scale(color, sample->opacity);
-    return trc_any(trc_less(trc_broadcast(0.001F), sample->opacity));
+    return trc_any(trc_less(trc_broadcast(0), sample->opacity));
 }
 
 TRC_INLINE bool sample_glow(batch batch, int i, sample *sample)

@@ -8,7 +8,7 @@ endforeach()
 
 vtk_module_add_module(Trocar::ScanAdapters
   FORCE_STATIC
-  CLASSES vtkAddOverlay vtkCleanScan vtkScanReader vtkScanSurface vtkScanWriter vtkSMScanReaderProxy
+  CLASSES vtkAddOverlay vtkCleanScan vtkScanReader vtkScanSurface vtkScanWriter
   SOURCES GatheredImage.cxx OrientationMarkers.cxx OrientedFilters.cxx Outlines.cxx StateFiles.cxx
     StockProxies.cxx
     reading/BlockScan.cxx reading/DicomFolder.cxx reading/DicomOmissions.cxx reading/DicomScan.cxx

@@ -36,7 +36,7 @@ namespace
 {
 // These run when the plugin loads, because a client of pvserver never constructs the reader.
 const bool showsMarkers = trocar::showOrientationMarkers();
-const bool filtersStates = trocar::keepSeriesOutOfStates();
+const bool filtersStates = trocar::watchStateFiles();
 const bool replacesClasses = trocar::replaceStockClasses();
 
 std::string nameOf(const std::filesystem::path &path)

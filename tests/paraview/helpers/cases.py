@@ -73,8 +73,8 @@ def clean_scan(source):
 
 def add_overlay(source):
     z, _, x = np.mgrid[-6:7, -6:7, -6:7]
-    labels = scans.make_image(((x > 0) + 2 * (z > 2)).astype("u1"), (2.2, 2.2, 2.2))
-    labels.SetOrigin(-13.3, -13.3, -13.3)
+    labels = scans.make_image(((x > 0) + 2 * (z > 2)).astype("u1"), (2, 2, 2))
+    labels.SetOrigin(-12.5, -12.5, -12.5)  # so that the labels meet halfway between two voxels
     overlay = simple.AddOverlay(Input=source, Source=scans.as_source(labels))
     return Job(
         overlay, lambda: np.nan_to_num([row[2] for row in support.label_rows(overlay).values()])

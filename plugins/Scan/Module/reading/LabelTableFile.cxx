@@ -13,6 +13,7 @@
 #include <fstream>
 #include <regex>
 #include <sstream>
+#include <utility>
 
 namespace trocar
 {
@@ -53,27 +54,57 @@ std::vector<Row> splitFields(const std::vector<std::string> &lines, const std::s
                            delimiters + "]|$)"),
         doubled("\"\"");
     std::vector<Row> rows;
-    // Pandas writes its own row numbers first, under an empty title.
-    const bool skipsFirst =
-        lines[0][0] == delimiters[0] && lines[0].find_first_not_of(delimiters) == 1;
     for (const std::string &line : lines) {
         Row &row = rows.emplace_back();
         for (std::sregex_iterator found(line.begin(), line.end(), field), end; found != end;
              ++found)
-            if (std::string text = std::regex_replace(found->str(1), doubled, "\"") + found->str(2);
-                !text.empty() && !(skipsFirst && found->position() == 0))
-                row.push_back(text);
+            row.push_back(std::regex_replace(found->str(1), doubled, "\"") + found->str(2));
     }
     return rows;
 }
 
-// Returns what follows the first label, or an empty string if no line has one.
+// If a header names the labels' and the names' columns, each row is cut down to those and the
+// colour's.
+void arrangeByHeader(std::vector<Row> *rows)
+{
+    constexpr const char *titles[] = {"(label_? ?)?(label|id|index|value|number|no\\.?)",
+                                      "((label|segment|structure)_? ?)?name",
+                                      "(color_?)?r(ed)?",
+                                      "(color_?)?g(reen)?",
+                                      "(color_?)?b(lue)?",
+                                      "colou?r"};
+    constexpr size_t mostTitleRows = 20;
+    std::vector<size_t> columns;
+    for (size_t number = 0; number < std::min(rows->size(), mostTitleRows) && columns.empty();
+         number++) {
+        const Row &row = (*rows)[number];
+        for (const char *title : titles) {
+            const std::regex form(title, std::regex::icase);
+            columns.push_back(
+                std::find_if(row.begin(), row.end(),
+                             [&](auto &field) { return std::regex_match(field, form); }) -
+                row.begin());
+            columns.back() = columns.back() < row.size() ? columns.back() : SIZE_MAX;
+        }
+        if (columns[0] == SIZE_MAX || columns[1] == SIZE_MAX)
+            columns.clear();
+    }
+    for (size_t number = 0; !columns.empty() && number < rows->size(); number++) {
+        const Row all = std::exchange((*rows)[number], {});
+        for (size_t column : columns)
+            (*rows)[number].push_back(column < all.size() ? all[column] : "");
+        if ((*rows)[number][0].empty())
+            (*rows)[number].clear();
+    }
+}
+
+// Returns what most lines have between their fields, or an empty string if none has any.
 std::string findDelimiter(const std::vector<std::string> &lines)
 {
-    static const std::regex start(R"(^"?\d+"? *([\t,;])|^\d+ )");
+    static const std::regex start(R"(^\d+ +[^ \t,;]|([\t,;]))");
     std::map<std::string, int> votes;
     for (const std::string &line : lines)
-        if (std::smatch found; std::regex_search(line, found, start))
+        if (std::smatch found; line[0] != '#' && std::regex_search(line, found, start))
             votes[found.length(1) ? found.str(1) : " \t"]++;
     auto most = std::max_element(votes.begin(), votes.end(),
                                  [](const auto &a, const auto &b) { return a.second < b.second; });
@@ -86,8 +117,8 @@ bool isNumber(const std::string &field)
     return std::regex_match(field, number);
 }
 
-// `hasColors` says whether three numbers in a row are a colour.
-void describe(const Row &row, bool bySpaces, bool hasColors, Label *label)
+// Three numbers in a row are a colour.
+void describe(const Row &row, bool bySpaces, Label *label)
 {
     static const std::regex hex("#[0-9a-fA-F]{6}");
     auto color = std::search_n(row.begin() + 1, row.end(), 3, true,
@@ -95,14 +126,18 @@ void describe(const Row &row, bool bySpaces, bool hasColors, Label *label)
     auto colorEnd = std::find_if_not(color, row.end(), isNumber);
     // Between spaces, a name may end in a number of its own, as in "rib 5 241 214 145 255".
     color += bySpaces && color > row.begin() + 1 && colorEnd - color > 4 ? colorEnd - color - 4 : 0;
-    bool inBytes = std::none_of(color, std::min(color + 3, colorEnd), [](const std::string &field) {
-        return field.find_first_of(".,") != std::string::npos;
-    });
-    for (int i = 0; hasColors && color != row.end() && i < 3; i++) {
+    // Amounts are fractions if they have decimals and none is over 1, and otherwise bytes.
+    bool hasDecimals = false;
+    for (int i = 0; color != row.end() && i < 3; i++) {
         std::string digits = color[i];
         std::replace(digits.begin(), digits.end(), ',', '.');
-        label->color[i] = std::clamp(vtkVariant(digits).ToDouble() / (inBytes ? 255 : 1), 0.0, 1.0);
+        hasDecimals |= digits.find('.') != std::string::npos;
+        label->color[i] = std::clamp(vtkVariant(digits).ToDouble(), 0.0, 255.0);
     }
+    if (color != row.end() &&
+        !(hasDecimals && *std::max_element(label->color.begin(), label->color.end()) <= 1))
+        for (double &amount : label->color)
+            amount /= 255;
     std::string name;
     for (auto field = row.begin() + 1; field != row.end(); ++field)
         if (std::regex_match(*field, hex))
@@ -120,7 +155,7 @@ trc_status readLabelTableFile(const std::string &path, LabelTable *table, trc_er
     if (fs::file_size(path, failure) > largestFile)
         return trc_fail(error, TRC_INVALID, "Its label table cannot be read: %s.",
                         failure ? failure.message().c_str() : "It has over 8 MB");
-    static const std::regex whole(R"(\d{1,5})"), red("(color_?)?r(ed)?", std::regex::icase);
+    static const std::regex whole(R"(\d{1,5}([.,]0*)?)");
     std::ostringstream text;
     text << std::ifstream(path).rdbuf();
     if (!isUtf8(text.str()))
@@ -129,19 +164,16 @@ trc_status readLabelTableFile(const std::string &path, LabelTable *table, trc_er
     const std::vector<std::string> lines = splitLines(text.str());
     const std::string delimiter = findDelimiter(lines);
     const bool bySpaces = delimiter.size() > 1;
-    bool hasColors = true;
+    std::vector<Row> rows = delimiter.empty() ? std::vector<Row>{} : splitFields(lines, delimiter);
+    if (!bySpaces)
+        arrangeByHeader(&rows);
     table->clear();
-    for (const Row &row : delimiter.empty() ? std::vector<Row>{} : splitFields(lines, delimiter)) {
-        if (row.size() < 2 || row[0][0] == '#')
-            continue;
-        if (!std::regex_match(row[0], whole)) {
-            // A header that names its columns and no red one has other numbers, such as volumes.
-            hasColors &= bySpaces || row.size() < 5 ||
-                         std::any_of(row.begin(), row.end(),
-                                     [](auto &f) { return std::regex_match(f, red); });
-        } else if (int number = std::stoi(row[0]); number > 0 && number <= TRC_MAX_LABEL) {
-            describe(row, bySpaces, hasColors, &((*table)[number] = describeLabel({}, number)));
-        }
+    for (Row &row : rows) {
+        row.erase(std::remove(row.begin(), row.end(), ""), row.end());
+        const int number =
+            row.size() > 1 && std::regex_match(row[0], whole) ? std::stoi(row[0]) : 0;
+        if (number > 0 && number <= TRC_MAX_LABEL)
+            describe(row, bySpaces, &((*table)[number] = describeLabel({}, number)));
     }
     if (table->empty())
         return trc_fail(error, TRC_INVALID,
