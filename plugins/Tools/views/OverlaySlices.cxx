@@ -103,7 +103,7 @@ void showWash(vtkSMViewProxy *view, vtkPVDataInformation *scan)
     setProperties(display, {{"UseSeparateColorMap", 1.0},
                             {"ColorArrayName", NamedArray{vtkDataObject::CELL, "Value"}},
                             {"LookupTable", colors}});
-    vtkSMPVRepresentationProxy::SetScalarBarVisibility(display, view, true);
+    vtkSMPVRepresentationProxy::SafeDownCast(display)->SetScalarBarVisibility(view, true);
     vtkPVArrayInformation *unit = scan->GetArrayInformation("OverlayUnit", vtkDataObject::FIELD);
     const std::string title =
         unit && unit->GetNumberOfStringValues() > 0 ? unit->GetStringValue(0) : "";

@@ -34,7 +34,8 @@ TEST(shadows_and_occlusion_agree_with_the_ray_caster)
         work.view.occlusion_distance = 18;
         assert_int_equal(trc_shearwarp_render(renderer, &work.view, &image, NULL), TRC_OK);
         /* The reference would take minutes in the translucent tissue of a large scan. */
-        const int stride = i % 2 && tested_scan.volume.size[0] > 400 ? 41 : 17;
+        const bool is_large = trc_box_count(trc_box_of_size(tested_scan.volume.size)) > 64 << 20;
+        const int stride = i % 2 && is_large ? 41 : 17;
         double psnr = compare_with_ray_caster(&tested_scan.volume, &work.view, &image, stride).psnr;
         print_message("%s, %s, with shadows: %.1f dB\n", tested_scan.name, map_names[i % 2], psnr);
         worst = fmin(worst, psnr);
