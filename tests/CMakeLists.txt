@@ -100,7 +100,7 @@ function(add_paraview_test name script)
     "PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts:${CMAKE_CURRENT_SOURCE_DIR}/paraview/helpers")
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${environment}")
   # The longest start first, so that none is left to run alone at the end.
-  if(name MATCHES "ranks|toolbar|server|promises")
+  if(name MATCHES "ranks|toolbar|server|promises|clinical$")
     set_tests_properties(${name} PROPERTIES COST 100)
   endif()
 endfunction()

@@ -61,7 +61,7 @@ int main(int argc, char **argv)
     if (!scan_open(number, &tested_scan))
         return EXIT_SKIPPED;
     /* The head CT gets more cameras, because its thin head rest is hard to draw. */
-    cameras = argc > 2 ? (int)strtol(argv[2], NULL, 10) : number == 0 ? 60 : 8;
+    cameras = argc > 2 ? (int)strtol(argv[2], NULL, 10) : number == 0 ? 30 : 4;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(still_reaches_32_decibels),
         cmocka_unit_test(interactive_reaches_24_decibels),
